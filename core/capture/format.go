@@ -1,0 +1,72 @@
+package capture
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"time"
+	"unicode/utf8"
+
+	"mcploupe/internal/rawjson"
+)
+
+const (
+	formatName    = "mcploupe-capture"
+	formatVersion = 1
+	maxHeader     = 64 << 10
+)
+
+// header is the first line of a capture.
+type header struct {
+	Format  string    `json:"format"`
+	Version int       `json:"version"`
+	ID      string    `json:"id"`
+	Created time.Time `json:"created"`
+}
+
+var errNotCapture = errors.New("it is not a capture: its first line is not a capture's header")
+
+func checkHeader(line []byte) error {
+	var head header
+	if rawjson.Decode(bytes.TrimPrefix(line, []byte("\uFEFF")), &head) != nil || head.Format != formatName || head.Version < 1 {
+		return errNotCapture
+	}
+	if head.Version > formatVersion {
+		return fmt.Errorf("it has format version %d, and this release reads up to version %d: use a newer MCP Loupe", head.Version, formatVersion)
+	}
+	return nil
+}
+
+// storedRecord holds the bytes of a record as text where they are text.
+type storedRecord struct {
+	Record
+	Text   *string `json:"raw,omitzero"`
+	Base64 []byte  `json:"rawBase64,omitzero"`
+}
+
+func appendLine(lines []byte, record Record) []byte {
+	stored := storedRecord{Record: record}
+	if !utf8.Valid(record.Raw) {
+		stored.Base64 = record.Raw
+	} else if record.Raw != nil {
+		stored.Text = new(string(record.Raw))
+	}
+	return append(append(lines, rawjson.MustEncode(&stored)...), '\n')
+}
+
+// decodeLine never fails: a damaged line becomes a record that says so.
+func decodeLine(line []byte, position int64) Record {
+	var stored storedRecord
+	err := rawjson.Decode(line, &stored)
+	if err == nil && stored.Kind == "" {
+		err = errors.New("it has no kind")
+	}
+	if err != nil {
+		return Record{Seq: position, Kind: KindUnreadable, Raw: bytes.Clone(line), Fault: "This line of the capture is not a record: " + err.Error()}
+	}
+	stored.Raw = stored.Base64
+	if stored.Text != nil {
+		stored.Raw = []byte(*stored.Text)
+	}
+	return stored.Record
+}

@@ -1,0 +1,121 @@
+// Package capture stores everything that happens on a connection, in order, in
+// a JSON Lines file. docs/capture-format.md describes the file.
+package capture
+
+import (
+	"net/http"
+	"time"
+)
+
+// Kind says what a record is about. A reader must expect kinds that it does not know.
+type Kind string
+
+// The kinds of record.
+const (
+	KindMessage      Kind = "message"       // a JSON-RPC message or batch
+	KindNoise        Kind = "noise"         // bytes where a message should have been
+	KindStderr       Kind = "stderr"        // a line of the server's stderr
+	KindConnect      Kind = "connect"       // an attempt to connect begins
+	KindDisconnect   Kind = "disconnect"    // a connection is over
+	KindProcess      Kind = "process"       // the server's process started
+	KindExit         Kind = "exit"          // the server's process ended
+	KindHTTPRequest  Kind = "http-request"  // the head of an HTTP request
+	KindHTTPResponse Kind = "http-response" // the head of an HTTP response
+	KindHTTPBody     Kind = "http-body"     // the body of a response that is no reply
+	KindStream       Kind = "stream"        // a part of an event stream that has no message
+	KindAbandoned    Kind = "abandoned"     // a request is no longer awaited
+	KindNote         Kind = "note"          // a remark, or a fault found in an earlier record
+	KindGap          Kind = "gap"           // records that could not be written
+	KindUnreadable   Kind = "unreadable"    // a damaged line of the file; never written
+)
+
+// Direction is the way a message travelled.
+type Direction string
+
+// The two directions.
+const (
+	ToServer Direction = "to-server"
+	ToClient Direction = "to-client"
+)
+
+// Reverse returns the direction in which a reply travels.
+func (d Direction) Reverse() Direction {
+	if d == ToServer {
+		return ToClient
+	}
+	return ToServer
+}
+
+// Outcome is how a step ended.
+type Outcome string
+
+// Why a request was abandoned.
+const (
+	OutcomeCancelled Outcome = "cancelled"
+	OutcomeTimeout   Outcome = "timeout"
+	OutcomeFailed    Outcome = "failed"
+)
+
+// NewExchange, as the Exchange of a record to append, stands for that record's own Seq.
+const NewExchange int64 = -1
+
+// Record is one thing that happened. Which fields are set depends on Kind.
+type Record struct {
+	Seq  int64     `json:"seq"`
+	Time time.Time `json:"time"`
+	Kind Kind      `json:"kind"`
+
+	Connection string `json:"connection,omitzero"`
+	Session    string `json:"session,omitzero"`
+	// Exchange is the Seq of the message that this record belongs to.
+	Exchange int64     `json:"exchange,omitzero"`
+	Dir      Direction `json:"dir,omitzero"`
+
+	// Raw is the bytes as they were on the wire, without EOL.
+	Raw []byte `json:"-"`
+	// EOL is the line ending that followed Raw on a stream of lines.
+	EOL string `json:"eol,omitzero"`
+	// Truncated says that Raw is only the start of something past a limit.
+	Truncated bool `json:"truncated,omitzero"`
+	// Masked says that a credential was replaced before recording.
+	Masked bool `json:"masked,omitzero"`
+
+	Note    string  `json:"note,omitzero"`
+	Fault   string  `json:"fault,omitzero"`
+	Outcome Outcome `json:"outcome,omitzero"`
+	Error   string  `json:"error,omitzero"`
+	// Lost is the number of records missing before a gap.
+	Lost int64 `json:"lost,omitzero"`
+
+	Process *Process `json:"process,omitzero"`
+	HTTP    *HTTP    `json:"http,omitzero"`
+	SSE     *SSE     `json:"sse,omitzero"`
+}
+
+// Process describes the start or the end of a server's process.
+type Process struct {
+	PID     int      `json:"pid"`
+	Command string   `json:"command,omitzero"`
+	Args    []string `json:"args,omitempty"`
+	// Env holds the KEY=VALUE pairs added to the inherited environment.
+	Env        []string `json:"env,omitempty"`
+	Dir        string   `json:"cwd,omitzero"`
+	ExitStatus *int     `json:"exitStatus,omitzero"`
+	Signal     string   `json:"signal,omitzero"`
+}
+
+// HTTP is the head of a request or a response.
+type HTTP struct {
+	Method string      `json:"method,omitzero"`
+	URL    string      `json:"url,omitzero"`
+	Status int         `json:"status,omitzero"`
+	Header http.Header `json:"header,omitempty"`
+}
+
+// SSE is what an event of a stream held besides its data.
+type SSE struct {
+	Event    string   `json:"event,omitzero"`
+	ID       *string  `json:"id,omitzero"`
+	RetryMS  *int64   `json:"retry,omitzero"`
+	Comments []string `json:"comments,omitempty"`
+}

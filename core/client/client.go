@@ -1,0 +1,145 @@
+// Package client is an MCP client for every revision of the protocol. It keeps
+// the bytes that a server sent, survives what a server gets wrong, and says in
+// an *Error what happened, with the evidence.
+package client
+
+import (
+	"context"
+	"encoding/json"
+	"sync"
+
+	"mcploupe/core/schema"
+	"mcploupe/core/transport"
+	"mcploupe/internal/rawjson"
+)
+
+// Client talks to one server. It is safe for concurrent use.
+type Client struct {
+	info      schema.Implementation
+	transport transport.Transport
+	settings  settings
+
+	// connecting is held for the whole of Connect, so that Close can wait for it.
+	connecting sync.Mutex
+
+	mu           sync.Mutex
+	conn         *connection
+	abortConnect context.CancelFunc
+	logLevel     schema.LogLevel
+}
+
+// Server is what a server says of itself on connecting.
+type Server struct {
+	Revision     schema.Revision
+	Info         schema.Implementation
+	Instructions string
+	Capabilities schema.ServerCapabilities
+	// Raw is the result of initialize or server/discover.
+	Raw json.RawMessage
+}
+
+// New returns a client that is not yet connected.
+func New(info schema.Implementation, way transport.Transport, options ...Option) (*Client, error) {
+	client := &Client{info: info, transport: way, settings: settings{
+		connectTimeout: DefaultConnectTimeout, requestTimeout: DefaultRequestTimeout,
+		retries: DefaultRetries, maxMessage: DefaultMaxMessage, fallback: schema.Revision20251125,
+	}}
+	for _, option := range options {
+		option(&client.settings)
+	}
+	_, infoErr := rawjson.Encode(info)
+	for _, err := range []error{client.settings.validate(), way.Validate(), infoErr} {
+		if err != nil {
+			return nil, invalidArgument("A connection setting is invalid", err)
+		}
+	}
+	return client, nil
+}
+
+// Server returns what the connected server said of itself, or the zero value.
+func (c *Client) Server() Server {
+	conn, failure := c.current()
+	if failure != nil {
+		return Server{}
+	}
+	return conn.serverInfo()
+}
+
+func (c *Client) current() (*connection, *Error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.conn == nil {
+		return nil, notConnected(nil)
+	}
+	return c.conn, nil
+}
+
+// Close ends the connection, or the attempt to make one. When it returns, no
+// process or goroutine of the client is left. Connect may be called again.
+func (c *Client) Close() {
+	c.mu.Lock()
+	if c.abortConnect != nil {
+		c.abortConnect()
+	}
+	c.mu.Unlock()
+	c.connecting.Lock()
+	defer c.connecting.Unlock()
+	c.disconnect()
+}
+
+func (c *Client) disconnect() {
+	c.mu.Lock()
+	conn := c.conn
+	c.conn = nil
+	c.mu.Unlock()
+	if conn != nil {
+		conn.close()
+	}
+}
+
+// capabilities returns what the client offers, in the terms of a revision.
+func (c *Client) capabilities(revision schema.Revision) json.RawMessage {
+	var offered rawjson.Object
+	switch {
+	case c.settings.elicit == nil:
+	case revision >= schema.Revision20251125:
+		offered = offered.With("elicitation", rawjson.Value(`{"form":{},"url":{}}`))
+	case revision >= schema.Revision20250618:
+		offered = offered.With("elicitation", rawjson.Value(`{}`))
+	}
+	if c.settings.sample != nil {
+		offered = offered.With("sampling", rawjson.Value(`{}`))
+	}
+	if c.settings.roots != nil && revision.Stateless() {
+		offered = offered.With("roots", rawjson.Value(`{}`))
+	} else if c.settings.roots != nil {
+		offered = offered.With("roots", rawjson.Value(`{"listChanged":true}`))
+	}
+	return offered.Raw()
+}
+
+// meta returns what every request of a stateless revision carries.
+func (c *Client) meta(revision schema.Revision) rawjson.Object {
+	if !revision.Stateless() {
+		return nil
+	}
+	meta := rawjson.Object{
+		{Name: schema.MetaRevision, Value: rawjson.Quote(string(revision))},
+		{Name: schema.MetaClientInfo, Value: rawjson.MustEncode(c.info)},
+		{Name: schema.MetaCapabilities, Value: c.capabilities(revision)},
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.logLevel != "" {
+		meta = meta.With(schema.MetaLogLevel, rawjson.Quote(string(c.logLevel)))
+	}
+	return meta
+}
+
+// asError keeps a nil *Error from becoming an error that is not nil.
+func asError(failure *Error) error {
+	if failure == nil {
+		return nil
+	}
+	return failure
+}

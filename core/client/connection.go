@@ -1,0 +1,233 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"sync"
+
+	"mcploupe/core/capture"
+	"mcploupe/core/jsonrpc"
+	"mcploupe/core/schema"
+	"mcploupe/internal/rawjson"
+	"mcploupe/internal/wire"
+)
+
+// connection is one dial of the transport, with all that lasts as long as it does.
+type connection struct {
+	client *Client
+	link   *wire.Link
+	wire   wire.Conn
+	dialed chan struct{}
+
+	// ctx ends with the connection, and its cause says why.
+	ctx     context.Context
+	end     context.CancelCauseFunc
+	running sync.WaitGroup
+
+	// sending keeps messages in the order in which they were recorded.
+	sending sync.Mutex
+	// renewing is a lock, held while an expired session is replaced.
+	renewing chan struct{}
+
+	mu            sync.Mutex
+	server        Server
+	lastID        int64
+	calls         map[jsonrpc.ID]*call
+	asked         map[jsonrpc.ID]context.CancelFunc
+	tools         map[string]knownTool
+	subscriptions map[string]context.CancelFunc
+	// session counts handshakes, and expired is the last that the server has forgotten.
+	session, expired int
+}
+
+func (c *Client) dial(ctx context.Context, note string) (*connection, *Error) {
+	conn := &connection{
+		client: c, link: wire.NewLink(c.settings.capture, c.settings.maxMessage),
+		dialed: make(chan struct{}), renewing: make(chan struct{}, 1),
+		calls: map[jsonrpc.ID]*call{}, asked: map[jsonrpc.ID]context.CancelFunc{}, subscriptions: map[string]context.CancelFunc{},
+	}
+	conn.ctx, conn.end = context.WithCancelCause(context.Background())
+	seq := conn.link.Record(capture.Record{Kind: capture.KindConnect, Raw: []byte(c.transport.String()), Note: note})
+	var err error
+	conn.wire, err = c.transport.Dial(ctx, wire.Peer{Link: conn.link, Deliver: conn.deliver, Ended: conn.ended})
+	if err != nil {
+		failure := explainStart(err)
+		failure.addRecord(seq)
+		conn.end(failure)
+		conn.link.Record(capture.Record{Kind: capture.KindDisconnect, Error: failure.Error()})
+		return nil, failure
+	}
+	close(conn.dialed)
+	return conn, nil
+}
+
+func (c *connection) serverInfo() Server {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.server
+}
+
+// spawn runs work that close waits for. It does nothing once the connection has ended.
+func (c *connection) spawn(work func()) (started bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.ctx.Err() == nil {
+		c.running.Go(work)
+	}
+	return c.ctx.Err() == nil
+}
+
+// shutDown ends the connection for a reason, and reports whether it was the first to.
+func (c *connection) shutDown(reason error) (first bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	first = c.ctx.Err() == nil
+	c.end(reason)
+	return first
+}
+
+func (c *connection) ended(reason error) {
+	hear := c.client.settings.onDisconnect
+	exit, isExit := errors.AsType[*wire.ExitError](reason)
+	if c.shutDown(reason) && isExit && hear != nil && c.serverInfo().Revision != "" {
+		hear(explainExit(exit))
+	}
+}
+
+func (c *connection) close() {
+	c.shutDown(&Error{Kind: ErrConnection, Summary: "Disconnected", Detail: "The connection was closed while an answer was awaited.", Hint: "Connect again."})
+	c.wire.Close()
+	c.running.Wait()
+	c.link.Record(capture.Record{Kind: capture.KindDisconnect})
+}
+
+// send records a message and starts it on its way.
+func (c *connection) send(ctx context.Context, raw []byte, outgoing wire.Outgoing) (wire.Message, <-chan error) {
+	<-c.dialed // a server may ask something before Dial has returned
+	c.sending.Lock()
+	defer c.sending.Unlock()
+	frame := c.link.Observe(capture.ToServer, wire.Packet{Raw: raw, EOL: c.lineEnding()})
+	if frame.Err != nil {
+		failed := make(chan error, 1)
+		failed <- invalidArgument("The message cannot be sent", errors.New("it is "+frame.Err.Error()))
+		return wire.Message{}, failed
+	}
+	outgoing.Message = frame.Messages[0]
+	return outgoing.Message, c.wire.Send(ctx, outgoing)
+}
+
+func (c *connection) lineEnding() string {
+	if c.wire.HTTP() {
+		return ""
+	}
+	return "\n"
+}
+
+// deliver runs on a transport's read loop, so nothing in it may wait.
+func (c *connection) deliver(frame wire.Frame) {
+	if limit, ok := errors.AsType[*wire.LimitError](frame.Err); ok {
+		c.failOverLimit(frame, limit)
+	}
+	for _, message := range frame.Messages {
+		switch {
+		case message.Kind == jsonrpc.Response:
+			id := message.ID
+			if id == "" {
+				id = frame.Via
+			}
+			if call := c.take(id); call != nil {
+				call.settle(outcome{reply: message.Message, seq: frame.Seq})
+			}
+		case message.Malformed != "":
+		case message.Kind == jsonrpc.Request:
+			c.answer(message, frame.Via)
+		default:
+			c.hear(message.Message)
+		}
+	}
+}
+
+// take removes a call from those awaited, so that only one party settles it.
+func (c *connection) take(id jsonrpc.ID) *call {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	call := c.calls[id.Key()]
+	delete(c.calls, id.Key())
+	return call
+}
+
+func (c *connection) awaited(id jsonrpc.ID) *call {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.calls[id.Key()]
+}
+
+func (c *connection) allAwaited() []*call {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return slices.SortedFunc(maps.Values(c.calls), func(a, b *call) int { return int(a.number - b.number) })
+}
+
+func (c *connection) failOverLimit(frame wire.Frame, limit *wire.LimitError) {
+	var ids []jsonrpc.ID
+	switch {
+	case frame.Via != "":
+		ids = append(ids, frame.Via)
+	case frame.Start.Kind != jsonrpc.Response:
+	case frame.Start.ID != "":
+		ids = append(ids, frame.Start.ID)
+	default:
+		for _, call := range c.allAwaited() {
+			ids = append(ids, call.id)
+		}
+	}
+	for _, id := range ids {
+		if call := c.take(id); call != nil {
+			call.settle(outcome{err: limit, seq: frame.Seq})
+		}
+	}
+}
+
+func (c *connection) hear(message jsonrpc.Message) {
+	switch message.Method {
+	case schema.NotifyProgress:
+		var progress schema.Progress
+		if call := c.awaited(wire.IDAt(message.Params, "progressToken")); call != nil && rawjson.Decode(message.Params, &progress) == nil {
+			call.progressed(progress)
+		}
+	case schema.NotifyAcknowledged:
+		if call := c.awaited(wire.IDAt(message.Params, "_meta", schema.MetaSubscriptionID)); call != nil {
+			call.acknowledge(message.Params)
+		}
+	case schema.NotifyCancelled:
+		c.withdraw(wire.IDAt(message.Params, "requestId"))
+	}
+	if hear := c.client.settings.onNotification; hear != nil {
+		hear(message.Method, message.Params)
+	}
+}
+
+// withdraw acts on the server's cancellation of its question, or of our subscription.
+func (c *connection) withdraw(id jsonrpc.ID) {
+	c.mu.Lock()
+	cancel := c.asked[id]
+	c.mu.Unlock()
+	if cancel != nil {
+		cancel()
+	} else if call := c.awaited(id); call != nil && call.method == schema.MethodListen && c.take(id) != nil {
+		call.settle(outcome{reply: jsonrpc.Message{Result: rawjson.Value(`{}`)}})
+	}
+}
+
+// note puts a fault that was found in a reply into the log.
+func (c *connection) note(exchange int64, fault string) {
+	c.link.Record(capture.Record{Kind: capture.KindNote, Exchange: exchange, Fault: fault})
+}
+
+func (e *Evidence) addRecord(seq int64) {
+	if seq != 0 {
+		e.Records = append(slices.Clip(e.Records), seq)
+	}
+}

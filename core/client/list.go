@@ -1,0 +1,141 @@
+package client
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/yosida95/uritemplate/v3"
+
+	"mcploupe/core/schema"
+	"mcploupe/internal/human"
+	"mcploupe/internal/rawjson"
+)
+
+const (
+	maxPages = 10_000
+	// maxNotedFaults keeps a list that is wrong throughout from flooding the log.
+	maxNotedFaults = 20
+)
+
+// List is the entries of all pages of a list.
+type List[T any] struct {
+	Entries []Entry[T]
+	// Fault says why the list may be incomplete, if it may.
+	Fault string
+}
+
+// Entry is one entry of a list. Where it has a fault, Value holds what could be read.
+type Entry[T any] struct {
+	Value T
+	Raw   json.RawMessage
+	// Key is the name, URI or template that identifies the entry.
+	Key   string
+	Fault string
+	// Dropped marks a tool that the protocol forbids a client to offer or call.
+	Dropped bool
+}
+
+// listing is how one kind of list is asked for and checked.
+type listing[T any] struct {
+	method, member, key string
+	check               func(*connection, *Entry[T]) error
+}
+
+// ListTools returns the server's tools, and notes their schemas for later calls.
+func (c *Client) ListTools(ctx context.Context, options ...CallOption) (List[schema.Tool], error) {
+	conn, list, failure := listing[schema.Tool]{schema.MethodListTools, "tools", "name", checkTool}.fetch(ctx, c, options)
+	if failure == nil {
+		conn.learnTools(list.Entries)
+	}
+	return list, asError(failure)
+}
+
+// ListResources returns the server's resources.
+func (c *Client) ListResources(ctx context.Context, options ...CallOption) (List[schema.Resource], error) {
+	_, list, failure := listing[schema.Resource]{schema.MethodListResources, "resources", "uri", nil}.fetch(ctx, c, options)
+	return list, asError(failure)
+}
+
+// ListResourceTemplates returns the server's resource templates.
+func (c *Client) ListResourceTemplates(ctx context.Context, options ...CallOption) (List[schema.ResourceTemplate], error) {
+	_, list, failure := listing[schema.ResourceTemplate]{schema.MethodListTemplates, "resourceTemplates", "uriTemplate", checkTemplate}.fetch(ctx, c, options)
+	return list, asError(failure)
+}
+
+// ListPrompts returns the server's prompts.
+func (c *Client) ListPrompts(ctx context.Context, options ...CallOption) (List[schema.Prompt], error) {
+	_, list, failure := listing[schema.Prompt]{schema.MethodListPrompts, "prompts", "name", nil}.fetch(ctx, c, options)
+	return list, asError(failure)
+}
+
+func checkTemplate(_ *connection, entry *Entry[schema.ResourceTemplate]) error {
+	if _, err := uritemplate.New(entry.Key); err != nil {
+		return fmt.Errorf("it is not a URI template of RFC 6570: %w", err)
+	}
+	return nil
+}
+
+func (l listing[T]) fetch(ctx context.Context, client *Client, options []CallOption) (*connection, List[T], *Error) {
+	var list List[T]
+	var params rawjson.Object
+	cursors, keys, faults := map[string]bool{}, map[string]bool{}, 0
+	for {
+		conn, page, failure := client.request(ctx, l.method, params, options)
+		if failure != nil {
+			return nil, list, failure
+		}
+		result := rawjson.Members(page.result)
+		entries := result.Get(l.member)
+		if rawjson.Kind(entries) != '[' {
+			return nil, list, page.malformed(errors.New(l.member + " is " + rawjson.Describe(entries) + ", not an array"))
+		}
+		for _, raw := range rawjson.Elements(entries) {
+			entry := l.read(conn, raw, keys)
+			list.Entries = append(list.Entries, entry)
+			if entry.Fault == "" {
+				continue
+			}
+			if faults++; faults <= maxNotedFaults {
+				conn.note(page.exchange, fmt.Sprintf("Entry %d of %s (%s): %s", len(list.Entries), l.member, human.Line(entry.Key, 120), entry.Fault))
+			}
+		}
+
+		next := result.Get("nextCursor")
+		cursor := rawjson.Plain(next)
+		switch {
+		// Only 2026-07-28 says that "" is a cursor. Older servers write it for "no more".
+		case next == nil || rawjson.Kind(next) == 'n' || cursor == "" && !conn.serverInfo().Revision.Stateless():
+			return conn, list, nil
+		case cursors[cursor]:
+			list.Fault = fmt.Sprintf("The server gave the cursor %.80q a second time, so its pages go round in a loop. Listing stopped there.", cursor)
+		case len(cursors)+1 == maxPages:
+			list.Fault = fmt.Sprintf("Listing stopped at the limit of %d pages.", maxPages)
+		}
+		if list.Fault != "" {
+			conn.note(page.exchange, list.Fault)
+			return conn, list, nil
+		}
+		cursors[cursor], params = true, rawjson.Object{{Name: "cursor", Value: next}}
+	}
+}
+
+func (l listing[T]) read(conn *connection, raw json.RawMessage, keys map[string]bool) Entry[T] {
+	key := rawjson.Get(raw, l.key)
+	entry := Entry[T]{Raw: raw, Key: rawjson.Text(key)}
+	err := rawjson.Decode(raw, &entry.Value)
+	if err == nil && entry.Key == "" {
+		err = errors.New("it has no " + l.key)
+	}
+	if err == nil && l.check != nil {
+		err = l.check(conn, &entry)
+	}
+	if err == nil && keys[entry.Key] {
+		err = errors.New("an earlier entry has the same " + l.key)
+	}
+	if keys[entry.Key] = true; err != nil {
+		entry.Fault = human.Sentence(err.Error())
+	}
+	return entry
+}

@@ -1,0 +1,180 @@
+package client
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"mcploupe/core/schema"
+	"mcploupe/internal/human"
+	"mcploupe/internal/mcpheader"
+	"mcploupe/internal/rawjson"
+)
+
+// ToolResult is a tool's answer. One with IsError is a result, not an error.
+type ToolResult struct {
+	schema.ToolResult
+	Raw json.RawMessage
+	// Checked says that StructuredContent was held against the tool's output schema.
+	Checked bool
+	// Warnings say how the result breaks that schema.
+	Warnings []string
+}
+
+// knownTool is what the last listing said that matters to a call.
+type knownTool struct {
+	inputSchema json.RawMessage
+	// output is nil for a tool with no output schema.
+	output  func() (*schema.Validator, error)
+	dropped string
+}
+
+func (c *connection) mirrorsHeaders() bool {
+	return c.wire.HTTP() && c.serverInfo().Revision.Stateless()
+}
+
+func checkTool(conn *connection, entry *Entry[schema.Tool]) error {
+	input := entry.Value.InputSchema
+	if rawjson.Kind(input) != '{' {
+		return errors.New("its inputSchema is " + rawjson.Describe(input) + ", not an object")
+	}
+	if !conn.mirrorsHeaders() {
+		return nil
+	}
+	if _, err := mcpheader.Params(input); err != nil {
+		entry.Dropped = true
+		return fmt.Errorf("its %w, so clients must drop this tool", err)
+	}
+	return nil
+}
+
+func (c *connection) learnTools(entries []Entry[schema.Tool]) {
+	tools := make(map[string]knownTool, len(entries))
+	// Backward, so that of two tools with one name the first counts.
+	for _, entry := range slices.Backward(entries) {
+		tool := knownTool{inputSchema: entry.Value.InputSchema}
+		if output := entry.Value.OutputSchema; rawjson.Kind(output) == '{' {
+			tool.output = sync.OnceValues(func() (*schema.Validator, error) { return schema.Compile(output) })
+		}
+		if entry.Dropped {
+			tool.dropped = entry.Fault
+		}
+		tools[entry.Key] = tool
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.tools = tools
+}
+
+func (c *connection) tool(name string) knownTool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.tools[name]
+}
+
+// CallTool calls a tool. Arguments is a JSON object, or nil, and is sent even
+// where it breaks the tool's schema. If the tool has been listed, its result is
+// checked against its output schema.
+func (c *Client) CallTool(ctx context.Context, name string, arguments json.RawMessage, options ...CallOption) (*ToolResult, error) {
+	result := new(ToolResult)
+	conn, answer, failure := c.invoke(ctx, schema.MethodCallTool, name, arguments, options)
+	if failure == nil {
+		failure = decodeResult(answer, &result.ToolResult, "content", "structuredContent")
+	}
+	if failure != nil {
+		return nil, failure
+	}
+	result.Raw = answer.result
+	if output := conn.tool(name).output; output != nil && !result.IsError {
+		result.check(output)
+	}
+	for _, warning := range result.Warnings {
+		conn.note(answer.exchange, warning)
+	}
+	return result, nil
+}
+
+// invoke makes a request that has a name and arguments.
+func (c *Client) invoke(ctx context.Context, method, name string, arguments json.RawMessage, options []CallOption) (*connection, reply, *Error) {
+	object, failure := encodeObject("arguments", arguments)
+	if failure == nil {
+		failure = checkText(name)
+	}
+	if failure != nil {
+		return nil, reply{}, failure
+	}
+	return c.request(ctx, method, rawjson.Object{{Name: "name", Value: rawjson.Quote(name)}, {Name: "arguments", Value: object.Raw()}}, options)
+}
+
+// decodeResult reads a result that must have the first member, or failing that one of the others.
+func decodeResult[T any](answer reply, result *T, members ...string) *Error {
+	if err := rawjson.Decode(answer.result, result); err != nil {
+		return answer.malformed(err)
+	}
+	if !slices.ContainsFunc(members, rawjson.Members(answer.result).Has) {
+		return answer.malformed(errors.New("it has no " + members[0]))
+	}
+	return nil
+}
+
+func (r *ToolResult) check(output func() (*schema.Validator, error)) {
+	validator, err := output()
+	switch {
+	case err != nil:
+		r.Warnings = []string{human.Ended("The server's outputSchema cannot be used to check this result: " + err.Error())}
+	case r.StructuredContent == nil:
+		r.Warnings = []string{"The server declares an outputSchema for this tool, but sent no structuredContent."}
+	default:
+		r.Checked = true
+		violations := validator.Validate(r.StructuredContent)
+		for _, violation := range violations[:min(len(violations), maxNotedFaults)] {
+			r.Warnings = append(r.Warnings, human.Ended("The server's structuredContent breaks its own outputSchema at "+human.Cut(violation.String(), maxQuoted)))
+		}
+	}
+}
+
+// roundTripWithHeaders mirrors a tool's arguments into headers where the
+// protocol asks for it. If the server misses some, the schema has changed or was
+// never listed: it lists the tools, and tries once more.
+func (c *connection) roundTripWithHeaders(ctx context.Context, asked request) (reply, *Error) {
+	if asked.method != schema.MethodCallTool || !c.mirrorsHeaders() {
+		return c.roundTrip(ctx, asked)
+	}
+	for relisted := false; ; relisted = true {
+		tool := c.tool(asked.params.Text("name"))
+		if tool.dropped != "" {
+			return reply{}, &Error{Kind: ErrRuntime, Summary: "Cannot send " + asked.label(), Detail: tool.dropped, Hint: "Mend the annotation in the server's inputSchema."}
+		}
+		params, _ := mcpheader.Params(tool.inputSchema) // a tool for which this fails was dropped
+		asked.header = mcpheader.ForArguments(params, asked.params.Get("arguments"))
+		answer, failure := c.roundTrip(ctx, asked)
+		if relisted || failure == nil || failure.Code == nil || *failure.Code != schema.CodeHeaderMismatch {
+			return answer, failure
+		}
+		if _, err := c.client.ListTools(ctx); err != nil {
+			return answer, failure
+		}
+	}
+}
+
+// PromptResult is a prompt's messages.
+type PromptResult struct {
+	schema.PromptResult
+	Raw json.RawMessage
+}
+
+// GetPrompt fills in a prompt. Arguments is a JSON object of strings, or nil.
+func (c *Client) GetPrompt(ctx context.Context, name string, arguments json.RawMessage, options ...CallOption) (*PromptResult, error) {
+	_, answer, failure := c.invoke(ctx, schema.MethodGetPrompt, name, arguments, options)
+	result := &PromptResult{Raw: answer.result}
+	if failure == nil {
+		failure = decodeResult(answer, &result.PromptResult, "messages")
+	}
+	if failure != nil {
+		return nil, failure
+	}
+	return result, nil
+}

@@ -1,0 +1,161 @@
+package jsonrpc
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"unicode/utf8"
+
+	"mcploupe/internal/rawjson"
+)
+
+// MaxDepth is how deeply the arrays and objects of a message may nest.
+const MaxDepth = 1000
+
+// Why bytes are not a message.
+var (
+	ErrNotJSON    = errors.New("not JSON")
+	ErrNotJSONRPC = errors.New("JSON, but not JSON-RPC")
+	ErrTooDeep    = fmt.Errorf("nested deeper than the limit of %d levels", MaxDepth)
+)
+
+// Parse reads one message, or the messages of a batch.
+func Parse(raw []byte) (messages []Message, batch bool, err error) {
+	kind := rawjson.Kind(raw)
+	if (kind == '{' || kind == '[') && tooDeep(raw) {
+		return nil, false, ErrTooDeep
+	}
+	if kind == '{' {
+		message, err := parseOne(raw)
+		if err != nil {
+			return nil, false, err
+		}
+		return []Message{message}, false, nil
+	}
+	if !rawjson.Valid(raw) {
+		return nil, false, ErrNotJSON
+	}
+	anyMessage := false
+	for _, element := range rawjson.Elements(raw) {
+		message, err := parseOne(element)
+		if err != nil {
+			message = Message{Raw: element, Kind: Request, Malformed: "an element of the batch is not a JSON-RPC message"}
+		}
+		anyMessage = anyMessage || err == nil
+		messages = append(messages, message)
+	}
+	if !anyMessage {
+		return nil, false, ErrNotJSONRPC
+	}
+	return messages, true, nil
+}
+
+func parseOne(raw []byte) (Message, error) {
+	object, err := rawjson.ParseObject(raw)
+	if err != nil {
+		return Message{}, ErrNotJSON
+	}
+	message := Message{Raw: raw, ID: idOf(object), Params: object.Get("params"), Result: object.Get("result")}
+	// A structured log line may well have an id, a method or an error, but hardly a result object.
+	if !object.Has("jsonrpc") && (message.ID == "" || rawjson.Kind(message.Result) != '{') {
+		return Message{}, ErrNotJSONRPC
+	}
+	if object.Text("jsonrpc") != "2.0" {
+		message.Fault = `its "jsonrpc" member is not "2.0"`
+	} else if !utf8.Valid(raw) {
+		message.Fault = "it is not valid UTF-8"
+	}
+	if object.Has("method") {
+		message.readCall(object)
+	} else {
+		message.readResponse(object)
+	}
+	return message, nil
+}
+
+func idOf(object rawjson.Object) ID {
+	if id := object.Get("id"); rawjson.Kind(id) == '"' || rawjson.Kind(id) == '0' {
+		return ID(id)
+	}
+	return ""
+}
+
+func (m *Message) readCall(object rawjson.Object) {
+	m.Kind, m.Method = Notification, object.Text("method")
+	if object.Has("id") {
+		m.Kind = Request
+	}
+	switch {
+	case rawjson.Kind(object.Get("method")) != '"':
+		m.Malformed = "its method is " + rawjson.Describe(object.Get("method")) + ", not a string"
+	case m.Kind == Request && m.ID == "":
+		m.Malformed = "its id is " + rawjson.Describe(object.Get("id")) + ", not a string or a number"
+	}
+}
+
+func (m *Message) readResponse(object rawjson.Object) {
+	m.Kind = Response
+	failure := object.Get("error")
+	if failure == nil || rawjson.Kind(failure) == 'n' {
+		if m.Result == nil {
+			m.Malformed = "it has no method, result or error"
+		}
+		return
+	}
+	var decoded Error
+	if err := rawjson.Decode(failure, &decoded); err != nil {
+		m.Malformed = "in its error, " + err.Error()
+		return
+	}
+	m.Error = &decoded
+	if m.Result != nil {
+		m.Result, m.Fault = nil, "it has both a result and an error"
+	} else if rawjson.Get(failure, "code") == nil {
+		m.Fault = "its error has no code"
+	}
+}
+
+// Peek reads what it can from the start of a message that cannot be parsed
+// whole. The Kind is zero if the start does not look like a message.
+func Peek(start []byte) Message {
+	if rawjson.Kind(start) == '[' {
+		if first := bytes.TrimSpace(start)[1:]; rawjson.Kind(first) == '{' {
+			return Message{Kind: Peek(first).Kind}
+		}
+	}
+	object, _ := rawjson.ParseObject(start)
+	message := Message{ID: idOf(object), Method: object.Text("method")}
+	switch {
+	case object.Has("method") && object.Has("id"):
+		message.Kind = Request
+	case object.Has("method"):
+		message.Kind = Notification
+	case object.Has("result") || object.Has("error") || object.Has("jsonrpc") && !object.Has("params"):
+		message.Kind = Response
+	}
+	return message
+}
+
+func tooDeep(raw []byte) bool {
+	if bytes.Count(raw, []byte("{"))+bytes.Count(raw, []byte("[")) <= MaxDepth {
+		return false
+	}
+	depth, quoted := 0, false
+	for i := 0; i < len(raw); i++ {
+		switch c := raw[i]; {
+		case c == '"':
+			quoted = !quoted
+		case quoted:
+			if c == '\\' {
+				i++
+			}
+		case c == '{' || c == '[':
+			if depth++; depth > MaxDepth {
+				return true
+			}
+		case c == '}' || c == ']':
+			depth--
+		}
+	}
+	return false
+}

@@ -1,0 +1,158 @@
+package schema
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math/big"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/santhosh-tekuri/jsonschema/v6/kind"
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+)
+
+// Validator checks values against one JSON Schema.
+type Validator struct {
+	compiled *jsonschema.Schema
+}
+
+// Violation is one way in which a value breaks a schema.
+type Violation struct {
+	// Path is a JSON Pointer into the value; for a missing property, to where it should be.
+	Path    string
+	Message string
+}
+
+func (v Violation) String() string { return cmp.Or(v.Path, "the value") + ": " + v.Message }
+
+// Compile prepares a schema, as draft 2020-12 unless it names another. It never
+// reads a file or the network, so a $ref that leaves the schema is an error.
+func Compile(schema json.RawMessage) (*Validator, error) {
+	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(schema))
+	if err != nil {
+		return nil, fmt.Errorf("the schema is not JSON: %w", err)
+	}
+	compiler := jsonschema.NewCompiler()
+	compiler.DefaultDraft(jsonschema.Draft2020)
+	compiler.UseLoader(noLoader{})
+	compiler.UseRegexpEngine(compilePattern)
+	const location = "mcp:///schema.json"
+	if err := compiler.AddResource(location, document); err != nil {
+		return nil, err
+	}
+	compiled, err := compiler.Compile(location)
+	if invalid, ok := errors.AsType[*jsonschema.SchemaValidationError](err); ok {
+		if cause, ok := errors.AsType[*jsonschema.ValidationError](invalid.Err); ok {
+			return nil, fmt.Errorf("the schema is not valid at %s", violations(cause)[0])
+		}
+	}
+	if err != nil {
+		return nil, errors.New(strings.ReplaceAll(err.Error(), location, ""))
+	}
+	return &Validator{compiled}, nil
+}
+
+// Validate returns the violations in a value, ordered by path.
+func (v *Validator) Validate(value json.RawMessage) []Violation {
+	instance, err := jsonschema.UnmarshalJSON(bytes.NewReader(value))
+	if err != nil {
+		return []Violation{{Message: "not JSON: " + err.Error()}}
+	}
+	failure, ok := errors.AsType[*jsonschema.ValidationError](v.compiled.Validate(instance))
+	if !ok {
+		return nil
+	}
+	found := violations(failure)
+	slices.SortStableFunc(found, func(a, b Violation) int { return cmp.Compare(a.Path, b.Path) })
+	return slices.Compact(found)
+}
+
+var (
+	english        = message.NewPrinter(language.English)
+	pointerEscaper = strings.NewReplacer("~", "~0", "/", "~1")
+)
+
+func violations(failure *jsonschema.ValidationError) []Violation {
+	var path string
+	for _, step := range failure.InstanceLocation {
+		path += "/" + pointerEscaper.Replace(step)
+	}
+	var found []Violation
+	if required, ok := failure.ErrorKind.(*kind.Required); ok {
+		for _, name := range required.Missing {
+			found = append(found, Violation{path + "/" + pointerEscaper.Replace(name), "required, but missing"})
+		}
+		return found
+	}
+	for _, cause := range likelyCauses(failure) {
+		found = append(found, violations(cause)...)
+	}
+	if len(found) == 0 {
+		found = append(found, Violation{path, describe(failure.ErrorKind)})
+	}
+	return found
+}
+
+// likelyCauses leaves out the branches of a union that are for another type of
+// value, so that an optional integer is not reported as "want null".
+func likelyCauses(failure *jsonschema.ValidationError) []*jsonschema.ValidationError {
+	switch failure.ErrorKind.(type) {
+	case *kind.AnyOf, *kind.OneOf:
+	default:
+		return failure.Causes
+	}
+	for _, cause := range failure.Causes {
+		if _, wrongType := cause.ErrorKind.(*kind.Type); !wrongType || len(cause.InstanceLocation) > len(failure.InstanceLocation) {
+			return []*jsonschema.ValidationError{cause}
+		}
+	}
+	return failure.Causes[:min(1, len(failure.Causes))]
+}
+
+func describe(problem jsonschema.ErrorKind) string {
+	switch problem := problem.(type) {
+	case *kind.Maximum:
+		return "above the maximum of " + decimal(problem.Want)
+	case *kind.Minimum:
+		return "below the minimum of " + decimal(problem.Want)
+	case *kind.MaxLength:
+		return fmt.Sprintf("longer than %d characters", problem.Want)
+	case *kind.MinLength:
+		return fmt.Sprintf("shorter than %d characters", problem.Want)
+	case *kind.Type:
+		return fmt.Sprintf("expected %s, got %s", strings.Join(problem.Want, " or "), problem.Got)
+	case *kind.Pattern:
+		return "does not match the pattern " + problem.Want
+	}
+	return problem.LocalizedString(english)
+}
+
+func decimal(number *big.Rat) string {
+	digits, _ := number.FloatPrec()
+	return number.FloatString(digits)
+}
+
+type noLoader struct{}
+
+func (noLoader) Load(string) (any, error) {
+	return nil, errors.New("references outside the schema are not followed")
+}
+
+// uncheckedPattern stands for one that Go cannot compile, such as a lookahead.
+type uncheckedPattern string
+
+func (uncheckedPattern) MatchString(string) bool { return true }
+func (p uncheckedPattern) String() string        { return string(p) }
+
+func compilePattern(pattern string) (jsonschema.Regexp, error) {
+	if compiled, err := regexp.Compile(pattern); err == nil {
+		return compiled, nil
+	}
+	return uncheckedPattern(pattern), nil
+}

@@ -1,0 +1,177 @@
+package transport
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/kballard/go-shellquote"
+
+	"mcploupe/core/capture"
+	"mcploupe/internal/human"
+	"mcploupe/internal/process"
+	"mcploupe/internal/secret"
+	"mcploupe/internal/wire"
+)
+
+const (
+	maxStderrLine   = 1 << 20
+	stderrTailLines = 20
+	stderrTailWidth = 2 << 10
+
+	// exitGrace is how long a server has to end by itself once its stdin or stdout is closed.
+	exitGrace = time.Second
+	termGrace = 2 * time.Second
+	// orphanGrace is short because callers are waiting to hear of the exit.
+	orphanGrace = 200 * time.Millisecond
+)
+
+// Stdio starts a server as a child process, without a shell.
+type Stdio struct {
+	Command string
+	Args    []string
+	// Env has KEY=VALUE pairs to add to this process's environment.
+	Env []string
+	// Dir is the working folder; this process's if empty.
+	Dir string
+}
+
+func (s Stdio) String() string {
+	return shellquote.Join(new(secret.Masker).Words(append([]string{s.Command}, s.Args...))...)
+}
+
+// Validate implements Transport.
+func (s Stdio) Validate() error {
+	if s.Command == "" {
+		return errors.New("the command is empty")
+	}
+	for _, pair := range s.Env {
+		if strings.Index(pair, "=") < 1 {
+			return fmt.Errorf("the environment entry %q is not KEY=VALUE", human.Cut(pair, 12))
+		}
+	}
+	return nil
+}
+
+// Dial implements Transport.
+func (s Stdio) Dial(ctx context.Context, peer wire.Peer) (wire.Conn, error) {
+	child, err := process.Start(ctx, process.Spec(s))
+	if err != nil {
+		return nil, err
+	}
+	var masker secret.Masker
+	launch := capture.Process{PID: child.PID(), Command: child.Path(), Args: masker.Words(s.Args), Env: masker.Words(s.Env), Dir: s.Dir}
+	peer.Link.Record(capture.Record{Kind: capture.KindProcess, Process: &launch, Masked: len(masker.Found) > 0})
+
+	conn := &stdioConn{
+		peer: peer, child: child, outbox: wire.NewOutbox(child.Stdin),
+		closing: make(chan struct{}), done: make(chan struct{}),
+	}
+	go conn.supervise()
+	return conn, nil
+}
+
+type stdioConn struct {
+	peer   wire.Peer
+	child  *process.Child
+	outbox *wire.Outbox
+	tail   []string
+
+	closeOnce sync.Once
+	closing   chan struct{}
+	done      chan struct{}
+}
+
+func (c *stdioConn) HTTP() bool { return false }
+
+func (c *stdioConn) Send(_ context.Context, message wire.Outgoing) <-chan error {
+	return c.outbox.Put(message.Raw)
+}
+
+func (c *stdioConn) Close() {
+	c.closeOnce.Do(func() { close(c.closing) })
+	<-c.done
+}
+
+// supervise reads the process's output, and sees the process out however it ends.
+func (c *stdioConn) supervise() {
+	defer close(c.done)
+	stdoutEnded := inBackground(c.readStdout)
+	stderrEnded := inBackground(c.readStderr)
+
+	closedStdout, grace := false, orphanGrace
+	select {
+	case <-c.child.Exited():
+	case <-stdoutEnded:
+		closedStdout = !within(exitGrace, c.child.Exited())
+	case <-c.closing:
+		// A last notification, such as a cancellation, should still get out.
+		within(orphanGrace, inBackground(c.outbox.Wait))
+		_ = c.child.Stdin.Close()
+		within(exitGrace, c.child.Exited())
+		grace = termGrace
+	}
+	c.child.Stop(grace)
+
+	// A descendant that left the process group may hold the pipes open for ever.
+	bothEnded := inBackground(func() { <-stdoutEnded; <-stderrEnded })
+	within(exitGrace/2, bothEnded)
+	for _, pipe := range []*os.File{c.child.Stdin, c.child.Stdout, c.child.Stderr} {
+		_ = pipe.Close()
+	}
+	<-bothEnded
+	c.outbox.Wait()
+	c.reportExit(closedStdout)
+}
+
+func (c *stdioConn) reportExit(closedStdout bool) {
+	exit := &wire.ExitError{ClosedStdout: closedStdout, Stderr: slices.Clone(c.tail)}
+	exit.Status, exit.Signal = c.child.Status()
+	record := capture.Record{Kind: capture.KindExit, Process: &capture.Process{PID: c.child.PID(), ExitStatus: exit.Status, Signal: exit.Signal}}
+	select {
+	case <-c.closing:
+		c.peer.Link.Record(record)
+	default:
+		record.Error = exit.Error()
+		c.peer.Link.Record(record)
+		c.peer.Ended(exit)
+	}
+}
+
+func (c *stdioConn) readStdout() {
+	wire.ReadLines(c.child.Stdout, c.peer.Link.MaxMessage, func(packet wire.Packet) {
+		c.peer.Deliver(c.peer.Link.Observe(capture.ToClient, packet))
+	})
+}
+
+func (c *stdioConn) readStderr() {
+	wire.ReadLines(c.child.Stderr, maxStderrLine, func(packet wire.Packet) {
+		c.peer.Link.Record(capture.Record{Kind: capture.KindStderr, Raw: packet.Raw, EOL: packet.EOL, Truncated: packet.Truncated})
+		c.tail = append(c.tail, human.Cut(string(packet.Raw), stderrTailWidth))
+		c.tail = c.tail[max(0, len(c.tail)-stderrTailLines):]
+	})
+}
+
+func inBackground(work func()) <-chan struct{} {
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		work()
+	}()
+	return done
+}
+
+// within reports whether done was closed before the time ran out.
+func within(limit time.Duration, done <-chan struct{}) bool {
+	select {
+	case <-done:
+		return true
+	case <-time.After(limit):
+		return false
+	}
+}

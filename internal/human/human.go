@@ -1,0 +1,109 @@
+// Package human words sizes, times and a peer's text for people.
+package human
+
+import (
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Size gives a number of bytes, such as "412 B" or "6.8 KB". A KB is 1,024 bytes.
+func Size(bytes int64) string {
+	if bytes < 1024 {
+		return fmt.Sprintf("%d B", bytes)
+	}
+	size, units := float64(bytes)/1024, []string{"KB", "MB", "GB"}
+	for len(units) > 1 && size >= 1024 {
+		size, units = size/1024, units[1:]
+	}
+	return strings.TrimSuffix(strconv.FormatFloat(size, 'f', 1, 64), ".0") + " " + units[0]
+}
+
+// Duration gives a measured time, such as "18.4 ms" or "2.10 s".
+func Duration(d time.Duration) string {
+	switch {
+	case d < 100*time.Microsecond:
+		return fmt.Sprintf("%d µs", d.Microseconds())
+	case d < 100*time.Millisecond:
+		return fmt.Sprintf("%.1f ms", d.Seconds()*1000)
+	case d < time.Second:
+		return fmt.Sprintf("%d ms", d.Milliseconds())
+	case d < time.Minute:
+		return fmt.Sprintf("%.2f s", d.Seconds())
+	}
+	return d.Round(time.Second).String()
+}
+
+// Count gives a number with its noun, such as "1 tool" or "9 tools".
+func Count[N int | int64](number N, noun string) string {
+	if number == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", number, noun)
+}
+
+// Status gives an HTTP status with its name.
+func Status(code int) string {
+	return strings.TrimSpace(fmt.Sprintf("%d %s", code, http.StatusText(code)))
+}
+
+// Cut shortens text to about limit bytes, ending it with an ellipsis.
+func Cut(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	for limit > 0 && !utf8.RuneStart(text[limit]) {
+		limit--
+	}
+	return text[:limit] + "…"
+}
+
+// Line makes a peer's text fit on one harmless line of about limit bytes.
+func Line(text string, limit int) string {
+	return Harmless(strings.Join(strings.Fields(Cut(text, limit)), " "))
+}
+
+// Harmless replaces the characters that could steer a terminal or reorder the
+// text around them. Newlines and tabs stay.
+func Harmless(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '\n' || r == '\t' {
+			return r
+		}
+		return Visible(r)
+	}, strings.ReplaceAll(text, "\r\n", "\n"))
+}
+
+// Visible returns a sign for a control character, and any other as it is.
+func Visible(r rune) rune {
+	switch {
+	case r < ' ':
+		return '␀' + r
+	case r < 0x7f:
+		return r
+	case unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp):
+		return utf8.RuneError
+	}
+	return r
+}
+
+// Sentence gives text a capital letter and a full stop.
+func Sentence(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	if size == 0 {
+		return ""
+	}
+	return Ended(string(unicode.ToUpper(first)) + text[size:])
+}
+
+// Ended gives text a full stop unless it has an ending.
+func Ended(text string) string {
+	if last, _ := utf8.DecodeLastRuneInString(text); text == "" || strings.ContainsRune(".!?…", last) {
+		return text
+	}
+	return text + "."
+}

@@ -1,0 +1,98 @@
+// Package process starts a server without a shell, and ends it with all its descendants.
+package process
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"time"
+)
+
+// Spec is a command to start.
+type Spec struct {
+	Command string
+	Args    []string
+	Env     []string
+	Dir     string
+}
+
+// Child is a running process. Its owner closes the three pipes.
+type Child struct {
+	Stdin, Stdout, Stderr *os.File
+
+	command *exec.Cmd
+	group   group
+	exited  chan struct{}
+}
+
+// Start finds and starts a command in a process group of its own.
+func Start(ctx context.Context, spec Spec) (*Child, error) {
+	if spec.Dir != "" {
+		if info, err := os.Stat(spec.Dir); err != nil || !info.IsDir() {
+			return nil, fmt.Errorf("the working folder %s does not exist", spec.Dir)
+		}
+	}
+	path, env, err := locate(ctx, spec)
+	if err != nil {
+		return nil, err
+	}
+	command := exec.Command(path, spec.Args...)
+	command.Dir = spec.Dir
+	command.Env = append(command.Environ(), env...)
+	child := &Child{command: command, exited: make(chan struct{})}
+
+	// Our own pipes, since Wait would close those of exec before they are read to the end.
+	stdin, ourStdin, errIn := os.Pipe()
+	ourStdout, stdout, errOut := os.Pipe()
+	ourStderr, stderr, errErr := os.Pipe()
+	defer closeAll(stdin, stdout, stderr)
+	command.Stdin, command.Stdout, command.Stderr = stdin, stdout, stderr
+	child.Stdin, child.Stdout, child.Stderr = ourStdin, ourStdout, ourStderr
+	if err = errors.Join(errIn, errOut, errErr); err == nil {
+		child.group, err = startGroup(command)
+	}
+	if err != nil {
+		closeAll(ourStdin, ourStdout, ourStderr)
+		return nil, err
+	}
+	go func() {
+		_ = command.Wait() // Status has the outcome
+		close(child.exited)
+	}()
+	return child, nil
+}
+
+func closeAll(files ...*os.File) {
+	for _, file := range files {
+		_ = file.Close()
+	}
+}
+
+// PID returns the id of the process.
+func (c *Child) PID() int { return c.command.Process.Pid }
+
+// Path returns the program that the command turned out to be.
+func (c *Child) Path() string { return c.command.Path }
+
+// Exited is closed when the process itself has ended.
+func (c *Child) Exited() <-chan struct{} { return c.exited }
+
+// Stop asks what is left of the group to end, and kills it after grace. Call it once.
+func (c *Child) Stop(grace time.Duration) {
+	c.group.terminate()
+	for deadline := time.Now().Add(grace); c.group.alive() && time.Now().Before(deadline); {
+		time.Sleep(5 * time.Millisecond)
+	}
+	c.group.kill()
+	<-c.exited
+}
+
+// Status returns the exit status or else the signal, once the process has exited.
+func (c *Child) Status() (status *int, signal string) {
+	if signal := signalOf(c.command.ProcessState); signal != "" {
+		return nil, signal
+	}
+	return new(c.command.ProcessState.ExitCode()), ""
+}

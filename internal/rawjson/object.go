@@ -1,0 +1,108 @@
+package rawjson
+
+import (
+	"bytes"
+	"errors"
+	"slices"
+)
+
+// Member is one name and value of an object.
+type Member struct {
+	Name  string
+	Value Value
+}
+
+// Object is a JSON object with its members in their written order.
+type Object []Member
+
+// ParseObject splits raw into members, which share its memory. With an error
+// it returns those read so far; one that was cut short has a nil value.
+func ParseObject(raw []byte) (Object, error) {
+	if Kind(raw) != '{' {
+		return nil, errors.New("not a JSON object")
+	}
+	decoder := newDecoder(raw)
+	if _, err := decoder.ReadToken(); err != nil {
+		return nil, err
+	}
+	object := make(Object, 0, 4)
+	for decoder.PeekKind() != '}' {
+		token, err := decoder.ReadToken()
+		if err != nil {
+			return object, err
+		}
+		member := Member{Name: token.String()}
+		member.Value, err = nextValue(decoder, raw)
+		object = append(object, member)
+		if err != nil {
+			return object, err
+		}
+	}
+	if _, err := decoder.ReadToken(); err != nil {
+		return object, err
+	}
+	if len(bytes.Trim(raw[decoder.InputOffset():], " \t\r\n")) > 0 {
+		return object, errors.New("more text follows the object")
+	}
+	return object, nil
+}
+
+// Members is ParseObject for callers to whom anything else is an empty object.
+func Members(raw []byte) Object {
+	object, err := ParseObject(raw)
+	if err != nil {
+		return nil
+	}
+	return object
+}
+
+// index finds the last member of that name, as most JSON parsers would.
+func (o Object) index(name string) int {
+	for i, member := range slices.Backward(o) {
+		if member.Name == name {
+			return i
+		}
+	}
+	return -1
+}
+
+// Has reports whether there is a member of that name.
+func (o Object) Has(name string) bool { return o.index(name) >= 0 }
+
+// Get returns the value of a member, or nil.
+func (o Object) Get(name string) Value {
+	if i := o.index(name); i >= 0 {
+		return o[i].Value
+	}
+	return nil
+}
+
+// Text returns the content of a member that is a string, or "".
+func (o Object) Text(name string) string { return Text(o.Get(name)) }
+
+// With returns a copy in which name has the value. A nil value removes it.
+func (o Object) With(name string, value Value) Object {
+	changed := slices.Clone(o)
+	i := o.index(name)
+	switch {
+	case value == nil:
+		return slices.DeleteFunc(changed, func(member Member) bool { return member.Name == name })
+	case i < 0:
+		return append(changed, Member{name, value})
+	}
+	changed[i].Value = value
+	return changed
+}
+
+// Raw writes the object, with each value as it is.
+func (o Object) Raw() Value {
+	out := Value{'{'}
+	for i, member := range o {
+		if i > 0 {
+			out = append(out, ',')
+		}
+		out = append(out, Quote(member.Name)...)
+		out = append(append(out, ':'), member.Value...)
+	}
+	return append(out, '}')
+}

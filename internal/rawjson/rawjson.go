@@ -1,0 +1,201 @@
+// Package rawjson reads and builds JSON without changing what a peer wrote:
+// numbers, key order, escapes and unknown fields all stay as they are.
+package rawjson
+
+import (
+	"bytes"
+	stdjson "encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Value is the text of one JSON value.
+type Value = stdjson.RawMessage
+
+// Lenient accepts what a faulty peer may send and we must still show.
+var Lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+
+// Decode fills out from raw, matching keys exactly.
+func Decode[T any](raw []byte, out *T) error {
+	err := json.Unmarshal(raw, out, Lenient)
+	if mismatch, ok := errors.AsType[*json.SemanticError](err); ok && mismatch.JSONKind != 0 {
+		// The library's own text names Go types, which mean nothing to the peer's author.
+		place := "the value"
+		if mismatch.JSONPointer != "" {
+			place = strconv.Quote(strings.TrimPrefix(string(mismatch.JSONPointer), "/"))
+		}
+		return fmt.Errorf("%s cannot be %s", place, Describe(Value{byte(mismatch.JSONKind)}))
+	}
+	return err
+}
+
+// Encode writes value on one line. It refuses invalid UTF-8.
+func Encode[T any](value T) (Value, error) {
+	return json.Marshal(value, jsontext.AllowDuplicateNames(true), jsontext.PreserveRawStrings(true), json.Deterministic(true))
+}
+
+// MustEncode is Encode for values of our own making. Invalid UTF-8 is replaced.
+func MustEncode[T any](value T) Value {
+	raw, err := json.Marshal(value, Lenient, jsontext.PreserveRawStrings(true), json.Deterministic(true))
+	if err != nil {
+		panic(err)
+	}
+	return raw
+}
+
+// Quote returns text as a JSON string. Invalid UTF-8 is replaced.
+func Quote(text string) Value {
+	quoted, _ := jsontext.AppendQuote(nil, text)
+	return quoted
+}
+
+// Kind returns one of n, t, f, ", 0, { and [, or zero for anything else.
+func Kind(raw []byte) byte { return byte(jsontext.Value(raw).Kind()) }
+
+// Describe names the type of raw for a message, such as "a string".
+func Describe(raw []byte) string {
+	switch Kind(raw) {
+	case 'n':
+		return "null"
+	case 't', 'f':
+		return "a boolean"
+	case '"':
+		return "a string"
+	case '0':
+		return "a number"
+	case '{':
+		return "an object"
+	case '[':
+		return "an array"
+	}
+	return "missing"
+}
+
+// Valid reports whether raw is exactly one JSON value.
+func Valid(raw []byte) bool { return jsontext.Value(raw).IsValid(Lenient) }
+
+// Check is Valid with a reason, which gives the line and column.
+func Check(raw []byte) error {
+	_, err := jsontext.AppendFormat(nil, raw, jsontext.AllowDuplicateNames(true))
+	syntax, ok := errors.AsType[*jsontext.SyntacticError](err)
+	if !ok {
+		return err
+	}
+	line, column := Position(raw, int(syntax.ByteOffset))
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return fmt.Errorf("line %d, column %d: the JSON ends too soon", line, column)
+	}
+	return fmt.Errorf("line %d, column %d: %w", line, column, syntax.Err)
+}
+
+// Position turns a byte offset into a line and column, both counted from 1.
+func Position(text []byte, offset int) (line, column int) {
+	before := text[:min(offset, len(text))]
+	return bytes.Count(before, []byte("\n")) + 1, len(bytes.Runes(before[bytes.LastIndexByte(before, '\n')+1:])) + 1
+}
+
+// Text returns the content of a JSON string, or "" for any other value.
+func Text(raw []byte) string {
+	if Kind(raw) != '"' {
+		return ""
+	}
+	text, _ := jsontext.AppendUnquote(nil, bytes.TrimSpace(raw))
+	return string(text)
+}
+
+// Plain returns the content of a string, and the JSON text of any other value.
+func Plain(raw []byte) string {
+	if Kind(raw) == '"' {
+		return Text(raw)
+	}
+	return string(Compact(raw))
+}
+
+// Compact removes white space. Text that is not JSON comes back unchanged.
+func Compact(raw []byte) Value { return format(raw) }
+
+// Indent lays raw out over lines. Text that is not JSON comes back unchanged.
+func Indent(raw []byte) Value { return format(raw, jsontext.WithIndent("  ")) }
+
+func format(raw []byte, layout ...jsontext.Options) Value {
+	formatted, err := jsontext.AppendFormat(make([]byte, 0, len(raw)), raw, append(layout, Lenient, jsontext.PreserveRawStrings(true))...)
+	if err != nil {
+		return raw
+	}
+	return formatted
+}
+
+// Equal reports whether two values differ in white space and escapes at most.
+func Equal(a, b []byte) bool {
+	if Kind(a) == '"' && Kind(b) == '"' {
+		return Text(a) == Text(b)
+	}
+	return bytes.Equal(Compact(a), Compact(b))
+}
+
+// Get follows object keys and array indexes. It returns nil where the path ends early.
+func Get(raw []byte, path ...string) Value {
+	for _, step := range path {
+		if Kind(raw) != '[' {
+			raw = Members(raw).Get(step)
+			continue
+		}
+		elements := Elements(raw)
+		index, err := strconv.Atoi(step)
+		if err != nil || index < 0 || index >= len(elements) {
+			return nil
+		}
+		raw = elements[index]
+	}
+	return raw
+}
+
+// Elements returns the values of an array, which share raw's memory.
+func Elements(raw []byte) []Value {
+	if Kind(raw) != '[' {
+		return nil
+	}
+	decoder := newDecoder(raw)
+	_, err := decoder.ReadToken()
+	var elements []Value
+	for err == nil && decoder.PeekKind() != ']' {
+		var element Value
+		if element, err = nextValue(decoder, raw); err == nil {
+			elements = append(elements, element)
+		}
+	}
+	return elements
+}
+
+// Array joins values into a JSON array.
+func Array(elements []Value) Value {
+	out := Value{'['}
+	for i, element := range elements {
+		if i > 0 {
+			out = append(out, ',')
+		}
+		out = append(out, element...)
+	}
+	return append(out, ']')
+}
+
+// newDecoder reads from a bytes.Buffer, which the library neither copies nor changes.
+func newDecoder(raw []byte) *jsontext.Decoder {
+	return jsontext.NewDecoder(bytes.NewBuffer(raw), Lenient)
+}
+
+func nextValue(decoder *jsontext.Decoder, raw []byte) (Value, error) {
+	value, err := decoder.ReadValue()
+	if err != nil {
+		return nil, err
+	}
+	end := int(decoder.InputOffset())
+	return slices.Clip(raw[end-len(value) : end]), nil
+}

@@ -1,0 +1,109 @@
+// Package secret recognizes credentials and keeps them out of what is stored or shown.
+package secret
+
+import (
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Mask stands where a credential was.
+const Mask = "[masked]"
+
+var secretName = regexp.MustCompile(`(?i)(authorization|cookie|secret|passw(or)?d|passphrase|credential|signature|token([^si]|$)|(api|access|private)[-_]?key|(^|[-_])(key|auth|pass|pat|sig|jwt|dsn)$)`)
+
+// IsName reports whether a header, variable, flag or query key usually holds a credential.
+func IsName(name string) bool { return secretName.MatchString(name) }
+
+// Masker masks credentials in one record's worth of values, and remembers them.
+type Masker struct {
+	// Found lists the credentials that were masked.
+	Found []string
+}
+
+// Value masks a named value: whole where the name is a secret's, else as a URL.
+func (m *Masker) Value(name, value string) string {
+	if value == "" || !IsName(name) {
+		return m.URL(value)
+	}
+	m.Found = append(m.Found, value)
+	// The scheme of a header is no secret, and tells what kind of credential it was.
+	if scheme, credential, ok := strings.Cut(value, " "); ok && strings.HasSuffix(strings.ToLower(name), "authorization") {
+		m.Found[len(m.Found)-1] = credential
+		return scheme + " " + Mask
+	}
+	return Mask
+}
+
+var (
+	userInfo   = regexp.MustCompile(`://([^/?#@:\s]*:)?([^/?#\s]+)@`)
+	queryValue = regexp.MustCompile(`[?&]([^=&#\s]+)=([^&#\s]+)`)
+)
+
+// URL masks the password and secret query values of an address, leaving the rest as written.
+func (m *Masker) URL(address string) string {
+	if !strings.Contains(address, "://") && !strings.HasPrefix(address, "/") {
+		return address
+	}
+	address = userInfo.ReplaceAllStringFunc(address, func(match string) string {
+		parts := userInfo.FindStringSubmatch(match)
+		m.foundEscaped(parts[2])
+		return "://" + parts[1] + Mask + "@"
+	})
+	return queryValue.ReplaceAllStringFunc(address, func(match string) string {
+		parts := queryValue.FindStringSubmatch(match)
+		if !IsName(parts[1]) {
+			return match
+		}
+		m.foundEscaped(parts[2])
+		return strings.TrimSuffix(match, parts[2]) + Mask
+	})
+}
+
+func (m *Masker) foundEscaped(value string) {
+	m.Found = append(m.Found, value)
+	if plain, err := url.QueryUnescape(value); err == nil && plain != value {
+		m.Found = append(m.Found, plain)
+	}
+}
+
+// Header returns a masked copy.
+func (m *Masker) Header(header http.Header) http.Header {
+	masked := header.Clone()
+	for name, values := range masked {
+		for i, value := range values {
+			values[i] = m.Value(name, value)
+		}
+	}
+	return masked
+}
+
+var namedWord = regexp.MustCompile(`(?s)^([\w.-]+)(=|: +)(.*)$`)
+
+// Words returns a masked copy of a command's arguments or of KEY=VALUE pairs.
+// It knows --token X, --token=X, TOKEN=X, "Authorization: X" and addresses.
+func (m *Masker) Words(words []string) []string {
+	masked := slices.Clone(words)
+	for i, word := range words {
+		afterFlag := i > 0 && strings.HasPrefix(words[i-1], "-") && !strings.Contains(words[i-1], "=") && !strings.HasPrefix(word, "-")
+		if afterFlag && IsName(words[i-1]) {
+			masked[i] = m.Value(words[i-1], word)
+		} else {
+			masked[i] = m.word(word)
+		}
+	}
+	return masked
+}
+
+func (m *Masker) word(word string) string {
+	parts := namedWord.FindStringSubmatch(word)
+	switch {
+	case parts == nil:
+		return m.URL(word)
+	case IsName(parts[1]):
+		return parts[1] + parts[2] + m.Value(parts[1], parts[3])
+	}
+	return parts[1] + parts[2] + m.word(parts[3])
+}
