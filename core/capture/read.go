@@ -161,3 +161,17 @@ func (s *Store) WriteTo(w io.Writer) (int64, error) {
 	s.mu.Unlock()
 	return io.Copy(w, io.NewSectionReader(s.file, 0, end))
 }
+
+// First reads only the first record of a capture, which says what it is of.
+func First(path string) (Record, error) {
+	handle, err := os.Open(path)
+	if err != nil {
+		return Record{}, err
+	}
+	defer func() { _ = handle.Close() }()
+	lines := bufio.NewScanner(handle)
+	if !lines.Scan() || checkHeader(lines.Bytes()) != nil || !lines.Scan() {
+		return Record{}, fmt.Errorf("%s does not start with a header and a record", path)
+	}
+	return decodeLine(lines.Bytes(), 1), nil
+}

@@ -107,3 +107,21 @@ func Ended(text string) string {
 	}
 	return text + "."
 }
+
+// EscapeInvalid writes each byte that is not UTF-8 as \xNN.
+func EscapeInvalid(content []byte) []byte {
+	if utf8.Valid(content) {
+		return content
+	}
+	var escaped []byte
+	for len(content) > 0 {
+		r, size := utf8.DecodeRune(content)
+		if r == utf8.RuneError && size == 1 {
+			escaped = fmt.Appendf(escaped, `\x%02X`, content[0])
+		} else {
+			escaped = append(escaped, content[:size]...)
+		}
+		content = content[size:]
+	}
+	return escaped
+}

@@ -1,0 +1,167 @@
+// Package app is what the user is doing, with no toolkit in it: servers, their
+// catalogues, calls and questions.
+//
+// Its types belong to the UI thread. Slow work runs in the background and hands
+// its results back through the function given to New.
+package app
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"mcploupe/app/problem"
+	"mcploupe/app/target"
+	"mcploupe/core/capture"
+)
+
+// App is the state of the window.
+type App struct {
+	Home Home
+	// Servers has the connections and the opened captures.
+	Servers []*Server
+	// Current is nil while a server is being added.
+	Current *Server
+	// Draft has the options for the server that is being added.
+	Draft     target.Target
+	Questions []*Question
+	Past      []PastCapture
+	// Alerts are problems to be shown without being asked for, oldest first.
+	Alerts []Alert
+	// OnChange is called on the UI thread after anything may have changed.
+	OnChange func()
+
+	mail    mailbox
+	ctx     context.Context
+	stop    context.CancelFunc
+	running sync.WaitGroup
+}
+
+// Alert is a problem, with the server and the run that it concerns, if any.
+type Alert struct {
+	*problem.Problem
+	Server *Server
+	Run    *Run
+}
+
+// New returns an app with no servers. Post runs a function on the UI thread.
+func New(home Home, post func(func())) *App {
+	a := &App{Home: home, Draft: target.Default(), OnChange: func() {}}
+	a.mail = mailbox{post: post, delivered: func() { a.OnChange() }}
+	a.ctx, a.stop = context.WithCancel(context.Background())
+	a.findPastCaptures()
+	return a
+}
+
+func (a *App) findPastCaptures() {
+	Background(a, a.Home.pastCaptures, func(past []PastCapture) { a.Past = past })
+}
+
+// Background does slow work off the UI thread, and hands its result to then on it.
+func Background[T any](a *App, work func() T, then func(T)) {
+	a.running.Go(func() {
+		result := work()
+		a.mail.put(func() { then(result) })
+	})
+}
+
+func (a *App) changed() { a.mail.put(nil) }
+
+// Report puts up an alert about something that the user gave or chose.
+func (a *App) Report(title string, err error) {
+	a.Alerts = append(a.Alerts, Alert{Problem: problem.Input(title, err)})
+	a.changed()
+}
+
+// Add connects to a new server, and makes it the current one.
+func (a *App) Add(server target.Target) *Server {
+	store, err := a.Home.newCapture()
+	if err != nil {
+		a.Report("There is nowhere to record the connection", err)
+		return nil
+	}
+	added := a.addServer(store, false)
+	added.Target, added.Name, a.Draft = server, server.Name(), target.Default()
+	added.Connect()
+	return added
+}
+
+// OpenCapture shows a capture, and follows it as it grows.
+func (a *App) OpenCapture(path string) {
+	path, _ = filepath.Abs(path) // Open reports a path that leads nowhere
+	if at := slices.IndexFunc(a.Servers, func(server *Server) bool { return server.Store.Path() == path }); at >= 0 {
+		a.Select(a.Servers[at])
+		return
+	}
+	type opening struct {
+		store *capture.Store
+		err   error
+	}
+	Background(a, func() (result opening) {
+		result.store, result.err = capture.Open(path)
+		return result
+	}, func(result opening) {
+		if result.err != nil {
+			a.Report("The capture cannot be opened", result.err)
+			return
+		}
+		opened := a.addServer(result.store, true)
+		opened.State, opened.Name = Recorded, filepath.Base(path)
+		if at := slices.IndexFunc(a.Past, func(past PastCapture) bool { return past.Path == path }); at >= 0 {
+			opened.Name = a.Past[at].Label
+		}
+	})
+}
+
+// Select makes a server the current one. With nil, a new one can be added.
+func (a *App) Select(server *Server) {
+	a.Current = server
+	a.changed()
+}
+
+// Remove disconnects a server and takes it off the list. Its capture stays on disk.
+func (a *App) Remove(server *Server) {
+	server.close()
+	a.Servers = slices.DeleteFunc(a.Servers, func(other *Server) bool { return other == server })
+	if a.Current == server {
+		if a.Current = nil; len(a.Servers) > 0 {
+			a.Current = a.Servers[0]
+		}
+	}
+	a.findPastCaptures()
+}
+
+// Save writes a file in the background. If that fails, an old file of that name is untouched.
+func (a *App) Save(path string, write func(*os.File) error) {
+	Background(a, func() error { return writeWhole(path, write) }, func(err error) {
+		if err != nil {
+			a.Report("The file could not be saved", err)
+		}
+	})
+}
+
+// SaveCapture copies a server's capture as it stands.
+func (a *App) SaveCapture(server *Server, path string) {
+	if absolute, _ := filepath.Abs(path); absolute == server.Store.Path() {
+		a.Report("The capture was not copied", errors.New("that is the file in which it already is"))
+		return
+	}
+	a.Save(path, func(file *os.File) error {
+		_, err := server.Store.WriteTo(file)
+		return err
+	})
+}
+
+// Close disconnects everything, and returns when no process or goroutine is left.
+func (a *App) Close() {
+	a.mail.close()
+	for _, server := range a.Servers {
+		server.close()
+	}
+	a.Servers = nil
+	a.stop()
+	a.running.Wait()
+}

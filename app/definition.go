@@ -1,0 +1,167 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/yosida95/uritemplate/v3"
+
+	"mcploupe/core/client"
+	"mcploupe/core/schema"
+	"mcploupe/internal/rawjson"
+)
+
+// ItemKind is the sort of thing that a server lists.
+type ItemKind string
+
+// The kinds of item.
+const (
+	Tool     ItemKind = "tool"
+	Resource ItemKind = "resource"
+	Template ItemKind = "template"
+	Prompt   ItemKind = "prompt"
+)
+
+// Definition is an entry of any of a server's lists.
+type Definition struct {
+	Kind ItemKind
+	// Key is the name, URI or URI template.
+	Key                string
+	Title, Description string
+	// Badges are its hints or its media type.
+	Badges []string
+	// Schema is that of its arguments. It is made up for templates and prompts.
+	Schema  rawjson.Value
+	Raw     rawjson.Value
+	Fault   string
+	Dropped bool
+}
+
+// List fetches one of a server's lists. Fault says why it may be incomplete.
+func List(ctx context.Context, server *client.Client, kind ItemKind) (entries []Definition, fault string, err error) {
+	switch kind {
+	case Tool:
+		return define(ctx, server.ListTools, defineTool)
+	case Resource:
+		return define(ctx, server.ListResources, func(resource schema.Resource) Definition {
+			return Definition{Kind: Resource, Title: cmp.Or(resource.Title, resource.Name), Description: resource.Description, Badges: strings.Fields(resource.MIMEType)}
+		})
+	case Template:
+		return define(ctx, server.ListResourceTemplates, defineTemplate)
+	}
+	return define(ctx, server.ListPrompts, definePrompt)
+}
+
+func define[T any](ctx context.Context, fetch func(context.Context, ...client.CallOption) (client.List[T], error), convert func(T) Definition) ([]Definition, string, error) {
+	list, err := fetch(ctx)
+	definitions := make([]Definition, len(list.Entries))
+	for i, entry := range list.Entries {
+		definition := convert(entry.Value)
+		definition.Key, definition.Raw, definition.Fault, definition.Dropped = entry.Key, entry.Raw, entry.Fault, entry.Dropped
+		definitions[i] = definition
+	}
+	return definitions, list.Fault, err
+}
+
+func defineTool(tool schema.Tool) Definition {
+	definition := Definition{Kind: Tool, Title: cmp.Or(tool.Title, tool.Annotations.Title), Description: tool.Description, Schema: tool.InputSchema}
+	stated := func(hint *bool) bool { return hint != nil && *hint }
+	switch hints := tool.Annotations; {
+	case stated(hints.ReadOnly):
+		definition.Badges = append(definition.Badges, "read-only")
+	case stated(hints.Destructive):
+		definition.Badges = append(definition.Badges, Destructive)
+	case stated(hints.Idempotent):
+		definition.Badges = append(definition.Badges, "idempotent")
+	}
+	if stated(tool.Annotations.OpenWorld) {
+		definition.Badges = append(definition.Badges, "open world")
+	}
+	return definition
+}
+
+// Destructive is the badge of a tool that says that it may destroy something.
+const Destructive = "destructive"
+
+func defineTemplate(template schema.ResourceTemplate) Definition {
+	var variables []schema.PromptArgument
+	if parsed, err := uritemplate.New(template.URITemplate); err == nil {
+		for _, name := range parsed.Varnames() {
+			// Only a simple expansion leaves a hole in the URI when it is missing.
+			variables = append(variables, schema.PromptArgument{Name: name, Required: strings.Contains(template.URITemplate, "{"+name+"}")})
+		}
+	}
+	return Definition{
+		Kind: Template, Title: cmp.Or(template.Title, template.Name), Description: template.Description,
+		Badges: strings.Fields(template.MIMEType), Schema: textArguments(variables),
+	}
+}
+
+func definePrompt(prompt schema.Prompt) Definition {
+	return Definition{Kind: Prompt, Title: prompt.Title, Description: prompt.Description, Schema: textArguments(prompt.Arguments)}
+}
+
+// textArguments returns the schema of an object of strings.
+func textArguments(arguments []schema.PromptArgument) rawjson.Value {
+	var properties rawjson.Object
+	var required []rawjson.Value
+	for _, argument := range arguments {
+		property := rawjson.Object{{Name: "type", Value: rawjson.Quote("string")}, {Name: "description", Value: rawjson.Quote(argument.Description)}}
+		if properties = properties.With(argument.Name, property.Raw()); argument.Required {
+			required = append(required, rawjson.Quote(argument.Name))
+		}
+	}
+	return rawjson.Object{{Name: "properties", Value: properties.Raw()}, {Name: "required", Value: rawjson.Array(required)}}.Raw()
+}
+
+// expand fills in a URI template. A variable may be a list or a map, as RFC 6570 allows.
+func expand(template string, arguments rawjson.Value) (string, error) {
+	parsed, err := uritemplate.New(template)
+	if err != nil {
+		return "", err
+	}
+	values := uritemplate.Values{}
+	for _, variable := range rawjson.Members(arguments) {
+		var parts []string
+		for _, element := range rawjson.Elements(variable.Value) {
+			parts = append(parts, rawjson.Plain(element))
+		}
+		for _, member := range rawjson.Members(variable.Value) {
+			parts = append(parts, member.Name, rawjson.Plain(member.Value))
+		}
+		switch rawjson.Kind(variable.Value) {
+		case '[':
+			values.Set(variable.Name, uritemplate.List(parts...))
+		case '{':
+			values.Set(variable.Name, uritemplate.KV(parts...))
+		default:
+			values.Set(variable.Name, uritemplate.String(rawjson.Plain(variable.Value)))
+		}
+	}
+	return parsed.Expand(values)
+}
+
+// Capabilities words each capability of a server, such as "resources: subscribe, listChanged".
+func Capabilities(server client.Server) (lines []string) {
+	for _, capability := range rawjson.Members(rawjson.Get(server.Raw, "capabilities")) {
+		var features []string
+		for _, feature := range rawjson.Members(capability.Value) {
+			if string(feature.Value) != "false" {
+				features = append(features, feature.Name)
+			}
+		}
+		lines = append(lines, strings.TrimSuffix(capability.Name+": "+strings.Join(features, ", "), ": "))
+	}
+	return lines
+}
+
+// Send sends any request, or a notification if the method is named like one.
+// The result is nil for a notification.
+func Send(ctx context.Context, server *client.Client, method string, params rawjson.Value, options ...client.CallOption) (result rawjson.Value, toolFailed bool, err error) {
+	if strings.HasPrefix(method, "notifications/") {
+		return nil, false, server.Notify(ctx, method, params)
+	}
+	result, err = server.Send(ctx, method, params, options...)
+	return result, method == schema.MethodCallTool && string(rawjson.Get(result, "isError")) == "true", err
+}

@@ -1,0 +1,144 @@
+package eventlog
+
+import (
+	"bytes"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"mcploupe/app/target"
+	"mcploupe/core/capture"
+	"mcploupe/core/jsonrpc"
+	"mcploupe/core/schema"
+)
+
+// Filter chooses rows. The zero value chooses all.
+type Filter struct {
+	terms []term
+}
+
+type term struct {
+	negated bool
+	// matches is nil for plain text, which is looked for in the row's records too.
+	matches func(Row) bool
+	text    []byte
+}
+
+var word = regexp.MustCompile(`(?:"[^"]*"?|[^\s"])+`)
+
+// ParseFilter reads words that must all hold: text, or key:value with
+// alternatives parted by commas. A leading - negates a word.
+func ParseFilter(text string) (Filter, error) {
+	var filter Filter
+	for _, written := range word.FindAllString(strings.ToLower(text), -1) {
+		written, negated := strings.CutPrefix(written, "-")
+		// A negative number is more likely an error code than a negation.
+		if negated && strings.Trim(written, "0123456789") == "" {
+			written, negated = "-"+written, false
+		}
+		key, values, _ := strings.Cut(written, ":")
+		parse := keys[key]
+		if parse == nil || !strings.Contains(written, ":") {
+			filter.terms = append(filter.terms, term{negated: negated, text: []byte(unquote(written))})
+			continue
+		}
+		var alternatives []func(Row) bool
+		for value := range strings.FieldsFuncSeq(unquote(values), func(r rune) bool { return r == ',' }) {
+			matches, err := parse(value)
+			if err != nil {
+				return Filter{}, fmt.Errorf("%s: %w", key, err)
+			}
+			alternatives = append(alternatives, matches)
+		}
+		if alternatives != nil {
+			filter.terms = append(filter.terms, term{negated: negated, matches: func(row Row) bool {
+				return slices.ContainsFunc(alternatives, func(matches func(Row) bool) bool { return matches(row) })
+			}})
+		}
+	}
+	// Text comes last, since it may have to read the disk.
+	slices.SortStableFunc(filter.terms, func(a, b term) int { return min(len(a.text), 1) - min(len(b.text), 1) })
+	return filter, nil
+}
+
+// unquote removes the quotes around a phrase, and leaves those of a piece of JSON.
+func unquote(text string) string {
+	if strings.HasPrefix(text, `"`) && !strings.Contains(strings.Trim(text, `"`), `"`) {
+		return strings.Trim(text, `"`)
+	}
+	return text
+}
+
+func contains(text, lowered string) bool { return strings.Contains(strings.ToLower(text), lowered) }
+
+var keys = map[string]func(value string) (func(Row) bool, error){
+	"method": func(value string) (func(Row) bool, error) {
+		return func(row Row) bool { return row.Role != 0 && contains(row.Method, value) }, nil
+	},
+	"tool": func(value string) (func(Row) bool, error) {
+		return func(row Row) bool { return row.Method == schema.MethodCallTool && contains(row.Name, value) }, nil
+	},
+	"id": func(value string) (func(Row) bool, error) {
+		return func(row Row) bool { return strings.EqualFold(row.ID, value) }, nil
+	},
+	"status": parseStatus,
+	"dir":    parseDirection,
+	"kind":   parseKind,
+	"slow":   parseSlow,
+}
+
+func parseStatus(value string) (func(Row) bool, error) {
+	switch status := Status(value); status {
+	case Failed:
+		return func(row Row) bool { return row.Status.IsFailure() }, nil
+	case "problem":
+		return func(row Row) bool { return row.Status.IsFailure() || row.Flawed }, nil
+	case Pending, OK, ToolError, TimedOut, Cancelled:
+		return func(row Row) bool { return row.Status == status }, nil
+	}
+	return nil, fmt.Errorf("%q is not ok, error, tool-error, timeout, cancelled, pending or problem", value)
+}
+
+func parseDirection(value string) (func(Row) bool, error) {
+	dir, ok := map[string]capture.Direction{"to-server": capture.ToServer, "out": capture.ToServer, "to-client": capture.ToClient, "in": capture.ToClient}[value]
+	if !ok {
+		return nil, fmt.Errorf("%q is not to-server (out) or to-client (in)", value)
+	}
+	return func(row Row) bool { return row.Dir == dir }, nil
+}
+
+// parseKind takes any word, since a capture may hold kinds that this release does not know.
+func parseKind(value string) (func(Row) bool, error) {
+	if role, ok := map[string]jsonrpc.Kind{"request": jsonrpc.Request, "notification": jsonrpc.Notification}[value]; ok {
+		return func(row Row) bool { return row.Kind == capture.KindMessage && row.Role == role }, nil
+	}
+	return func(row Row) bool { return string(row.Kind) == value || strings.HasPrefix(string(row.Kind), value+"-") }, nil
+}
+
+func parseSlow(value string) (func(Row) bool, error) {
+	value, faster := strings.CutPrefix(value, "<")
+	limit, err := target.ParseDuration(strings.TrimLeft(value, ">="))
+	return func(row Row) bool {
+		return row.Duration > 0 && (row.Duration < limit) == faster
+	}, err
+}
+
+// Match reports whether a row passes. It reads the row's records if its own words do not decide.
+func (f Filter) Match(row Row, store *capture.Store) bool {
+	for _, term := range f.terms {
+		var holds bool
+		if term.matches != nil {
+			holds = term.matches(row)
+		} else {
+			holds = contains(row.Title()+" "+row.Sign()+" "+row.Summary, string(term.text)) || slices.ContainsFunc(row.Positions(), func(position int64) bool {
+				record, _ := store.Record(position) // one that cannot be read holds no text
+				return bytes.Contains(bytes.ToLower(record.Raw), term.text)
+			})
+		}
+		if holds == term.negated {
+			return false
+		}
+	}
+	return true
+}

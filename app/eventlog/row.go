@@ -1,0 +1,100 @@
+// Package eventlog reads a capture as the log shows it: a row for each exchange,
+// with notifications, stderr, noise and exits in order between them.
+package eventlog
+
+import (
+	"strings"
+	"time"
+
+	"mcploupe/core/capture"
+	"mcploupe/core/jsonrpc"
+)
+
+// Status is how an exchange stands. Rows that are no exchange have none, unless they report a failure.
+type Status string
+
+// The statuses.
+const (
+	Pending   Status = "pending"
+	OK        Status = "ok"
+	Failed    Status = "error"
+	ToolError Status = "tool-error"
+	TimedOut  Status = "timeout"
+	Cancelled Status = "cancelled"
+)
+
+// IsFailure reports a status that means that something went wrong.
+func (s Status) IsFailure() bool { return s == Failed || s == ToolError || s == TimedOut }
+
+// Word is what the log says of a status besides its sign.
+func (s Status) Word() string {
+	switch s {
+	case Pending:
+		return "waiting"
+	case ToolError:
+		return "tool error"
+	case TimedOut:
+		return "timed out"
+	case Cancelled:
+		return "cancelled"
+	}
+	return ""
+}
+
+// Row is one line of the log. Its texts are short and harmless.
+type Row struct {
+	// Position is that of its first record in the capture, and More those of the others.
+	Position int64
+	More     []int64
+	// Seq is that of its first record, and so the id of its exchange.
+	Seq int64
+
+	Time time.Time
+	Kind capture.Kind
+	Role jsonrpc.Kind
+	Dir  capture.Direction
+	// Method is, for a row that is no message, what it is instead.
+	Method string
+	// Name is the tool, prompt or resource.
+	Name    string
+	ID      string
+	Status  Status
+	Summary string
+	// Flawed says that one of its records is marked with a fault.
+	Flawed   bool
+	Duration time.Duration
+	Size     int64
+}
+
+// Title is the method with the name.
+func (r Row) Title() string { return strings.TrimSpace(r.Method + " " + r.Name) }
+
+// Positions lists all the row's records.
+func (r Row) Positions() []int64 { return append([]int64{r.Position}, r.More...) }
+
+// Arrow is the sign for the row's direction.
+func (r Row) Arrow() string {
+	switch {
+	case r.Kind == capture.KindNoise || r.Kind == capture.KindGap || r.Kind == capture.KindUnreadable:
+		return "⚠"
+	case r.Dir == capture.ToServer:
+		return "→"
+	case r.Dir == capture.ToClient:
+		return "←"
+	}
+	return "·"
+}
+
+// Sign is the mark for the row's outcome, with its word if it has one.
+func (r Row) Sign() string {
+	sign := ""
+	switch {
+	case r.Status.IsFailure():
+		sign = "✗"
+	case r.Flawed && r.Kind == capture.KindMessage:
+		sign = "⚠"
+	case r.Status == OK:
+		sign = "✓"
+	}
+	return strings.TrimSpace(sign + " " + r.Status.Word())
+}

@@ -1,0 +1,83 @@
+package eventlog
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"mcploupe/core/jsonrpc"
+	"mcploupe/core/schema"
+	"mcploupe/internal/human"
+	"mcploupe/internal/rawjson"
+)
+
+// summarizeCall gives the gist of a request or notification.
+func summarizeCall(message jsonrpc.Message) string {
+	if message.Kind != jsonrpc.Notification && message.Method != schema.MethodElicit {
+		return ""
+	}
+	params := rawjson.Members(message.Params)
+	switch message.Method {
+	case schema.NotifyProgress:
+		done := string(params.Get("progress"))
+		if total := params.Get("total"); total != nil {
+			done += " of " + string(total)
+		}
+		return done + " " + params.Text("message")
+	case schema.NotifyLog:
+		return params.Text("level") + ": " + rawjson.Plain(params.Get("data"))
+	}
+	return cmp.Or(params.Text("uri"), params.Text("reason"), params.Text("message"))
+}
+
+// summarizeReply gives the outcome and gist of the reply to a method.
+func summarizeReply(method string, reply jsonrpc.Message) (Status, string) {
+	switch {
+	case reply.Malformed != "":
+		return Failed, "malformed: " + reply.Malformed
+	case reply.Error != nil && method == schema.MethodDiscover && (reply.Error.Code > schema.CodeHeaderMismatch || reply.Error.Code < schema.CodeUnsupportedRevision):
+		// This is how a server of the handshake era is recognized, and no fault.
+		return "", fmt.Sprintf("not offered (%d): an earlier revision", reply.Error.Code)
+	case reply.Error != nil:
+		return Failed, fmt.Sprintf("%d %s", reply.Error.Code, reply.Error.Message)
+	}
+	result := rawjson.Members(reply.Result)
+	if result.Text("resultType") == "input_required" {
+		return OK, "asks for input"
+	}
+	count := func(member, noun string) string { return human.Count(len(rawjson.Elements(result.Get(member))), noun) }
+	switch method {
+	case schema.MethodDiscover:
+		return OK, strings.NewReplacer(`"`, "", "[", "", "]", "", ",", ", ").Replace(string(result.Get("supportedVersions")))
+	case schema.MethodListTools:
+		return OK, count("tools", "tool")
+	case schema.MethodListResources:
+		return OK, count("resources", "resource")
+	case schema.MethodListTemplates:
+		return OK, count("resourceTemplates", "template")
+	case schema.MethodListPrompts:
+		return OK, count("prompts", "prompt")
+	case schema.MethodGetPrompt:
+		return OK, count("messages", "message")
+	case schema.MethodReadResource:
+		return OK, cmp.Or(rawjson.Text(rawjson.Get(result.Get("contents"), "0", "mimeType")), count("contents", "part"))
+	case schema.MethodCallTool:
+		first := rawjson.Members(rawjson.Get(result.Get("content"), "0"))
+		text := first.Get("text")
+		gist := cmp.Or(rawjson.Text(startOfString(text)), first.Text("type"))
+		if string(result.Get("isError")) == "true" {
+			return ToolError, gist
+		}
+		return OK, gist
+	}
+	return OK, cmp.Or(result.Text("protocolVersion"), result.Text("action"))
+}
+
+// startOfString shortens a huge JSON string, so that not all of it is unescaped.
+func startOfString(quoted rawjson.Value) rawjson.Value {
+	const enough = 16 << 10
+	if len(quoted) <= enough {
+		return quoted
+	}
+	return quoted[:enough:enough] // Text returns what comes before the cut
+}

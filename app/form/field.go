@@ -1,0 +1,304 @@
+package form
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"mcploupe/internal/rawjson"
+)
+
+// Kind is the sort of control that a field needs.
+type Kind uint8
+
+// The kinds of field. JSON is for whatever the others cannot express.
+const (
+	JSON Kind = iota
+	Text
+	Number
+	OneOf  // one of Choices; a boolean too
+	ManyOf // an array of Choices
+	Object // Children with fixed names
+	Map    // Children with names that the user gives
+	Array  // Children without names
+)
+
+// Choice is a value with the label under which it is offered.
+type Choice struct {
+	Label string
+	Value rawjson.Value
+}
+
+// Field is one value of a form. Until it is set, it is left out.
+type Field struct {
+	Name     string
+	Required bool
+	Kind     Kind
+	Choices  []Choice
+	// Children of an Object are made when it is opened, since schemas can be recursive.
+	Children []*Field
+
+	form   *Form
+	parent *Field
+	shape  shape
+	// natural is the Kind that the schema asks for.
+	natural Kind
+	set     bool
+	text    string
+	picked  []int
+}
+
+func newField(form *Form, parent *Field, name string, subschema rawjson.Value) *Field {
+	field := &Field{Name: name, form: form, parent: parent, shape: resolve(form.schema, subschema)}
+	field.Choices = field.shape.choices()
+	switch shape := field.shape; {
+	case len(field.Choices) > 0:
+		field.Kind = OneOf
+	case shape.is("boolean"):
+		field.Kind, field.Choices = OneOf, []Choice{{"true", rawjson.Value("true")}, {"false", rawjson.Value("false")}}
+	case shape.is("string"):
+		field.Kind = Text
+	case len(shape.types) > 0 && !slices.ContainsFunc(shape.types, func(name string) bool { return name != "integer" && name != "number" }):
+		field.Kind = Number
+	case shape.is("object") && len(rawjson.Members(shape.Get("properties"))) > 0:
+		field.Kind = Object
+	case shape.is("object") && len(rawjson.Members(shape.Get("additionalProperties"))) > 0:
+		field.Kind = Map
+	case shape.is("array") && rawjson.Kind(shape.Get("items")) == '{' && !shape.Has("prefixItems"):
+		field.Kind = Array
+		if field.Choices = resolve(form.schema, shape.Get("items")).choices(); len(field.Choices) > 0 {
+			field.Kind = ManyOf
+		}
+	}
+	field.natural = field.Kind
+	return field
+}
+
+// Path is the field's JSON Pointer in the form's value.
+func (f *Field) Path() string {
+	if f.parent == nil {
+		return ""
+	}
+	name := f.Name
+	if f.parent.Kind == Array {
+		name = strconv.Itoa(slices.Index(f.parent.Children, f))
+	}
+	return string(jsontext.Pointer(f.parent.Path()).AppendToken(name))
+}
+
+// Text is what was typed into a Text, Number or JSON field.
+func (f *Field) Text() string { return f.text }
+
+// Picked reports whether a choice is selected.
+func (f *Field) Picked(choice int) bool { return slices.Contains(f.picked, choice) }
+
+// SetText takes what was typed. Emptying a field leaves it out again.
+func (f *Field) SetText(text string) {
+	f.text, f.set = text, text != ""
+	f.form.edited()
+}
+
+// Pick selects a choice of a OneOf, or toggles one of a ManyOf.
+func (f *Field) Pick(choice int) {
+	if at := slices.Index(f.picked, choice); f.Kind == OneOf {
+		f.picked = []int{choice}
+	} else if at >= 0 {
+		f.picked = slices.Delete(f.picked, at, at+1)
+	} else {
+		f.picked = append(f.picked, choice)
+	}
+	f.set = len(f.picked) > 0
+	f.form.edited()
+}
+
+// Open makes the children of an Object.
+func (f *Field) Open() {
+	if f.Kind != Object || f.Children != nil {
+		return
+	}
+	required := rawjson.Elements(f.shape.Get("required"))
+	for _, property := range rawjson.Members(f.shape.Get("properties")) {
+		child := newField(f.form, f, property.Name, property.Value)
+		child.Required = slices.ContainsFunc(required, func(name rawjson.Value) bool { return rawjson.Text(name) == property.Name })
+		f.Children = append(f.Children, child)
+	}
+	f.form.reshaped()
+}
+
+// Add appends an element to an Array or an entry to a Map.
+func (f *Field) Add() *Field {
+	child := f.addChild("")
+	child.Open()
+	f.form.edited()
+	f.form.reshaped()
+	return child
+}
+
+func (f *Field) addChild(name string) *Field {
+	keyword := "additionalProperties"
+	if f.Kind == Array {
+		keyword = "items"
+	}
+	child := newField(f.form, f, name, f.shape.Get(keyword))
+	f.Children = append(f.Children, child)
+	return child
+}
+
+// Rename sets the key of an entry of a Map.
+func (f *Field) Rename(name string) {
+	f.Name = name
+	f.form.edited()
+}
+
+// Remove takes an element or entry out of its Array or Map.
+func (f *Field) Remove() {
+	f.parent.Children = slices.DeleteFunc(f.parent.Children, func(child *Field) bool { return child == f })
+	f.form.edited()
+	f.form.reshaped()
+}
+
+// Set gives the field a value, or with nil leaves it out. A value that its
+// control cannot show turns it into a JSON field.
+func (f *Field) Set(value rawjson.Value) {
+	f.load(value)
+	f.form.edited()
+	f.form.reshaped()
+}
+
+// EditAsJSON turns the field into a JSON field, keeping its value.
+func (f *Field) EditAsJSON() {
+	if value, err := f.value(); err == nil {
+		f.loadJSON(value)
+		f.form.reshaped()
+	}
+}
+
+func (f *Field) loadJSON(value rawjson.Value) {
+	f.Kind, f.Children, f.text, f.set = JSON, nil, string(rawjson.Compact(value)), value != nil
+}
+
+// maxChildren is how many elements get a control each; more are edited as JSON.
+const maxChildren = 50
+
+func (f *Field) load(value rawjson.Value) {
+	f.Kind, f.Children, f.text, f.picked, f.set = f.natural, nil, "", nil, value != nil
+	kind, elements, members := rawjson.Kind(value), rawjson.Elements(value), rawjson.Members(value)
+	switch {
+	case value == nil:
+	case f.Kind == Text && kind == '"', f.Kind == Number && kind == '0':
+		f.text = rawjson.Plain(value)
+	case f.Kind == OneOf && f.pickAll([]rawjson.Value{value}), f.Kind == ManyOf && kind == '[' && f.pickAll(elements):
+	case f.Kind == Array && kind == '[' && len(elements) <= maxChildren:
+		for _, element := range elements {
+			f.addChild("").load(element)
+		}
+	case f.Kind == Object && kind == '{', f.Kind == Map && kind == '{' && len(members) <= maxChildren:
+		f.Open()
+		for _, member := range members {
+			f.child(member.Name).load(member.Value)
+		}
+	default:
+		f.loadJSON(value)
+	}
+}
+
+// child returns the child of that name, adding one that the schema does not list.
+func (f *Field) child(name string) *Field {
+	if i := slices.IndexFunc(f.Children, func(child *Field) bool { return child.Name == name }); i >= 0 {
+		return f.Children[i]
+	}
+	return f.addChild(name)
+}
+
+func (f *Field) pickAll(values []rawjson.Value) bool {
+	for _, value := range values {
+		choice := slices.IndexFunc(f.Choices, func(choice Choice) bool { return rawjson.Equal(choice.Value, value) })
+		if choice < 0 || f.Picked(choice) {
+			return false
+		}
+		f.picked = append(f.picked, choice)
+	}
+	return true
+}
+
+// value returns nil for a field that is left out.
+func (f *Field) value() (rawjson.Value, error) {
+	switch {
+	case f.Kind == Object || f.Kind == Map || f.Kind == Array:
+		return f.composite()
+	case !f.set:
+		return nil, nil
+	case f.Kind == OneOf:
+		return f.Choices[f.picked[0]].Value, nil
+	case f.Kind == ManyOf:
+		var values []rawjson.Value
+		for _, choice := range f.picked {
+			values = append(values, f.Choices[choice].Value)
+		}
+		return rawjson.Array(values), nil
+	}
+	value, err := f.typed()
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", f.Path(), err)
+	}
+	return value, nil
+}
+
+// typed reads what was typed. What is not of the field's type goes as text, so
+// that a server's answer to a wrong value can be tried.
+func (f *Field) typed() (rawjson.Value, error) {
+	trimmed := []byte(strings.TrimSpace(f.text))
+	switch kind := rawjson.Kind(trimmed); {
+	case f.Kind == Number && kind == '0' && rawjson.Valid(trimmed):
+		return trimmed, nil
+	case f.Kind == JSON && (kind == '{' || kind == '[' || kind == '"' || rawjson.Valid(trimmed)):
+		plain, err := rawjson.Standardize(trimmed)
+		return rawjson.Compact(plain), err
+	}
+	quoted, err := jsontext.AppendQuote(nil, f.text)
+	if err != nil {
+		return nil, errors.New("the text is not valid UTF-8")
+	}
+	return quoted, nil
+}
+
+func (f *Field) composite() (rawjson.Value, error) {
+	var object rawjson.Object
+	var elements []rawjson.Value
+	for _, child := range f.Children {
+		value, err := child.value()
+		if err != nil {
+			return nil, err
+		}
+		if value == nil && f.Kind != Object {
+			value = child.Empty() // it was added on purpose
+		}
+		if value != nil {
+			object, elements = append(object, rawjson.Member{Name: child.Name, Value: value}), append(elements, value)
+		}
+	}
+	switch {
+	case len(object) == 0 && !f.set:
+		return nil, nil
+	case f.Kind == Array:
+		return rawjson.Array(elements), nil
+	}
+	return object.Raw(), nil
+}
+
+// Empty returns the empty value of the field's type, or nil if it has none.
+func (f *Field) Empty() rawjson.Value {
+	switch {
+	case f.natural == Text:
+		return rawjson.Value(`""`)
+	case f.shape.is("object"):
+		return rawjson.Value(`{}`)
+	case f.shape.is("array"):
+		return rawjson.Value(`[]`)
+	}
+	return nil
+}

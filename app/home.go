@@ -1,0 +1,106 @@
+package app
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+
+	"mcploupe/app/target"
+	"mcploupe/core/capture"
+	"mcploupe/internal/human"
+)
+
+// The limits on automatic captures. One written to lately may be in use, and is spared.
+const (
+	maxCaptureAge   = 30 * 24 * time.Hour
+	maxCaptureBytes = 1 << 30
+	inUseFor        = time.Hour
+	maxPastListed   = 12
+)
+
+// Home is the per-user folder that holds the captures and the window's layout.
+type Home string
+
+// FindHome returns MCPLOUPE_HOME, or else the system's place for such a folder.
+func FindHome() (Home, error) {
+	if folder := os.Getenv("MCPLOUPE_HOME"); folder != "" {
+		absolute, err := filepath.Abs(folder)
+		return Home(absolute), err
+	}
+	folder, err := os.UserConfigDir()
+	return Home(filepath.Join(folder, "mcploupe")), err
+}
+
+func (h Home) captures() string { return filepath.Join(string(h), "captures") }
+
+func (h Home) newCapture() (*capture.Store, error) {
+	if err := os.MkdirAll(h.captures(), 0o700); err != nil {
+		return nil, err
+	}
+	return capture.Create(filepath.Join(h.captures(), "auto-"+uuid.NewString()+".jsonl"))
+}
+
+// PastCapture is an automatic capture.
+type PastCapture struct {
+	Path, Label string
+}
+
+// pastCaptures prunes the automatic captures, and lists the newest. It goes by
+// the name that newCapture gives, so a file that the user saved there is safe.
+func (h Home) pastCaptures() (past []PastCapture) {
+	entries, _ := os.ReadDir(h.captures()) // there may be none yet
+	var files []os.FileInfo
+	for _, entry := range entries {
+		automatic, _ := filepath.Match("auto-????????-????-????-????-????????????.jsonl", entry.Name())
+		if info, err := entry.Info(); err == nil && automatic {
+			files = append(files, info)
+		}
+	}
+	slices.SortFunc(files, func(a, b os.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
+	var total int64
+	for _, file := range files {
+		path, age := filepath.Join(h.captures(), file.Name()), time.Since(file.ModTime())
+		if total += file.Size(); age > maxCaptureAge || total > maxCaptureBytes && age > inUseFor {
+			_ = os.Remove(path) // tried again at the next start
+		} else if len(past) < maxPastListed {
+			past = append(past, PastCapture{path, captureName(path) + ", " + when(file.ModTime())})
+		}
+	}
+	return past
+}
+
+// captureName names the server that a capture first connected to.
+func captureName(path string) string {
+	if first, err := capture.First(path); err == nil && first.Kind == capture.KindConnect {
+		if server, err := target.Default().WithLine(string(first.Raw)); err == nil {
+			return human.Line(server.Name(), 60)
+		}
+	}
+	return "capture"
+}
+
+func when(moment time.Time) string {
+	if moment.Format(time.DateOnly) == time.Now().Format(time.DateOnly) {
+		return moment.Format("15:04")
+	}
+	return moment.Format("2 Jan 15:04")
+}
+
+// writeWhole replaces a file only once all of the new one is on disk.
+func writeWhole(path string, write func(*os.File) error) error {
+	file, err := os.CreateTemp(filepath.Dir(path), ".mcploupe-*")
+	if err != nil {
+		return err
+	}
+	if err = errors.Join(write(file), file.Sync(), file.Close()); err == nil {
+		err = os.Rename(file.Name(), path)
+	}
+	if err != nil {
+		return errors.Join(err, os.Remove(file.Name()))
+	}
+	return nil
+}

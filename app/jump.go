@@ -1,0 +1,80 @@
+package app
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// Destination is something to go to: an item, a server, or a command of the window.
+type Destination struct {
+	Name string
+	// Kind says what it is, such as "tool of ledger".
+	Kind   string
+	Server *Server
+	Item   *Item
+	// Do is set for a command.
+	Do func()
+}
+
+// maxDestinations is more than anyone reads through.
+const maxDestinations = 200
+
+// Destinations ranks all that the query could mean: an exact name first, then
+// its start, a part of it, and last its letters in order. Among equals the
+// current server comes first.
+func (a *App) Destinations(query string, commands []Destination) []Destination {
+	query = strings.ToLower(strings.TrimSpace(query))
+	var ranks [noMatch][]Destination
+	consider := func(destination Destination, otherName string) {
+		if best := min(rank(strings.ToLower(destination.Name), query), rank(otherName, query)); best < noMatch && len(ranks[best]) < maxDestinations {
+			ranks[best] = append(ranks[best], destination)
+		}
+	}
+	servers := slices.Clone(a.Servers)
+	if at := slices.Index(servers, a.Current); at > 0 {
+		servers[0], servers[at] = servers[at], servers[0]
+	}
+	for _, server := range servers {
+		for _, catalog := range server.Catalogs() {
+			for _, item := range catalog.Items {
+				kind := string(item.Kind)
+				if len(servers) > 1 {
+					kind += " of " + server.Name
+				}
+				consider(Destination{Name: item.Label(), Kind: kind, Server: server, Item: item}, item.lowerName)
+			}
+		}
+	}
+	for _, server := range servers {
+		kind := map[State]string{Recorded: "capture"}[server.State]
+		consider(Destination{Name: server.Name, Kind: cmp.Or(kind, "server"), Server: server}, "")
+	}
+	for _, command := range commands {
+		consider(command, "")
+	}
+	all := slices.Concat(ranks[:]...)
+	return all[:min(len(all), maxDestinations)]
+}
+
+const noMatch = 4
+
+func rank(name, query string) int {
+	switch {
+	case query == "":
+		return 1
+	case name == query:
+		return 0
+	case strings.HasPrefix(name, query):
+		return 1
+	case strings.Contains(name, query):
+		return 2
+	}
+	for _, letter := range strings.ReplaceAll(query, " ", "") {
+		var found bool
+		if _, name, found = strings.Cut(name, string(letter)); !found {
+			return noMatch
+		}
+	}
+	return 3
+}

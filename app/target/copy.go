@@ -1,0 +1,77 @@
+package target
+
+import (
+	"strings"
+
+	"github.com/kballard/go-shellquote"
+
+	"mcploupe/core/capture"
+	"mcploupe/core/jsonrpc"
+	"mcploupe/core/schema"
+	"mcploupe/internal/rawjson"
+	"mcploupe/internal/secret"
+)
+
+// OwnParams returns a request's params without what the client adds to each by itself.
+func OwnParams(params rawjson.Value) rawjson.Value {
+	object := rawjson.Members(params).With("inputResponses", nil).With("requestState", nil)
+	meta := rawjson.Members(object.Get("_meta"))
+	for _, key := range []string{schema.MetaProgressToken, schema.MetaRevision, schema.MetaClientInfo, schema.MetaCapabilities, schema.MetaLogLevel} {
+		meta = meta.With(key, nil)
+	}
+	if object = object.With("_meta", meta.Raw()); len(meta) == 0 {
+		object = object.With("_meta", nil)
+	}
+	if len(object) == 0 {
+		return nil
+	}
+	return object.Raw()
+}
+
+// CommandLine returns the mcploupe command that makes a request, with credentials masked.
+func (t Target) CommandLine(request jsonrpc.Message) string {
+	own := OwnParams(request.Params)
+	params := rawjson.Members(own)
+	words := []string{"mcploupe", "send", request.Method}
+	switch {
+	case request.Method == schema.MethodCallTool && len(params) == 2 && params.Has("arguments") && !strings.HasPrefix(params.Text("name"), "-"):
+		words = []string{"mcploupe", "call", params.Text("name"), "--args", string(params.Get("arguments"))}
+	case request.Method == schema.MethodReadResource && len(params) == 1 && !strings.HasPrefix(params.Text("uri"), "-"):
+		words = []string{"mcploupe", "read", params.Text("uri")}
+	case own != nil:
+		words = append(words, "--params", string(own))
+	}
+	if t.Revision != "" {
+		words = append(words, "--protocol", string(t.Revision))
+	}
+	return t.Secrets().Text(shellquote.Join(append(words, t.words()...)...))
+}
+
+func (t Target) words() (words []string) {
+	var masker secret.Masker
+	if t.URL != "" {
+		for _, line := range HeaderLines(masker.Header(t.Header)) {
+			words = append(words, "--header", line)
+		}
+		return append(words, masker.URL(t.URL))
+	}
+	for _, pair := range masker.Words(t.Env) {
+		words = append(words, "--env", pair)
+	}
+	if t.Dir != "" {
+		words = append(words, "--cwd", t.Dir)
+	}
+	return append(append(words, "--", t.Command), masker.Words(t.Args)...)
+}
+
+// Curl returns the curl command for a recorded HTTP request.
+func Curl(head capture.HTTP, body []byte) string {
+	words := []string{"curl", "-N", "-X", head.Method}
+	for _, line := range HeaderLines(head.Header) {
+		words = append(words, "-H", line)
+	}
+	if len(body) > 0 {
+		words = append(words, "--data-raw", string(body))
+	}
+	return shellquote.Join(append(words, "--url", head.URL)...)
+}

@@ -1,0 +1,74 @@
+package target
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/kballard/go-shellquote"
+)
+
+var (
+	withScheme = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9+.-]*://`)
+	bareLocal  = regexp.MustCompile(`(?i)^([\w.-]*localhost|127\.0\.0\.1|\[::1\]):\d+(/\S*)?$`)
+	assignment = regexp.MustCompile(`^[A-Za-z_]\w*=`)
+)
+
+// Address returns text as a URL if it is meant as one. A local one may lack its scheme.
+func Address(text string) (address string, ok bool) {
+	text = strings.TrimSpace(text)
+	if bareLocal.MatchString(text) {
+		return "http://" + text, true
+	}
+	if scheme := withScheme.FindString(text); scheme != "" {
+		return strings.ToLower(scheme) + text[len(scheme):], true
+	}
+	return "", false
+}
+
+// WithLine returns the target for a pasted URL or command line, with t's other settings.
+// Words are split as a shell would, but nothing is expanded except a leading ~.
+func (t Target) WithLine(line string) (Target, error) {
+	t.URL, t.Command, t.Args = "", "", nil
+	if address, ok := Address(line); ok {
+		t.URL = address
+		return t, nil
+	}
+	if runtime.GOOS == "windows" {
+		line = strings.ReplaceAll(line, `\`, `\\`)
+	}
+	words, err := shellquote.Split(strings.TrimPrefix(strings.TrimSpace(line), "$ "))
+	if err != nil {
+		return t, fmt.Errorf("the command line has an %s", strings.ToLower(err.Error()))
+	}
+	for ; len(words) > 0 && assignment.MatchString(words[0]); words = words[1:] {
+		name := assignment.FindString(words[0])
+		t.Env = append(slices.DeleteFunc(slices.Clone(t.Env), func(pair string) bool { return strings.HasPrefix(pair, name) }), words[0])
+	}
+	if len(words) == 0 {
+		return t, errors.New("give the command that starts a server, or its URL")
+	}
+	home, _ := os.UserHomeDir()
+	for i, word := range words {
+		if slices.Contains([]string{"&&", "||", "|", ";", ">", "<", "2>&1"}, word) && !strings.Contains(line, shellquote.Join(word)) {
+			return t, fmt.Errorf("%s needs a shell, and commands start without one: set the folder under Options, or write sh -c '…'", word)
+		}
+		if home != "" && (word == "~" || strings.HasPrefix(word, "~/")) {
+			words[i] = home + word[1:]
+		}
+	}
+	t.Command, t.Args = words[0], words[1:]
+	return t, nil
+}
+
+// Line returns the URL or command line as WithLine reads it.
+func (t Target) Line() string {
+	if t.Command == "" {
+		return t.URL
+	}
+	return shellquote.Join(append([]string{t.Command}, t.Args...)...)
+}

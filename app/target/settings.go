@@ -1,0 +1,131 @@
+package target
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"mcploupe/core/schema"
+	"mcploupe/internal/human"
+)
+
+// Auto, as a revision, means that it is detected.
+const Auto = "auto"
+
+// ParseDuration reads a positive time such as 500ms or 2m. A bare number is seconds.
+func ParseDuration(text string) (time.Duration, error) {
+	text = strings.ToLower(strings.ReplaceAll(text, " ", ""))
+	duration, err := time.ParseDuration(text)
+	if seconds, numberErr := strconv.ParseFloat(text, 64); numberErr == nil && math.Abs(seconds) < 1e9 {
+		duration, err = time.Duration(seconds*float64(time.Second)), nil
+	}
+	if err != nil || duration <= 0 {
+		return 0, fmt.Errorf("%q is not a finite, positive time such as 30, 500ms or 2m", text)
+	}
+	return duration, nil
+}
+
+// FormatDuration writes a time as a person would type it.
+func FormatDuration(duration time.Duration) string {
+	return strconv.FormatFloat(duration.Seconds(), 'f', -1, 64) + "s"
+}
+
+// ParseRevision reads a revision, or Auto.
+func ParseRevision(text string) (schema.Revision, error) {
+	if strings.EqualFold(text, Auto) {
+		return "", nil
+	}
+	if revision := schema.Revision(text); revision.Known() {
+		return revision, nil
+	}
+	return "", fmt.Errorf("the revision %q is not %s or one of %v", text, Auto, schema.Revisions())
+}
+
+// ParseHeaders reads lines of the form "Name: value".
+func ParseHeaders(lines []string) (http.Header, error) {
+	header := http.Header{}
+	for _, line := range lines {
+		name, value, ok := strings.Cut(line, ":")
+		if !ok {
+			// Only its start is repeated, since the rest may be a credential.
+			return nil, fmt.Errorf("the header %q is not of the form 'Name: value'", human.Cut(line, 13))
+		}
+		header.Add(strings.TrimSpace(name), strings.Trim(value, " \t"))
+	}
+	return header, nil
+}
+
+// HeaderLines is the reverse of ParseHeaders.
+func HeaderLines(header http.Header) (lines []string) {
+	for _, name := range slices.Sorted(maps.Keys(header)) {
+		for _, value := range header[name] {
+			lines = append(lines, name+": "+value)
+		}
+	}
+	return lines
+}
+
+// Settings are a target's options as the user types them.
+type Settings struct {
+	// Env and Headers have one entry to a line.
+	Env, Dir, Headers                          string
+	Revision, Timeout, ConnectTimeout, Retries string
+}
+
+// Settings returns the options for editing.
+func (t Target) Settings() Settings {
+	revision := string(t.Revision)
+	if revision == "" {
+		revision = Auto
+	}
+	return Settings{
+		Env: strings.Join(t.Env, "\n"), Dir: t.Dir, Headers: strings.Join(HeaderLines(t.Header), "\n"), Revision: revision,
+		Timeout: FormatDuration(t.Timeout), ConnectTimeout: FormatDuration(t.ConnectTimeout), Retries: strconv.Itoa(t.Retries),
+	}
+}
+
+// WithSettings returns the target with edited options, or names the first that is wrong.
+func (t Target) WithSettings(typed Settings) (_ Target, err error) {
+	t.Dir, t.Env = strings.TrimSpace(typed.Dir), nil
+	for _, line := range entries(typed.Env) {
+		name, value, ok := strings.Cut(strings.TrimPrefix(line, "export "), "=")
+		if name, value = strings.TrimSpace(name), strings.TrimSpace(value); !ok || name == "" {
+			return t, fmt.Errorf("the environment line %q is not KEY=VALUE", human.Cut(line, 12))
+		}
+		if len(value) > 1 && value[0] == value[len(value)-1] && strings.Contains(`"'`, value[:1]) {
+			value = value[1 : len(value)-1]
+		}
+		t.Env = append(t.Env, name+"="+value)
+	}
+	if t.Header, err = ParseHeaders(entries(typed.Headers)); err != nil {
+		return t, err
+	}
+	if t.Revision, err = ParseRevision(typed.Revision); err != nil {
+		return t, err
+	}
+	if t.Timeout, err = ParseDuration(typed.Timeout); err != nil {
+		return t, fmt.Errorf("the request timeout %w", err)
+	}
+	if t.ConnectTimeout, err = ParseDuration(typed.ConnectTimeout); err != nil {
+		return t, fmt.Errorf("the connect timeout %w", err)
+	}
+	if t.Retries, err = strconv.Atoi(strings.TrimSpace(typed.Retries)); err != nil || t.Retries < 0 {
+		return t, fmt.Errorf("the number of retries %q is not a whole number from 0 up", typed.Retries)
+	}
+	return t, nil
+}
+
+// entries returns the lines that are neither blank nor comments.
+func entries(text string) (lines []string) {
+	for line := range strings.Lines(strings.TrimPrefix(text, "\uFEFF")) {
+		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "#") {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}

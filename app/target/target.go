@@ -1,0 +1,102 @@
+// Package target describes a server and how to connect to it, as the user gave it.
+package target
+
+import (
+	"encoding/base64"
+	"net/http"
+	"net/url"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"mcploupe/core/client"
+	"mcploupe/core/schema"
+	"mcploupe/core/transport"
+	"mcploupe/internal/secret"
+)
+
+// Target has either a URL or a Command.
+type Target struct {
+	URL    string
+	Header http.Header
+
+	Command string
+	Args    []string
+	Env     []string
+	Dir     string
+
+	// Revision is "" to detect it.
+	Revision       schema.Revision
+	Timeout        time.Duration
+	ConnectTimeout time.Duration
+	Retries        int
+	MaxMessage     int
+}
+
+// Default returns the default settings, with no server yet.
+func Default() Target {
+	return Target{
+		Timeout: client.DefaultRequestTimeout, ConnectTimeout: client.DefaultConnectTimeout,
+		Retries: client.DefaultRetries, MaxMessage: client.DefaultMaxMessage,
+	}
+}
+
+// Transport returns the way to reach the server.
+func (t Target) Transport() transport.Transport {
+	if t.URL != "" {
+		return transport.HTTP{URL: t.URL, Header: t.Header}
+	}
+	return transport.Stdio{Command: t.Command, Args: t.Args, Env: t.Env, Dir: t.Dir}
+}
+
+// TransportName is "stdio" or "HTTP".
+func (t Target) TransportName() string {
+	if t.URL != "" {
+		return "HTTP"
+	}
+	return "stdio"
+}
+
+// ClientOptions returns the settings as a client takes them.
+func (t Target) ClientOptions() []client.Option {
+	return []client.Option{
+		client.WithRevision(t.Revision), client.WithRequestTimeout(t.Timeout), client.WithConnectTimeout(t.ConnectTimeout),
+		client.WithRetries(t.Retries), client.WithMaxMessage(t.MaxMessage),
+	}
+}
+
+// Secrets returns the credentials that the server can know of, and so may repeat.
+func (t Target) Secrets() secret.Set {
+	var masker secret.Masker
+	masker.URL(t.URL)
+	masker.Header(t.Header)
+	masker.Words(t.Args)
+	masker.Words(t.Env)
+	if t.Command != "" {
+		masker.Words(os.Environ())
+	}
+	if address, err := url.Parse(t.URL); err == nil && address.User != nil {
+		password, _ := address.User.Password()
+		masker.Found = append(masker.Found, base64.StdEncoding.EncodeToString([]byte(address.User.Username()+":"+password)))
+	}
+	return secret.NewSet(masker.Found)
+}
+
+// launchers are the words of a command line that say nothing of which server it is.
+var launchers = []string{"npx", "node", "bun", "bunx", "deno", "uv", "uvx", "python", "python3", "go", "run", "docker", "pnpm", "dlx", "tsx", "java", "dotnet", "sh", "bash", "env"}
+
+// Name returns a short name, for use until the server has given its own.
+func (t Target) Name() string {
+	if address, err := url.Parse(t.URL); err == nil && address.Host != "" {
+		return address.Host
+	}
+	for _, word := range new(secret.Masker).Words(append([]string{t.Command}, t.Args...)) {
+		name := path.Base(strings.ReplaceAll(word, `\`, "/"))
+		if !slices.Contains(launchers, name) && !strings.HasPrefix(word, "-") && name != "." {
+			return name
+		}
+	}
+	return path.Base(t.Command)
+}

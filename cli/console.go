@@ -1,0 +1,137 @@
+package cli
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"sync"
+
+	"golang.org/x/term"
+
+	"mcploupe/app/output"
+	"mcploupe/app/target"
+	"mcploupe/core/client"
+	"mcploupe/core/schema"
+	"mcploupe/internal/human"
+	"mcploupe/internal/rawjson"
+	"mcploupe/internal/secret"
+)
+
+// console is where a command reads and writes.
+type console struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	out            *bufio.Writer
+	json           bool
+
+	// server and secrets are set once the command knows its target.
+	server  target.Target
+	secrets secret.Set
+
+	// mu guards stderr, which progress and questions write to from other goroutines.
+	mu       sync.Mutex
+	barShown bool
+}
+
+func newConsole(stdin io.Reader, stdout, stderr io.Writer) *console {
+	return &console{stdin: stdin, stdout: stdout, stderr: stderr, out: bufio.NewWriter(stdout)}
+}
+
+func isTerminal(stream io.Writer) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+type colour string
+
+const (
+	plain  colour = ""
+	bold   colour = "1"
+	dim    colour = "2"
+	red    colour = "31"
+	green  colour = "32"
+	yellow colour = "33"
+)
+
+// paint makes text from outside harmless, masks it, and colours it on a terminal.
+func (c *console) paint(stream io.Writer, colour colour, text string) string {
+	text = human.Harmless(c.secrets.Text(text))
+	if colour == plain || !isTerminal(stream) || os.Getenv("NO_COLOR") != "" {
+		return text
+	}
+	return "\x1b[" + string(colour) + "m" + text + "\x1b[0m"
+}
+
+// print writes to stdout. A failure to write is found when the buffer is flushed.
+func (c *console) print(colour colour, text string) {
+	_, _ = c.out.WriteString(c.paint(c.stdout, colour, text))
+}
+
+func (c *console) println(colour colour, text string) {
+	c.print(colour, strings.TrimSuffix(text, "\n"))
+	c.print(plain, "\n")
+}
+
+// printRaw writes JSON for programs, exactly as it is.
+func (c *console) printRaw(raw []byte) {
+	_, _ = c.out.Write(raw)
+	_ = c.out.WriteByte('\n')
+}
+
+// printJSON writes a result for programs, or laid out for people.
+func (c *console) printJSON(raw []byte) {
+	if c.json {
+		c.printRaw(raw)
+	} else {
+		c.println(plain, string(rawjson.Indent(raw)))
+	}
+}
+
+// terminalBlocks leaves masking to paint.
+var terminalBlocks = output.Builder{SkipImages: true}
+
+// printBlocks writes text as it is, so that it can be piped, and names whatever else there is.
+func (c *console) printBlocks(blocks []output.Block) {
+	for _, block := range blocks {
+		if block.Text == nil || block.Link != "" {
+			c.println(dim, strings.TrimSpace("["+block.Label+"] "+block.Remark))
+		}
+		if block.Text != nil {
+			c.println(plain, string(block.Text.Text))
+		}
+	}
+}
+
+// say writes to stderr, in place of any progress bar.
+func (c *console) say(colour colour, text string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.barShown {
+		_, _ = io.WriteString(c.stderr, "\r\x1b[K")
+		c.barShown = false
+	}
+	_, _ = io.WriteString(c.stderr, c.paint(c.stderr, colour, text))
+}
+
+func (c *console) warn(text string) { c.say(yellow, "warning: "+text+"\n") }
+
+// progress asks for progress, which keeps a long call alive, and draws it on a terminal.
+func (c *console) progress() client.CallOption {
+	if c.json || !isTerminal(c.stderr) {
+		return client.OnProgress(func(schema.Progress) {})
+	}
+	return client.OnProgress(func(progress schema.Progress) {
+		const width = 24
+		bar := fmt.Sprint(progress.Progress)
+		if progress.Total > 0 {
+			share := min(max(progress.Progress/progress.Total, 0), 1)
+			bar = fmt.Sprintf("[%-*s] %3.0f%%", width, strings.Repeat("=", int(share*width)), 100*share)
+		}
+		c.say(dim, bar+" "+human.Line(progress.Message, 40))
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.barShown = true
+	})
+}

@@ -1,0 +1,118 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"strings"
+	"syscall"
+
+	"mcploupe/app/problem"
+	"mcploupe/core/client"
+	"mcploupe/internal/human"
+	"mcploupe/internal/rawjson"
+)
+
+// errToolFailed ends a command whose result, already printed, has isError.
+var errToolFailed = errors.New("the tool reports an error")
+
+// hinted is a mistake in the command line, with what to do about it.
+type hinted struct {
+	error
+	hint string
+}
+
+// exitStatus is for good: scripts depend on it.
+func exitStatus(err error) int {
+	failure, ok := errors.AsType[*client.Error](err)
+	switch {
+	case err == nil:
+		return 0
+	case errors.Is(err, errToolFailed):
+		return 5
+	case !ok:
+		return 2
+	case errors.Is(err, client.ErrAuthorization): // while connecting too, which is when most refusals come
+		return 3
+	}
+	return map[client.Kind]int{
+		client.ErrInvalidArgument: 2, client.ErrConnection: 4, client.ErrRequest: 6,
+		client.ErrTimeout: 7, client.ErrRuntime: 8, client.ErrCancelled: 130,
+	}[failure.Kind]
+}
+
+// finish flushes the output, reports err and returns the exit status.
+func (c *console) finish(err error) int {
+	c.say(plain, "")
+	if flushErr := c.out.Flush(); err == nil && !errors.Is(flushErr, syscall.EPIPE) {
+		err = flushErr
+	}
+	switch {
+	case err == nil || c.json && errors.Is(err, errToolFailed):
+	case c.json:
+		report := struct {
+			Error *jsonError `json:"error"`
+		}{describe(err)}
+		_, _ = c.stderr.Write(append(c.secrets.Bytes(rawjson.MustEncode(report)), '\n'))
+	default:
+		c.explain(err)
+	}
+	return exitStatus(err)
+}
+
+func (c *console) explain(err error) {
+	report := describe(err)
+	c.say(red, "error: ")
+	c.say(plain, report.Message+"\n")
+	for _, section := range problem.From(err, c.server, nil).Evidence {
+		c.say(dim, "\n"+section.Title+":\n")
+		c.say(plain, "  "+strings.ReplaceAll(section.Text, "\n", "\n  ")+"\n")
+	}
+	if report.Attempts > 1 {
+		c.say(dim, "\nConnecting failed on each of "+human.Count(report.Attempts, "attempt")+".\n")
+	}
+	if report.Hint != "" {
+		c.say(plain, "\n"+report.Hint+"\n")
+	}
+}
+
+// jsonError is for good: scripts depend on it.
+type jsonError struct {
+	Kind       client.Kind     `json:"kind"`
+	Message    string          `json:"message"`
+	Hint       string          `json:"hint,omitzero"`
+	Code       *int64          `json:"code,omitzero"`
+	Data       json.RawMessage `json:"data,omitzero"`
+	HTTPStatus int             `json:"httpStatus,omitzero"`
+	Body       string          `json:"body,omitzero"`
+	ExitStatus *int            `json:"exitStatus,omitzero"`
+	Signal     string          `json:"signal,omitzero"`
+	Stderr     string          `json:"stderr,omitzero"`
+	Attempts   int             `json:"attempts,omitzero"`
+	Cause      *jsonError      `json:"cause,omitzero"`
+}
+
+func describe(err error) *jsonError {
+	failure, ok := errors.AsType[*client.Error](err)
+	if !ok {
+		mistake, _ := errors.AsType[hinted](err)
+		return &jsonError{Kind: client.ErrInvalidArgument, Message: err.Error(), Hint: mistake.hint}
+	}
+	report := &jsonError{
+		Kind: failure.Kind, Message: failure.Error(), Hint: failure.Hint, Code: failure.Code, Data: failure.Data,
+		HTTPStatus: failure.HTTPStatus, Body: failure.Body, ExitStatus: failure.ExitStatus, Signal: failure.Signal,
+		Stderr: strings.Join(failure.Stderr, "\n"), Attempts: len(failure.Attempts),
+	}
+	if cause, ok := errors.AsType[*client.Error](failure.Cause); ok {
+		report.Cause = describe(cause)
+	}
+	return report
+}
+
+// interruptedOr returns err, or if there is none the error for Ctrl+C.
+func interruptedOr(ctx context.Context, err error) error {
+	if err != nil {
+		return err
+	}
+	return &client.Error{Kind: client.ErrCancelled, Summary: "Cancelled", Cause: ctx.Err()}
+}

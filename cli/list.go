@@ -1,0 +1,69 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"mcploupe/app"
+	"mcploupe/core/client"
+	"mcploupe/internal/human"
+	"mcploupe/internal/rawjson"
+)
+
+func listCommand(console *console) *cobra.Command {
+	lists := map[string]struct {
+		kind   app.ItemKind
+		member string
+	}{
+		"tools": {app.Tool, "tools"}, "resources": {app.Resource, "resources"},
+		"templates": {app.Template, "resourceTemplates"}, "prompts": {app.Prompt, "prompts"},
+	}
+	cmd := &cobra.Command{
+		Use: "list tools|resources|templates|prompts TARGET", Short: "List what a server offers, all pages joined",
+		ValidArgs: []string{"tools", "resources", "templates", "prompts"},
+	}
+	return connecting(console, cmd, 1, func(args []string) (action, error) {
+		list, ok := lists[strings.ToLower(args[0])]
+		if !ok {
+			return nil, usage(cmd, fmt.Sprintf("there is no list of %q", args[0]))
+		}
+		return func(ctx context.Context, server *client.Client) error {
+			entries, fault, err := app.List(ctx, server, list.kind)
+			if err == nil {
+				printList(console, list.member, entries, fault)
+			}
+			return err
+		}, nil
+	})
+}
+
+func printList(console *console, member string, entries []app.Definition, fault string) {
+	const widestName = 48
+	var raws []rawjson.Value
+	width := 0
+	for i, entry := range entries {
+		if entry.Fault != "" {
+			console.warn(fmt.Sprintf("entry %d (%s): %s", i+1, human.Line(entry.Key, 120), entry.Fault))
+		}
+		if !entry.Dropped {
+			raws, width = append(raws, entry.Raw), max(width, min(len(entry.Key), widestName))
+		}
+	}
+	if fault != "" {
+		console.warn(fault)
+	}
+	if console.json {
+		console.printRaw(rawjson.Object{{Name: member, Value: rawjson.Array(raws)}}.Raw())
+		return
+	}
+	for _, entry := range entries {
+		if !entry.Dropped {
+			console.print(bold, fmt.Sprintf("%-*s  ", width, human.Line(cmp.Or(entry.Key, "(no name)"), 4<<10)))
+			console.println(plain, human.Line(cmp.Or(entry.Description, entry.Title), 100))
+		}
+	}
+}

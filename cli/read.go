@@ -1,0 +1,27 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"mcploupe/core/client"
+)
+
+func readCommand(console *console) *cobra.Command {
+	cmd := &cobra.Command{Use: "read URI TARGET", Short: "Read a resource"}
+	return connecting(console, cmd, 1, func(args []string) (action, error) {
+		return func(ctx context.Context, server *client.Client) error {
+			result, err := server.ReadResource(ctx, args[0], console.progress())
+			switch {
+			case err != nil:
+				return err
+			case console.json:
+				console.printRaw(result.Raw)
+			default:
+				console.printBlocks(terminalBlocks.Resources(result.Contents))
+			}
+			return nil
+		}, nil
+	})
+}

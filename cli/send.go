@@ -1,0 +1,33 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"mcploupe/app"
+	"mcploupe/core/client"
+	"mcploupe/internal/rawjson"
+)
+
+func sendCommand(console *console) *cobra.Command {
+	var given string
+	cmd := &cobra.Command{Use: "send METHOD [--params JSON] TARGET", Short: "Send any request, or a notification if METHOD starts with notifications/"}
+	cmd.Flags().StringVar(&given, "params", "", "the params as a `JSON` object, or @FILE, or @- for stdin")
+	return connecting(console, cmd, 1, func(args []string) (_ action, err error) {
+		var params rawjson.Value
+		if given != "" {
+			params, err = console.readObject("--params", given)
+		}
+		return func(ctx context.Context, server *client.Client) error {
+			result, toolFailed, err := app.Send(ctx, server, args[0], params)
+			if err != nil || result == nil {
+				return err
+			}
+			if console.printJSON(result); toolFailed {
+				return errToolFailed
+			}
+			return nil
+		}, err
+	})
+}

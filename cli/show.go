@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/spf13/cobra"
+
+	"mcploupe/app/eventlog"
+	"mcploupe/core/capture"
+	"mcploupe/internal/human"
+	"mcploupe/internal/rawjson"
+)
+
+func showCommand(console *console) *cobra.Command {
+	var filterText string
+	cmd := &cobra.Command{Use: "show FILE [--filter TEXT]", Short: "Print a capture", Args: oneFile, DisableFlagsInUseLine: true}
+	cmd.Flags().StringVar(&filterText, "filter", "", "show only what matches this `text`, such as 'method:tools/call status:error'")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		filter, err := eventlog.ParseFilter(filterText)
+		if err != nil {
+			return fmt.Errorf("--filter %w", err)
+		}
+		store, err := capture.Open(args[0])
+		if err != nil {
+			return err
+		}
+		defer func() { _ = store.Close() }()
+		return show(cmd.Context(), console, store, filter)
+	}
+	return cmd
+}
+
+func show(ctx context.Context, console *console, store *capture.Store, filter eventlog.Filter) error {
+	var table eventlog.Table
+	rowOf := make([]int, store.Len())
+	for i := range rowOf {
+		entry, err := eventlog.Read(store, int64(i+1))
+		if err != nil || ctx.Err() != nil {
+			return interruptedOr(ctx, err)
+		}
+		rowOf[i] = table.Add(entry)[0]
+	}
+	if !console.json {
+		for _, row := range table.Rows {
+			if filter.Match(row, store) {
+				printRow(console, row)
+			}
+		}
+		return nil
+	}
+	for i, index := range rowOf {
+		record, err := store.Record(int64(i + 1))
+		if err != nil || ctx.Err() != nil {
+			return interruptedOr(ctx, err)
+		}
+		// A record has a kind and a direction of its own, and the rest of its row.
+		row := table.Rows[index]
+		if row.Kind, row.Dir = record.Kind, record.Dir; filter.Match(row, store) {
+			line, _ := store.Line(int64(i + 1)) // it was just read
+			console.printRaw(recordJSON(record, line))
+		}
+	}
+	return nil
+}
+
+// recordJSON is the stored line, with text for bytes that are stored as base64.
+func recordJSON(record capture.Record, line []byte) []byte {
+	if record.Kind == capture.KindUnreadable {
+		line = rawjson.MustEncode(record)
+	} else if utf8.Valid(record.Raw) {
+		return line
+	}
+	return rawjson.Members(line).With("raw", rawjson.Quote(string(record.Raw))).Raw()
+}
+
+func printRow(console *console, row eventlog.Row) {
+	outcome := plain
+	switch {
+	case row.Status.IsFailure():
+		outcome = red
+	case row.Flawed:
+		outcome = yellow
+	case row.Status == eventlog.OK:
+		outcome = green
+	}
+	var took, size string
+	if row.Duration > 0 {
+		took = human.Duration(row.Duration)
+	}
+	if row.Size > 0 {
+		size = human.Size(row.Size)
+	}
+	console.print(dim, row.Time.Local().Format(eventlog.TimeLayout))
+	console.print(plain, fmt.Sprintf("  %s  %-42s %8s %8s  ", row.Arrow(), row.Title(), took, size))
+	console.println(outcome, strings.TrimSpace(row.Sign()+" "+row.Summary))
+}

@@ -1,0 +1,48 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"mcploupe/app/target"
+	"mcploupe/core/capture"
+)
+
+// addWindow makes the bare command open the window, and adds open.
+func addWindow(root *cobra.Command, window Window) {
+	var flags targetFlags
+	flags.register(root)
+	root.Use, root.Args = "mcploupe [TARGET]", cobra.ArbitraryArgs
+	root.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return window(cmd.Context(), Launch{})
+		}
+		if _, isAddress := target.Address(args[0]); !isAddress && cmd.ArgsLenAtDash() != 0 {
+			return fmt.Errorf("%q is neither a command nor a URL: see mcploupe --help", args[0])
+		}
+		server, err := flags.target(cmd, args, 0)
+		if err != nil {
+			return err
+		}
+		return window(cmd.Context(), Launch{Target: &server})
+	}
+	root.AddCommand(&cobra.Command{
+		Use: "open FILE", Short: "Open the window on a capture, and follow it as it grows", Args: oneFile,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			store, err := capture.Open(args[0])
+			if err = errors.Join(err, store.Close()); err != nil {
+				return err
+			}
+			return window(cmd.Context(), Launch{Capture: args[0]})
+		},
+	})
+}
+
+func oneFile(cmd *cobra.Command, args []string) error {
+	if len(args) != 1 {
+		return usage(cmd, "one file is needed")
+	}
+	return nil
+}
