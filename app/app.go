@@ -11,11 +11,15 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"mcploupe/app/problem"
 	"mcploupe/app/target"
 	"mcploupe/core/capture"
+	"mcploupe/core/client"
+	"mcploupe/internal/human"
 )
 
 // App is the state of the window.
@@ -89,6 +93,30 @@ func (a *App) Add(server target.Target) *Server {
 	return added
 }
 
+// ConnectLine acts on the connection bar: it restarts the current server, with
+// the line as edited, or adds a server where there is none.
+func (a *App) ConnectLine(line string) error {
+	current := a.Current
+	switch {
+	case current != nil && line == current.ShownLine():
+		if current.State != Recorded {
+			current.Connect()
+		}
+		return nil
+	case current == nil || current.State == Recorded:
+		server, err := a.Draft.WithLine(line)
+		if err == nil {
+			a.Add(server)
+		}
+		return err
+	}
+	server, err := current.Target.WithEditedLine(line)
+	if err == nil {
+		current.Retarget(server)
+	}
+	return err
+}
+
 // OpenCapture shows a capture, and follows it as it grows.
 func (a *App) OpenCapture(path string) {
 	path, _ = filepath.Abs(path) // Open reports a path that leads nowhere
@@ -111,7 +139,7 @@ func (a *App) OpenCapture(path string) {
 		opened := a.addServer(result.store, true)
 		opened.State, opened.Name = Recorded, filepath.Base(path)
 		if at := slices.IndexFunc(a.Past, func(past PastCapture) bool { return past.Path == path }); at >= 0 {
-			opened.Name = a.Past[at].Label
+			opened.Name = a.Past[at].Name + ", " + a.Past[at].When
 		}
 	})
 }
@@ -164,4 +192,28 @@ func (a *App) Close() {
 	a.Servers = nil
 	a.stop()
 	a.running.Wait()
+}
+
+// LoadText reads a file for an argument, in the background.
+func (a *App) LoadText(path string, then func(text string)) {
+	type loading struct {
+		content []byte
+		err     error
+	}
+	Background(a, func() loading {
+		if info, err := os.Stat(path); err == nil && info.Size() > client.DefaultMaxMessage {
+			return loading{err: errors.New("it is larger than the limit of " + human.Size(client.DefaultMaxMessage))}
+		}
+		content, err := os.ReadFile(path)
+		if err == nil && !utf8.Valid(content) {
+			err = errors.New("it is not UTF-8 text")
+		}
+		return loading{content, err}
+	}, func(loaded loading) {
+		if loaded.err != nil {
+			a.Report("The file cannot be loaded", loaded.err)
+		} else {
+			then(strings.TrimPrefix(string(loaded.content), "\uFEFF"))
+		}
+	})
 }

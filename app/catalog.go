@@ -197,3 +197,9 @@ func (c *Catalog) updated(uri string) {
 func (c *Catalog) subscriptionEnded(uri string) {
 	c.subscribedTo(uri, func(item *Item) { item.Subscription, item.Mark = "", "unsubscribed" })
 }
+
+// ForgetRemoved drops the news of what is no longer listed.
+func (c *Catalog) ForgetRemoved() {
+	c.Removed = nil
+	c.touch()
+}

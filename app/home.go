@@ -46,7 +46,7 @@ func (h Home) newCapture() (*capture.Store, error) {
 
 // PastCapture is an automatic capture.
 type PastCapture struct {
-	Path, Label string
+	Path, Name, When string
 }
 
 // pastCaptures prunes the automatic captures, and lists the newest. It goes by
@@ -67,7 +67,7 @@ func (h Home) pastCaptures() (past []PastCapture) {
 		if total += file.Size(); age > maxCaptureAge || total > maxCaptureBytes && age > inUseFor {
 			_ = os.Remove(path) // tried again at the next start
 		} else if len(past) < maxPastListed {
-			past = append(past, PastCapture{path, captureName(path) + ", " + when(file.ModTime())})
+			past = append(past, PastCapture{path, captureName(path), when(file.ModTime())})
 		}
 	}
 	return past

@@ -17,20 +17,8 @@ type Destination struct {
 	Do func()
 }
 
-// maxDestinations is more than anyone reads through.
-const maxDestinations = 200
-
-// Destinations ranks all that the query could mean: an exact name first, then
-// its start, a part of it, and last its letters in order. Among equals the
-// current server comes first.
-func (a *App) Destinations(query string, commands []Destination) []Destination {
-	query = strings.ToLower(strings.TrimSpace(query))
-	var ranks [noMatch][]Destination
-	consider := func(destination Destination, otherName string) {
-		if best := min(rank(strings.ToLower(destination.Name), query), rank(otherName, query)); best < noMatch && len(ranks[best]) < maxDestinations {
-			ranks[best] = append(ranks[best], destination)
-		}
-	}
+// Destinations returns all that can be gone to, the current server's items first.
+func (a *App) Destinations() (all []Destination) {
 	servers := slices.Clone(a.Servers)
 	if at := slices.Index(servers, a.Current); at > 0 {
 		servers[0], servers[at] = servers[at], servers[0]
@@ -42,19 +30,30 @@ func (a *App) Destinations(query string, commands []Destination) []Destination {
 				if len(servers) > 1 {
 					kind += " of " + server.Name
 				}
-				consider(Destination{Name: item.Label(), Kind: kind, Server: server, Item: item}, item.lowerName)
+				all = append(all, Destination{Name: item.Label(), Kind: kind, Server: server, Item: item})
 			}
 		}
 	}
 	for _, server := range servers {
 		kind := map[State]string{Recorded: "capture"}[server.State]
-		consider(Destination{Name: server.Name, Kind: cmp.Or(kind, "server"), Server: server}, "")
+		all = append(all, Destination{Name: server.Name, Kind: cmp.Or(kind, "server"), Server: server})
 	}
-	for _, command := range commands {
-		consider(command, "")
+	return all
+}
+
+// Rank returns what the query could mean: an exact name first, then its start,
+// a part of it, and last its letters in order. A resource's URI counts as a name.
+func Rank(query string, destinations []Destination) []Destination {
+	query = strings.ToLower(strings.TrimSpace(query))
+	var ranks [noMatch + 1][]Destination
+	for _, destination := range destinations {
+		best := rank(strings.ToLower(destination.Name), query)
+		if destination.Item != nil {
+			best = min(best, rank(destination.Item.lowerName, query))
+		}
+		ranks[best] = append(ranks[best], destination)
 	}
-	all := slices.Concat(ranks[:]...)
-	return all[:min(len(all), maxDestinations)]
+	return slices.Concat(ranks[:noMatch]...)
 }
 
 const noMatch = 4

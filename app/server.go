@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
-	"net/url"
 	"sync"
 
 	"mcploupe/app/eventlog"
@@ -192,6 +190,9 @@ func (s *Server) hear(current *link, method string, params json.RawMessage) {
 
 // Disconnect ends the connection, or the attempt to make one.
 func (s *Server) Disconnect() {
+	if s.State == Recorded {
+		return
+	}
 	if s.link != nil {
 		s.link.cancel()
 	}
@@ -228,6 +229,14 @@ func (s *Server) close() {
 	})
 }
 
+// ShownLine is the server's command line or URL with its credentials masked, or a capture's path.
+func (s *Server) ShownLine() string {
+	if s.State == Recorded {
+		return s.Store.Path()
+	}
+	return s.Target.Transport().String()
+}
+
 // Retarget connects to another command or URL, keeping the log and the arguments.
 func (s *Server) Retarget(next target.Target) {
 	if next.Line() != s.Target.Line() {
@@ -240,14 +249,11 @@ func (s *Server) Retarget(next target.Target) {
 // FollowRedirect connects to the address that the server named. The headers
 // stay behind if that is another origin, since they may be credentials.
 func (s *Server) FollowRedirect(address string) {
-	next := s.Target
-	from, fromErr := url.Parse(next.URL)
-	to, toErr := url.Parse(address)
-	if errors.Join(fromErr, toErr) != nil || from.Scheme != to.Scheme || from.Host != to.Host {
-		next.Header = nil
+	if next, err := s.Target.WithEditedLine(address); err != nil {
+		s.app.Report("The redirect cannot be followed", err)
+	} else {
+		s.Retarget(next)
 	}
-	next.URL = address
-	s.Retarget(next)
 }
 
 // whenConnected does work now, or connects first.

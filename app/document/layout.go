@@ -238,3 +238,6 @@ func (l *Layout) Spans(row Row) []Span {
 	}
 	return spans
 }
+
+// Indent returns how far in the text of a line begins.
+func (l *Layout) Indent(line int) float32 { return float32(l.Doc.indent(line)) * l.ascii[' '] }

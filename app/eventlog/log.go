@@ -151,6 +151,8 @@ type State struct {
 	// Version changes whenever a row does.
 	Version      int
 	Shown, Total int
+	// LastRequest is the exchange of the newest request to the server, or 0.
+	LastRequest int64
 	// Err says why the capture cannot be read or written.
 	Err error
 }
@@ -163,7 +165,7 @@ func (l *Log) State() State {
 	if writeErr == nil {
 		writeErr = l.err
 	}
-	return State{l.version, len(l.shown), len(l.table.Rows), writeErr}
+	return State{l.version, len(l.shown), len(l.table.Rows), l.table.lastRequest, writeErr}
 }
 
 // Row returns the row shown at an index, if there still is one.

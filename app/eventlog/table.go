@@ -22,7 +22,8 @@ type Table struct {
 	Rows    []Row
 	Secrets secret.Set
 	// open has the connection of each row that is pending.
-	open map[int]string
+	open        map[int]string
+	lastRequest int64
 }
 
 // Entry is a record, parsed ahead of being added.
@@ -72,7 +73,9 @@ func (t *Table) Add(entry Entry) []int {
 	changed := []int{len(t.Rows) - 1}
 	switch {
 	case row.Status == Pending:
-		t.open[changed[0]] = entry.Connection
+		if t.open[changed[0]] = entry.Connection; row.Dir == capture.ToServer {
+			t.lastRequest = row.Seq
+		}
 	case linked && t.Rows[index].Status == Pending:
 		t.noteProgress(&t.Rows[index], entry.messages[0])
 		changed = append(changed, index)

@@ -102,9 +102,11 @@ func (f *Field) SetText(text string) {
 	f.form.edited()
 }
 
-// Pick selects a choice of a OneOf, or toggles one of a ManyOf.
+// Pick selects a choice of a OneOf, or toggles one of a ManyOf. With -1 none is selected.
 func (f *Field) Pick(choice int) {
-	if at := slices.Index(f.picked, choice); f.Kind == OneOf {
+	if at := slices.Index(f.picked, choice); choice < 0 {
+		f.picked = nil
+	} else if f.Kind == OneOf {
 		f.picked = []int{choice}
 	} else if at >= 0 {
 		f.picked = slices.Delete(f.picked, at, at+1)

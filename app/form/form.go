@@ -19,8 +19,8 @@ type Form struct {
 	schema    rawjson.Value
 	validator func() (*schema.Validator, error)
 	// draft is the JSON as the user typed it, until a field is edited.
-	draft  *string
-	layout int
+	draft         *string
+	layout, edits int
 }
 
 // New returns an empty form for the schema of an object.
@@ -39,7 +39,7 @@ func New(objectSchema rawjson.Value) *Form {
 	return form
 }
 
-func (f *Form) edited()   { f.draft = nil }
+func (f *Form) edited()   { f.draft, f.edits = nil, f.edits+1 }
 func (f *Form) reshaped() { f.layout++ }
 
 // Layout changes whenever the fields or their values change other than by typing and picking.
@@ -89,7 +89,7 @@ func (f *Form) JSON() string {
 
 // SetJSON takes the text of the JSON view. The fields follow whenever it is whole.
 func (f *Form) SetJSON(text string) {
-	f.draft = &text
+	f.draft, f.edits = &text, f.edits+1
 	if value, err := ParseObject(text); err == nil {
 		f.Root.load(value)
 		f.reshaped()
@@ -131,3 +131,12 @@ func (f *Field) holding(path string) *Field {
 	}
 	return f
 }
+
+// Filled reports whether anything has been entered.
+func (f *Form) Filled() bool {
+	value, err := f.Value()
+	return err != nil || string(value) != "{}"
+}
+
+// Revision changes with every edit, so that a view can tell when to look again.
+func (f *Form) Revision() int { return f.layout + f.edits }

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/kballard/go-shellquote"
+
+	"mcploupe/internal/secret"
 )
 
 var (
@@ -63,6 +65,47 @@ func (t Target) WithLine(line string) (Target, error) {
 	}
 	t.Command, t.Args = words[0], words[1:]
 	return t, nil
+}
+
+// WithEditedLine is WithLine for an edit of t's own line, which was shown with
+// its credentials masked. Those that are still masked are put back, in order.
+// Credentials do not follow the line to another origin.
+func (t Target) WithEditedLine(line string) (Target, error) {
+	next, err := t.WithLine(line)
+	if err != nil {
+		return t, err
+	}
+	masker := secret.Masker{AsWritten: true}
+	masker.URL(t.URL)
+	masker.Words(t.Args)
+	if origin(next.URL) != origin(t.URL) {
+		next.Header, masker.Found = nil, nil
+	}
+	if masks := strings.Count(next.URL+strings.Join(next.Args, " "), secret.Mask); masks > 0 && masks != len(masker.Found) {
+		return t, fmt.Errorf("type the credential again where the line says %s", secret.Mask)
+	}
+	unmask := func(text *string) {
+		parts := strings.Split(*text, secret.Mask)
+		for i := range len(parts) - 1 {
+			parts[i], masker.Found = parts[i]+masker.Found[0], masker.Found[1:]
+		}
+		*text = strings.Join(parts, "")
+	}
+	unmask(&next.URL)
+	for i := range next.Args {
+		unmask(&next.Args[i])
+	}
+	return next, nil
+}
+
+var originPattern = regexp.MustCompile(`^(\w+://)(?:[^/?#]*@)?([^/?#]*)`)
+
+// origin returns the scheme, host and port of an address, which may have masks in it.
+func origin(address string) string {
+	if parts := originPattern.FindStringSubmatch(address); parts != nil {
+		return strings.ToLower(parts[1] + parts[2])
+	}
+	return ""
 }
 
 // Line returns the URL or command line as WithLine reads it.

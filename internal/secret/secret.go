@@ -21,6 +21,8 @@ func IsName(name string) bool { return secretName.MatchString(name) }
 type Masker struct {
 	// Found lists the credentials that were masked.
 	Found []string
+	// AsWritten leaves out of Found the decoded form of one that was in a URL.
+	AsWritten bool
 }
 
 // Value masks a named value: whole where the name is a secret's, else as a URL.
@@ -64,7 +66,7 @@ func (m *Masker) URL(address string) string {
 
 func (m *Masker) foundEscaped(value string) {
 	m.Found = append(m.Found, value)
-	if plain, err := url.QueryUnescape(value); err == nil && plain != value {
+	if plain, err := url.QueryUnescape(value); err == nil && plain != value && !m.AsWritten {
 		m.Found = append(m.Found, plain)
 	}
 }

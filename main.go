@@ -1,0 +1,18 @@
+// Command mcploupe is a desktop inspector for Model Context Protocol servers.
+package main
+
+import (
+	"context"
+	"os"
+
+	"mcploupe/cli"
+	"mcploupe/internal/fynecache"
+	"mcploupe/views"
+)
+
+func main() {
+	fynecache.Forget()
+	os.Exit(cli.Main(func(ctx context.Context, launch cli.Launch) error {
+		return views.Run(ctx, launch.Target, launch.Capture)
+	}))
+}

@@ -1,0 +1,5 @@
+//go:build windows || darwin
+
+package views
+
+func displayOpens() bool { return true }

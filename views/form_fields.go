@@ -1,0 +1,185 @@
+package views
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"mcploupe/app"
+	"mcploupe/app/form"
+	"mcploupe/internal/human"
+	"mcploupe/internal/rawjson"
+	"mcploupe/views/widget"
+)
+
+const (
+	// maxFields is how many fields of one object get a control. The JSON view has them all.
+	maxFields = 100
+	// maxMenuChoices is where a menu gives way to a list that can be searched.
+	maxMenuChoices = 15
+)
+
+func (v *formView) children(parent *form.Field) (objects []fyne.CanvasObject) {
+	for index, child := range parent.Children[:min(len(parent.Children), maxFields)] {
+		objects = append(objects, v.field(parent, child, index))
+	}
+	if extra := len(parent.Children) - maxFields; extra > 0 {
+		objects = append(objects, widget.NewLabel(widget.Say(human.Count(extra, "more field")+" can be set as JSON.", widget.Quiet)))
+	}
+	switch {
+	case parent.Kind == form.Array || parent.Kind == form.Map:
+		add := widget.NewButton(map[form.Kind]string{form.Array: "+ Add an item", form.Map: "+ Add an entry"}[parent.Kind], widget.Link, func() {
+			var added *form.Field
+			v.change(func() { added = parent.Add() })
+			v.w.focus(v.controls[added])
+		})
+		v.register(parent, add)
+		objects = append(objects, widget.Row(0, add))
+	case parent.Children == nil && parent != v.form.Root:
+		open := widget.NewButton("+ Fill in", widget.Link, func() {
+			v.change(parent.Open)
+			v.w.focus(v.controls[parent.Children[0]])
+		})
+		v.register(parent, open)
+		objects = append(objects, widget.Row(0, open))
+	}
+	return objects
+}
+
+func (v *formView) field(parent, field *form.Field, index int) fyne.CanvasObject {
+	name := field.Name
+	if v.byTitle {
+		name = cmp.Or(field.Title(), name)
+	}
+	spans := []widget.Span{widget.Say(human.Line(name, 200), widget.Style{})}
+	if parent.Kind == form.Array {
+		spans[0].Text = fmt.Sprintf("[%d]", index)
+	}
+	if field.Required {
+		spans = append(spans, widget.Say("*", widget.Style{Color: widget.Bad}))
+	}
+	var label fyne.CanvasObject = widget.NewLabel(append(spans, widget.Say(field.Hint(), widget.Style{Color: widget.Muted, Size: 12}))...)
+	if parent.Kind == form.Map {
+		key := widget.NewEntry("key", func(text string) { v.change(func() { field.Rename(text) }) })
+		key.Put(human.Cut(field.Name, widget.MaxEntryBytes))
+		v.register(field, key)
+		label = key
+	}
+	head := widget.Row(4, widget.Grow(label))
+	if parent.Kind != form.Object {
+		head.Add(widget.NewButton("Remove", widget.Link, func() { v.change(field.Remove) }))
+	}
+	head.Add(widget.NewMenuButton("", widget.Link, func() []*fyne.MenuItem { return v.fieldMenu(field) }).WithHint("⋯").Untabbable())
+	description := widget.NewText(human.Cut(strings.TrimSpace(field.Description()), 1<<10), widget.Style{Color: widget.Muted, Size: 12})
+	return widget.Column(2, head, v.control(field), v.problemText(field), description)
+}
+
+func (v *formView) fieldMenu(field *form.Field) []*fyne.MenuItem {
+	set := func(label string, value rawjson.Value) *fyne.MenuItem {
+		return fyne.NewMenuItem(label, func() { v.change(func() { field.Set(value) }) })
+	}
+	items := []*fyne.MenuItem{set("Do not send", nil), set("Send null", rawjson.Value("null"))}
+	if empty := field.Empty(); empty != nil {
+		items = append(items, set("Send "+string(empty), empty))
+	}
+	if value := field.Default(); value != nil {
+		items = append(items, set("Send the default", value))
+	}
+	if field.Kind != form.JSON {
+		items = append(items, fyne.NewMenuItem("Edit as JSON", func() { v.change(field.EditAsJSON) }))
+	}
+	if field.Kind == form.JSON || field.Kind == form.Text {
+		items = append(items, fyne.NewMenuItem("Load from a file…", func() {
+			v.w.loadText(func(text string) {
+				v.layout = -1 // the control must be filled anew
+				v.change(func() { field.SetText(text) })
+			})
+		}))
+	}
+	return items
+}
+
+func (v *formView) control(field *form.Field) fyne.CanvasObject {
+	switch field.Kind {
+	case form.OneOf:
+		return v.oneOf(field)
+	case form.ManyOf:
+		return v.manyOf(field)
+	case form.Object, form.Map, form.Array:
+		rail := widget.NewCanvas(fyne.Size{}, func(p *widget.Painter) { p.Box(widget.Box{X: 2, Width: 1, Height: p.Height, Fill: widget.Border}) })
+		return container.NewStack(rail, widget.Indent(14, widget.Column(widget.Gap, v.children(field)...)))
+	}
+	var editor *bigEntry
+	editor = newBigEntry(v.w, field.Placeholder(), func(text string) {
+		v.change(func() { field.SetText(text) })
+		if placeholder := field.Placeholder(); text == "" && placeholder != editor.entry.PlaceHolder {
+			editor.entry.SetPlaceHolder(placeholder)
+		}
+	})
+	if editor.entry.OnEnter = v.submit; field.Kind == form.JSON {
+		editor.code(2, 12).entry.OnEnter = nil
+	}
+	editor.put(field.Text())
+	v.register(field, editor.entry)
+	return editor.view
+}
+
+func (v *formView) oneOf(field *form.Field) fyne.CanvasObject {
+	button := widget.NewButton("", widget.Field, nil).WithHint("▾")
+	picked := -1
+	refresh := func() {
+		picked = -1
+		button.Set(field.Placeholder(), false)
+		for i, choice := range field.Choices {
+			if field.Picked(i) {
+				picked = i
+				button.Set(human.Line(choice.Label, 200), true)
+			}
+		}
+	}
+	pick := func(choice int) {
+		v.change(func() { field.Pick(choice) })
+		refresh()
+	}
+	button.OnStep = func(step int) { pick(min(max(picked+step, -1), len(field.Choices)-1)) }
+	button.OnTapped = func() {
+		choices := []app.Destination{{Name: "(not sent)", Do: func() { pick(-1) }}}
+		for i, choice := range field.Choices {
+			choices = append(choices, app.Destination{Name: human.Line(choice.Label, 120), Do: func() { pick(i) }})
+		}
+		v.offer(button, choices)
+	}
+	refresh()
+	v.register(field, button)
+	return button
+}
+
+func (v *formView) offer(under fyne.CanvasObject, choices []app.Destination) {
+	if len(choices) > maxMenuChoices {
+		v.w.showPicker("Search the choices", choices)
+		return
+	}
+	items := make([]*fyne.MenuItem, len(choices))
+	for i, choice := range choices {
+		items[i] = fyne.NewMenuItem(choice.Name, choice.Do)
+	}
+	widget.ShowMenuUnder(under, items...)
+}
+
+func (v *formView) manyOf(field *form.Field) fyne.CanvasObject {
+	column := widget.Column(0)
+	for i, choice := range field.Choices[:min(len(field.Choices), maxFields)] {
+		box := widget.NewButton(human.Line(choice.Label, 200), widget.Check, nil)
+		box.On = field.Picked(i)
+		box.OnTapped = func() {
+			v.change(func() { field.Pick(i) })
+			box.Set(box.Text, field.Picked(i))
+		}
+		v.register(field, box)
+		column.Add(box)
+	}
+	return column
+}

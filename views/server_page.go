@@ -1,0 +1,130 @@
+package views
+
+import (
+	"fmt"
+	"strconv"
+
+	"fyne.io/fyne/v2"
+
+	"mcploupe/app"
+	"mcploupe/internal/human"
+	"mcploupe/views/widget"
+)
+
+const (
+	paneServer    = "Server"
+	paneTools     = "Tools"
+	paneResources = "Resources"
+	panePrompts   = "Prompts"
+)
+
+// paneNames is in the order of Ctrl+1 and on.
+var paneNames = []string{paneServer, paneTools, paneResources, panePrompts}
+
+// pane is what a tab of a server shows.
+type pane interface {
+	object() fyne.CanvasObject
+	refresh()
+	// run, search and runs are for Ctrl+Enter, Ctrl+F and Esc.
+	run()
+	search()
+	runs() *app.Runs
+}
+
+// serverPage is all that is shown of one server. Each has its own, so that
+// going to another and back loses no scrolling or selection.
+type serverPage struct {
+	w      *window
+	server *app.Server
+	view   fyne.CanvasObject
+
+	tabs     *widget.Tabs
+	slot     *fyne.Container
+	panes    map[string]pane
+	catalogs map[string]*app.Catalog
+	log      *logPane
+	notice   *notice
+}
+
+func newServerPage(w *window, server *app.Server) *serverPage {
+	p := &serverPage{w: w, server: server, slot: widget.Slot(), notice: newNotice()}
+	p.log = newLogPane(p)
+	p.catalogs = map[string]*app.Catalog{paneTools: server.Tools, paneResources: server.Resources, panePrompts: server.Prompts}
+	p.panes = map[string]pane{paneServer: newServerPane(p)}
+	for name, catalog := range p.catalogs {
+		p.panes[name] = newCatalogPane(p, catalog)
+	}
+	p.tabs = widget.NewTabs(p.refresh, paneNames...)
+	p.tabs.Wanted = paneTools
+	p.view = p.log.view
+	if server.State != app.Recorded {
+		top := widget.Column(0, p.tabs, p.notice.view, widget.Grow(p.slot))
+		p.view = w.split(widget.Divide{Name: "log", Default: 0.66, Stacked: true, Least: [2]float32{220, 110}}, top, p.log.view)
+	}
+	return p
+}
+
+func (p *serverPage) pane() pane { return p.panes[p.tabs.Current()] }
+
+func (p *serverPage) show(name string) { p.tabs.Choose(name) }
+
+func (p *serverPage) refresh() {
+	tabs := make([]widget.Tab, len(paneNames))
+	for i, name := range paneNames {
+		tabs[i].Name = name
+		if catalog := p.catalogs[name]; catalog != nil && len(catalog.Items) > 0 {
+			tabs[i].Note = strconv.Itoa(len(catalog.Items))
+		}
+	}
+	p.tabs.Set(tabs...)
+	p.refreshNotice()
+	p.w.replace(p.slot, p.pane().object())
+	p.pane().refresh()
+	p.log.refresh()
+}
+
+func (p *serverPage) refreshNotice() {
+	server := p.server
+	switch server.State {
+	case app.Connecting:
+		text := "Connecting…"
+		if server.Attempt > 1 {
+			text = fmt.Sprintf("Connecting, attempt %d of %d…", server.Attempt, server.Target.Retries+1)
+		}
+		p.notice.set(stateSign(server.State), text, action{"Cancel", server.Disconnect})
+	case app.Failed:
+		details := func() { p.w.showProblem(app.Alert{Problem: server.Problem, Server: server}) }
+		p.notice.set(stateSign(server.State), human.Line(server.Problem.Sentence(), 400), action{"Details", details}, action{"Connect again", server.Connect})
+	case app.Disconnected:
+		p.notice.set(stateSign(server.State), "Disconnected.", action{"Connect", server.Connect})
+	default:
+		p.notice.set(widget.Span{}, "")
+	}
+}
+
+// cancel cancels the call in view, or else the attempt to connect.
+func (p *serverPage) cancel() {
+	if runs := p.pane().runs(); runs != nil && runs.Running() != nil {
+		runs.Running().Cancel()
+	} else if p.server.State == app.Connecting {
+		p.server.Disconnect()
+	}
+}
+
+// goTo shows an item, with the focus in its first field.
+func (p *serverPage) goTo(item *app.Item) {
+	item.Catalog.SetSearch("")
+	item.Catalog.Select(item)
+	for name, catalog := range p.catalogs {
+		if catalog == item.Catalog {
+			p.show(name)
+			p.panes[name].(*catalogPane).enterItem()
+		}
+	}
+}
+
+// compose shows a request in the Server pane, ready to be sent.
+func (p *serverPage) compose(method, params string) {
+	p.show(paneServer)
+	p.panes[paneServer].(*serverPane).compose(method, params)
+}

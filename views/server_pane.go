@@ -1,0 +1,108 @@
+package views
+
+import (
+	"bytes"
+	"cmp"
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"mcploupe/app"
+	"mcploupe/app/document"
+	"mcploupe/core/schema"
+	"mcploupe/internal/human"
+	"mcploupe/views/widget"
+)
+
+// serverPane has what a server says of itself, and a box to send it any request.
+type serverPane struct {
+	page *serverPage
+	view fyne.CanvasObject
+
+	facts *fyne.Container
+	said  []byte
+	level *widget.Button
+
+	method *widget.Entry
+	params *bigEntry
+	result *resultView
+}
+
+func newServerPane(page *serverPage) *serverPane {
+	s := &serverPane{page: page, facts: widget.Column(10), result: newResultView(page)}
+	s.level = widget.NewMenuButton("", widget.Plain, func() (items []*fyne.MenuItem) {
+		for _, level := range schema.LogLevels() {
+			items = append(items, fyne.NewMenuItem(string(level), func() { page.server.SetLogLevel(level) }))
+		}
+		return items
+	})
+	s.method = widget.NewEntry("A method, such as tools/list", nil).Mono()
+	s.method.OnEnter = s.run
+	s.params = newBigEntry(page.w, "Its params as a JSON object, if it has any", func(string) {}).code(3, 10)
+	send := widget.NewButton("Send", widget.Primary, s.run).WithHint(shortcutText("Enter"))
+	box := widget.Column(widget.Gap, widget.NewLabel(widget.Say("Send any request", widget.Strong)), widget.Row(widget.Gap, widget.Grow(s.method), send), s.params.view)
+	sender := widget.Column(0, widget.Pad(widget.Gap, 12, box), widget.Rule(), widget.Grow(s.result.view))
+	s.view = page.w.split(widget.Divide{Name: "server", Default: 0.5, Least: [2]float32{280, 320}}, widget.Scroll(widget.Pad(10, 12, s.facts)), sender)
+	return s
+}
+
+func (s *serverPane) object() fyne.CanvasObject { return s.view }
+
+func (s *serverPane) refresh() {
+	server := s.page.server
+	s.level.Set("Log level: "+cmp.Or(string(server.LogLevel), "not set"), false)
+	s.result.show(&server.Sent, nil)
+	if !bytes.Equal(server.Info.Raw, s.said) || len(s.facts.Objects) == 0 {
+		s.said = server.Info.Raw
+		s.page.w.replace(s.facts, s.describe(server)...)
+	}
+}
+
+func (s *serverPane) describe(server *app.Server) []fyne.CanvasObject {
+	info := server.Info
+	if info.Raw == nil {
+		return []fyne.CanvasObject{widget.NewLabel(widget.Say("What the server says of itself appears here.", widget.Quiet))}
+	}
+	fact := func(name string, value fyne.CanvasObject) fyne.CanvasObject {
+		return widget.Column(0, widget.NewLabel(widget.Say(name, widget.Small)), value)
+	}
+	era := ", by handshake"
+	controls := widget.Row(widget.Gap)
+	if info.Revision.Stateless() {
+		era = ", with no session"
+	} else {
+		controls.Add(widget.NewButton("Ping", widget.Plain, func() { server.Send(schema.MethodPing, "") }))
+	}
+	if info.Capabilities.Logging != nil {
+		controls.Add(s.level)
+	}
+	objects := []fyne.CanvasObject{
+		widget.Column(0,
+			widget.NewLabel(widget.Say(server.Name, widget.Heading)),
+			widget.NewText(human.Line(info.Info.Name+" "+info.Info.Version, 400), widget.Quiet)),
+		controls,
+		fact("REVISION", widget.NewText(string(info.Revision)+era+", over "+server.Target.TransportName(), widget.Style{})),
+		fact("CAPABILITIES", widget.NewText(cmp.Or(strings.Join(app.Capabilities(info), "\n"), "none"), widget.Style{})),
+	}
+	if info.Instructions != "" {
+		objects = append(objects, fact("INSTRUCTIONS", widget.Excerpt(document.Plain(server.Secrets.Text(info.Instructions)), widget.Style{})))
+	}
+	return objects
+}
+
+func (s *serverPane) compose(method, params string) {
+	s.method.Put(human.Cut(method, widget.MaxEntryBytes))
+	s.params.put(params)
+	s.page.w.focus(s.method)
+}
+
+func (s *serverPane) run() {
+	if strings.TrimSpace(s.method.Text) == "" {
+		s.page.w.focus(s.method)
+		return
+	}
+	s.page.server.Send(s.method.Text, s.params.text)
+}
+
+func (s *serverPane) search()         { s.page.log.search() }
+func (s *serverPane) runs() *app.Runs { return &s.page.server.Sent }

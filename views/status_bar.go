@@ -1,0 +1,50 @@
+package views
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"mcploupe/app"
+	"mcploupe/internal/human"
+	"mcploupe/views/widget"
+)
+
+type statusBar struct {
+	w         *window
+	view      fyne.CanvasObject
+	text      *widget.Label
+	questions *widget.Button
+}
+
+func newStatusBar(w *window) *statusBar {
+	s := &statusBar{w: w, text: widget.NewLabel()}
+	s.questions = widget.NewButton("", widget.Link, w.resumeQuestions)
+	s.view = widget.On(widget.Chrome, widget.Pad(2, 12, widget.Row(widget.Gap, widget.Grow(s.text), s.questions)))
+	return s
+}
+
+func (s *statusBar) refresh() {
+	waiting := len(s.w.app.Questions)
+	s.questions.Set(human.Count(waiting, "question")+" waiting: answer", false)
+	widget.SetVisible(s.questions, waiting > 0 && s.w.question == nil)
+
+	quiet := widget.Style{Color: widget.Muted, Size: 12}
+	server := s.w.app.Current
+	if server == nil {
+		s.text.Set(widget.Say("Paste a command line or a URL, and press Enter.", quiet))
+		return
+	}
+	parts := []string{server.Name, string(server.State)}
+	if server.State == app.Connected {
+		name := human.Line(server.Info.Info.Name+" "+server.Info.Info.Version, 120)
+		parts = []string{cmp.Or(name, server.Name), string(server.Info.Revision), server.Target.TransportName()}
+	}
+	spans := []widget.Span{stateSign(server.State), widget.Say(strings.Join(append(parts, human.Count(server.Store.Len(), "record")), " · "), quiet)}
+	if err := server.Log.State().Err; err != nil {
+		spans = append(spans, widget.Say(fmt.Sprint("· The capture is missing records: ", err), quiet.In(widget.Bad)))
+	}
+	s.text.Set(spans...)
+}

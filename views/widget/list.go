@@ -1,0 +1,172 @@
+package widget
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/theme"
+)
+
+// List shows any number of rows of one height, and paints only those in view.
+type List struct {
+	focusable
+	// Cursor is the selected row, or -1.
+	Cursor int
+	// Follow keeps the end in view as rows are added. Scrolling away turns it off.
+	Follow bool
+	// OnFollow is told when scrolling changes Follow. Without it the list never follows.
+	OnFollow func()
+	// Empty is said where there are no rows.
+	Empty string
+
+	OnSelect func(row int)
+	// OnTap is told of a click as well, with its place in the row.
+	OnTap func(row int, x float32)
+	// OnKey may handle a key first, and reports whether it did.
+	OnKey func(*fyne.KeyEvent) bool
+	// Menu returns what a right click on a row offers.
+	Menu func(row int) []*fyne.MenuItem
+	// Inert reports a row that cannot be selected, such as a heading.
+	Inert func(row int) bool
+
+	count    func() int
+	paintRow func(*Painter, int)
+	scroll   scroller
+	hoverRow int
+	onBar    bool
+}
+
+// NewList returns a list whose rows are pitch pixels high.
+func NewList(pitch int, count func() int, paintRow func(p *Painter, row int)) *List {
+	list := &List{Cursor: -1, hoverRow: -1, count: count, paintRow: paintRow, scroll: scroller{pitch: float32(pitch)}}
+	list.OnSelect, list.OnTap, list.Inert = func(int) {}, func(int, float32) {}, func(int) bool { return false }
+	list.extend(list)
+	return list
+}
+
+// Select moves the cursor to a row and into view, and tells OnSelect.
+func (l *List) Select(row int) {
+	if row >= 0 && row < l.count() && !l.Inert(row) {
+		l.ShowRow(row)
+		l.OnSelect(row)
+	}
+}
+
+// ShowRow moves the cursor to a row and into view.
+func (l *List) ShowRow(row int) {
+	l.Cursor = row
+	l.scroll.measure(l.count(), l.Size().Height)
+	if l.scroll.view > 0 {
+		l.scroll.reveal(max(row, 0))
+	}
+	l.scrolled()
+}
+
+func (l *List) scrolled() {
+	if l.OnFollow != nil && l.Follow != l.scroll.atEnd() {
+		l.Follow = !l.Follow
+		l.OnFollow()
+	}
+	l.Refresh()
+}
+
+// Step moves the cursor as a key asks, and reports whether it is such a key.
+func (l *List) Step(key *fyne.KeyEvent) bool {
+	step := l.scroll.keyStep(key.Name)
+	if step == 0 {
+		return false
+	}
+	row := min(max(l.Cursor+step, 0), l.count()-1)
+	for row >= 0 && row < l.count() && l.Inert(row) {
+		row += step / max(step, -step)
+	}
+	l.Select(row)
+	return true
+}
+
+// StepVertically is Step for a search field, which needs Home and End itself.
+func (l *List) StepVertically(key *fyne.KeyEvent) bool {
+	return key.Name != fyne.KeyHome && key.Name != fyne.KeyEnd && l.Step(key)
+}
+
+// TypedKey implements fyne.Focusable.
+func (l *List) TypedKey(key *fyne.KeyEvent) {
+	if (l.OnKey == nil || !l.OnKey(key)) && !l.Step(key) {
+		passOn(l, key)
+	}
+}
+
+// Scrolled implements fyne.Scrollable.
+func (l *List) Scrolled(event *fyne.ScrollEvent) {
+	l.scroll.wheel(event)
+	l.hoverRow = -1
+	l.scrolled()
+}
+
+// MouseDown implements desktop.Mouseable.
+func (l *List) MouseDown(event *desktop.MouseEvent) {
+	l.takeFocus()
+	row := l.scroll.rowAt(event.Position.Y)
+	if l.onBar = l.scroll.onBar(event.Position, l.Size().Width); l.onBar {
+		l.Dragged(&fyne.DragEvent{PointEvent: event.PointEvent})
+	} else if row < l.count() && !l.Inert(row) && event.Button == desktop.MouseButtonPrimary {
+		l.Select(row)
+		l.OnTap(row, event.Position.X)
+	}
+}
+
+// MouseUp implements desktop.Mouseable.
+func (l *List) MouseUp(*desktop.MouseEvent) {}
+
+// TappedSecondary implements fyne.SecondaryTappable.
+func (l *List) TappedSecondary(at *fyne.PointEvent) {
+	if row := l.scroll.rowAt(at.Position.Y); l.Menu != nil && row < l.count() {
+		if items := l.Menu(row); len(items) > 0 {
+			ShowMenu(l, at.Position, items...)
+		}
+	}
+}
+
+// Dragged implements fyne.Draggable.
+func (l *List) Dragged(drag *fyne.DragEvent) {
+	if l.onBar {
+		l.scroll.dragBar(drag.Position.Y)
+		l.scrolled()
+	}
+}
+
+// DragEnd implements fyne.Draggable.
+func (l *List) DragEnd() {}
+
+// MouseMoved implements desktop.Hoverable.
+func (l *List) MouseMoved(event *desktop.MouseEvent) {
+	if row := l.scroll.rowAt(event.Position.Y); row != l.hoverRow {
+		l.hoverRow = row
+		l.Refresh()
+	}
+}
+
+// CreateRenderer implements fyne.Widget.
+func (l *List) CreateRenderer() fyne.WidgetRenderer { return newPaintRenderer(l) }
+
+func (l *List) least() fyne.Size { return fyne.NewSize(0, l.scroll.pitch) }
+
+func (l *List) paint(p *Painter) {
+	if l.scroll.measure(l.count(), p.Height); l.Follow {
+		l.scroll.moveTo(l.scroll.farthest())
+	}
+	if l.scroll.rows == 0 {
+		p.Height = 32
+		p.Text(12, p.Width, l.Empty, Quiet)
+	}
+	l.scroll.paint(p, func(row int) {
+		if row == l.Cursor {
+			p.Fill(Selected)
+		} else if l.hovered && row == l.hoverRow && !l.Inert(row) {
+			p.Fill(theme.ColorNameHover)
+		}
+		if row == l.Cursor && l.focused {
+			p.Box(Box{Width: 2, Height: p.Height, Fill: Accent})
+		}
+		l.paintRow(p, row)
+	})
+}

@@ -1,0 +1,126 @@
+package widget
+
+import (
+	"cmp"
+	"image/color"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/theme"
+)
+
+// Painter draws text and boxes in a horizontal band, reusing its canvas objects.
+type Painter struct {
+	// Width, Top and Height are those of the band.
+	Width, Top, Height float32
+
+	objects              []fyne.CanvasObject
+	texts                []*canvas.Text
+	boxes                []*canvas.Rectangle
+	usedTexts, usedBoxes int
+}
+
+// Text draws text from x, cut to end by limit, and returns where it ends.
+func (p *Painter) Text(x, limit float32, text string, style Style) float32 {
+	if text == "" || limit-x < style.advance('…') {
+		return x
+	}
+	return p.uncut(x, style.fit(text, limit-x), style)
+}
+
+// TextRight draws text that ends at x, and returns where it begins.
+func (p *Painter) TextRight(x float32, text string, style Style) float32 {
+	if text != "" {
+		x -= style.Width(text)
+		p.uncut(x, text, style)
+	}
+	return x
+}
+
+func (p *Painter) uncut(x float32, text string, style Style) float32 {
+	if p.usedTexts == len(p.texts) {
+		p.texts = append(p.texts, new(canvas.Text))
+	}
+	object, width := p.texts[p.usedTexts], style.Width(text)
+	p.usedTexts++
+	object.Text, object.TextSize, object.TextStyle, object.Color = text, style.size(), style.font(), theme.Color(cmp.Or(style.Color, Ink))
+	object.Move(fyne.NewPos(x, p.Top))
+	object.Resize(fyne.NewSize(width, p.Height))
+	p.objects = append(p.objects, object)
+	return x + width
+}
+
+// Box is a rectangle in the band. Its Fill and Stroke may be "".
+type Box struct {
+	X, Y, Width, Height, Radius float32
+	Fill, Stroke                Color
+}
+
+// Box draws a rectangle.
+func (p *Painter) Box(box Box) {
+	if p.usedBoxes == len(p.boxes) {
+		p.boxes = append(p.boxes, new(canvas.Rectangle))
+	}
+	object := p.boxes[p.usedBoxes]
+	p.usedBoxes++
+	object.FillColor, object.StrokeColor, object.StrokeWidth, object.CornerRadius = color.Transparent, nil, 0, box.Radius
+	if box.Fill != "" {
+		object.FillColor = theme.Color(box.Fill)
+	}
+	if box.Stroke != "" {
+		object.StrokeColor, object.StrokeWidth = theme.Color(box.Stroke), 1
+	}
+	object.Move(fyne.NewPos(box.X, p.Top+box.Y))
+	object.Resize(fyne.NewSize(box.Width, box.Height))
+	p.objects = append(p.objects, object)
+}
+
+// Fill colours the whole band.
+func (p *Painter) Fill(fill Color) { p.Box(Box{Width: p.Width, Height: p.Height, Fill: fill}) }
+
+const badgePadding = 7
+
+// BadgeWidth is the room that a badge takes.
+func BadgeWidth(text string) float32 { return Small.Width(text) + 2*badgePadding }
+
+// Badge draws a word in a pill from x, and returns where it ends.
+func (p *Painter) Badge(x float32, text string, ink Color) float32 {
+	const height = 16
+	p.Box(Box{X: x, Y: (p.Height - height) / 2, Width: BadgeWidth(text), Height: height, Radius: height / 2, Fill: Control})
+	return p.uncut(x+badgePadding, text, Small.In(ink)) + badgePadding
+}
+
+// paintable is a widget that is drawn by a Painter.
+type paintable interface {
+	fyne.Widget
+	paint(*Painter)
+	least() fyne.Size
+}
+
+type paintRenderer struct {
+	owner   paintable
+	painter Painter
+}
+
+func newPaintRenderer(owner paintable) fyne.WidgetRenderer {
+	renderer := &paintRenderer{owner: owner}
+	renderer.Layout(owner.Size())
+	return renderer
+}
+
+func (r *paintRenderer) Layout(size fyne.Size) {
+	p := &r.painter
+	p.objects, p.usedTexts, p.usedBoxes = p.objects[:0], 0, 0
+	if p.Width, p.Top, p.Height = size.Width, 0, size.Height; size.Width > 0 {
+		r.owner.paint(p)
+	}
+}
+
+func (r *paintRenderer) Refresh() {
+	r.Layout(r.owner.Size())
+	canvas.Refresh(r.owner)
+}
+
+func (r *paintRenderer) MinSize() fyne.Size           { return r.owner.least() }
+func (r *paintRenderer) Objects() []fyne.CanvasObject { return r.painter.objects }
+func (r *paintRenderer) Destroy()                     {}

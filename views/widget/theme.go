@@ -1,0 +1,107 @@
+// Package widget has the parts that the panes share. Most paint themselves with
+// a Painter, because Fyne's text widgets are too slow for what servers send.
+package widget
+
+import (
+	"image/color"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/theme"
+)
+
+// Color is a colour of the theme.
+type Color = fyne.ThemeColorName
+
+// The colours. One that carries meaning always comes with a word or a sign.
+const (
+	Ink        Color = theme.ColorNameForeground
+	Muted      Color = theme.ColorNamePlaceHolder
+	Accent     Color = theme.ColorNameHyperlink
+	Good       Color = theme.ColorNameSuccess
+	Bad        Color = theme.ColorNameError
+	Caution    Color = theme.ColorNameWarning
+	Violet     Color = "violet"
+	Background Color = theme.ColorNameBackground
+	Chrome     Color = theme.ColorNameHeaderBackground
+	Raised     Color = theme.ColorNameOverlayBackground
+	Inset      Color = theme.ColorNameInputBackground
+	Control    Color = theme.ColorNameButton
+	Line       Color = theme.ColorNameSeparator
+	Border     Color = theme.ColorNameInputBorder
+	Selected   Color = "selected"
+	Veil       Color = "veil"
+)
+
+// palette has each colour as RGBA, light and then dark.
+var palette = map[Color][2]uint32{
+	Ink:        {0x1d2129ff, 0xe4e7ecff},
+	Muted:      {0x636c7bff, 0x8f98a7ff},
+	Accent:     {0x1b62c4ff, 0x6cb0ffff},
+	Good:       {0x14753cff, 0x5cc98bff},
+	Bad:        {0xc22b2bff, 0xf57878ff},
+	Caution:    {0x946000ff, 0xe9b455ff},
+	Violet:     {0x7b3fc4ff, 0xc39bf2ff},
+	Background: {0xfcfcfdff, 0x17181cff},
+	Chrome:     {0xf0f2f5ff, 0x1d2027ff},
+	Raised:     {0xffffffff, 0x20242cff},
+	Inset:      {0xffffffff, 0x111215ff},
+	Control:    {0xe2e6ecff, 0x2c313cff},
+	Line:       {0xd9dde4ff, 0x2c303aff},
+	Border:     {0xc3c9d3ff, 0x3a404cff},
+	Selected:   {0xd7e6fbff, 0x263753ff},
+	Veil:       {0x1d212966, 0x000000a0},
+
+	theme.ColorNamePrimary:             {0x2569cdff, 0x2f74d0ff},
+	theme.ColorNameForegroundOnPrimary: {0xffffffff, 0xffffffff},
+	theme.ColorNameSelection:           {0x2569cd40, 0x4a90f055},
+	theme.ColorNameFocus:               {0x2569cd30, 0x4a90f040},
+	theme.ColorNameHover:               {0x1d212910, 0xffffff10},
+	theme.ColorNameMenuBackground:      {0xffffffff, 0x262b35ff},
+	theme.ColorNameDisabled:            {0x9aa2afff, 0x5d6573ff},
+	theme.ColorNameScrollBar:           {0x1d212950, 0xffffff45},
+	theme.ColorNameShadow:              {0x1d212922, 0x00000055},
+}
+
+var sizes = map[fyne.ThemeSizeName]float32{
+	theme.SizeNameText: textSize, theme.SizeNamePadding: 3, theme.SizeNameInnerPadding: 6, theme.SizeNameInlineIcon: 16,
+	theme.SizeNameInputRadius: radius, theme.SizeNameLineSpacing: 2, theme.SizeNameScrollBar: 10, theme.SizeNameScrollBarSmall: 4,
+}
+
+const (
+	textSize = 13
+	radius   = 5
+)
+
+// Theme is the product's theme.
+type Theme struct {
+	fyne.Theme
+	// variant is nil to follow the system.
+	variant *fyne.ThemeVariant
+}
+
+// NewTheme returns the theme in one variant, or with nil in the system's.
+func NewTheme(variant *fyne.ThemeVariant) Theme { return Theme{theme.DefaultTheme(), variant} }
+
+// Color implements fyne.Theme.
+func (t Theme) Color(name Color, variant fyne.ThemeVariant) color.Color {
+	if t.variant != nil {
+		variant = *t.variant
+	}
+	pair, ok := palette[name]
+	if !ok {
+		return t.Theme.Color(name, variant)
+	}
+	rgba := pair[1]
+	if variant == theme.VariantLight {
+		rgba = pair[0]
+	}
+	return color.NRGBA{R: uint8(rgba >> 24), G: uint8(rgba >> 16), B: uint8(rgba >> 8), A: uint8(rgba)}
+}
+
+// Size implements fyne.Theme.
+func (t Theme) Size(name fyne.ThemeSizeName) float32 {
+	if size, ok := sizes[name]; ok {
+		return size
+	}
+	return t.Theme.Size(name)
+}

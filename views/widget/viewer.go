@@ -1,0 +1,109 @@
+package widget
+
+import (
+	"fmt"
+
+	"fyne.io/fyne/v2"
+
+	"mcploupe/app/document"
+)
+
+// Viewer is a Text that scrolls and can be searched, for documents of any size.
+type Viewer struct {
+	Text
+	// View is the viewer with its search bar, and is what goes into a layout.
+	View *fyne.Container
+
+	bar   *fyne.Container
+	query *Entry
+	count *Label
+}
+
+// NewViewer returns an empty viewer.
+func NewViewer(style Style) *Viewer {
+	v := &Viewer{count: NewLabel().Rigid()}
+	v.init(v, style)
+	v.margin, v.find = 11, v.Find
+	v.query = NewEntry("Find", func(string) { v.search(min(v.anchor, v.caret), false) })
+	next, previous := func() { v.search(max(v.anchor, v.caret), false) }, func() { v.search(min(v.anchor, v.caret), true) }
+	v.query.OnKey = func(key *fyne.KeyEvent) bool {
+		switch {
+		case key.Name == fyne.KeyEscape:
+			v.closeSearch()
+		case key.Name == fyne.KeyUp || isEnter(key) && v.query.shift:
+			previous()
+		case key.Name == fyne.KeyDown || isEnter(key):
+			next()
+		default:
+			return false
+		}
+		return true
+	}
+	v.bar = Pad(0, Gap, Row(Gap, Grow(v.query), v.count, NewButton("Previous", Link, previous), NewButton("Next", Link, next), NewButton("Close", Link, v.closeSearch)))
+	v.bar.Hide()
+	v.View = Pad(4, 0, Column(4, v.bar, Grow(v)))
+	return v
+}
+
+// Find opens the search bar.
+func (v *Viewer) Find() {
+	SetVisible(v.bar, true)
+	v.View.Refresh()
+	canvasOf(v).Focus(v.query)
+	v.query.SelectAll()
+}
+
+func (v *Viewer) closeSearch() {
+	v.bar.Hide()
+	v.View.Refresh()
+	v.takeFocus()
+}
+
+func (v *Viewer) search(from int, backward bool) {
+	match := v.layout.Doc.Find(v.query.Text, from, backward)
+	switch {
+	case v.query.Text == "":
+		v.count.Set()
+	case match.Total == 0:
+		v.count.Set(Say("not found", Small.In(Caution)))
+	default:
+		v.count.Set(Say(fmt.Sprintf("%d of %d", match.Number, match.Total), Small))
+	}
+	if v.anchor, v.caret = match.Start, match.End; match.Total > 0 {
+		v.layout.Reveal(match.Start)
+		v.scroll.measure(v.layout.Rows(), v.Size().Height)
+		v.scroll.reveal(v.layout.RowAt(match.Start) + 2)
+		v.scroll.reveal(v.layout.RowAt(match.Start))
+	}
+	v.Refresh()
+}
+
+// Scrolled implements fyne.Scrollable.
+func (v *Viewer) Scrolled(event *fyne.ScrollEvent) {
+	v.scroll.wheel(event)
+	v.Refresh()
+}
+
+// CreateRenderer implements fyne.Widget.
+func (v *Viewer) CreateRenderer() fyne.WidgetRenderer { return newPaintRenderer(v) }
+
+func (v *Viewer) least() fyne.Size { return fyne.NewSize(0, v.scroll.pitch) }
+
+func (v *Viewer) paint(p *Painter) {
+	v.rewrap(p.Width)
+	v.paintRows(p, p.Height)
+}
+
+// Excerpt shows a document within a longer page: whole if it is short, else in a viewer of its own.
+func Excerpt(doc *document.Document, style Style) fyne.CanvasObject {
+	if len(doc.Text) <= maxProse && doc.Lines() <= 40 {
+		text := new(Text)
+		text.init(text, style)
+		text.SetDocument(doc)
+		return text
+	}
+	viewer := NewViewer(style)
+	viewer.margin = 0
+	viewer.SetDocument(doc)
+	return AtLeast(0, 14*style.pitch(), viewer.View)
+}

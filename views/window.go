@@ -1,0 +1,166 @@
+package views
+
+import (
+	"maps"
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/theme"
+
+	"mcploupe/app"
+	"mcploupe/internal/about"
+	"mcploupe/views/widget"
+)
+
+// window holds the parts together. Each part has a refresh, which brings it in
+// line with the app and does nothing where it already is.
+type window struct {
+	app     *app.App
+	toolkit fyne.App
+	native  fyne.Window
+	post    func(func())
+	layout  app.Layout
+
+	files    fileChooser
+	choosing bool
+
+	bar     *connectionBar
+	side    *sideBar
+	status  *statusBar
+	welcome *welcome
+	main    *fyne.Container
+	pages   map[*app.Server]*serverPage
+
+	dialogs  []*widget.Dialog
+	question *questionDialog
+}
+
+func newWindow(toolkit fyne.App, home app.Home, post func(func()), files fileChooser) *window {
+	w := &window{app: app.New(home, post), toolkit: toolkit, post: post, files: files, main: widget.Slot(), pages: map[*app.Server]*serverPage{}}
+	var err error
+	if w.layout, err = home.LoadLayout(); err != nil {
+		w.app.Report("The window's layout could not be read", err)
+	}
+	w.setAppearance(w.layout.Appearance)
+	w.native = toolkit.NewWindow(about.Name)
+	w.bar, w.side, w.status, w.welcome = newConnectionBar(w), newSideBar(w), newStatusBar(w), newWelcome(w)
+
+	body := w.split(widget.Divide{Name: "side", Default: 0.16, Least: [2]float32{150, 600}}, w.side.view, w.main)
+	w.native.SetPadded(false)
+	w.native.SetContent(widget.AtLeast(860, 540, widget.Column(0, w.bar.view, widget.Rule(), widget.Grow(body), widget.Rule(), w.status.view)))
+	w.native.SetMainMenu(w.mainMenu())
+	w.native.Resize(fyne.NewSize(min(w.layout.Width, 8000), min(w.layout.Height, 8000)))
+	w.native.SetCloseIntercept(w.quit)
+	w.native.Canvas().SetOnTypedKey(w.typedKey)
+	w.app.OnChange = w.refresh
+	w.refresh()
+	w.focus(w.welcome.line)
+	return w
+}
+
+func (w *window) split(divide widget.Divide, first, second fyne.CanvasObject) *fyne.Container {
+	divide.Shares = w.layout.Splits
+	return widget.NewSplit(divide, first, second)
+}
+
+func (w *window) focus(object fyne.Focusable) {
+	if object != nil {
+		w.native.Canvas().Focus(object)
+	}
+}
+
+// page returns the panes of the current server, or nil.
+func (w *window) page() *serverPage {
+	server := w.app.Current
+	if server != nil && w.pages[server] == nil {
+		w.pages[server] = newServerPage(w, server)
+	}
+	return w.pages[server]
+}
+
+func (w *window) refresh() {
+	maps.DeleteFunc(w.pages, func(server *app.Server, _ *serverPage) bool { return !slices.Contains(w.app.Servers, server) })
+	title := about.Name
+	if page := w.page(); page != nil {
+		title += " — " + page.server.Name
+		w.replace(w.main, page.view)
+		page.refresh()
+	} else {
+		w.replace(w.main, w.welcome.view)
+	}
+	if title != w.native.Title() {
+		w.native.SetTitle(title)
+	}
+	w.bar.refresh()
+	w.side.refresh()
+	w.status.refresh()
+	w.refreshQuestion()
+	if len(w.app.Alerts) > 0 && len(w.dialogs) == 0 {
+		alert := w.app.Alerts[0]
+		w.app.Alerts = w.app.Alerts[1:]
+		w.showProblem(alert)
+	}
+}
+
+// replace fills a slot, and takes the focus away from a control that thereby leaves the window.
+func (w *window) replace(slot *fyne.Container, objects ...fyne.CanvasObject) {
+	if slices.Equal(slot.Objects, objects) {
+		return
+	}
+	focused, _ := w.native.Canvas().Focused().(fyne.CanvasObject)
+	widget.Put(slot, objects...)
+	if focused != nil && w.toolkit.Driver().AbsolutePositionForObject(focused).IsZero() {
+		w.native.Canvas().Unfocus()
+	}
+}
+
+func (w *window) open(dialog *widget.Dialog) {
+	if dialog.OnEscape == nil {
+		dialog.OnEscape = func() { w.dismiss(dialog) }
+	}
+	w.dialogs = append(w.dialogs, dialog)
+	canvas := w.native.Canvas()
+	canvas.Overlays().Add(dialog)
+	dialog.Resize(canvas.Size())
+	dialog.Refresh()
+}
+
+// dismiss closes a dialog, and with it any that were opened from it.
+func (w *window) dismiss(dialog *widget.Dialog) {
+	if at := slices.Index(w.dialogs, dialog); at >= 0 {
+		w.dialogs = w.dialogs[:at]
+		w.native.Canvas().Overlays().Remove(dialog)
+		w.post(w.refresh) // another may be waiting
+	}
+}
+
+// closing returns an action that closes a dialog first.
+func (w *window) closing(dialog **widget.Dialog, then func()) func() {
+	return func() {
+		if w.dismiss(*dialog); then != nil {
+			then()
+		}
+	}
+}
+
+func (w *window) topDialog() *widget.Dialog {
+	if len(w.dialogs) == 0 {
+		return nil
+	}
+	return w.dialogs[len(w.dialogs)-1]
+}
+
+func (w *window) setAppearance(appearance app.Appearance) {
+	w.layout.Appearance = appearance
+	variants := map[app.Appearance]*fyne.ThemeVariant{app.LightAppearance: new(theme.VariantLight), app.DarkAppearance: new(theme.VariantDark)}
+	w.toolkit.Settings().SetTheme(widget.NewTheme(variants[appearance]))
+}
+
+func (w *window) quit() {
+	size := w.native.Canvas().Size()
+	w.layout.Width, w.layout.Height = size.Width, size.Height
+	w.native.Hide() // servers may take a moment to end
+	w.toolkit.Quit()
+}
+
+func (w *window) saveLayout() error { return w.app.Home.SaveLayout(w.layout) }
