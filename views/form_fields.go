@@ -41,7 +41,7 @@ func (v *formView) children(parent *form.Field) (objects []fyne.CanvasObject) {
 	case parent.Children == nil && parent != v.form.Root:
 		open := widget.NewButton("+ Fill in", widget.Link, func() {
 			v.change(parent.Open)
-			v.w.focus(v.controls[parent.Children[0]])
+			v.w.focus(v.controls[parent])
 		})
 		v.register(parent, open)
 		objects = append(objects, widget.Row(0, open))
@@ -110,13 +110,17 @@ func (v *formView) control(field *form.Field) fyne.CanvasObject {
 		return v.manyOf(field)
 	case form.Object, form.Map, form.Array:
 		rail := widget.NewCanvas(fyne.Size{}, func(p *widget.Painter) { p.Box(widget.Box{X: 2, Width: 1, Height: p.Height, Fill: widget.Border}) })
-		return container.NewStack(rail, widget.Indent(14, widget.Column(widget.Gap, v.children(field)...)))
+		inside := widget.Column(widget.Gap, v.children(field)...)
+		if len(field.Children) > 0 {
+			v.register(field, v.controls[field.Children[0]])
+		}
+		return container.NewStack(rail, widget.Indent(14, inside))
 	}
 	var editor *bigEntry
 	editor = newBigEntry(v.w, field.Placeholder(), func(text string) {
 		v.change(func() { field.SetText(text) })
-		if placeholder := field.Placeholder(); text == "" && placeholder != editor.entry.PlaceHolder {
-			editor.entry.SetPlaceHolder(placeholder)
+		if text == "" {
+			editor.entry.SetPlaceHolder(field.Placeholder())
 		}
 	})
 	if editor.entry.OnEnter = v.submit; field.Kind == form.JSON {

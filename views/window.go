@@ -43,7 +43,8 @@ func newWindow(toolkit fyne.App, home app.Home, post func(func()), files fileCho
 	}
 	w.setAppearance(w.layout.Appearance)
 	w.native = toolkit.NewWindow(about.Name)
-	w.bar, w.side, w.status, w.welcome = newConnectionBar(w), newSideBar(w), newStatusBar(w), newWelcome(w)
+	w.bar = newConnectionBar(w)
+	w.side, w.status, w.welcome = newSideBar(w), newStatusBar(w), newWelcome(w)
 
 	body := w.split(widget.Divide{Name: "side", Default: 0.16, Least: [2]float32{150, 600}}, w.side.view, w.main)
 	w.native.SetPadded(false)
@@ -93,8 +94,8 @@ func (w *window) refresh() {
 	}
 	w.bar.refresh()
 	w.side.refresh()
-	w.status.refresh()
 	w.refreshQuestion()
+	w.status.refresh()
 	if len(w.app.Alerts) > 0 && len(w.dialogs) == 0 {
 		alert := w.app.Alerts[0]
 		w.app.Alerts = w.app.Alerts[1:]
@@ -108,10 +109,10 @@ func (w *window) replace(slot *fyne.Container, objects ...fyne.CanvasObject) {
 		return
 	}
 	focused, _ := w.native.Canvas().Focused().(fyne.CanvasObject)
-	widget.Put(slot, objects...)
-	if focused != nil && w.toolkit.Driver().AbsolutePositionForObject(focused).IsZero() {
+	if widget.Walk(slot, func(object fyne.CanvasObject) bool { return object == focused }) {
 		w.native.Canvas().Unfocus()
 	}
+	widget.Put(slot, objects...)
 }
 
 func (w *window) open(dialog *widget.Dialog) {

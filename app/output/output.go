@@ -3,31 +3,17 @@
 package output
 
 import (
-	"bytes"
 	"encoding/base64"
-	"fmt"
 	"image"
-	_ "image/gif"  // a format that servers send
-	_ "image/jpeg" // likewise
-	_ "image/png"  // likewise
 	"mime"
 	"strings"
 	"unicode/utf8"
-
-	"golang.org/x/image/draw"
-	_ "golang.org/x/image/webp" // likewise
 
 	"mcploupe/app/document"
 	"mcploupe/core/schema"
 	"mcploupe/internal/human"
 	"mcploupe/internal/rawjson"
 	"mcploupe/internal/secret"
-)
-
-const (
-	maxImagePixels = 40_000_000
-	// previewSide is the longest side at which an image is kept for showing.
-	previewSide = 1600
 )
 
 // Block is one piece of content.
@@ -142,28 +128,6 @@ func (b Builder) binary(encoded, name, mediaType string) Block {
 		block.Label, block.Remark = block.Label+" · "+block.Remark, ""
 	}
 	return block
-}
-
-// decodeImage returns an image and its dimensions, or nil and the reason.
-func decodeImage(data []byte) (image.Image, string) {
-	config, _, err := image.DecodeConfig(bytes.NewReader(data))
-	dimensions := fmt.Sprintf("%d×%d", config.Width, config.Height)
-	if err == nil && int64(config.Width)*int64(config.Height) > maxImagePixels {
-		return nil, "At " + dimensions + " pixels this image is past the limit of 40 million for a preview."
-	}
-	var decoded image.Image
-	if err == nil {
-		decoded, _, err = image.Decode(bytes.NewReader(data))
-	}
-	if err != nil {
-		return nil, "This image cannot be shown (" + err.Error() + "). PNG, JPEG, GIF and WebP can."
-	}
-	if side := max(config.Width, config.Height); side > previewSide {
-		smaller := image.NewRGBA(image.Rect(0, 0, max(1, config.Width*previewSide/side), max(1, config.Height*previewSide/side)))
-		draw.ApproxBiLinear.Scale(smaller, smaller.Rect, decoded, decoded.Bounds(), draw.Src, nil)
-		decoded = smaller
-	}
-	return decoded, dimensions
 }
 
 func isText(mediaType string) bool {

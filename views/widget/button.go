@@ -74,6 +74,12 @@ func (b *Button) Set(text string, on bool) {
 	}
 }
 
+// FocusGained implements fyne.Focusable.
+func (b *Button) FocusGained() {
+	b.focusable.FocusGained()
+	scrollIntoView(b)
+}
+
 // Tapped implements fyne.Tappable.
 func (b *Button) Tapped(*fyne.PointEvent) { b.OnTapped() }
 
@@ -95,7 +101,7 @@ func (b *Button) CreateRenderer() fyne.WidgetRenderer { return newPaintRenderer(
 
 func (b *Button) metrics() (text, hint Style, padding, height float32) {
 	if hint = Small; len([]rune(b.Hint)) == 1 {
-		hint = Code.In(Muted)
+		hint = Style{Mono: true, Color: Muted, Size: 15}
 	}
 	switch b.Look {
 	case Primary:
@@ -118,17 +124,27 @@ func (b *Button) metrics() (text, hint Style, padding, height float32) {
 	return Style{}, hint, 12, ControlHeight
 }
 
-// sign stands before the text of a button that is on or off.
+// sign stands before the text of a chip that is on.
 func (b *Button) sign() string {
-	switch {
-	case b.Look == Check && b.On:
-		return "☑"
-	case b.Look == Check:
-		return "☐"
-	case b.Look == Chip && b.On:
+	if b.Look == Chip && b.On {
 		return "✓"
 	}
 	return ""
+}
+
+// CheckWidth is the room that a check box takes, with the gap after it.
+const CheckWidth = 22
+
+// CheckBox draws a box at x that is ticked or empty.
+func (p *Painter) CheckBox(x float32, on bool) {
+	box := Box{X: x, Y: float32(int(p.Height-15) / 2), Width: 15, Height: 15, Radius: 3, Fill: Inset, Stroke: Muted}
+	if !on {
+		p.Box(box)
+		return
+	}
+	box.Fill, box.Stroke = theme.ColorNamePrimary, ""
+	p.Box(box)
+	p.uncut(x+3, "✓", Style{Mono: true, Size: 15, Color: theme.ColorNameForegroundOnPrimary})
 }
 
 var signStyle = Style{Mono: true, Color: Accent}
@@ -144,6 +160,8 @@ func (b *Button) least() fyne.Size {
 	}
 	if b.sign() != "" {
 		width += signStyle.Width(b.sign()) + spanGap
+	} else if b.Look == Check {
+		width += CheckWidth
 	}
 	return fyne.NewSize(width, height)
 }
@@ -172,5 +190,9 @@ func (b *Button) paint(p *Painter) {
 		p.Box(box)
 	}
 	end := p.TextRight(p.Width-padding, b.Hint, hint)
+	if b.Look == Check {
+		p.CheckBox(padding, b.On)
+		padding += CheckWidth
+	}
 	p.Spans(padding, end+1, Say(b.sign(), signStyle), Say(b.Text, text))
 }

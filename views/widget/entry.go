@@ -1,6 +1,7 @@
 package widget
 
 import (
+	"cmp"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -21,13 +22,14 @@ type Entry struct {
 	// OnLarge gets the text that a paste would have made, where that is too large.
 	OnLarge func(string)
 
-	shift, quiet     bool
-	minRows, maxRows int
+	placeholder            string
+	shift, quiet           bool
+	rows, minRows, maxRows int
 }
 
 // NewEntry returns a field of one line. Changed may be nil.
 func NewEntry(placeholder string, changed func(string)) *Entry {
-	entry := &Entry{}
+	entry := &Entry{placeholder: placeholder}
 	entry.PlaceHolder, entry.Wrapping = placeholder, fyne.TextWrap(fyne.TextTruncateClip)
 	entry.OnChanged = func(text string) {
 		entry.grow()
@@ -56,11 +58,34 @@ func (e *Entry) grow() {
 	if !e.MultiLine {
 		return
 	}
-	rows, perRow := 0, max(20, int(e.Size().Width-20)/7)
+	rows, perRow := 0, max(20, int(cmp.Or(e.Size().Width, 400)-20)/7)
 	for line := range strings.SplitSeq(e.Text, "\n") {
 		rows += 1 + len(line)/perRow
 	}
-	e.SetMinRowsVisible(min(max(rows, e.minRows), e.maxRows))
+	if rows = min(max(rows, e.minRows), e.maxRows); rows != e.rows {
+		e.rows = rows
+		e.SetMinRowsVisible(rows)
+	}
+}
+
+// Resize implements fyne.CanvasObject.
+func (e *Entry) Resize(size fyne.Size) {
+	if size != e.Size() {
+		e.Entry.Resize(size)
+		e.SetPlaceHolder(e.placeholder)
+		e.grow()
+	}
+}
+
+// SetPlaceHolder cuts the placeholder to the field, which would otherwise scroll for it.
+func (e *Entry) SetPlaceHolder(placeholder string) {
+	e.placeholder = placeholder
+	if room := e.Size().Width - 20; room > 0 && e.minRows <= 1 {
+		placeholder = Style{Mono: e.TextStyle.Monospace}.fit(placeholder, room)
+	}
+	if placeholder != e.PlaceHolder {
+		e.Entry.SetPlaceHolder(placeholder)
+	}
 }
 
 // Put sets the text without reporting a change.
@@ -88,6 +113,12 @@ func (e *Entry) KeyDown(key *fyne.KeyEvent) {
 func (e *Entry) KeyUp(key *fyne.KeyEvent) {
 	e.shift = e.shift && key.Name != desktop.KeyShiftLeft && key.Name != desktop.KeyShiftRight
 	e.Entry.KeyUp(key)
+}
+
+// FocusGained implements fyne.Focusable.
+func (e *Entry) FocusGained() {
+	e.Entry.FocusGained()
+	scrollIntoView(e)
 }
 
 // FocusLost implements fyne.Focusable.

@@ -1,7 +1,11 @@
 package widget
 
 import (
+	"cmp"
+	"slices"
+
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/driver/desktop"
 	toolkit "fyne.io/fyne/v2/widget"
 )
@@ -42,19 +46,56 @@ func (f *focusable) MouseMoved(*desktop.MouseEvent) {}
 func (f *focusable) MouseOut() { f.set(&f.hovered, false) }
 
 func (f *focusable) takeFocus() {
-	if canvas := canvasOf(f.self); canvas != nil {
-		canvas.Focus(f.self.(fyne.Focusable))
-	}
+	canvasOf(f.self).Focus(f.self.(fyne.Focusable))
 }
 
+// canvasOf also serves an object that has not been drawn yet, of which Fyne knows nothing.
 func canvasOf(object fyne.CanvasObject) fyne.Canvas {
-	return fyne.CurrentApp().Driver().CanvasForObject(object)
+	driver := fyne.CurrentApp().Driver()
+	if canvas := driver.CanvasForObject(object); canvas != nil {
+		return canvas
+	}
+	return driver.AllWindows()[0].Canvas()
+}
+
+// Walk visits the visible objects of a tree until visit returns true, and reports whether it did.
+func Walk(object fyne.CanvasObject, visit func(fyne.CanvasObject) bool) bool {
+	var children []fyne.CanvasObject
+	switch parent := object.(type) {
+	case *fyne.Container:
+		children = parent.Objects
+	case *container.Scroll:
+		children = append(children, parent.Content)
+	case *container.Clip:
+		children = append(children, parent.Content)
+	case *Dialog:
+		children = append(children, parent.card)
+	}
+	return object.Visible() && (visit(object) || slices.ContainsFunc(children, func(child fyne.CanvasObject) bool { return Walk(child, visit) }))
+}
+
+// scrollIntoView brings a control that Tab has reached into view, with its label.
+func scrollIntoView(control fyne.CanvasObject) {
+	const margin = 26
+	root := cmp.Or(canvasOf(control).Overlays().Top(), canvasOf(control).Content())
+	Walk(root, func(object fyne.CanvasObject) bool {
+		scroll, ok := object.(*container.Scroll)
+		if !ok || !Walk(scroll, func(inner fyne.CanvasObject) bool { return inner == control }) {
+			return false
+		}
+		driver := fyne.CurrentApp().Driver()
+		top := driver.AbsolutePositionForObject(control).Y - driver.AbsolutePositionForObject(scroll.Content).Y
+		if top < scroll.Offset.Y || top+control.Size().Height > scroll.Offset.Y+scroll.Size().Height {
+			scroll.ScrollToOffset(fyne.NewPos(0, max(0, min(top-margin, max(scroll.Offset.Y, top+control.Size().Height+margin-scroll.Size().Height)))))
+		}
+		return true
+	})
 }
 
 // passOn gives a key to the window, which Fyne does only while nothing has the focus.
 func passOn(object fyne.CanvasObject, key *fyne.KeyEvent) {
-	if canvas := canvasOf(object); canvas != nil && canvas.OnTypedKey() != nil {
-		canvas.OnTypedKey()(key)
+	if typed := canvasOf(object).OnTypedKey(); typed != nil {
+		typed(key)
 	}
 }
 

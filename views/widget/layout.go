@@ -16,6 +16,10 @@ type stack struct {
 	gap        float32
 	horizontal bool
 	grower     fyne.CanvasObject
+
+	// size and needs are those of the last layout.
+	size  fyne.Size
+	needs []fyne.Size
 }
 
 type grower struct{ fyne.CanvasObject }
@@ -45,13 +49,36 @@ func newStack(line *stack, objects []fyne.CanvasObject) *fyne.Container {
 	return container.New(line, objects...)
 }
 
+// MinSize lays the objects out again if their needs have changed. Fyne asks for
+// it before each frame, but forgets a layout that is due when two are at once.
 func (s *stack) MinSize(objects []fyne.CanvasObject) fyne.Size {
+	needs := needsOf(objects)
+	if !s.size.IsZero() && !slices.Equal(needs, s.needs) {
+		s.Layout(objects, s.size)
+		needs = s.needs
+	}
+	return s.total(needs)
+}
+
+func needsOf(objects []fyne.CanvasObject) []fyne.Size {
+	needs := make([]fyne.Size, len(objects))
+	for i, object := range objects {
+		if needs[i] = hidden; object.Visible() {
+			needs[i] = object.MinSize()
+		}
+	}
+	return needs
+}
+
+var hidden = fyne.NewSquareSize(-1)
+
+func (s *stack) total(needs []fyne.Size) fyne.Size {
 	along, across := -s.gap, float32(0)
-	for _, object := range objects {
-		if !object.Visible() {
+	for _, size := range needs {
+		if size == hidden {
 			continue
 		}
-		if size := object.MinSize(); s.horizontal {
+		if s.horizontal {
 			along, across = along+size.Width+s.gap, max(across, size.Height)
 		} else {
 			along, across = along+size.Height+s.gap, max(across, size.Width)
@@ -72,12 +99,13 @@ func (s *stack) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 			}
 		}
 	}
-	spare, at := size.Subtract(s.MinSize(objects)), float32(0)
-	for _, object := range objects {
-		if !object.Visible() {
+	s.size, s.needs = size, needsOf(objects)
+	spare, at := size.Subtract(s.total(s.needs)), float32(0)
+	for i, object := range objects {
+		own := s.needs[i]
+		if own == hidden {
 			continue
 		}
-		own := object.MinSize()
 		if object == s.grower {
 			own = own.Add(spare).Max(fyne.Size{})
 		}
@@ -87,7 +115,7 @@ func (s *stack) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 			at += own.Width + s.gap
 		} else {
 			object.Resize(fyne.NewSize(size.Width, own.Height))
-			object.Move(fyne.NewPos(0, at))
+			object.Move(fyne.NewPos(0, float32(int(at))))
 			at += own.Height + s.gap
 		}
 	}

@@ -3,6 +3,7 @@ package widget
 import (
 	"cmp"
 	"image/color"
+	"math"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
@@ -44,8 +45,10 @@ func (p *Painter) uncut(x float32, text string, style Style) float32 {
 	object, width := p.texts[p.usedTexts], style.Width(text)
 	p.usedTexts++
 	object.Text, object.TextSize, object.TextStyle, object.Color = text, style.size(), style.font(), theme.Color(cmp.Or(style.Color, Ink))
-	object.Move(fyne.NewPos(x, p.Top))
-	object.Resize(fyne.NewSize(width, p.Height))
+	// On whole pixels, or it would blur.
+	height := fyne.MeasureText("M", style.size(), style.font()).Height
+	object.Move(fyne.NewPos(float32(int(x+0.5)), p.Top+float32(math.Round(float64(p.Height-height)/2))))
+	object.Resize(fyne.NewSize(width, height))
 	p.objects = append(p.objects, object)
 	return x + width
 }

@@ -20,8 +20,9 @@ type scroller struct {
 	offset float64
 }
 
+// farthest is on a whole row, so that following the end never cuts the first.
 func (s *scroller) farthest() float64 {
-	return max(0, float64(s.rows)*float64(s.pitch)-float64(s.view))
+	return float64(max(0, s.rows-max(1, int(s.view/s.pitch)))) * float64(s.pitch)
 }
 
 func (s *scroller) moveTo(offset float64) { s.offset = float64(int(min(max(offset, 0), s.farthest()))) }

@@ -23,8 +23,14 @@ type Divide struct {
 func NewSplit(divide Divide, first, second fyne.CanvasObject) *fyne.Container {
 	handle := &divider{Divide: divide}
 	handle.ExtendBaseWidget(handle)
-	handle.split = container.New(handle.layout(), container.NewClip(first), container.NewClip(second), handle)
+	handle.split = container.New(handle.layout(), clipped(first), clipped(second), handle)
 	return handle.split
+}
+
+func clipped(object fyne.CanvasObject) fyne.CanvasObject {
+	clip := container.NewClip(container.New(anyWidth{}, object))
+	clip.ExtendBaseWidget(clip) // NewClip does not, and until then nothing in it can get the focus
+	return clip
 }
 
 const gripSize = 7
