@@ -25,14 +25,14 @@ func Run(ctx context.Context, server *target.Target, capturePath string) error {
 		return fmt.Errorf("there is no folder for captures (%w): set MCPLOUPE_HOME", err)
 	}
 	fyneapp.SetMetadata(fyne.AppMetadata{
-		ID: about.ID, Name: about.Name, Version: about.Version, Icon: icon,
+		Name: about.Name, Version: about.Version, Icon: icon,
 		// The test of the real binary has Fyne report calls from the wrong thread.
 		Migrations: map[string]bool{"fyneDo": os.Getenv("MCPLOUPE_THREAD_CHECKS") == ""},
 	})
 	if err := checkDisplay(); err != nil {
 		return err
 	}
-	toolkit := fyneapp.NewWithID(about.ID)
+	toolkit := fyneapp.New() // with an id, Fyne would keep a preferences file that we have no use for
 	toolkit.SetIcon(icon)
 	w := newWindow(toolkit, home, fyne.Do, new(nativeFiles))
 	defer w.app.Close()

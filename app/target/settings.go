@@ -14,7 +14,7 @@ import (
 	"mcploupe/internal/human"
 )
 
-// Auto, as a revision, means that it is detected.
+// Auto stands for a revision that is to be detected.
 const Auto = "auto"
 
 // ParseDuration reads a positive time such as 500ms or 2m. A bare number is seconds.

@@ -56,7 +56,7 @@ const (
 	OutcomeFailed    Outcome = "failed"
 )
 
-// NewExchange, as the Exchange of a record to append, stands for that record's own Seq.
+// NewExchange stands for a record's own Seq, in the Exchange of one that is to be appended.
 const NewExchange int64 = -1
 
 // Record is one thing that happened. Which fields are set depends on Kind.

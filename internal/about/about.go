@@ -7,7 +7,6 @@ import "mcploupe/core/schema"
 // The product's identity.
 const (
 	Name    = "MCP Loupe"
-	ID      = "app.mcploupe"
 	Version = "0.1.0"
 )
 

@@ -12,7 +12,7 @@ func TestMatchesFyneApp(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for key, value := range map[string]string{"Name": Name, "ID": ID, "Version": Version} {
+	for key, value := range map[string]string{"Name": Name, "Version": Version} {
 		if line := fmt.Sprintf("\n%s = %q", key, value); !strings.Contains(string(metadata), line) {
 			t.Errorf("FyneApp.toml lacks the line %s", line)
 		}

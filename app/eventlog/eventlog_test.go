@@ -1,0 +1,110 @@
+package eventlog
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"mcploupe/core/capture"
+	"mcploupe/internal/mcptest"
+	"mcploupe/internal/secret"
+	"mcploupe/internal/wire"
+)
+
+func TestMain(m *testing.M) { mcptest.Main(m) }
+
+// conversation records a little of everything, and returns it as rows.
+func conversation(t testing.TB) (*capture.Store, []Row) {
+	store := mcptest.NewCapture(t)
+	link := wire.NewLink(store, wire.DefaultMaxMessage)
+	say := func(dir capture.Direction, members string) wire.Frame {
+		return link.Observe(dir, wire.Packet{Raw: []byte(`{"jsonrpc":"2.0",` + members + `}`), EOL: "\n"})
+	}
+	say(capture.ToServer, `"id":1,"method":"tools/list"`)
+	say(capture.ToServer, `"id":2,"method":"tools/call","params":{"name":"find","arguments":{"q":"Barn Owl"}}`)
+	link.Observe(capture.ToClient, wire.Packet{Raw: []byte("Ledger \x1b[1mready\xff"), EOL: "\r\n"})
+	say(capture.ToClient, `"id":2,"result":{"content":[{"type":"text","text":"bad key sesame-open"}],"isError":true}`)
+	say(capture.ToClient, `"id":1,"result":{"tools":[{},{}]}`)
+	slow := say(capture.ToServer, `"id":3,"method":"tools/call","params":{"name":"slow","_meta":{"progressToken":3}}`)
+	say(capture.ToClient, `"method":"notifications/progress","params":{"progressToken":3,"progress":40,"total":100}`)
+	link.Record(capture.Record{Kind: capture.KindAbandoned, Exchange: slow.Seq, Outcome: capture.OutcomeCancelled, Time: time.Now().Add(time.Hour)})
+	link.Record(capture.Record{Kind: capture.KindStderr, Raw: []byte("lookup miss")})
+	say(capture.ToServer, `"id":4,"method":"ping"`)
+	link.Record(capture.Record{Kind: capture.KindDisconnect})
+
+	table := Table{Secrets: secret.NewSet([]string{"sesame-open"})}
+	for position := range store.Len() {
+		entry, err := Read(store, position+1)
+		if err != nil {
+			t.Fatal(err)
+		}
+		table.Add(entry)
+	}
+	return store, table.Rows
+}
+
+func TestRows(t *testing.T) {
+	_, rows := conversation(t)
+	var got []string
+	for _, row := range rows {
+		got = append(got, strings.Join(strings.Fields(row.Arrow()+" "+row.Title()+" | "+row.Sign()+" "+row.Summary), " "))
+	}
+	want := `→ tools/list | ✓ 2 tools
+→ tools/call find | ✗ tool error bad key [masked]
+⚠ not JSON-RPC on stdout | Ledger ␛[1mready�
+→ tools/call slow | cancelled at 40%
+← notifications/progress | 40 of 100
+· stderr | lookup miss
+→ ping | ✗ never answered
+· disconnected |`
+	if strings.Join(got, "\n") != want {
+		t.Errorf("rows:\n%s", strings.Join(got, "\n"))
+	}
+}
+
+func TestFilter(t *testing.T) {
+	store, rows := conversation(t)
+	for text, want := range map[string]string{
+		"": "01234567", "method:tools/": "013", "Tool:FIND": "1", "status:error": "16", "status:problem": "126",
+		"status:ok,cancelled": "03", "dir:in": "24", "-kind:message -kind:noise": "57", "kind:notification": "4", "id:3": "3",
+		"slow:>1m": "3", `"barn owl"`: "1", `"q":"barn`: "1", "tools -slow": "01", "demo://x": "", "status:": "01234567",
+	} {
+		filter, err := ParseFilter(text)
+		got := ""
+		for i, row := range rows {
+			if filter.Match(row, store) {
+				got += string(rune('0' + i))
+			}
+		}
+		if got != want || err != nil {
+			t.Errorf("%q chose %q, %v; want %q", text, got, err, want)
+		}
+	}
+	for _, text := range []string{"status:fine", "dir:up", "slow:very"} {
+		if _, err := ParseFilter(text); err == nil {
+			t.Errorf("%q was accepted", text)
+		}
+	}
+}
+
+func TestDetailShowsEveryByte(t *testing.T) {
+	store, rows := conversation(t)
+	noise := LoadDetail(store, rows[2], secret.Set{})
+	mcptest.Contains(t, string(noise.Pages[1].Doc.Text), "17 bytes, then CRLF", `ready\xFF`)
+	mcptest.Contains(t, noise.Remarks[0], "log to stderr")
+
+	call := LoadDetail(store, rows[1], secret.NewSet([]string{"sesame-open"}))
+	mcptest.Contains(t, call.Pages[0].Title+call.Pages[1].Title+string(call.Pages[1].Doc.Text), "RequestResponse", "bad key [masked]")
+	mcptest.Contains(t, string(call.Request.Params), "Barn Owl")
+}
+
+func FuzzFilter(f *testing.F) {
+	f.Add(`-"a b" method:x,y slow:<2ms "`)
+	store, rows := conversation(f)
+	f.Fuzz(func(t *testing.T, text string) {
+		filter, err := ParseFilter(text)
+		if matched := filter.Match(rows[1], store); err != nil && !matched {
+			t.Errorf("the refused filter %q hides a row", text)
+		}
+	})
+}

@@ -1,0 +1,50 @@
+package output
+
+import (
+	"bytes"
+	"encoding/base64"
+	"encoding/binary"
+	"hash/crc32"
+	"image"
+	"image/png"
+	"slices"
+	"strings"
+	"testing"
+
+	"mcploupe/core/schema"
+)
+
+func TestImages(t *testing.T) {
+	var encoded bytes.Buffer
+	if err := png.Encode(&encoded, image.NewGray(image.Rect(0, 0, 3, 2))); err != nil {
+		t.Fatal(err)
+	}
+	const afterHeader = 33
+	good := encoded.Bytes()
+	huge := slices.Clone(good)
+	binary.BigEndian.PutUint32(huge[16:], 1<<28)
+	binary.BigEndian.PutUint32(huge[29:], crc32.ChecksumIEEE(huge[12:29]))
+
+	for says, data := range map[string][]byte{
+		"B · 3×2":         slices.Concat(good[:afterHeader], []byte("\x00\x00\x00\x01iCCPxBAD!"), good[afterHeader:]),
+		"cannot be shown": good[:len(good)-20],
+		"past the limit":  huge,
+	} {
+		block := Builder{}.content(schema.Content{Type: schema.ContentImage, MIMEType: "image/png", Data: base64.StdEncoding.EncodeToString(data)})
+		if !strings.Contains(block.Label+block.Remark, says) || (block.Image == nil) == (block.Remark == "") || !bytes.Equal(block.Data, data) {
+			t.Errorf("want %q, got %q and %q", says, block.Label, block.Remark)
+		}
+	}
+}
+
+func TestOtherContent(t *testing.T) {
+	blocks := Builder{}.Contents([]schema.Content{
+		schema.Text(`{"a":1}`),
+		{Type: schema.ContentResource, Resource: &schema.ResourceContents{URI: "x://y", MIMEType: "text/../../x", Blob: new("AAE=")}},
+		{Type: schema.ContentAudio, Data: "!"},
+		{Type: "hologram"},
+	})
+	if blocks[0].Tree == nil || blocks[1].Extension != ".bin" || !strings.Contains(blocks[2].Remark, "not base64") || !strings.Contains(blocks[3].Label, "hologram") {
+		t.Errorf("blocks = %+v", blocks)
+	}
+}

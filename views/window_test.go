@@ -1,0 +1,121 @@
+package views
+
+import (
+	"net/http"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"fyne.io/fyne/v2"
+
+	"mcploupe/app"
+	"mcploupe/core/jsonrpc"
+	"mcploupe/internal/mcptest"
+	"mcploupe/views/widget"
+)
+
+func TestCallThroughTheFormAndFindItInTheLog(t *testing.T) {
+	u := connected(t, mcptest.Behaviour{Stdout: []byte("Ledger ready\n")})
+	u.jump("echo")
+	u.write("hi")
+	u.native.Canvas().FocusNext()
+	u.write("250")
+	u.sees("Above the maximum of 100. You can still send it.")
+	u.ctrl(fyne.KeyReturn)
+	u.sees("✓ OK", `"count" : 250`, "tools/call echo", "not JSON-RPC on stdout Ledger ready")
+
+	u.press("Problems")
+	u.ui.Until(t, "the filter", func() bool { return !strings.Contains(u.screen(), "tools/call echo") })
+	u.sees("Ledger ready")
+}
+
+func TestArgumentsSurviveSwitchingAndRestarting(t *testing.T) {
+	u := connected(t, mcptest.Behaviour{})
+	u.jump("echo")
+	u.write("kept")
+	u.runTool("fail")
+	u.sees("✗ Tool error", "no such customer")
+	u.jump("echo")
+	u.ctrl(fyne.KeyR)
+	u.ctrl(fyne.KeyReturn)
+	u.sees("process ended", `"message" : "kept"`)
+}
+
+func TestEscapeCancelsFromATextField(t *testing.T) {
+	u := connected(t, mcptest.Behaviour{})
+	u.runTool("hang")
+	u.sees("Running 40 of 100")
+	u.ctrl(fyne.KeyF)
+	u.key(fyne.KeyEscape)
+	u.sees("Cancelled", "cancelled at 40%")
+}
+
+func TestErrorDialogExplainsACrashAndRunsAgain(t *testing.T) {
+	u := connected(t, mcptest.Behaviour{})
+	u.runTool("exit")
+	u.sees("✗ Failed", "The server exited. It exited with status 23.")
+	u.showProblem(app.Alert{Problem: u.page().pane().runs().Shown.Problem, Server: u.app.Current, Run: u.page().pane().runs().Shown})
+	u.sees("The server exited during tools/call exit", "fatal: ledger is locked", "What to try")
+	u.press("Copy report")
+	mcptest.Contains(t, u.toolkit.Clipboard().Content(), "Kind: request", "ledger is locked")
+	u.press("Restart and run again")
+	u.sees("Run 2")
+}
+
+func TestFailureToConnectOpensTheDialogWithItsRemedy(t *testing.T) {
+	way := mcptest.HTTP(t, mcptest.Behaviour{}, func(w http.ResponseWriter, r *http.Request, message jsonrpc.Message) bool {
+		return r.URL.Path == "/mcp" && mcptest.Respond("", 308, "", "Location", "/mcp/")(w, r, message)
+	})
+	u := newUser(t)
+	u.app.Draft.Retries = 0
+	u.write(way.URL)
+	u.key(fyne.KeyReturn)
+	u.sees("redirects to another address")
+	u.press("Connect to that address")
+	u.sees("mcptest 1.2.3 · 2025-11-25 · HTTP")
+}
+
+func TestElicitationHasThreeAnswersAndCanBePutAside(t *testing.T) {
+	u := connected(t, mcptest.Behaviour{})
+	for button, sent := range map[string]string{"Accept": `"name" : "Ada"`, "Decline": `"action" : "decline"`, "Cancel": `"action" : "cancel"`} {
+		u.runTool("ask")
+		u.sees("mcptest asks During tools/call ask Who are you?")
+		u.key(fyne.KeyEscape)
+		u.press("1 question waiting: answer")
+		u.press(button)
+		u.sees("✓ OK", sent)
+	}
+}
+
+func TestLargeTextNeverReachesAnEntry(t *testing.T) {
+	u := connected(t, mcptest.Behaviour{})
+	u.jump("echo")
+	u.write("<")
+	entry := u.native.Canvas().Focused().(*widget.Entry)
+	u.toolkit.Clipboard().SetContent(strings.Repeat("owl ", 256<<10))
+	entry.TypedShortcut(&fyne.ShortcutPaste{Clipboard: u.toolkit.Clipboard()})
+	u.sees("1 MB, too much to edit here")
+	u.ctrl(fyne.KeyReturn)
+	u.sees("✓ OK", `"<owl owl`)
+	if screen := u.screen(); len(entry.Text) > 0 || len(screen) > 20<<10 {
+		t.Errorf("the entry has %d bytes, and %d are painted", len(entry.Text), len(screen))
+	}
+}
+
+func TestPaneSaysThatACapabilityIsNotOffered(t *testing.T) {
+	u := connected(t, mcptest.Behaviour{})
+	u.ctrl(fyne.Key4)
+	u.sees("This server does not offer prompts")
+	u.ctrl(fyne.Key1)
+	u.press("Ping")
+	u.sees("Try echo.", "✓ OK")
+}
+
+func TestSavedCaptureOpens(t *testing.T) {
+	u := connected(t, mcptest.Behaviour{})
+	u.file = filepath.Join(t.TempDir(), "saved.jsonl")
+	u.ctrl(fyne.KeyS)
+	u.ui.Until(t, "the file", func() bool { found, _ := filepath.Glob(u.file); return found != nil })
+	u.ctrl(fyne.KeyO)
+	u.sees("saved.jsonl · capture", "tools/list ✓ 9 tools")
+}
