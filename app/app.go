@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 	"unicode/utf8"
 
 	"mcploupe/app/problem"
@@ -35,6 +36,8 @@ type App struct {
 	Past      []PastCapture
 	// Alerts are problems to be shown without being asked for, oldest first.
 	Alerts []Alert
+	// News is a word on something that went well. It goes away by itself.
+	News string
 	// OnChange is called on the UI thread after anything may have changed.
 	OnChange func()
 
@@ -73,6 +76,20 @@ func Background[T any](a *App, work func() T, then func(T)) {
 }
 
 func (a *App) changed() { a.mail.put(nil) }
+
+// After does work on the UI thread after a while.
+func (a *App) After(wait time.Duration, work func()) {
+	time.AfterFunc(wait, func() { a.mail.put(work) })
+}
+
+func (a *App) announce(news string) {
+	a.News = news
+	a.After(6*time.Second, func() {
+		if a.News == news {
+			a.News = ""
+		}
+	})
+}
 
 // Report puts up an alert about something that the user gave or chose.
 func (a *App) Report(title string, err error) {
@@ -167,6 +184,8 @@ func (a *App) Save(path string, write func(*os.File) error) {
 	Background(a, func() error { return writeWhole(path, write) }, func(err error) {
 		if err != nil {
 			a.Report("The file could not be saved", err)
+		} else {
+			a.announce("Saved to " + path)
 		}
 	})
 }

@@ -196,3 +196,15 @@ func TestLayout(t *testing.T) {
 		t.Errorf("error %v, set aside %v", err, aside)
 	}
 }
+
+func TestAnotherServerInTheSameSlotStartsAfresh(t *testing.T) {
+	f := newFixture(t)
+	server := f.connect(mcptest.Behaviour{SDK: true})
+	server.SetLogLevel("debug")
+	server.Retarget(stdio(mcptest.Behaviour{}))
+	f.ui.Until(t, "the other server", func() bool { return server.Name == "mcptest" && server.Tools.loaded })
+	f.run(item(server.Tools, "fail"), "")
+	if server.Tools.Removed != nil || item(server.Tools, "big").Mark != "" || len(f.Alerts) > 0 {
+		t.Errorf("removed %v, alerts %v", server.Tools.Removed, f.Alerts)
+	}
+}

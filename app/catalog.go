@@ -58,8 +58,11 @@ func (c *Catalog) capability() *schema.ListCapability {
 // Offered reports whether the server has the capability. If not, it is not asked for the list.
 func (c *Catalog) Offered() bool { return c.capability() != nil }
 
-func (c *Catalog) connected() {
-	c.Loading, c.again = false, false
+// connected lists anew. Another server's list is not compared with the last one's.
+func (c *Catalog) connected(another bool) {
+	if c.Loading, c.again = false, false; another {
+		c.Items, c.Selected, c.loaded = nil, nil, false
+	}
 	if !c.Offered() {
 		c.merge(nil)
 	}

@@ -73,14 +73,19 @@ func (h Home) pastCaptures() (past []PastCapture) {
 	return past
 }
 
-// captureName names the server that a capture first connected to.
+// captureName names the first server that answered in a capture, or else the last that was tried.
 func captureName(path string) string {
-	if first, err := capture.First(path); err == nil && first.Kind == capture.KindConnect {
-		if server, err := target.Default().WithLine(string(first.Raw)); err == nil {
-			return human.Line(server.Name(), 60)
+	name := "capture"
+	records, _ := capture.Head(path, 300) // one that cannot be read says so when it is opened
+	for _, record := range records {
+		if record.Kind == capture.KindMessage && record.Dir == capture.ToClient {
+			break
+		}
+		if server, err := target.Default().WithLine(string(record.Raw)); record.Kind == capture.KindConnect && err == nil {
+			name = human.Line(server.Name(), 60)
 		}
 	}
-	return "capture"
+	return name
 }
 
 func when(moment time.Time) string {

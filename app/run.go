@@ -111,6 +111,7 @@ func (s *Server) start(runs *Runs, work job) {
 		ctx, cancel := context.WithCancel(current.ctx)
 		run := &Run{cancel: cancel, again: func() { s.start(runs, work) }}
 		runs.add(run)
+		s.running = append(s.running, run)
 		options := []client.CallOption{
 			client.OnProgress(func(progress schema.Progress) { mail.putLatest(&run.progress, func() { run.Progress = &progress }) }),
 			client.OnSent(func(exchange int64) { mail.put(func() { run.Exchange = exchange }) }),
@@ -124,10 +125,21 @@ func (s *Server) start(runs *Runs, work job) {
 			if err == nil {
 				result = prepare(finish(blocks), blocks)
 			}
-			mail.put(func() { run.Took, run.Result, run.Problem = took, result, failure })
+			mail.put(func() {
+				run.Took, run.Result, run.Problem = took, result, failure
+				s.running = slices.DeleteFunc(s.running, func(other *Run) bool { return other == run })
+			})
 		})
 	})
 	s.app.changed()
+}
+
+// NewestRunning returns the latest of the server's runs that is still waiting, or nil.
+func (s *Server) NewestRunning() *Run {
+	if len(s.running) == 0 {
+		return nil
+	}
+	return s.running[len(s.running)-1]
 }
 
 func prepare(result Result, blocks output.Builder) *Result {

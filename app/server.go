@@ -57,6 +57,7 @@ type Server struct {
 	stopLog   context.CancelFunc
 	logEnded  chan struct{}
 	onConnect func()
+	running   []*Run
 }
 
 // link is one connection. What arrives for a link that is no longer the server's is dropped.
@@ -150,15 +151,16 @@ func (s *Server) connected(failure *problem.Problem) {
 		s.app.Alerts = append(s.app.Alerts, Alert{Problem: failure, Server: s})
 		return
 	}
+	another := s.Info.Info.Name != s.link.client.Server().Info.Name
 	s.State, s.Info = Connected, s.link.client.Server()
 	s.Name = human.Line(cmp.Or(s.Info.Info.Title, s.Info.Info.Name, s.Name), 80)
 	current := s.link
 	// The log shows a refusal, and the lists can still be refreshed by hand.
 	s.app.running.Go(func() { _ = current.client.WatchLists(current.ctx) })
 	for _, catalog := range s.Catalogs() {
-		catalog.connected()
+		catalog.connected(another)
 	}
-	if s.LogLevel != "" {
+	if s.LogLevel != "" && s.Info.Capabilities.Logging != nil {
 		s.SetLogLevel(s.LogLevel)
 	}
 	if then != nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"mcploupe/app/target"
+	"mcploupe/internal/human"
 )
 
 // targetFlags are the flags that say how to connect.
@@ -51,10 +52,10 @@ func (f *targetFlags) target(cmd *cobra.Command, args []string, own int) (server
 		}
 	}
 
-	if server.Timeout, err = target.ParseDuration(f.timeout); err != nil {
+	if server.Timeout, err = human.ParseDuration(f.timeout); err != nil {
 		return server, fmt.Errorf("--timeout: %w", err)
 	}
-	if server.ConnectTimeout, err = target.ParseDuration(f.connectTimeout); err != nil {
+	if server.ConnectTimeout, err = human.ParseDuration(f.connectTimeout); err != nil {
 		return server, fmt.Errorf("--init-timeout: %w", err)
 	}
 	if !strings.EqualFold(f.transport, target.Auto) && !strings.EqualFold(f.transport, "http") {

@@ -35,6 +35,7 @@ func newDetailView(page *serverPage) *detailView {
 	d.tabs = widget.NewTabs(d.refresh)
 	d.replay = widget.NewButton("Replay", widget.Plain, func() {
 		page.server.Send(d.request())
+		d.tabs.Wanted = "Response"
 		page.log.showNewest()
 	})
 	d.edit = widget.NewButton("Edit and send", widget.Plain, func() { page.compose(d.request()) })

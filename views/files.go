@@ -50,6 +50,7 @@ func (w *window) chooseFile(title, saveAs string, then func(path string)) {
 		return
 	}
 	w.choosing = true
+	w.status.refresh()
 	w.files.choose(title, saveAs, func(path string, err error) {
 		w.post(func() {
 			if w.choosing = false; err != nil {
@@ -57,6 +58,7 @@ func (w *window) chooseFile(title, saveAs string, then func(path string)) {
 			} else if path != "" {
 				then(path)
 			}
+			w.status.refresh()
 		})
 	})
 }

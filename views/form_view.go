@@ -53,7 +53,7 @@ func (v *formView) build() {
 	if len(objects) == 0 {
 		objects = append(objects, widget.NewLabel(widget.Say("There is nothing to fill in.", widget.Quiet)))
 	}
-	v.w.replace(v.view, append(objects, v.problemText(root))...)
+	v.w.replace(v.view, append([]fyne.CanvasObject{v.problemText(root)}, objects...)...)
 }
 
 func (v *formView) problemText(field *form.Field) *widget.Text {
@@ -76,7 +76,7 @@ func (v *formView) check() {
 		}
 	}
 	if _, err := v.form.Value(); err != nil {
-		messages[v.form.Root] = human.Ended("Some JSON is not finished, at " + err.Error())
+		messages[v.form.Root] = human.Ended("Nothing can be sent until the JSON is finished: " + err.Error())
 	}
 	for field, text := range v.problems {
 		text.Set(messages[field], widget.Caution)

@@ -59,7 +59,7 @@ func newItemView(page *serverPage) *itemView {
 	v.json = newBigEntry(page.w, "{}", func(text string) {
 		v.item.Form().SetJSON(text)
 		v.refresh()
-	}).code(6, 24)
+	}).code(10, 24)
 	v.more = widget.NewButton("", widget.Link, func() {
 		v.expanded = !v.expanded
 		v.refresh()
@@ -175,5 +175,6 @@ func (v *itemView) takeFocus() {
 func (v *itemView) run() {
 	v.form.showMissing()
 	v.item.Run()
+	v.page.log.showNewest()
 	v.page.refresh()
 }

@@ -41,6 +41,16 @@ func newLogPane(page *serverPage) *logPane {
 			l.detail.show(row)
 		}
 	}
+	l.list.Menu = func(index int) []*fyne.MenuItem {
+		row, _ := l.log.Row(index)
+		items := []*fyne.MenuItem{fyne.NewMenuItem("Copy the row", func() { widget.Copy(row.String()) })}
+		if term := "method:" + row.Method; row.Role != 0 && !strings.Contains(row.Method, " ") {
+			items = append(items,
+				fyne.NewMenuItem("Show only "+row.Method, func() { l.filter.SetText(term) }),
+				fyne.NewMenuItem("Hide "+row.Method, func() { l.filter.SetText(strings.TrimSpace(l.filter.Text + " -" + term)) }))
+		}
+		return items
+	}
 	l.follow = widget.NewButton("Follow", widget.Chip, func() {
 		if l.list.Follow = false; !l.follow.On {
 			l.showNewest()

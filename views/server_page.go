@@ -59,7 +59,7 @@ func newServerPage(w *window, server *app.Server) *serverPage {
 	p.view = p.log.view
 	if server.State != app.Recorded {
 		top := widget.Column(0, p.tabs, p.notice.view, widget.Grow(p.slot))
-		p.view = w.split(widget.Divide{Name: "log", Default: 0.66, Stacked: true, Least: [2]float32{220, 110}}, top, p.log.view)
+		p.view = w.split(widget.Divide{Name: "log", Default: 0.66, Stacked: true, Least: [2]float32{320, 110}}, top, p.log.view)
 	}
 	return p
 }
@@ -102,10 +102,12 @@ func (p *serverPage) refreshNotice() {
 	}
 }
 
-// cancel cancels the call in view, or else the attempt to connect.
+// cancel cancels the call in view, or else the newest, or else the attempt to connect.
 func (p *serverPage) cancel() {
 	if runs := p.pane().runs(); runs != nil && runs.Running() != nil {
 		runs.Running().Cancel()
+	} else if run := p.server.NewestRunning(); run != nil {
+		run.Cancel()
 	} else if p.server.State == app.Connecting {
 		p.server.Disconnect()
 	}

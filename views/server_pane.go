@@ -19,9 +19,10 @@ type serverPane struct {
 	page *serverPage
 	view fyne.CanvasObject
 
-	facts *fyne.Container
-	said  []byte
-	level *widget.Button
+	facts        *fyne.Container
+	said         []byte
+	level        *widget.Button
+	instructions *widget.Viewer
 
 	method *widget.Entry
 	params *bigEntry
@@ -29,7 +30,7 @@ type serverPane struct {
 }
 
 func newServerPane(page *serverPage) *serverPane {
-	s := &serverPane{page: page, facts: widget.Column(10), result: newResultView(page)}
+	s := &serverPane{page: page, facts: widget.Slot(), instructions: widget.NewViewer(widget.Style{}), result: newResultView(page)}
 	s.level = widget.NewMenuButton("", widget.Plain, func() (items []*fyne.MenuItem) {
 		for _, level := range schema.LogLevels() {
 			items = append(items, fyne.NewMenuItem(string(level), func() { page.server.SetLogLevel(level) }))
@@ -42,7 +43,7 @@ func newServerPane(page *serverPage) *serverPane {
 	send := widget.NewButton("Send", widget.Primary, s.run).WithHint(shortcutText("Enter"))
 	box := widget.Column(widget.Gap, widget.NewLabel(widget.Say("Send any request", widget.Strong)), widget.Row(widget.Gap, widget.Grow(s.method), send), s.params.view)
 	sender := widget.Column(0, widget.Pad(widget.Gap, 12, box), widget.Rule(), widget.Grow(s.result.view))
-	s.view = page.w.split(widget.Divide{Name: "server", Default: 0.5, Least: [2]float32{280, 320}}, widget.Scroll(widget.Pad(10, 12, s.facts)), sender)
+	s.view = page.w.split(widget.Divide{Name: "server", Default: 0.5, Least: [2]float32{280, 320}}, s.facts, sender)
 	return s
 }
 
@@ -54,14 +55,14 @@ func (s *serverPane) refresh() {
 	s.result.show(&server.Sent, nil)
 	if !bytes.Equal(server.Info.Raw, s.said) || len(s.facts.Objects) == 0 {
 		s.said = server.Info.Raw
-		s.page.w.replace(s.facts, s.describe(server)...)
+		s.page.w.replace(s.facts, s.describe(server))
 	}
 }
 
-func (s *serverPane) describe(server *app.Server) []fyne.CanvasObject {
+func (s *serverPane) describe(server *app.Server) fyne.CanvasObject {
 	info := server.Info
 	if info.Raw == nil {
-		return []fyne.CanvasObject{widget.NewLabel(widget.Say("What the server says of itself appears here.", widget.Quiet))}
+		return widget.Column(0, widget.Pad(10, 11, widget.NewLabel(widget.Say("What the server says of itself appears here.", widget.Quiet))))
 	}
 	fact := func(name string, value fyne.CanvasObject) fyne.CanvasObject {
 		return widget.Column(0, widget.NewLabel(widget.Say(name, widget.Small)), value)
@@ -76,18 +77,15 @@ func (s *serverPane) describe(server *app.Server) []fyne.CanvasObject {
 	if info.Capabilities.Logging != nil {
 		controls.Add(s.level)
 	}
-	objects := []fyne.CanvasObject{
-		widget.Column(0,
+	facts := widget.Column(widget.Gap,
+		widget.Row(widget.Gap, widget.Grow(widget.Column(0,
 			widget.NewLabel(widget.Say(server.Name, widget.Heading)),
-			widget.NewText(human.Line(info.Info.Name+" "+info.Info.Version, 400), widget.Quiet)),
-		controls,
+			widget.NewText(human.Line(info.Info.Name+" "+info.Info.Version, 200), widget.Quiet))), controls),
 		fact("REVISION", widget.NewText(string(info.Revision)+era+", over "+server.Target.TransportName(), widget.Style{})),
-		fact("CAPABILITIES", widget.NewText(cmp.Or(strings.Join(app.Capabilities(info), "\n"), "none"), widget.Style{})),
-	}
-	if info.Instructions != "" {
-		objects = append(objects, fact("INSTRUCTIONS", widget.Excerpt(document.Plain(server.Secrets.Text(info.Instructions)), widget.Style{})))
-	}
-	return objects
+		fact("CAPABILITIES", widget.NewText(human.Cut(cmp.Or(strings.Join(app.Capabilities(info), "  ·  "), "none"), 600), widget.Style{})),
+		widget.NewLabel(widget.Say("INSTRUCTIONS", widget.Small)))
+	s.instructions.SetDocument(document.Plain(server.Secrets.Text(cmp.Or(info.Instructions, "none"))))
+	return widget.Column(-10, widget.Pad(widget.Gap, 11, facts), widget.Grow(s.instructions.View))
 }
 
 func (s *serverPane) compose(method, params string) {
@@ -102,7 +100,13 @@ func (s *serverPane) run() {
 		return
 	}
 	s.page.server.Send(s.method.Text, s.params.text)
+	s.page.log.showNewest()
 }
 
-func (s *serverPane) search()         { s.page.log.search() }
+func (s *serverPane) search() {
+	if s.said != nil {
+		s.instructions.Find()
+	}
+}
+
 func (s *serverPane) runs() *app.Runs { return &s.page.server.Sent }

@@ -46,5 +46,8 @@ func (s *statusBar) refresh() {
 	if err := server.Log.State().Err; err != nil {
 		spans = append(spans, widget.Say(fmt.Sprint("· The capture is missing records: ", err), quiet.In(widget.Bad)))
 	}
-	s.text.Set(spans...)
+	if s.w.choosing {
+		spans = append(spans, widget.Say("· A file dialog is open, perhaps behind this window.", quiet.In(widget.Caution)))
+	}
+	s.text.Set(append(spans, widget.Say(s.w.app.News, quiet.In(widget.Good)))...)
 }

@@ -46,9 +46,9 @@ func newWindow(toolkit fyne.App, home app.Home, post func(func()), files fileCho
 	w.bar = newConnectionBar(w)
 	w.side, w.status, w.welcome = newSideBar(w), newStatusBar(w), newWelcome(w)
 
-	body := w.split(widget.Divide{Name: "side", Default: 0.16, Least: [2]float32{150, 600}}, w.side.view, w.main)
+	body := w.split(widget.Divide{Name: "side", Default: 0.16, Least: [2]float32{150, 830}}, w.side.view, w.main)
 	w.native.SetPadded(false)
-	w.native.SetContent(widget.AtLeast(860, 540, widget.Column(0, w.bar.view, widget.Rule(), widget.Grow(body), widget.Rule(), w.status.view)))
+	w.native.SetContent(widget.AtLeast(980, 600, widget.Column(0, w.bar.view, widget.Rule(), widget.Grow(body), widget.Rule(), w.status.view)))
 	w.native.SetMainMenu(w.mainMenu())
 	w.native.Resize(fyne.NewSize(min(w.layout.Width, 8000), min(w.layout.Height, 8000)))
 	w.native.SetCloseIntercept(w.quit)

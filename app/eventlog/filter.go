@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"mcploupe/app/target"
 	"mcploupe/core/capture"
 	"mcploupe/core/jsonrpc"
 	"mcploupe/core/schema"
+	"mcploupe/internal/human"
 )
 
 // Filter chooses rows. The zero value chooses all.
@@ -118,7 +118,7 @@ func parseKind(value string) (func(Row) bool, error) {
 
 func parseSlow(value string) (func(Row) bool, error) {
 	value, faster := strings.CutPrefix(value, "<")
-	limit, err := target.ParseDuration(strings.TrimLeft(value, ">="))
+	limit, err := human.ParseDuration(strings.TrimLeft(value, ">="))
 	return func(row Row) bool {
 		return row.Duration > 0 && (row.Duration < limit) == faster
 	}, err

@@ -98,3 +98,8 @@ func (r Row) Sign() string {
 	}
 	return strings.TrimSpace(sign + " " + r.Status.Word())
 }
+
+// String is the row as one line of text.
+func (r Row) String() string {
+	return strings.Join(strings.Fields(strings.Join([]string{r.Time.Local().Format(TimeLayout), r.Arrow(), r.Title(), r.Sign(), r.Summary}, " ")), " ")
+}

@@ -3,11 +3,10 @@ package target
 import (
 	"strings"
 
-	"github.com/kballard/go-shellquote"
-
 	"mcploupe/core/capture"
 	"mcploupe/core/jsonrpc"
 	"mcploupe/core/schema"
+	"mcploupe/internal/human"
 	"mcploupe/internal/rawjson"
 	"mcploupe/internal/secret"
 )
@@ -44,7 +43,13 @@ func (t Target) CommandLine(request jsonrpc.Message) string {
 	if t.Revision != "" {
 		words = append(words, "--protocol", string(t.Revision))
 	}
-	return t.Secrets().Text(shellquote.Join(append(words, t.words()...)...))
+	if t.Timeout != Default().Timeout {
+		words = append(words, "--timeout", FormatDuration(t.Timeout))
+	}
+	if t.ConnectTimeout != Default().ConnectTimeout {
+		words = append(words, "--init-timeout", FormatDuration(t.ConnectTimeout))
+	}
+	return t.Secrets().Text(human.CommandLine(append(words, t.words()...)...))
 }
 
 func (t Target) words() (words []string) {
@@ -73,5 +78,5 @@ func Curl(head capture.HTTP, body []byte) string {
 	if len(body) > 0 {
 		words = append(words, "--data-raw", string(body))
 	}
-	return shellquote.Join(append(words, "--url", head.URL)...)
+	return human.CommandLine(append(words, "--url", head.URL)...)
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
+	"mcploupe/internal/human"
 	"mcploupe/internal/secret"
 )
 
@@ -56,7 +57,7 @@ func (t Target) WithLine(line string) (Target, error) {
 	}
 	home, _ := os.UserHomeDir()
 	for i, word := range words {
-		if slices.Contains([]string{"&&", "||", "|", ";", ">", "<", "2>&1"}, word) && !strings.Contains(line, shellquote.Join(word)) {
+		if slices.Contains([]string{"&&", "||", "|", ";", ">", "<", "2>&1"}, word) && !strings.Contains(line, human.CommandLine(word)) {
 			return t, fmt.Errorf("%s needs a shell, and commands start without one: set the folder under Options, or write sh -c '…'", word)
 		}
 		if home != "" && (word == "~" || strings.HasPrefix(word, "~/")) {
@@ -113,5 +114,5 @@ func (t Target) Line() string {
 	if t.Command == "" {
 		return t.URL
 	}
-	return shellquote.Join(append([]string{t.Command}, t.Args...)...)
+	return human.CommandLine(append([]string{t.Command}, t.Args...)...)
 }

@@ -3,7 +3,6 @@ package target
 import (
 	"fmt"
 	"maps"
-	"math"
 	"net/http"
 	"slices"
 	"strconv"
@@ -16,19 +15,6 @@ import (
 
 // Auto stands for a revision that is to be detected.
 const Auto = "auto"
-
-// ParseDuration reads a positive time such as 500ms or 2m. A bare number is seconds.
-func ParseDuration(text string) (time.Duration, error) {
-	text = strings.ToLower(strings.ReplaceAll(text, " ", ""))
-	duration, err := time.ParseDuration(text)
-	if seconds, numberErr := strconv.ParseFloat(text, 64); numberErr == nil && math.Abs(seconds) < 1e9 {
-		duration, err = time.Duration(seconds*float64(time.Second)), nil
-	}
-	if err != nil || duration <= 0 {
-		return 0, fmt.Errorf("%q is not a finite, positive time such as 30, 500ms or 2m", text)
-	}
-	return duration, nil
-}
 
 // FormatDuration writes a time as a person would type it.
 func FormatDuration(duration time.Duration) string {
@@ -108,10 +94,10 @@ func (t Target) WithSettings(typed Settings) (_ Target, err error) {
 	if t.Revision, err = ParseRevision(typed.Revision); err != nil {
 		return t, err
 	}
-	if t.Timeout, err = ParseDuration(typed.Timeout); err != nil {
+	if t.Timeout, err = human.ParseDuration(typed.Timeout); err != nil {
 		return t, fmt.Errorf("the request timeout %w", err)
 	}
-	if t.ConnectTimeout, err = ParseDuration(typed.ConnectTimeout); err != nil {
+	if t.ConnectTimeout, err = human.ParseDuration(typed.ConnectTimeout); err != nil {
 		return t, fmt.Errorf("the connect timeout %w", err)
 	}
 	if t.Retries, err = strconv.Atoi(strings.TrimSpace(typed.Retries)); err != nil || t.Retries < 0 {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"mcploupe/core/jsonrpc"
+	"mcploupe/internal/human"
 )
 
 func TestWithLine(t *testing.T) {
@@ -51,16 +52,16 @@ func TestSettingsAsPeopleTypeThem(t *testing.T) {
 		t.Errorf("got %s, %s, %v", got, server.Timeout, err)
 	}
 	for _, text := range []string{"0", "-1", "NaN", "inf", "1e300", "soon"} {
-		if _, err := ParseDuration(text); err == nil {
+		if _, err := human.ParseDuration(text); err == nil {
 			t.Errorf("the time %q was accepted", text)
 		}
 	}
 }
 
 func TestCommandLine(t *testing.T) {
-	server := Target{Command: "node", Args: []string{"my server.js"}, Env: []string{"TOKEN=sesame-open"}}
-	request := jsonrpc.Message{Method: "tools/call", Params: []byte(`{"name":"a;b","arguments":{"q":"it is $x"},"_meta":{"progressToken":1}}`)}
-	const want = `mcploupe call a\;b --args '{"q":"it is $x"}' --env TOKEN=\[masked] -- node 'my server.js'`
+	server := Target{Command: "node", Args: []string{"my server.js"}, Env: []string{"TOKEN=sesame-open"}, Timeout: 2 * time.Second, ConnectTimeout: Default().ConnectTimeout}
+	request := jsonrpc.Message{Method: "tools/call", Params: []byte(`{"name":"a;b","arguments":{"q":"it's $x"},"_meta":{"progressToken":1}}`)}
+	const want = `mcploupe call 'a;b' --args '{"q":"it'\''s $x"}' --timeout 2s --env 'TOKEN=[masked]' -- node 'my server.js'`
 	if got := server.CommandLine(request); got != want {
 		t.Errorf("got %s", got)
 	}

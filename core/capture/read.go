@@ -162,16 +162,21 @@ func (s *Store) WriteTo(w io.Writer) (int64, error) {
 	return io.Copy(w, io.NewSectionReader(s.file, 0, end))
 }
 
-// First reads only the first record of a capture, which says what it is of.
-func First(path string) (Record, error) {
+// Head reads a few records from the start of a capture, without indexing it.
+// It stops early at a large record.
+func Head(path string, count int) (records []Record, err error) {
 	handle, err := os.Open(path)
 	if err != nil {
-		return Record{}, err
+		return nil, err
 	}
 	defer func() { _ = handle.Close() }()
 	lines := bufio.NewScanner(handle)
-	if !lines.Scan() || checkHeader(lines.Bytes()) != nil || !lines.Scan() {
-		return Record{}, fmt.Errorf("%s does not start with a header and a record", path)
+	lines.Scan()
+	if err := checkHeader(lines.Bytes()); err != nil {
+		return nil, fmt.Errorf("cannot open %s: %w", path, err)
 	}
-	return decodeLine(lines.Bytes(), 1), nil
+	for len(records) < count && lines.Scan() {
+		records = append(records, decodeLine(lines.Bytes(), int64(len(records)+1)))
+	}
+	return records, nil
 }

@@ -3,6 +3,7 @@
 package capture
 
 import (
+	"encoding/json"
 	"net/http"
 	"time"
 )
@@ -25,6 +26,10 @@ const (
 	KindStream       Kind = "stream"        // a part of an event stream that has no message
 	KindAbandoned    Kind = "abandoned"     // a request is no longer awaited
 	KindNote         Kind = "note"          // a remark, or a fault found in an earlier record
+	KindEvent        Kind = "event"         // a server dispatched an event
+	KindListener     Kind = "listener"      // a listener had its turn
+	KindHold         Kind = "hold"          // a message waits at a breakpoint
+	KindHandler      Kind = "handler"       // a server's handler returned
 	KindGap          Kind = "gap"           // records that could not be written
 	KindUnreadable   Kind = "unreadable"    // a damaged line of the file; never written
 )
@@ -54,6 +59,29 @@ const (
 	OutcomeCancelled Outcome = "cancelled"
 	OutcomeTimeout   Outcome = "timeout"
 	OutcomeFailed    Outcome = "failed"
+)
+
+// What a listener did, unless it failed.
+const (
+	OutcomeSkipped   Outcome = "skipped"
+	OutcomeUnchanged Outcome = "unchanged"
+	OutcomeChanged   Outcome = "changed"
+	OutcomeHeld      Outcome = "held"
+)
+
+// Event is the name of something that a server dispatches to its listeners.
+type Event string
+
+// The events.
+const (
+	EventRequest          Event = "request"
+	EventResponse         Event = "response"
+	EventError            Event = "error"
+	EventNotification     Event = "notification"
+	EventToolsChanged     Event = "tools-changed"
+	EventResourcesChanged Event = "resources-changed"
+	EventTemplatesChanged Event = "templates-changed"
+	EventPromptsChanged   Event = "prompts-changed"
 )
 
 // NewExchange stands for a record's own Seq, in the Exchange of one that is to be appended.
@@ -86,6 +114,21 @@ type Record struct {
 	Error   string  `json:"error,omitzero"`
 	// Lost is the number of records missing before a gap.
 	Lost int64 `json:"lost,omitzero"`
+
+	Event  Event  `json:"event,omitzero"`
+	Method string `json:"method,omitzero"`
+	// Client describes the session, on the first event of a message.
+	Client   json.RawMessage `json:"client,omitzero"`
+	Listener string          `json:"listener,omitzero"`
+	Priority int             `json:"priority,omitzero"`
+	// Source is the file and line where the listener was defined.
+	Source string `json:"source,omitzero"`
+	// DurationNS is how long a listener or a handler took, up to Time.
+	DurationNS *int64 `json:"durationNs,omitzero"`
+	// Before and After are the message, where a listener changed it.
+	Before string `json:"before,omitzero"`
+	After  string `json:"after,omitzero"`
+	Stack  string `json:"stack,omitzero"`
 
 	Process *Process `json:"process,omitzero"`
 	HTTP    *HTTP    `json:"http,omitzero"`

@@ -33,7 +33,7 @@ func notConnected(cause error) *Error {
 func timedOut(label string, limit time.Duration) *Error {
 	return &Error{
 		Kind: ErrTimeout, Summary: "No answer to " + label + " in time", Cause: context.DeadlineExceeded,
-		Detail: fmt.Sprintf("The server did not answer within %s.", limit),
+		Detail: fmt.Sprintf("The timeout is %s.", limit),
 		Hint:   "If the work takes this long, raise the timeout or have the server report progress. If not, look for a handler that never returns.",
 	}
 }
@@ -118,7 +118,7 @@ func explain(label string, waited time.Duration, err error) *Error {
 
 func explainExit(exit *wire.ExitError) *Error {
 	failure := &Error{
-		Kind: ErrConnection, Summary: "The server exited", Detail: "It " + exit.How() + ".", Cause: exit,
+		Kind: ErrConnection, Summary: "The server is gone", Detail: "Its process " + exit.How() + ".", Cause: exit,
 		Hint:     "The fault is in the server, not in the connection. Its last words on stderr should say why. Mend it, then start it again.",
 		Evidence: Evidence{ExitStatus: exit.Status, Signal: exit.Signal, Stderr: exit.Stderr},
 	}

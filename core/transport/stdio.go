@@ -10,8 +10,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/kballard/go-shellquote"
-
 	"mcploupe/core/capture"
 	"mcploupe/internal/human"
 	"mcploupe/internal/process"
@@ -42,7 +40,7 @@ type Stdio struct {
 }
 
 func (s Stdio) String() string {
-	return shellquote.Join(new(secret.Masker).Words(append([]string{s.Command}, s.Args...))...)
+	return human.CommandLine(new(secret.Masker).Words(append([]string{s.Command}, s.Args...))...)
 }
 
 // Validate implements Transport.

@@ -3,7 +3,10 @@ package human
 
 import (
 	"fmt"
+	"math"
 	"net/http"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -124,4 +127,31 @@ func EscapeInvalid(content []byte) []byte {
 		content = content[size:]
 	}
 	return escaped
+}
+
+// ParseDuration reads a positive time such as 500ms or 2m. A bare number is seconds.
+func ParseDuration(text string) (time.Duration, error) {
+	text = strings.ToLower(strings.ReplaceAll(text, " ", ""))
+	duration, err := time.ParseDuration(text)
+	if seconds, numberErr := strconv.ParseFloat(text, 64); numberErr == nil && math.Abs(seconds) < 1e9 {
+		duration, err = time.Duration(seconds*float64(time.Second)), nil
+	}
+	if err != nil || duration <= 0 {
+		return 0, fmt.Errorf("%q is not a finite, positive time such as 30, 500ms or 2m", text)
+	}
+	return duration, nil
+}
+
+var shellSafe = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+
+// CommandLine joins words for a POSIX shell, in single quotes where they need
+// any: JSON with a backslash before each sign cannot be read.
+func CommandLine(words ...string) string {
+	quoted := slices.Clone(words)
+	for i, word := range words {
+		if !shellSafe.MatchString(word) {
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(quoted, " ")
 }

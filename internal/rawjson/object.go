@@ -106,3 +106,12 @@ func (o Object) Raw() Value {
 	}
 	return append(out, '}')
 }
+
+// Set returns raw with a value at a path of object keys, making objects on the way.
+func Set(raw []byte, value Value, path ...string) Value {
+	if len(path) == 0 {
+		return value
+	}
+	object := Members(raw)
+	return object.With(path[0], Set(object.Get(path[0]), value, path[1:]...)).Raw()
+}

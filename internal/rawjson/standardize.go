@@ -12,11 +12,19 @@ import (
 // trailing commas) into plain JSON with every value at its old position.
 // Where it is not JSON at all, the error gives the line and column.
 func Standardize(text []byte) (Value, error) {
-	text = bytes.TrimPrefix(text, []byte("\uFEFF"))
-	// The newline ends a comment on the last line, and the copy spares the caller's text.
-	plain, err := hujson.Standardize(append(bytes.Clone(text), '\n'))
+	plain, err := hujson.Standardize(ForHuJSON(text))
 	if err != nil {
 		return nil, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
 	}
 	return plain, Check(plain)
+}
+
+// ForHuJSON returns a copy of text without the two things that hujson refuses:
+// a byte order mark, and a last comment with no newline after it.
+func ForHuJSON(text []byte) []byte {
+	text = bytes.Clone(bytes.TrimPrefix(text, []byte("\uFEFF")))
+	if lastLine := text[bytes.LastIndexByte(text, '\n')+1:]; bytes.Contains(lastLine, []byte("//")) {
+		return append(text, '\n')
+	}
+	return text
 }

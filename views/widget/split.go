@@ -33,7 +33,7 @@ func clipped(object fyne.CanvasObject) fyne.CanvasObject {
 	return clip
 }
 
-const gripSize = 7
+const gripSize = 9
 
 type divider struct {
 	toolkit.BaseWidget

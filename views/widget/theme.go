@@ -57,7 +57,7 @@ var palette = map[Color][2]uint32{
 	theme.ColorNameFocus:               {0x2569cd30, 0x4a90f040},
 	theme.ColorNameHover:               {0x1d212910, 0xffffff10},
 	theme.ColorNameMenuBackground:      {0xffffffff, 0x262b35ff},
-	theme.ColorNameDisabled:            {0x9aa2afff, 0x5d6573ff},
+	theme.ColorNameDisabled:            {0x7b8492ff, 0x858e9dff},
 	theme.ColorNameScrollBar:           {0x1d212950, 0xffffff45},
 	theme.ColorNameShadow:              {0x1d212922, 0x00000055},
 }
