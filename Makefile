@@ -1,6 +1,7 @@
 PEERS := internal/mcptest/testdata/npm
 LINT_VERSION := v2.15.0
-LINT := $(shell go env GOCACHE)/../mcploupe-tools/$(LINT_VERSION)/golangci-lint
+TOOLS := $(abspath $(shell go env GOCACHE)/../mcploupe-tools)
+LINT := $(TOOLS)/$(LINT_VERSION)/golangci-lint
 
 .PHONY: build run test lint build-deps test-deps
 
@@ -14,14 +15,14 @@ run: build-deps
 
 # MCPLOUPE_TEST_ALL makes a missing program a failure, not a skip. The seed keeps property tests repeatable.
 test: test-deps
-	MCPLOUPE_TEST_ALL=1 RAPID_SEED=1 go test -race -timeout 12m ./...
+	node22=$$(scripts/node22 $(TOOLS)) && MCPLOUPE_NODE22=$$node22 MCPLOUPE_TEST_ALL=1 RAPID_SEED=1 go test -race -timeout 12m ./...
 
 lint: build-deps $(LINT)
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "Not formatted by gofmt: $$unformatted"; exit 1; }
 	$(LINT) run ./...
 
 $(LINT):
-	GOBIN=$(abspath $(dir $(LINT))) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+	GOBIN=$(dir $(LINT)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
 
 build-deps:
 	@scripts/system-packages gcc=gcc pkg-config=pkg-config libgl1-mesa-dev libgl1-mesa-dri xorg-dev libxkbcommon-dev libgtk-3-dev
@@ -31,4 +32,4 @@ test-deps: build-deps $(PEERS)/node_modules/.package-lock.json
 
 $(PEERS)/node_modules/.package-lock.json: $(PEERS)/package-lock.json
 	@scripts/system-packages node=nodejs npm=npm
-	cd $(PEERS) && npm ci --no-audit --no-fund --ignore-scripts
+	cd $(PEERS) && npm ci --no-audit --no-fund --ignore-scripts --loglevel=error

@@ -106,6 +106,9 @@ func (a *App) Add(server target.Target) *Server {
 	}
 	added := a.addServer(store, false)
 	added.Target, added.Name, a.Draft = server, server.Name(), target.Default()
+	if server.Demo {
+		added.startLocal()
+	}
 	added.Connect()
 	return added
 }
@@ -120,7 +123,7 @@ func (a *App) ConnectLine(line string) error {
 			current.Connect()
 		}
 		return nil
-	case current == nil || current.State == Recorded:
+	case current == nil || current.State == Recorded || current.Local != nil:
 		server, err := a.Draft.WithLine(line)
 		if err == nil {
 			a.Add(server)
@@ -180,8 +183,12 @@ func (a *App) Remove(server *Server) {
 }
 
 // Save writes a file in the background. If that fails, an old file of that name is untouched.
-func (a *App) Save(path string, write func(*os.File) error) {
-	Background(a, func() error { return writeWhole(path, write) }, func(err error) {
+func (a *App) Save(path string, content []byte) {
+	a.save(path, func() error { return writeBytes(path, content) })
+}
+
+func (a *App) save(path string, write func() error) {
+	Background(a, write, func(err error) {
 		if err != nil {
 			a.Report("The file could not be saved", err)
 		} else {
@@ -196,9 +203,11 @@ func (a *App) SaveCapture(server *Server, path string) {
 		a.Report("The capture was not copied", errors.New("that is the file in which it already is"))
 		return
 	}
-	a.Save(path, func(file *os.File) error {
-		_, err := server.Store.WriteTo(file)
-		return err
+	a.save(path, func() error {
+		return writeWhole(path, func(file *os.File) error {
+			_, err := server.Store.WriteTo(file)
+			return err
+		})
 	})
 }
 

@@ -95,11 +95,25 @@ func when(moment time.Time) string {
 	return moment.Format("2 Jan 15:04")
 }
 
-// writeWhole replaces a file only once all of the new one is on disk.
+func writeBytes(path string, content []byte) error {
+	return writeWhole(path, func(file *os.File) error {
+		_, err := file.Write(content)
+		return err
+	})
+}
+
+// writeWhole replaces a file only once all of the new one is on disk. A file
+// that exists keeps its permissions, and a link to it stays a link.
 func writeWhole(path string, write func(*os.File) error) error {
+	if linked, err := filepath.EvalSymlinks(path); err == nil {
+		path = linked
+	}
 	file, err := os.CreateTemp(filepath.Dir(path), ".mcploupe-*")
 	if err != nil {
 		return err
+	}
+	if old, err := os.Stat(path); err == nil {
+		_ = file.Chmod(old.Mode().Perm()) // else it stays private
 	}
 	if err = errors.Join(write(file), file.Sync(), file.Close()); err == nil {
 		err = os.Rename(file.Name(), path)

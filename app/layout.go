@@ -70,8 +70,5 @@ func (h Home) SaveLayout(layout Layout) error {
 	if err := os.MkdirAll(string(h), 0o700); err != nil {
 		return err
 	}
-	return writeWhole(h.layoutPath(), func(file *os.File) error {
-		_, err := file.Write(append(rawjson.Indent(rawjson.MustEncode(layout)), '\n'))
-		return err
-	})
+	return writeBytes(h.layoutPath(), append(rawjson.Indent(rawjson.MustEncode(layout)), '\n'))
 }

@@ -42,6 +42,9 @@ type Server struct {
 	Info    client.Server
 	Secrets secret.Set
 
+	// Local is set for the local server.
+	Local *Local
+
 	Store *capture.Store
 	Log   *eventlog.Log
 
@@ -221,18 +224,27 @@ func (s *Server) release() {
 }
 
 func (s *Server) close() {
+	shutDownLocal := func() {}
+	if s.Local != nil {
+		shutDownLocal = s.Local.release()
+	}
 	s.Disconnect()
 	s.stopLog()
 	ended := s.ended
 	s.app.running.Go(func() {
 		<-ended
+		shutDownLocal()
 		<-s.logEnded
 		_ = s.Store.Close() // the status bar has shown any loss
 	})
 }
 
 // ShownLine is the server's command line or URL with its credentials masked, or a capture's path.
+// The local server has none.
 func (s *Server) ShownLine() string {
+	if s.Local != nil {
+		return ""
+	}
 	if s.State == Recorded {
 		return s.Store.Path()
 	}

@@ -49,14 +49,14 @@ func newRoot(console *console, window Window) *cobra.Command {
 	root := &cobra.Command{
 		Use: "mcploupe-cli", Version: about.Version, SilenceErrors: true, SilenceUsage: true,
 		Short: "Inspect Model Context Protocol servers",
-		Long:  "Inspect Model Context Protocol servers.\n\nTARGET is a URL or, last on the line, -- COMMAND [ARG...].",
+		Long:  "Inspect Model Context Protocol servers.\n\nTARGET is a URL, --demo for the local server or, last on the line, -- COMMAND [ARG...].",
 		Example: "  mcploupe list tools http://localhost:3001/mcp\n" +
 			"  mcploupe call echo --arg message=hello -- npx -y @modelcontextprotocol/server-everything",
 	}
 	root.SetOut(console.stdout)
 	root.SetErr(console.stderr)
 	root.PersistentFlags().BoolVar(&console.json, "json", false, "write output for programs")
-	root.AddCommand(infoCommand(console), listCommand(console), callCommand(console), readCommand(console), sendCommand(console), showCommand(console))
+	root.AddCommand(infoCommand(console), listCommand(console), callCommand(console), readCommand(console), sendCommand(console), showCommand(console), serveCommand(console))
 	if window != nil {
 		addWindow(root, window)
 	}

@@ -151,3 +151,23 @@ func TestTheManualNamesEveryCommandAndFlag(t *testing.T) {
 		cmd.Flags().VisitAll(func(flag *pflag.Flag) { mcptest.Contains(t, string(manual), "--"+flag.Name) })
 	}
 }
+
+func TestDemoWithListeners(t *testing.T) {
+	folder := t.TempDir()
+	listeners, path := filepath.Join(folder, "l.json"), filepath.Join(folder, "c.jsonl")
+	mcptest.Equal(t, "writing", os.WriteFile(listeners, []byte(`{"listeners":[
+		{"name":"shout","on":"request","when":".params.name == \"echo\"","set":".params.arguments.message |= ascii_upcase","log":"$method","break":true}]}`), 0o600), nil)
+	got := execute(t.Context(), "call", "echo", "--arg", "message=hi", "--demo", "--listeners", listeners, "--capture", path)
+	got.want(t, 0, "HI\n")
+	mcptest.Contains(t, got.stderr, "shout: tools/call")
+
+	shown := execute(t.Context(), "show", path, "--json", "--filter", "tool:echo").stdout
+	mcptest.Contains(t, shown, `"kind":"event"`, `"event":"request","method":"tools/call"`, `"outcome":"changed"`, `"listener":"shout"`, `"durationNs":`, `\"message\":\"HI\"`)
+	mcptest.Equal(t, "messages", strings.Count(shown, `"kind":"message"`), 2)
+	mcptest.Contains(t, execute(t.Context(), "show", path, "--filter", "outcome:changed").stdout, "shout", "changed")
+
+	mcptest.Equal(t, "writing", os.WriteFile(listeners, []byte(`{"listeners":[{"name":"x","on":"nothing"}]}`), 0o600), nil)
+	broken := execute(t.Context(), "serve", "--json", "--listeners", listeners)
+	broken.want(t, 2, "")
+	mcptest.Contains(t, broken.failure("message"), `line 1, column 32: in the listener "x"`)
+}

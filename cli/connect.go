@@ -7,6 +7,7 @@ import (
 
 	"mcploupe/core/capture"
 	"mcploupe/core/client"
+	"mcploupe/core/server"
 	"mcploupe/internal/about"
 )
 
@@ -17,23 +18,25 @@ type connectFlags struct {
 	elicit  string
 }
 
+const captureUsage = "record everything to this `file`, adding to it if it is a capture"
+
 // action is what a command does once it is connected.
-type action func(ctx context.Context, server *client.Client) error
+type action func(ctx context.Context, connected *client.Client) error
 
 // connecting makes cmd connect to the TARGET that follows its own arguments.
 // Prepare checks those, before any server is started.
 func connecting(console *console, cmd *cobra.Command, own int, prepare func(args []string) (action, error)) *cobra.Command {
 	var flags connectFlags
 	flags.register(cmd)
-	cmd.Flags().StringVar(&flags.capture, "capture", "", "record everything to this `file`, adding to it if it is a capture")
+	cmd.Flags().StringVar(&flags.capture, "capture", "", captureUsage)
 	cmd.Flags().StringVar(&flags.elicit, "elicit", "", "answer questions without asking: `accept|decline|cancel`")
 	cmd.DisableFlagsInUseLine = true
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		server, err := flags.target(cmd, args, own)
+		target, err := flags.target(cmd, args, own)
 		if err != nil {
 			return err
 		}
-		console.server, console.secrets = server, server.Secrets()
+		console.server, console.secrets = target, target.Secrets()
 		act, err := prepare(args[:own])
 		if err != nil {
 			return err
@@ -52,25 +55,39 @@ func (f *connectFlags) connect(ctx context.Context, console *console, act action
 	if elicit != nil {
 		options = append(options, client.WithElicitation(elicit))
 	}
-	if f.capture != "" {
-		store, err := capture.Create(f.capture)
-		if err != nil {
-			return err
-		}
-		defer func() {
-			if err := store.Close(); err != nil {
-				console.warn(err.Error())
-			}
-		}()
-		options = append(options, client.WithCapture(store))
-	}
-	server, err := client.New(about.Client(), console.server.Transport(), options...)
+	store, closeCapture, err := console.capture(f.capture)
 	if err != nil {
 		return err
 	}
-	defer server.Close()
-	if err := server.Connect(ctx); err != nil {
+	defer closeCapture()
+	options = append(options, client.WithCapture(store))
+	if console.server.Demo {
+		local, stop, err := startLocal(console, console.server.Listeners, server.WithCapture(store))
+		if err != nil {
+			return err
+		}
+		defer stop()
+		console.server.Local = local.Transport()
+	}
+	connected, err := client.New(about.Client(), console.server.Transport(), options...)
+	if err != nil {
 		return err
 	}
-	return act(ctx, server)
+	defer connected.Close()
+	if err := connected.Connect(ctx); err != nil {
+		return err
+	}
+	return act(ctx, connected)
+}
+
+// capture opens the file of --capture. Without one, the store is nil and records nothing.
+func (c *console) capture(path string) (store *capture.Store, closeIt func(), err error) {
+	if path != "" {
+		store, err = capture.Create(path)
+	}
+	return store, func() {
+		if err := store.Close(); err != nil {
+			c.warn(err.Error())
+		}
+	}, err
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -56,8 +57,11 @@ func show(ctx context.Context, console *console, store *capture.Store, filter ev
 		if err != nil || ctx.Err() != nil {
 			return interruptedOr(ctx, err)
 		}
-		// A record has a kind and a direction of its own, and the rest of its row.
+		// A record has a kind, a direction and a step of its own, and the rest of its row.
 		row := table.Rows[index]
+		if record.Event != "" || record.Kind == capture.KindHandler {
+			row.Steps = slices.DeleteFunc(slices.Clone(row.Steps), func(step eventlog.Step) bool { return step.Position != int64(i+1) })
+		}
 		if row.Kind, row.Dir = record.Kind, record.Dir; filter.Match(row, store) {
 			line, _ := store.Line(int64(i + 1)) // it was just read
 			console.printRaw(recordJSON(record, line))
@@ -96,4 +100,9 @@ func printRow(console *console, row eventlog.Row) {
 	console.print(dim, row.Time.Local().Format(eventlog.TimeLayout))
 	console.print(plain, fmt.Sprintf("  %s  %-42s %8s %8s  ", row.Arrow(), row.Title(), took, size))
 	console.println(outcome, strings.TrimSpace(row.Sign()+" "+row.Summary))
+	for _, step := range row.Steps {
+		if step.Notable() {
+			console.println(yellow, fmt.Sprintf("%19s%-40s %8s %8s  %s %s", "", step.Listener+" on "+string(step.Event), human.Duration(step.Duration), "", step.Word(), step.Remark))
+		}
+	}
 }

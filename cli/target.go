@@ -30,6 +30,8 @@ func (f *targetFlags) register(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.headers, "header", nil, "an HTTP header, as `'Name: value'`; repeatable")
 	flags.StringArrayVar(&f.settings.Env, "env", nil, "a variable for the command, as `KEY=VALUE`; repeatable")
 	flags.StringVar(&f.settings.Dir, "cwd", "", "the command's working `folder`")
+	flags.BoolVar(&f.settings.Demo, "demo", false, "use the local server, in this process, as the TARGET")
+	flags.StringVar(&f.settings.Listeners, "listeners", "", "with --demo: a `file` of listeners")
 	flags.IntVar(&f.settings.MaxMessage, "max-message", f.settings.MaxMessage, "the most `bytes` that a message may have")
 }
 
@@ -39,10 +41,15 @@ func (f *targetFlags) target(cmd *cobra.Command, args []string, own int) (server
 	switch dash := cmd.ArgsLenAtDash(); {
 	case dash >= 0 && dash < own || len(args) < own:
 		return server, usage(cmd, "an argument is missing")
+	case server.Demo && len(args) > own:
+		return server, usage(cmd, "--demo is the server, and cannot go with another")
+	case server.Demo:
+	case server.Listeners != "":
+		return server, usage(cmd, "--listeners goes with --demo")
 	case dash > own || dash < 0 && len(args) > own+1:
 		return server, usage(cmd, fmt.Sprintf("%q is one argument too many; a server's command goes after --", args[own]))
 	case len(args) == own:
-		return server, usage(cmd, "no server is named: give a URL, or -- and a command")
+		return server, usage(cmd, "no server is named: give a URL, --demo, or -- and a command")
 	case dash == own:
 		server.Command, server.Args = args[own], args[own+1:]
 	default:

@@ -8,6 +8,8 @@ import (
 
 	"mcploupe/app/target"
 	"mcploupe/core/capture"
+	"mcploupe/core/event/rule"
+	"mcploupe/internal/dispatch"
 )
 
 // addWindow makes the bare command open the window, and adds open.
@@ -16,13 +18,16 @@ func addWindow(root *cobra.Command, window Window) {
 	flags.register(root)
 	root.Use, root.Args = "mcploupe [TARGET]", cobra.ArbitraryArgs
 	root.RunE = func(cmd *cobra.Command, args []string) error {
-		if len(args) == 0 {
+		if len(args) == 0 && !flags.settings.Demo && flags.settings.Listeners == "" {
 			return window(cmd.Context(), Launch{})
 		}
-		if _, isAddress := target.Address(args[0]); !isAddress && cmd.ArgsLenAtDash() != 0 {
+		if len(args) > 0 && cmd.ArgsLenAtDash() != 0 && !isAddress(args[0]) {
 			return fmt.Errorf("%q is neither a command nor a URL: see mcploupe --help", args[0])
 		}
 		server, err := flags.target(cmd, args, 0)
+		if err == nil && server.Listeners != "" {
+			_, err = (&rule.File{Path: server.Listeners, Table: new(dispatch.Table)}).Load()
+		}
 		if err != nil {
 			return err
 		}
@@ -38,6 +43,11 @@ func addWindow(root *cobra.Command, window Window) {
 			return window(cmd.Context(), Launch{Capture: args[0]})
 		},
 	})
+}
+
+func isAddress(text string) bool {
+	_, ok := target.Address(text)
+	return ok
 }
 
 func oneFile(cmd *cobra.Command, args []string) error {

@@ -29,10 +29,11 @@ type desktop struct {
 	stderr chan string
 }
 
-func build(t *testing.T) string {
+// build builds the program in a folder of the module.
+func build(t *testing.T, folder string) string {
 	t.Helper()
-	binary := filepath.Join(t.TempDir(), "mcploupe")
-	if output, err := exec.Command("go", "build", "-o", binary, mcptest.Root()).CombinedOutput(); err != nil {
+	binary := filepath.Join(t.TempDir(), "program")
+	if output, err := exec.Command("go", "build", "-o", binary, filepath.Join(mcptest.Root(), folder)).CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
 	return binary
@@ -58,7 +59,7 @@ func launch(t *testing.T, args ...string) *desktop {
 	}
 	d := &desktop{t: t, home: t.TempDir(), stderr: make(chan string, 1)}
 	d.env = []string{"DISPLAY=:" + strings.TrimSpace(number), "MCPLOUPE_HOME=" + d.home, "XDG_CONFIG_HOME=" + t.TempDir(), "MCPLOUPE_THREAD_CHECKS=1", "LANG=en_US.UTF-8"}
-	d.app = start(t, process.Spec{Command: build(t), Args: args, Env: d.env})
+	d.app = start(t, process.Spec{Command: build(t, "."), Args: args, Env: d.env})
 	go func() {
 		text, _ := io.ReadAll(d.app.Stderr)
 		d.stderr <- string(text)

@@ -56,7 +56,7 @@ func TestInspectAServerByKeyboard(t *testing.T) {
 }
 
 func TestWithoutADisplay(t *testing.T) {
-	command := exec.Command(build(t))
+	command := exec.Command(build(t, "."))
 	command.Env = []string{"MCPLOUPE_HOME=" + t.TempDir()}
 	output, _ := command.CombinedOutput()
 	if mcptest.Contains(t, string(output), "no display", "--help"); command.ProcessState.ExitCode() != 2 {

@@ -65,6 +65,14 @@ func (b *connectionBar) refresh() {
 	if state == app.Recorded && b.line.Text == line {
 		transport = "file"
 	}
+	placeholder, local := linePlaceholder, server != nil && server.Local != nil
+	if local {
+		placeholder = "To connect a server of your own, paste its command line or URL here"
+	}
+	if local && b.line.Text == "" {
+		transport = "local"
+	}
+	b.line.SetPlaceHolder(placeholder)
 	b.transport.Set(widget.Badge(transport, widget.Ink))
 
 	live, edited := state == app.Connected || state == app.Connecting, b.line.Text != line

@@ -1,6 +1,7 @@
 package views
 
 import (
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -9,19 +10,27 @@ import (
 	"mcploupe/app/document"
 	"mcploupe/app/eventlog"
 	"mcploupe/app/target"
+	"mcploupe/app/timeline"
 	"mcploupe/internal/human"
 	"mcploupe/internal/rawjson"
 	"mcploupe/views/widget"
 )
 
-// detailView shows the records behind a row of the log.
+const tabPreview = "With your edit"
+
+// detailView shows the records behind a row of the log, or behind one of its steps.
 type detailView struct {
 	page *serverPage
 	view fyne.CanvasObject
 
-	wanted  eventlog.Row
-	loading bool
-	detail  eventlog.Detail
+	wanted, shown subject
+	loading       bool
+	detail        eventlog.Detail
+	// trace is that of the row shown, and onTrace hears when it changes.
+	trace   timeline.Trace
+	onTrace func()
+	// preview is what the listener that is being edited would change.
+	preview *document.Document
 
 	tabs         *widget.Tabs
 	remarks      *widget.Text
@@ -31,13 +40,9 @@ type detailView struct {
 }
 
 func newDetailView(page *serverPage) *detailView {
-	d := &detailView{page: page, remarks: widget.NewText("", widget.Style{Size: 12}), viewer: widget.NewViewer(widget.Code)}
+	d := &detailView{page: page, onTrace: func() {}, remarks: widget.NewText("", widget.Style{Size: 12}), viewer: widget.NewViewer(widget.Code)}
 	d.tabs = widget.NewTabs(d.refresh)
-	d.replay = widget.NewButton("Replay", widget.Plain, func() {
-		page.server.Send(d.request())
-		d.tabs.Wanted = "Response"
-		page.log.showNewest()
-	})
+	d.replay = widget.NewButton("Replay", widget.Plain, d.sendAgain)
 	d.edit = widget.NewButton("Edit and send", widget.Plain, func() { page.compose(d.request()) })
 	d.foot = widget.Pad(5, 11, widget.Row(6, d.replay, d.edit, widget.NewMenuButton("Copy as", widget.Plain, d.copyMenu)))
 	d.viewer.SetDocument(document.Plain("Select a row to read its bytes."))
@@ -46,28 +51,73 @@ func newDetailView(page *serverPage) *detailView {
 	return d
 }
 
+// subject is a row as far as it has come, and one of its steps or timeline.Whole.
+type subject struct {
+	row  eventlog.Row
+	step int
+}
+
+func (s subject) same(other subject) bool {
+	return s.row.Position == other.row.Position && s.step == other.step && len(s.row.More) == len(other.row.More) && slices.Equal(s.row.Steps, other.row.Steps)
+}
+
 // show loads a row's records in the background, one row at a time.
-func (d *detailView) show(row eventlog.Row) {
-	d.wanted = row
-	if d.loading || row.Position == d.detail.Row.Position && len(row.More) == len(d.detail.Row.More) {
+func (d *detailView) show(row eventlog.Row, step int) {
+	wanted := subject{row, step}
+	if d.wanted = wanted; d.loading || wanted.same(d.shown) {
 		return
+	}
+	type loaded struct {
+		detail eventlog.Detail
+		trace  timeline.Trace
 	}
 	d.loading = true
 	store, secrets := d.page.server.Store, d.page.server.Secrets
-	app.Background(d.page.w.app, func() eventlog.Detail { return eventlog.LoadDetail(store, row, secrets) }, func(detail eventlog.Detail) {
-		d.loading, d.detail = false, detail
+	app.Background(d.page.w.app, func() loaded {
+		result := loaded{eventlog.LoadDetail(store, row, secrets), timeline.LoadTrace(store, row)}
+		if step != timeline.Whole {
+			result.detail.Pages = result.trace.Pages(step, secrets)
+		}
+		return result
+	}, func(result loaded) {
+		if step != timeline.Whole && (step != d.shown.step || row.Position != d.shown.row.Position) {
+			d.tabs.Wanted = "" // a step's first page is the one that says what it did
+		}
+		d.loading, d.shown, d.detail, d.trace = false, wanted, result.detail, result.trace
 		d.refresh()
-		d.show(d.wanted)
+		d.onTrace()
+		d.show(d.wanted.row, d.wanted.step)
 	})
 }
 
+// setPreview shows what an edit would change, or with nil no longer does.
+func (d *detailView) setPreview(changes *document.Document) {
+	if d.preview = changes; changes != nil {
+		d.tabs.Wanted = tabPreview
+	}
+	d.refresh()
+}
+
+func (d *detailView) sendAgain() {
+	if d.detail.Request != nil {
+		d.page.server.Send(d.request())
+		d.tabs.Wanted = "Response"
+		d.page.showNewest()
+	}
+}
+
 func (d *detailView) refresh() {
+	pages := d.detail.Pages
+	if d.preview != nil {
+		pages = append(slices.Clip(pages), eventlog.Page{Title: tabPreview, Doc: d.preview})
+	}
 	var names []string
-	for _, page := range d.detail.Pages {
+	for _, page := range pages {
 		names = append(names, page.Title)
 	}
 	d.tabs.SetNames(names...)
-	for _, page := range d.detail.Pages {
+	d.tabs.Refresh()
+	for _, page := range pages {
 		if page.Title == d.tabs.Current() {
 			d.viewer.SetDocument(page.Doc)
 		}

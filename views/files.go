@@ -2,7 +2,6 @@ package views
 
 import (
 	"errors"
-	"os"
 	"runtime"
 	"sync"
 
@@ -72,12 +71,7 @@ func (w *window) saveCapture() {
 }
 
 func (w *window) saveBytes(name string, content []byte) {
-	w.chooseFile("Save the content", name, func(path string) {
-		w.app.Save(path, func(file *os.File) error {
-			_, err := file.Write(content)
-			return err
-		})
-	})
+	w.chooseFile("Save the content", name, func(path string) { w.app.Save(path, content) })
 }
 
 // loadText reads a file that the user chooses.

@@ -175,6 +175,6 @@ func (v *itemView) takeFocus() {
 func (v *itemView) run() {
 	v.form.showMissing()
 	v.item.Run()
-	v.page.log.showNewest()
+	v.page.showNewest()
 	v.page.refresh()
 }

@@ -2,12 +2,13 @@ package views
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
 
+	"mcploupe/app"
 	"mcploupe/app/eventlog"
+	"mcploupe/app/timeline"
 	"mcploupe/core/capture"
 	"mcploupe/internal/human"
 	"mcploupe/views/widget"
@@ -16,15 +17,12 @@ import (
 // logPane is the event log, with the selected row's detail beside it.
 type logPane struct {
 	page *serverPage
-	log  *eventlog.Log
+	log  *eventlog.View
 	view fyne.CanvasObject
 
-	filter  *widget.Entry
-	mistake *widget.Text
-	chips   map[string]*widget.Button
-	follow  *widget.Button
-	list    *widget.List
-	state   eventlog.State
+	*filterBar
+	list  *widget.List
+	state eventlog.State
 	// selected is the exchange that the user chose, or 0 to show the newest.
 	selected int64
 	// revealing is set until a row that was asked for has come into view.
@@ -33,12 +31,12 @@ type logPane struct {
 }
 
 func newLogPane(page *serverPage) *logPane {
-	l := &logPane{page: page, log: page.server.Log, detail: newDetailView(page), chips: map[string]*widget.Button{}, mistake: widget.NewText("", widget.Style{Size: 12})}
+	l := &logPane{page: page, log: page.server.Log.All, detail: newDetailView(page)}
 	l.list = widget.NewList(20, func() int { return l.state.Shown }, l.paint)
 	l.list.OnSelect = func(index int) {
 		if row, ok := l.log.Row(index); ok {
 			l.selected = row.Seq
-			l.detail.show(row)
+			l.detail.show(row, timeline.Whole)
 		}
 	}
 	l.list.Menu = func(index int) []*fyne.MenuItem {
@@ -51,53 +49,17 @@ func newLogPane(page *serverPage) *logPane {
 		}
 		return items
 	}
-	l.follow = widget.NewButton("Follow", widget.Chip, func() {
-		if l.list.Follow = false; !l.follow.On {
-			l.showNewest()
-		}
-		l.list.OnFollow()
-	})
-	l.list.Follow, l.list.OnFollow = true, func() { l.follow.Set("Follow", l.list.Follow) }
-	l.filter = widget.NewEntry("Filter: method:tools/call status:error slow:>100ms", l.applyFilter)
-	l.filter.OnKey = l.list.StepVertically
-
-	head := widget.Row(6, widget.NewLabel(widget.Say("Event log", widget.Strong)).Rigid(), widget.Grow(l.filter))
-	for _, chip := range [][2]string{{"Messages", "kind:message"}, {"stderr", "kind:stderr"}, {"Problems", "status:problem"}} {
-		l.chips[chip[1]] = widget.NewButton(chip[0], widget.Chip, func() { l.toggle(chip[1]) })
-		head.Add(l.chips[chip[1]])
-	}
-	head.Add(l.follow)
-	rows := widget.Column(0, widget.Pad(5, 11, widget.Column(2, head, l.mistake)), widget.Grow(l.list))
+	l.filterBar = newFilterBar(page.w, l.log, l.list, "method:tools/call status:error slow:>100ms", l.showNewest,
+		chip{"Messages", "kind:message"}, chip{"stderr", "kind:stderr"}, chip{"Problems", "status:problem"})
+	head := widget.Row(6, widget.NewLabel(widget.Say("Event log", widget.Strong)).Rigid(), widget.Grow(l.bar))
+	rows := widget.Column(0, widget.Pad(5, 11, head), widget.Grow(l.list))
 	l.view = page.w.split(widget.Divide{Name: "detail", Default: 0.64, Least: [2]float32{440, 290}}, rows, l.detail.view)
 	return l
 }
 
-// toggle puts a chip's term into the filter, in place of another chip's, or takes it out.
-func (l *logPane) toggle(term string) {
-	words := slices.DeleteFunc(strings.Fields(l.filter.Text), func(word string) bool { return l.chips[word] != nil })
-	if !l.chips[term].On {
-		words = append(words, term)
-	}
-	l.filter.SetText(strings.Join(words, " "))
-}
-
-func (l *logPane) applyFilter(text string) {
-	for term, chip := range l.chips {
-		chip.Set(chip.Text, slices.Contains(strings.Fields(text), term))
-	}
-	filter, err := eventlog.ParseFilter(text)
-	if err != nil {
-		l.mistake.Set(err.Error(), widget.Caution)
-		return
-	}
-	l.mistake.Set("", widget.Caution)
-	l.log.SetFilter(filter)
-}
-
-func (l *logPane) search() {
-	l.page.w.focus(l.filter)
-	l.filter.SelectAll()
-}
+func (l *logPane) object() fyne.CanvasObject { return l.view }
+func (l *logPane) run()                      {}
+func (l *logPane) runs() *app.Runs           { return nil }
 
 // showNewest goes back to following the end, with the newest request's detail.
 func (l *logPane) showNewest() {
@@ -107,6 +69,7 @@ func (l *logPane) showNewest() {
 
 // reveal selects an exchange, and clears a filter that hides it.
 func (l *logPane) reveal(exchange int64) {
+	l.page.showLog()
 	if _, index, _ := l.log.Locate(exchange); index < 0 {
 		l.filter.SetText("")
 	}
@@ -121,13 +84,13 @@ func (l *logPane) refresh() {
 		return
 	}
 	l.state = state
-	l.follow.Set("Follow", l.list.Follow)
+	l.list.OnFollow()
 	if l.list.Empty = "Nothing has happened yet."; state.Total > 0 {
 		l.list.Empty = "No row matches the filter."
 	}
 	row, index, found := l.log.Locate(cmp.Or(l.selected, state.LastRequest))
 	if l.list.Cursor = index; found {
-		l.detail.show(row)
+		l.detail.show(row, timeline.Whole)
 	}
 	if l.revealing && index >= 0 {
 		l.revealing = false
@@ -141,7 +104,7 @@ func outcomeColor(row eventlog.Row) widget.Color {
 	switch {
 	case row.Status.IsFailure():
 		return widget.Bad
-	case row.Flawed:
+	case row.Flawed || row.Held || row.Changed:
 		return widget.Caution
 	case row.Status == eventlog.OK:
 		return widget.Good

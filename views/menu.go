@@ -29,7 +29,7 @@ func (w *window) mainMenu() *fyne.MainMenu {
 		withKey("Go to anything…", fyne.KeyK, w.unlessDialog(w.showJump)),
 		withKey("Search this pane", fyne.KeyF, w.search),
 		withKey("Go to the connection bar", fyne.KeyL, w.unlessDialog(w.bar.takeFocus)),
-		withKey("Filter the event log", fyne.KeyE, w.onPage(func(page *serverPage) { page.log.search() })),
+		withKey("Filter the event log", fyne.KeyE, w.onPage((*serverPage).searchLog)),
 		separator(),
 	}
 	for i, name := range paneNames {
@@ -54,6 +54,15 @@ func (w *window) mainMenu() *fyne.MainMenu {
 			fyne.NewMenuItem("Disconnect", w.onPage(func(page *serverPage) { page.server.Disconnect() })),
 			fyne.NewMenuItem("Connection options…", w.unlessDialog(w.showOptions)),
 			withKey("Close", fyne.KeyW, w.onPage(func(page *serverPage) { w.app.Remove(page.server) }))),
+		fyne.NewMenu("Debug",
+			fyne.NewMenuItem("Start the local server", w.unlessDialog(w.app.ShowLocal)),
+			fyne.NewMenuItem("Stop the local server", w.onLocal(w.app.Remove)),
+			fyne.NewMenuItem("Open or close its port", w.onLocal(func(server *app.Server) { server.Local.TogglePort() })),
+			separator(),
+			withPlainKey("Continue", fyne.KeyF8, w.onHold((*app.Hold).Continue)),
+			withPlainKey("Step to the next listener", fyne.KeyF10, w.onHold((*app.Hold).Step)),
+			fyne.NewMenuItem("Edit the held message…", w.onHold(w.showHoldEditor)),
+			fyne.NewMenuItem("Fail the held message…", w.onHold(w.showHoldFailure))),
 		fyne.NewMenu("View", view...),
 		fyne.NewMenu("Help", fyne.NewMenuItem("About", w.unlessDialog(w.showAbout))),
 	)
@@ -87,9 +96,22 @@ func (w *window) onPage(action func(*serverPage)) func() {
 	})
 }
 
+func (w *window) onLocal(action func(*app.Server)) func() {
+	return w.unlessDialog(func() {
+		if server := w.app.LocalServer(); server != nil {
+			action(server)
+		}
+	})
+}
+
 func (w *window) typedKey(key *fyne.KeyEvent) {
-	if key.Name == fyne.KeyEscape {
+	switch key.Name {
+	case fyne.KeyEscape:
 		w.escape()
+	case fyne.KeyF8:
+		w.onHold((*app.Hold).Continue)()
+	case fyne.KeyF10:
+		w.onHold((*app.Hold).Step)()
 	}
 }
 
@@ -128,7 +150,7 @@ func (w *window) search() {
 		return
 	}
 	w.onPage(func(page *serverPage) {
-		if page.server.State == app.Recorded || focused == page.log.list || focused == page.log.filter {
+		if focused == page.log.list || focused == page.log.filter {
 			page.log.search()
 		} else {
 			page.pane().search()

@@ -16,6 +16,8 @@ func (w *window) showOptions() {
 	server, edited := w.app.Current, &w.app.Draft
 	if server != nil && server.State == app.Recorded {
 		return
+	} else if server != nil && server.Local != nil && w.bar.line.Text != "" {
+		server = nil // the options are for the one that is being typed
 	} else if server != nil {
 		edited = &server.Target
 	}

@@ -16,10 +16,13 @@ const (
 	paneTools     = "Tools"
 	paneResources = "Resources"
 	panePrompts   = "Prompts"
+	paneTimeline  = "Timeline"
+	// paneLog is a tab only for a capture, which has no catalogue to share the room with.
+	paneLog = "Event log"
 )
 
 // paneNames is in the order of Ctrl+1 and on.
-var paneNames = []string{paneServer, paneTools, paneResources, panePrompts}
+var paneNames = []string{paneServer, paneTools, paneResources, panePrompts, paneTimeline}
 
 // pane is what a tab of a server shows.
 type pane interface {
@@ -44,23 +47,32 @@ type serverPage struct {
 	catalogs map[string]*app.Catalog
 	log      *logPane
 	notice   *notice
+	timeline *timelinePane
+	held     *holdBar
+	// body holds the timeline, or withLog: another pane above the event log.
+	body, withLog *fyne.Container
 }
 
 func newServerPage(w *window, server *app.Server) *serverPage {
 	p := &serverPage{w: w, server: server, slot: widget.Slot(), notice: newNotice()}
 	p.log = newLogPane(p)
 	p.catalogs = map[string]*app.Catalog{paneTools: server.Tools, paneResources: server.Resources, panePrompts: server.Prompts}
-	p.panes = map[string]pane{paneServer: newServerPane(p)}
+	p.timeline, p.held, p.body = newTimelinePane(p), newHoldBar(w), widget.Slot()
+	p.panes = map[string]pane{paneServer: newServerPane(p), paneTimeline: p.timeline, paneLog: p.log}
 	for name, catalog := range p.catalogs {
 		p.panes[name] = newCatalogPane(p, catalog)
 	}
 	p.tabs = widget.NewTabs(p.refresh, paneNames...)
-	p.tabs.Wanted = paneTools
-	p.view = p.log.view
-	if server.State != app.Recorded {
-		top := widget.Column(0, p.tabs, p.notice.view, widget.Grow(p.slot))
-		p.view = w.split(widget.Divide{Name: "log", Default: 0.66, Stacked: true, Least: [2]float32{320, 110}}, top, p.log.view)
+	switch {
+	case server.State == app.Recorded:
+		p.tabs.SetNames(paneLog, paneTimeline)
+	case server.Local != nil:
+		p.tabs.Wanted = paneTimeline
+	default:
+		p.tabs.Wanted = paneTools
 	}
+	p.withLog = w.split(widget.Divide{Name: "log", Default: 0.65, Stacked: true, Least: [2]float32{290, 110}}, p.slot, p.log.view)
+	p.view = widget.Column(0, p.tabs, p.notice.view, p.held.view, widget.Grow(p.body))
 	return p
 }
 
@@ -69,6 +81,28 @@ func (p *serverPage) pane() pane { return p.panes[p.tabs.Current()] }
 func (p *serverPage) show(name string) { p.tabs.Choose(name) }
 
 func (p *serverPage) refresh() {
+	p.refreshTabs()
+	p.refreshNotice()
+	p.held.refresh(p.server)
+	if tab := p.tabs.Current(); tab == paneTimeline || tab == paneLog {
+		p.w.replace(p.body, p.pane().object())
+	} else {
+		p.w.replace(p.body, p.withLog)
+		p.w.replace(p.slot, p.pane().object())
+		p.log.refresh()
+	}
+	p.pane().refresh()
+}
+
+func (p *serverPage) refreshTabs() {
+	if p.server.State == app.Recorded {
+		// A server's own capture is best seen as a timeline, unless the user has chosen.
+		if p.tabs.Wanted == "" && p.server.Log.All.State().Traced {
+			p.tabs.Wanted = paneTimeline
+			p.tabs.Refresh()
+		}
+		return
+	}
 	tabs := make([]widget.Tab, len(paneNames))
 	for i, name := range paneNames {
 		tabs[i].Name = name
@@ -77,10 +111,24 @@ func (p *serverPage) refresh() {
 		}
 	}
 	p.tabs.Set(tabs...)
-	p.refreshNotice()
-	p.w.replace(p.slot, p.pane().object())
-	p.pane().refresh()
-	p.log.refresh()
+}
+
+// showLog goes to a tab that has the event log in view.
+func (p *serverPage) showLog() {
+	if p.tabs.Current() == paneTimeline {
+		p.show(map[bool]string{true: paneLog, false: paneTools}[p.server.State == app.Recorded])
+	}
+}
+
+func (p *serverPage) searchLog() {
+	p.showLog()
+	p.log.search()
+}
+
+// showNewest has the log and the timeline follow the call that the user has just made.
+func (p *serverPage) showNewest() {
+	p.log.showNewest()
+	p.timeline.showNewest()
 }
 
 func (p *serverPage) refreshNotice() {

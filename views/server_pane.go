@@ -100,7 +100,7 @@ func (s *serverPane) run() {
 		return
 	}
 	s.page.server.Send(s.method.Text, s.params.text)
-	s.page.log.showNewest()
+	s.page.showNewest()
 }
 
 func (s *serverPane) search() {

@@ -6,6 +6,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"mcploupe/app"
+	"mcploupe/app/target"
 	"mcploupe/views/widget"
 )
 
@@ -16,11 +17,12 @@ type sideBar struct {
 	rows []sideRow
 }
 
-// sideRow is a heading, a server, a past capture, or the place to add a server.
+// sideRow is a heading, a server, a past capture, the switch of the local server, or the place to add a server.
 type sideRow struct {
 	heading, text, when string
 	state               app.State
 	server              *app.Server
+	startsLocal         bool
 	capture             string
 }
 
@@ -49,11 +51,16 @@ func (s *sideBar) refresh() {
 			captures = append(captures, sideRow{text: past.Name, when: past.When, capture: past.Path})
 		}
 	}
+	if s.w.app.LocalServer() == nil {
+		servers = append(servers, sideRow{text: target.LocalName, state: app.Disconnected, startsLocal: true})
+	}
 	rows := append(servers, sideRow{text: "+ Add a server"})
 	if len(captures) > 1 {
 		rows = append(rows, captures...)
 	}
-	cursor := slices.IndexFunc(rows, func(row sideRow) bool { return row.heading == "" && row.capture == "" && row.server == s.w.app.Current })
+	cursor := slices.IndexFunc(rows, func(row sideRow) bool {
+		return row.heading == "" && row.capture == "" && !row.startsLocal && row.server == s.w.app.Current
+	})
 	if !slices.Equal(rows, s.rows) || cursor != s.list.Cursor {
 		s.rows, s.list.Cursor = rows, cursor
 		s.list.Refresh()
@@ -83,6 +90,8 @@ func (s *sideBar) paint(p *widget.Painter, index int) {
 		p.Text(left, limit, row.heading, widget.Small)
 	case row.server != nil:
 		p.Spans(left, limit, stateSign(row.state), widget.Say(row.text, widget.Style{}))
+	case row.startsLocal:
+		p.Spans(left, p.TextRight(limit, "start", widget.Small.In(widget.Accent)), stateSign(row.state), widget.Say(row.text, widget.Quiet))
 	case row.capture != "":
 		// The time tells captures of one server apart, so the name gives way.
 		p.Text(left, p.TextRight(limit, row.when, widget.Small)-4, row.text, widget.Quiet)
@@ -96,6 +105,8 @@ func (s *sideBar) choose(index int) {
 	case row.server != nil:
 		s.w.app.Select(row.server)
 		s.w.refresh()
+	case row.startsLocal:
+		s.w.app.ShowLocal()
 	case row.capture != "":
 		s.w.app.OpenCapture(row.capture)
 	default:
@@ -109,6 +120,9 @@ func (s *sideBar) menu(index int) []*fyne.MenuItem {
 		return nil
 	}
 	items := []*fyne.MenuItem{fyne.NewMenuItem("Close", func() { s.w.app.Remove(server) })}
+	if server.Local != nil {
+		items[0].Label = "Stop"
+	}
 	if server.State == app.Recorded {
 		return items
 	}

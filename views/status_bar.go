@@ -13,16 +13,17 @@ import (
 )
 
 type statusBar struct {
-	w         *window
-	view      fyne.CanvasObject
-	text      *widget.Label
-	questions *widget.Button
+	w               *window
+	view            fyne.CanvasObject
+	text            *widget.Label
+	questions, held *widget.Button
 }
 
 func newStatusBar(w *window) *statusBar {
 	s := &statusBar{w: w, text: widget.NewLabel()}
 	s.questions = widget.NewButton("", widget.Link, w.resumeQuestions)
-	s.view = widget.On(widget.Chrome, widget.Pad(2, 12, widget.Row(widget.Gap, widget.Grow(s.text), s.questions)))
+	s.held = widget.NewButton("", widget.Link, w.showHeld)
+	s.view = widget.On(widget.Chrome, widget.Pad(2, 12, widget.Row(widget.Gap, widget.Grow(s.text), s.held, s.questions)))
 	return s
 }
 
@@ -30,6 +31,10 @@ func (s *statusBar) refresh() {
 	waiting := len(s.w.app.Questions)
 	s.questions.Set(human.Count(waiting, "question")+" waiting: answer", false)
 	widget.SetVisible(s.questions, waiting > 0 && s.w.question == nil)
+
+	holds := len(s.w.holds())
+	s.held.Set(human.Count(holds, "message")+" held: show", false)
+	widget.SetVisible(s.held, holds > 0)
 
 	quiet := widget.Style{Color: widget.Muted, Size: 12}
 	server := s.w.app.Current
@@ -42,8 +47,11 @@ func (s *statusBar) refresh() {
 		name := human.Line(server.Info.Info.Name+" "+server.Info.Info.Version, 120)
 		parts = []string{cmp.Or(name, server.Name), string(server.Info.Revision), server.Target.TransportName()}
 	}
+	if server.Local != nil && server.Local.Endpoint != nil {
+		parts = append(parts, "open at "+server.Local.Endpoint.URL)
+	}
 	spans := []widget.Span{stateSign(server.State), widget.Say(strings.Join(append(parts, human.Count(server.Store.Len(), "record")), " · "), quiet)}
-	if err := server.Log.State().Err; err != nil {
+	if err := server.Log.Err(); err != nil {
 		spans = append(spans, widget.Say(fmt.Sprint("· The capture is missing records: ", err), quiet.In(widget.Bad)))
 	}
 	if s.w.choosing {

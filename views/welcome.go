@@ -37,7 +37,7 @@ func newWelcome(w *window) *welcome {
 		widget.Row(widget.Gap, widget.Grow(line), widget.NewButton("Options", widget.Plain, w.showOptions), widget.NewButton("Connect", widget.Primary, w.bar.connect)),
 		examples,
 		widget.Rule(),
-		widget.Row(widget.Gap, widget.NewButton("Open a capture…", widget.Plain, w.openCapture).WithHint(shortcutText("O"))),
+		widget.Row(widget.Gap, widget.NewButton("Try the local server", widget.Plain, w.app.ShowLocal), widget.NewButton("Open a capture…", widget.Plain, w.openCapture).WithHint(shortcutText("O"))),
 	)
 	return &welcome{view: container.NewCenter(widget.AtLeast(600, 0, page)), line: line}
 }

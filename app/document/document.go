@@ -19,6 +19,8 @@ import (
 type Document struct {
 	Text   []byte
 	IsJSON bool
+	// IsDiff says that a line which starts with - or + was removed or added.
+	IsDiff bool
 
 	starts []int32
 	// closers has, for a line that opens an object or array, the line that closes it.

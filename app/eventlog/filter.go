@@ -16,6 +16,8 @@ import (
 // Filter chooses rows. The zero value chooses all.
 type Filter struct {
 	terms []term
+	// steps must all hold for one and the same step of a row.
+	steps []func(Step) bool
 }
 
 type term struct {
@@ -38,6 +40,10 @@ func ParseFilter(text string) (Filter, error) {
 			written, negated = "-"+written, false
 		}
 		key, values, _ := strings.Cut(written, ":")
+		if field := stepFields[key]; field != nil && strings.Contains(written, ":") {
+			filter.addStepTerm(field, unquote(values), negated)
+			continue
+		}
 		parse := keys[key]
 		if parse == nil || !strings.Contains(written, ":") {
 			filter.terms = append(filter.terms, term{negated: negated, text: []byte(unquote(written))})
@@ -60,6 +66,29 @@ func ParseFilter(text string) (Filter, error) {
 	// Text comes last, since it may have to read the disk.
 	slices.SortStableFunc(filter.terms, func(a, b term) int { return min(len(a.text), 1) - min(len(b.text), 1) })
 	return filter, nil
+}
+
+var stepFields = map[string]func(Step) string{
+	"event":    func(step Step) string { return string(step.Event) },
+	"listener": func(step Step) string { return step.Listener },
+	"outcome":  Step.Word,
+}
+
+func (f *Filter) addStepTerm(field func(Step) string, values string, negated bool) {
+	matches := func(step Step) bool {
+		// By the start of a word, so that "changed" does not find "unchanged".
+		text := " " + strings.ToLower(field(step))
+		return slices.ContainsFunc(strings.Split(values, ","), func(value string) bool { return strings.Contains(text, " "+value) })
+	}
+	if negated {
+		f.terms = append(f.terms, term{negated: true, matches: func(row Row) bool { return slices.ContainsFunc(row.Steps, matches) }})
+	} else {
+		f.steps = append(f.steps, matches)
+	}
+}
+
+func (f Filter) matchesStep(step Step) bool {
+	return !slices.ContainsFunc(f.steps, func(matches func(Step) bool) bool { return !matches(step) })
 }
 
 // unquote removes the quotes around a phrase, and leaves those of a piece of JSON.
@@ -126,6 +155,9 @@ func parseSlow(value string) (func(Row) bool, error) {
 
 // Match reports whether a row passes. It reads the row's records if its own words do not decide.
 func (f Filter) Match(row Row, store *capture.Store) bool {
+	if f.steps != nil && !slices.ContainsFunc(row.Steps, f.matchesStep) {
+		return false
+	}
 	for _, term := range f.terms {
 		var holds bool
 		if term.matches != nil {

@@ -13,36 +13,27 @@ import (
 // pollInterval is how often a capture that another process writes is looked at.
 const pollInterval = 250 * time.Millisecond
 
-// Log follows a capture and keeps the rows that pass a filter. All the reading
-// is done by Follow, so that its other methods never wait for the disk.
+// Log follows a capture and keeps its rows. All the reading is done by Follow,
+// so that no other method waits for the disk.
 type Log struct {
+	// All has every row, for the event log. Exchanges has those of the timeline.
+	All, Exchanges *View
+
 	store *capture.Store
 	wake  chan struct{}
+	read  int64
 
-	mu      sync.Mutex
-	table   Table
-	shown   []int
-	wanted  *Filter
-	version int
-	err     error
-
-	// Only Follow touches these.
-	filter Filter
-	read   int64
+	mu    sync.Mutex
+	table Table
+	err   error
 }
 
 // New returns the log of a capture, which is empty until it is followed.
-func New(store *capture.Store) *Log { return &Log{store: store, wake: make(chan struct{}, 1)} }
-
-// SetFilter has the rows chosen anew, in the background.
-func (l *Log) SetFilter(filter Filter) {
-	l.mu.Lock()
-	l.wanted = &filter
-	l.mu.Unlock()
-	select {
-	case l.wake <- struct{}{}:
-	default:
-	}
+func New(store *capture.Store) *Log {
+	log := &Log{store: store, wake: make(chan struct{}, 1)}
+	log.All = &View{log: log, takes: func(Row) bool { return true }}
+	log.Exchanges = &View{log: log, takes: Row.inTimeline}
+	return log
 }
 
 // SetSecrets names the credentials to mask in the rows to come.
@@ -61,7 +52,7 @@ func (l *Log) Follow(ctx context.Context, poll bool, changed func()) {
 	}
 	for {
 		grown := l.store.Changed()
-		for ctx.Err() == nil && (l.refilter(ctx) || l.readNext()) {
+		for ctx.Err() == nil && (l.All.refilter(ctx) || l.Exchanges.refilter(ctx) || l.readNext()) {
 			changed()
 		}
 		select {
@@ -99,96 +90,40 @@ func (l *Log) readNext() bool {
 	changed := l.table.Add(entry)
 	l.mu.Unlock()
 	for _, index := range changed {
-		l.place(index, l.filter.Match(l.table.Rows[index], l.store))
+		l.All.place(index)
+		l.Exchanges.place(index)
 	}
 	return true
 }
 
-func (l *Log) place(index int, passes bool) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.version++
-	if at, present := slices.BinarySearch(l.shown, index); passes && !present {
-		l.shown = slices.Insert(l.shown, at, index)
-	} else if !passes && present {
-		l.shown = slices.Delete(l.shown, at, at+1)
-	}
-}
-
-func (l *Log) refilter(ctx context.Context) bool {
-	l.mu.Lock()
-	wanted := l.wanted
-	l.mu.Unlock()
-	if wanted == nil {
-		return false
-	}
-	var shown []int
-	for index, row := range l.table.Rows {
-		if index%1024 == 0 && (ctx.Err() != nil || l.superseded(wanted)) {
-			return true
-		}
-		if wanted.Match(row, l.store) {
-			shown = append(shown, index)
-		}
+// Err says why the capture cannot be read or written, if it cannot.
+func (l *Log) Err() error {
+	if err := l.store.Err(); err != nil {
+		return err
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.wanted == wanted {
-		l.filter, l.shown, l.wanted = *wanted, shown, nil
-		l.version++
-	}
-	return true
+	return l.err
 }
 
-func (l *Log) superseded(filter *Filter) bool {
+// Tallies returns what each listener has done, in the order in which they first ran.
+func (l *Log) Tallies() []Tally {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.wanted != filter
+	return slices.Clone(l.table.tallies)
 }
 
-// State is the log at one moment.
-type State struct {
-	// Version changes whenever a row does.
-	Version      int
-	Shown, Total int
-	// LastRequest is the exchange of the newest request to the server, or 0.
-	LastRequest int64
-	// Err says why the capture cannot be read or written.
-	Err error
-}
-
-// State returns how the log stands.
-func (l *Log) State() State {
-	writeErr := l.store.Err()
+// Burst returns the stretch of time in which a request and all that overlap it
+// lie. Its end is zero while one of them is still open.
+func (l *Log) Burst(row Row) (start, end time.Time) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if writeErr == nil {
-		writeErr = l.err
+	if row.burst == 0 {
+		return row.Time, row.Time
 	}
-	return State{l.version, len(l.shown), len(l.table.Rows), l.table.lastRequest, writeErr}
-}
-
-// Row returns the row shown at an index, if there still is one.
-func (l *Log) Row(index int) (Row, bool) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if index < 0 || index >= len(l.shown) {
-		return Row{}, false
+	burst := l.table.bursts[row.burst-1]
+	if row.burst == len(l.table.bursts) && len(l.table.open) > 0 {
+		return burst.start, time.Time{}
 	}
-	return l.table.Rows[l.shown[index]], true
-}
-
-// Locate returns the row that an exchange began, and where it is shown or else -1.
-func (l *Log) Locate(exchange int64) (row Row, index int, ok bool) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	at, ok := l.table.Find(exchange)
-	if !ok {
-		return Row{}, -1, false
-	}
-	index, shown := slices.BinarySearch(l.shown, at)
-	if !shown {
-		index = -1
-	}
-	return l.table.Rows[at], index, true
+	return burst.start, burst.end
 }

@@ -64,6 +64,15 @@ type Row struct {
 	Flawed   bool
 	Duration time.Duration
 	Size     int64
+	// Progress is the share of the work that the server has reported as done.
+	Progress float32
+	// burst numbers the group of overlapping requests that it is in, from 1.
+	burst int
+
+	// Steps is the server's trace, where the capture has one.
+	Steps []Step
+	// Changed says that a listener changed it, and Held that it waits at one.
+	Changed, Held bool
 }
 
 // Title is the method with the name.
@@ -89,6 +98,8 @@ func (r Row) Arrow() string {
 func (r Row) Sign() string {
 	sign := ""
 	switch {
+	case r.Held:
+		return "● held"
 	case r.Status.IsFailure():
 		sign = "✗"
 	case r.Flawed && r.Kind == capture.KindMessage:
@@ -96,7 +107,15 @@ func (r Row) Sign() string {
 	case r.Status == OK:
 		sign = "✓"
 	}
-	return strings.TrimSpace(sign + " " + r.Status.Word())
+	if sign = strings.TrimSpace(sign + " " + r.Status.Word()); r.Changed {
+		return strings.TrimSpace(sign + " changed")
+	}
+	return sign
+}
+
+// inTimeline leaves out what is neither an exchange, nor traced, nor unreadable to a server.
+func (r Row) inTimeline() bool {
+	return r.Role == jsonrpc.Request || len(r.Steps) > 0 || r.Flawed && r.Dir == capture.ToServer
 }
 
 // String is the row as one line of text.

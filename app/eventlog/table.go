@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"time"
 
 	"mcploupe/core/capture"
 	"mcploupe/core/jsonrpc"
@@ -24,7 +25,15 @@ type Table struct {
 	// open has the connection of each row that is pending.
 	open        map[int]string
 	lastRequest int64
+	bursts      []burst
+
+	traced  bool
+	notable []int64
+	tallies []Tally
 }
+
+// burst is a stretch of time in which some request was always open.
+type burst struct{ start, end time.Time }
 
 // Entry is a record, parsed ahead of being added.
 type Entry struct {
@@ -58,6 +67,13 @@ func (t *Table) Add(entry Entry) []int {
 	}
 	index, linked := t.Find(entry.Exchange)
 	ownRow := entry.messages != nil && entry.messages[0].Kind == jsonrpc.Notification
+	if len(t.open) > 0 {
+		t.bursts[len(t.bursts)-1].end = entry.Time
+	}
+	if linked && isStep(entry.Kind) {
+		t.addStep(&t.Rows[index], entry)
+		return []int{index}
+	}
 	if linked && !ownRow {
 		row := &t.Rows[index]
 		row.More, row.Flawed = append(row.More, entry.position), row.Flawed || entry.Fault != ""
@@ -69,6 +85,12 @@ func (t *Table) Add(entry Entry) []int {
 
 	row := Row{Position: entry.position, Seq: entry.Seq, Time: entry.Time, Kind: entry.Kind, Dir: entry.Dir, Flawed: entry.Fault != ""}
 	t.describe(&row, entry)
+	if row.Status == Pending {
+		if len(t.open) == 0 {
+			t.bursts = append(t.bursts, burst{entry.Time, entry.Time})
+		}
+		row.burst = len(t.bursts)
+	}
 	t.Rows = append(t.Rows, row)
 	changed := []int{len(t.Rows) - 1}
 	switch {
@@ -77,7 +99,9 @@ func (t *Table) Add(entry Entry) []int {
 			t.lastRequest = row.Seq
 		}
 	case linked && t.Rows[index].Status == Pending:
-		t.noteProgress(&t.Rows[index], entry.messages[0])
+		if t.noteProgress(&t.Rows[index], entry.messages[0], entry.Time); t.Rows[index].Status != Pending {
+			delete(t.open, index)
+		}
 		changed = append(changed, index)
 	case entry.Kind == capture.KindDisconnect:
 		for index, connection := range t.open {
@@ -104,14 +128,14 @@ func (t *Table) describe(row *Row, entry Entry) {
 	case capture.KindMessage:
 		summary = t.describeMessage(row, entry)
 	case capture.KindNoise:
-		if row.Method = "not JSON-RPC"; entry.EOL != "" {
+		if row.Method = "not JSON-RPC"; entry.EOL != "" && entry.Dir == capture.ToClient {
 			row.Method += " on stdout"
 		}
 		summary, row.Size = cmp.Or(summary, "(a blank line)"), int64(len(entry.Raw))
 	case capture.KindConnect:
 		row.Method, row.Name = "connecting,", t.line(entry.Note)
 	case capture.KindDisconnect:
-		row.Method = "disconnected"
+		row.Method, summary = "disconnected", entry.Note
 	case capture.KindProcess:
 		row.Method, summary = "process started", "pid "+strconv.Itoa(process.PID)
 	case capture.KindExit:
@@ -120,6 +144,10 @@ func (t *Table) describe(row *Row, entry Entry) {
 		}
 	case capture.KindHTTPRequest:
 		row.Method, row.Dir = "HTTP "+t.line(cmp.Or(entry.HTTP, new(capture.HTTP)).Method), capture.ToServer
+	case capture.KindEvent:
+		row.Method = t.line(EventTitle(entry.Event))
+		t.addStep(row, entry)
+		return
 	case capture.KindGap:
 		row.Method, summary = "gap in the capture", human.Count(entry.Lost, "record")+" lost: "+entry.Error
 	}
@@ -148,17 +176,18 @@ func (t *Table) describeMessage(row *Row, entry Entry) (summary string) {
 	return summarizeCall(message)
 }
 
-func (t *Table) noteProgress(row *Row, notification jsonrpc.Message) {
+func (t *Table) noteProgress(row *Row, notification jsonrpc.Message, at time.Time) {
 	switch notification.Method {
 	case schema.NotifyProgress:
 		var progress schema.Progress
 		if rawjson.Decode(notification.Params, &progress) == nil && progress.Total > 0 {
-			row.Summary = fmt.Sprintf("at %.0f%%", 100*progress.Progress/progress.Total)
+			row.Progress = float32(progress.Progress / progress.Total)
+			row.Summary = fmt.Sprintf("at %.0f%%", 100*row.Progress)
 		}
 	case schema.NotifyAcknowledged:
 		row.Status, row.Summary = OK, "listening"
 	case schema.NotifyCancelled:
-		row.Status = Cancelled
+		row.Status, row.Duration = Cancelled, at.Sub(row.Time)
 	}
 }
 
@@ -166,6 +195,8 @@ func (t *Table) update(row *Row, entry Entry) {
 	switch {
 	case entry.Kind == capture.KindHTTPResponse && row.Role != jsonrpc.Request:
 		t.updateFromHTTP(row, entry)
+	case entry.Kind == capture.KindHTTPBody && entry.Error != "":
+		row.Status, row.Summary = Failed, t.line(entry.Error)
 	case entry.Kind == capture.KindNote && entry.Fault != "" && !row.Status.IsFailure():
 		row.Summary = t.line(entry.Fault)
 	case entry.Kind == capture.KindMessage && row.Status != Pending && row.Role == jsonrpc.Request && entry.Fault != "":

@@ -54,6 +54,9 @@ func (t Target) CommandLine(request jsonrpc.Message) string {
 
 func (t Target) words() (words []string) {
 	var masker secret.Masker
+	if t.Demo {
+		return []string{"--demo"}
+	}
 	if t.URL != "" {
 		for _, line := range HeaderLines(masker.Header(t.Header)) {
 			words = append(words, "--header", line)

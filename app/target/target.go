@@ -17,8 +17,14 @@ import (
 	"mcploupe/internal/secret"
 )
 
-// Target has either a URL or a Command.
+// Target has a URL or a Command, or is the local server.
 type Target struct {
+	// Demo says that it is the local server. Local is the way to it, once that runs.
+	Demo  bool
+	Local transport.Transport
+	// Listeners is the local server's listeners file, if it is not to have its usual one.
+	Listeners string
+
 	URL    string
 	Header http.Header
 
@@ -35,6 +41,9 @@ type Target struct {
 	MaxMessage     int
 }
 
+// LocalName is what the local server is called.
+const LocalName = "Local server"
+
 // Default returns the default settings, with no server yet.
 func Default() Target {
 	return Target{
@@ -45,14 +54,20 @@ func Default() Target {
 
 // Transport returns the way to reach the server.
 func (t Target) Transport() transport.Transport {
+	if t.Local != nil {
+		return t.Local
+	}
 	if t.URL != "" {
 		return transport.HTTP{URL: t.URL, Header: t.Header}
 	}
 	return transport.Stdio{Command: t.Command, Args: t.Args, Env: t.Env, Dir: t.Dir}
 }
 
-// TransportName is "stdio" or "HTTP".
+// TransportName is "stdio", "HTTP" or "in memory".
 func (t Target) TransportName() string {
+	if t.Demo {
+		return "in memory"
+	}
 	if t.URL != "" {
 		return "HTTP"
 	}
@@ -89,6 +104,9 @@ var launchers = []string{"npx", "node", "bun", "bunx", "deno", "uv", "uvx", "pyt
 
 // Name returns a short name, for use until the server has given its own.
 func (t Target) Name() string {
+	if t.Demo {
+		return LocalName
+	}
 	if address, err := url.Parse(t.URL); err == nil && address.Host != "" {
 		return address.Host
 	}

@@ -24,16 +24,16 @@ import (
 func TestConnectionErrorListsEveryAttempt(t *testing.T) {
 	s := build(t, mcptest.Stdio(mcptest.Behaviour{Stderr: "no config\n", ExitStatus: new(3)}), client.WithRetries(client.DefaultRetries))
 	failure := wantKind(t, s.Connect(t.Context()), client.ErrConnection)
-	equal(t, "attempts", len(failure.Attempts), 4)
-	equal(t, "exit status", *failure.ExitStatus, 3)
-	equal(t, "stderr", strings.Join(failure.Stderr, "|"), "no config")
+	mcptest.Equal(t, "attempts", len(failure.Attempts), 4)
+	mcptest.Equal(t, "exit status", *failure.ExitStatus, 3)
+	mcptest.Equal(t, "stderr", strings.Join(failure.Stderr, "|"), "no config")
 }
 
 func TestConnectingIsRetriedWithAFreshProcess(t *testing.T) {
 	starts := filepath.Join(t.TempDir(), "starts")
 	s := connect(t, mcptest.Stdio(mcptest.Behaviour{StartsFile: starts, FailStarts: 3}), client.WithRetries(3))
-	equal(t, "starts", string(must(os.ReadFile(starts))), "....")
-	equal(t, "echo", s.text("echo", `{}`), `{}`)
+	mcptest.Equal(t, "starts", string(mcptest.Must(os.ReadFile(starts))), "....")
+	mcptest.Equal(t, "echo", s.text("echo", `{}`), `{}`)
 }
 
 func TestConnectTimeoutIsAConnectionError(t *testing.T) {
@@ -55,7 +55,7 @@ func TestConnectingCanBeCancelled(t *testing.T) {
 func TestMethodWhileNotConnected(t *testing.T) {
 	s := build(t, mcptest.Stdio(mcptest.Behaviour{}))
 	s.fails(client.ErrConnection, "echo", `{}`)
-	equal(t, "connect", s.Connect(t.Context()), nil)
+	mcptest.Equal(t, "connect", s.Connect(t.Context()), nil)
 	_, outcome := s.hang()
 	s.Close()
 	wantKind(t, <-outcome, client.ErrConnection)
@@ -80,9 +80,9 @@ func TestExpiredSessionFailsOnceAndIsReplaced(t *testing.T) {
 		}
 		return session == "session-1" && mcptest.Respond(schema.MethodCallTool, 404, "")(w, r, message)
 	}))
-	equal(t, "subscribe", s.Subscribe(t.Context(), "test://note"), nil)
-	equal(t, "code", *s.fails(client.ErrConnection, "echo", `{}`).Code, 404)
-	equal(t, "echo", s.text("echo", `{}`), `{}`)
+	mcptest.Equal(t, "subscribe", s.Subscribe(t.Context(), "test://note"), nil)
+	mcptest.Equal(t, "code", *s.fails(client.ErrConnection, "echo", `{}`).Code, 404)
+	mcptest.Equal(t, "echo", s.text("echo", `{}`), `{}`)
 	mcptest.Contains(t, strings.Join(s.sentMethods(), " "), "tools/call initialize notifications/initialized resources/subscribe tools/call")
 }
 
@@ -90,11 +90,11 @@ func TestServerErrorKeepsCodeDataAndRecords(t *testing.T) {
 	eachWay(t, mcptest.Behaviour{}, func(t *testing.T, way transport.Transport, _ bool) {
 		s := connect(t, way)
 		failure := s.fails(client.ErrRequest, "nothing", `{}`)
-		equal(t, "code", *failure.Code, -32602)
-		equal(t, "data", string(failure.Data), `{"limit":1.10}`)
+		mcptest.Equal(t, "code", *failure.Code, -32602)
+		mcptest.Equal(t, "data", string(failure.Data), `{"limit":1.10}`)
 		mcptest.Contains(t, failure.Error(), "Unknown tool: nothing")
-		mcptest.Contains(t, string(must(s.store.Record(failure.Records[0])).Raw), `"name":"nothing"`)
-		mcptest.Contains(t, string(must(s.store.Record(failure.Records[1])).Raw), `-32602`)
+		mcptest.Contains(t, string(mcptest.Must(s.store.Record(failure.Records[0])).Raw), `"name":"nothing"`)
+		mcptest.Contains(t, string(mcptest.Must(s.store.Record(failure.Records[1])).Raw), `-32602`)
 	})
 }
 
@@ -120,9 +120,9 @@ func TestHTTPErrorStatuses(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := connect(t, mcptest.HTTP(t, mcptest.Behaviour{Modern: true}, c.respond))
 			failure := s.fails(c.kind, "echo", `{}`)
-			equal(t, "status", failure.HTTPStatus, c.status)
+			mcptest.Equal(t, "status", failure.HTTPStatus, c.status)
 			mcptest.Contains(t, failure.Error(), c.says...)
-			equal(t, "HTTP requests", len(mcptest.Records(t, s.store, capture.KindHTTPRequest)), 2)
+			mcptest.Equal(t, "HTTP requests", len(mcptest.Records(t, s.store, capture.KindHTTPRequest)), 2)
 		})
 	}
 }
@@ -142,13 +142,13 @@ func TestRefusalWhileConnectingIsNotRetried(t *testing.T) {
 	s := build(t, way, client.WithRetries(3))
 	failure := wantKind(t, s.Connect(t.Context()), client.ErrConnection)
 	wantKind(t, failure.Cause, client.ErrAuthorization)
-	equal(t, "status", failure.HTTPStatus, 401)
-	equal(t, "requests", requests.Load(), 1)
+	mcptest.Equal(t, "status", failure.HTTPStatus, 401)
+	mcptest.Equal(t, "requests", requests.Load(), 1)
 	mcptest.Contains(t, failure.Summary, "refused the credential")
 
-	file := string(must(os.ReadFile(s.store.Path())))
+	file := string(mcptest.Must(os.ReadFile(s.store.Path())))
 	mcptest.Contains(t, file, `"Bearer [masked]"`, `"masked":true`)
-	equal(t, "the token is in the capture", strings.Contains(file, "sesame"), false)
+	mcptest.Equal(t, "the token is in the capture", strings.Contains(file, "sesame"), false)
 }
 
 func TestReplyOverALimitFailsAtOnce(t *testing.T) {
@@ -158,7 +158,7 @@ func TestReplyOverALimitFailsAtOnce(t *testing.T) {
 		cancel, bystander := s.hang()
 		mcptest.Contains(t, s.fails(client.ErrRequest, "big", `{"bytes":300000}`).Error(), "limit of 8 KB")
 		mcptest.Contains(t, s.fails(client.ErrRequest, "write", string(mcptest.WriteLines(deep))).Error(), "1000 levels")
-		equal(t, "echo", s.text("echo", `{}`), `{}`)
+		mcptest.Equal(t, "echo", s.text("echo", `{}`), `{}`)
 		cancel()
 		wantKind(t, <-bystander, client.ErrCancelled)
 	})
@@ -169,28 +169,28 @@ func TestReplyOverTheLimitWithNoReadableIDFailsEveryCall(t *testing.T) {
 	_, bystander := s.hang()
 	s.fails(client.ErrRequest, "big", `{"bytes":300000,"idLast":true}`)
 	wantKind(t, <-bystander, client.ErrRequest)
-	equal(t, "echo", s.text("echo", `{}`), `{}`)
+	mcptest.Equal(t, "echo", s.text("echo", `{}`), `{}`)
 }
 
 func TestExitDuringACall(t *testing.T) {
 	heard := make(chan *client.Error, 1)
 	s := connect(t, mcptest.Stdio(mcptest.Behaviour{}), client.OnDisconnect(func(reason *client.Error) { heard <- reason }))
 	failure := s.fails(client.ErrRequest, "exit", `{}`)
-	equal(t, "summary", failure.Summary, "The server exited during tools/call exit")
-	equal(t, "exit status", *failure.ExitStatus, 23)
-	equal(t, "stderr", strings.Join(failure.Stderr, "|"), "opening test.db|fatal: ledger is locked")
-	equal(t, "status heard", *(<-heard).ExitStatus, 23)
-	equal(t, "status of the next call", *s.fails(client.ErrConnection, "echo", `{}`).ExitStatus, 23)
+	mcptest.Equal(t, "summary", failure.Summary, "The server exited during tools/call exit")
+	mcptest.Equal(t, "exit status", *failure.ExitStatus, 23)
+	mcptest.Equal(t, "stderr", strings.Join(failure.Stderr, "|"), "opening test.db|fatal: ledger is locked")
+	mcptest.Equal(t, "status heard", *(<-heard).ExitStatus, 23)
+	mcptest.Equal(t, "status of the next call", *s.fails(client.ErrConnection, "echo", `{}`).ExitStatus, 23)
 }
 
 func TestTimeouts(t *testing.T) {
 	eachWay(t, mcptest.Behaviour{}, func(t *testing.T, way transport.Transport, _ bool) {
 		failure := connect(t, way, client.WithRequestTimeout(50*time.Millisecond)).fails(client.ErrTimeout, "hang", `{}`)
-		equal(t, "matches request", errors.Is(failure, client.ErrRequest), true)
+		mcptest.Equal(t, "matches request", errors.Is(failure, client.ErrRequest), true)
 	})
 	s := connect(t, mcptest.Stdio(mcptest.Behaviour{}))
 	mcptest.Contains(t, s.fails(client.ErrTimeout, "hang", `{}`, client.Timeout(20*time.Millisecond)).Detail, "20ms")
-	equal(t, "server told", slices.Contains(s.sentMethods(), schema.NotifyCancelled), true)
+	mcptest.Equal(t, "server told", slices.Contains(s.sentMethods(), schema.NotifyCancelled), true)
 }
 
 func TestCancellingTellsTheServerAndSparesOtherCalls(t *testing.T) {
@@ -198,12 +198,12 @@ func TestCancellingTellsTheServerAndSparesOtherCalls(t *testing.T) {
 		s := connect(t, way)
 		cancel, outcome := s.hang()
 		cancel()
-		equal(t, "wraps the context's error", errors.Is(wantKind(t, <-outcome, client.ErrCancelled), context.Canceled), true)
-		equal(t, "echo", s.text("echo", `{}`), `{}`)
+		mcptest.Equal(t, "wraps the context's error", errors.Is(wantKind(t, <-outcome, client.ErrCancelled), context.Canceled), true)
+		mcptest.Equal(t, "echo", s.text("echo", `{}`), `{}`)
 
 		_, overHTTP := way.(transport.HTTP)
-		equal(t, "notification sent", slices.Contains(s.sentMethods(), schema.NotifyCancelled), !modern || !overHTTP)
-		equal(t, "outcome", mcptest.Records(t, s.store, capture.KindAbandoned)[0].Outcome, capture.OutcomeCancelled)
+		mcptest.Equal(t, "notification sent", slices.Contains(s.sentMethods(), schema.NotifyCancelled), !modern || !overHTTP)
+		mcptest.Equal(t, "outcome", mcptest.Records(t, s.store, capture.KindAbandoned)[0].Outcome, capture.OutcomeCancelled)
 		if !overHTTP {
 			mcptest.Eventually(t, "the late reply to be marked", func() bool { return strings.Contains(mcptest.Faults(t, s.store), "came late") })
 		}
@@ -238,7 +238,7 @@ func TestInvalidRequestsAreNotSent(t *testing.T) {
 	s.fails(client.ErrInvalidArgument, "echo", `[]`)
 	_, err := s.ReadResource(t.Context(), "")
 	wantKind(t, err, client.ErrInvalidArgument)
-	equal(t, "messages sent", len(s.sentMethods()), sent)
+	mcptest.Equal(t, "messages sent", len(s.sentMethods()), sent)
 }
 
 func TestMalformedResults(t *testing.T) {
@@ -261,8 +261,8 @@ func TestRootsChangedNeedsTheCapability(t *testing.T) {
 	way := mcptest.Stdio(mcptest.Behaviour{})
 	wantKind(t, connect(t, way).NotifyRootsChanged(t.Context()), client.ErrRuntime)
 	s := connect(t, way, client.WithRoots(func(context.Context) ([]schema.Root, error) { return nil, nil }))
-	equal(t, "error", s.NotifyRootsChanged(t.Context()), nil)
-	equal(t, "sent", slices.Contains(s.sentMethods(), schema.NotifyRootsChanged), true)
+	mcptest.Equal(t, "error", s.NotifyRootsChanged(t.Context()), nil)
+	mcptest.Equal(t, "sent", slices.Contains(s.sentMethods(), schema.NotifyRootsChanged), true)
 }
 
 func TestUnansweredRequestForInput(t *testing.T) {
@@ -284,6 +284,6 @@ func TestUnansweredRequestForInput(t *testing.T) {
 }
 
 func TestToolErrorIsAResult(t *testing.T) {
-	result := must(connect(t, mcptest.Stdio(mcptest.Behaviour{})).CallTool(t.Context(), "fail", nil))
-	equal(t, "isError", result.IsError, true)
+	result := mcptest.Must(connect(t, mcptest.Stdio(mcptest.Behaviour{})).CallTool(t.Context(), "fail", nil))
+	mcptest.Equal(t, "isError", result.IsError, true)
 }

@@ -88,20 +88,6 @@ func wantKind(t *testing.T, err error, kind client.Kind) *client.Error {
 	return failure
 }
 
-func equal[T comparable](t *testing.T, what string, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Errorf("%s = %v, want %v", what, got, want)
-	}
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 // eachWay runs a test against our test server in both eras, on both transports.
 func eachWay(t *testing.T, behaviour mcptest.Behaviour, test func(t *testing.T, way transport.Transport, modern bool)) {
 	for era, modern := range map[string]bool{"handshake": false, "modern": true} {

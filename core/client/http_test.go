@@ -30,10 +30,10 @@ func TestEventStreamsAreParsedToTheStandard(t *testing.T) {
 	stream := ": hello\n\nid: 1\ndata:\n\nevent: message\ndata: " + strings.Replace(done, ",", ",\ndata: ", 1) + "\n\n"
 	for _, ending := range []string{"\n", "\r", "\r\n"} {
 		s := connect(t, mcptest.HTTP(t, mcptest.Behaviour{}, streams(strings.ReplaceAll(stream, "\n", ending))))
-		equal(t, "text", s.text("echo", `{}`), "done")
+		mcptest.Equal(t, "text", s.text("echo", `{}`), "done")
 		parts := mcptest.Records(t, s.store, capture.KindStream)
-		equal(t, "comment", parts[0].SSE.Comments[0], "hello")
-		equal(t, "priming id", *parts[1].SSE.ID, "1")
+		mcptest.Equal(t, "comment", parts[0].SSE.Comments[0], "hello")
+		mcptest.Equal(t, "priming id", *parts[1].SSE.ID, "1")
 	}
 }
 
@@ -46,8 +46,8 @@ func TestLaxStatusesAreTolerated(t *testing.T) {
 			}
 			return mcptest.Respond(schema.NotifyInitialized, notified, "")(w, r, message)
 		}))
-		equal(t, "echo", s.text("echo", `{}`), `{}`)
-		equal(t, "sent", strings.Join(s.sentMethods(), " "), "server/discover initialize notifications/initialized tools/call")
+		mcptest.Equal(t, "echo", s.text("echo", `{}`), `{}`)
+		mcptest.Equal(t, "sent", strings.Join(s.sentMethods(), " "), "server/discover initialize notifications/initialized tools/call")
 	}
 }
 
@@ -68,7 +68,7 @@ func TestDroppedStream(t *testing.T) {
 	const primed = "id: e1\nretry: 10\ndata:\n\n"
 	answer := streams("data: " + done + "\n\n")
 	old, modern := mcptest.Behaviour{}, mcptest.Behaviour{Modern: true}
-	equal(t, "resumed", connect(t, mcptest.HTTP(t, old, dropsStream(primed, answer))).text("echo", `{}`), "done")
+	mcptest.Equal(t, "resumed", connect(t, mcptest.HTTP(t, old, dropsStream(primed, answer))).text("echo", `{}`), "done")
 
 	for says, c := range map[string]struct {
 		behaviour mcptest.Behaviour
@@ -83,13 +83,13 @@ func TestDroppedStream(t *testing.T) {
 	} {
 		s := connect(t, mcptest.HTTP(t, c.behaviour, c.intercept))
 		mcptest.Contains(t, s.fails(c.kind, "echo", `{}`).Error(), says)
-		equal(t, "calls sent", strings.Count(strings.Join(s.sentMethods(), " "), "tools/call"), 1)
+		mcptest.Equal(t, "calls sent", strings.Count(strings.Join(s.sentMethods(), " "), "tools/call"), 1)
 	}
 }
 
 func TestWrongPathWhileConnecting(t *testing.T) {
 	failure := wantKind(t, build(t, mcptest.Serve(t, http.NotFoundHandler())).Connect(t.Context()), client.ErrConnection)
-	equal(t, "status", failure.HTTPStatus, 404)
+	mcptest.Equal(t, "status", failure.HTTPStatus, 404)
 	mcptest.Contains(t, failure.Error()+failure.Hint, "text/plain", "404 page not found", "Check the path")
 }
 
@@ -119,7 +119,7 @@ func TestNetworkFailuresAreNamed(t *testing.T) {
 func TestNamesUnderLocalhostAreLoopback(t *testing.T) {
 	way := mcptest.HTTP(t, mcptest.Behaviour{}, nil)
 	way.URL = strings.Replace(way.URL, "127.0.0.1", "app.localhost", 1)
-	equal(t, "echo", connect(t, way).text("echo", `{}`), `{}`)
+	mcptest.Equal(t, "echo", connect(t, way).text("echo", `{}`), `{}`)
 }
 
 func TestSessionIsNamedInEachRequestAndEnded(t *testing.T) {
@@ -131,20 +131,20 @@ func TestSessionIsNamedInEachRequestAndEnded(t *testing.T) {
 		got = append(got, strings.TrimSpace(record.HTTP.Method+" "+record.HTTP.Header.Get("Mcp-Protocol-Version")+" "+record.HTTP.Header.Get("Mcp-Session-Id")))
 	}
 	const session = " 2025-11-25 session-1"
-	equal(t, "requests", strings.Join(got, "|"), "POST 2026-07-28|POST|POST"+session+"|GET"+session+"|POST"+session+"|DELETE"+session)
+	mcptest.Equal(t, "requests", strings.Join(got, "|"), "POST 2026-07-28|POST|POST"+session+"|GET"+session+"|POST"+session+"|DELETE"+session)
 }
 
 func TestArgumentsAreMirroredIntoHeaders(t *testing.T) {
 	s := connect(t, mcptest.HTTP(t, mcptest.Behaviour{Modern: true, Pages: map[string]string{"": `{"tools":[
 		{"name":"echo","inputSchema":{"properties":{"a":{"type":"string","x-mcp-header":"A"},"n":{"type":"integer","x-mcp-header":"N"},"absent":{"type":"string","x-mcp-header":"Z"}}}},
 		{"name":"bad","inputSchema":{"properties":{"a":{"type":"number","x-mcp-header":"A"}}}}]}`}}, nil))
-	equal(t, "dropped", must(s.ListTools(t.Context())).Entries[1].Dropped, true)
+	mcptest.Equal(t, "dropped", mcptest.Must(s.ListTools(t.Context())).Entries[1].Dropped, true)
 	mcptest.Contains(t, s.fails(client.ErrRuntime, "bad", `{}`).Detail, "x-mcp-header")
 
 	s.text("echo", `{"a":"line1\nline2","n":42.0}`)
 	requests := mcptest.Records(t, s.store, capture.KindHTTPRequest)
 	header := requests[len(requests)-1].HTTP.Header
 	for name, want := range map[string]string{"Mcp-Method": "tools/call", "Mcp-Name": "echo", "Mcp-Param-A": "=?base64?bGluZTEKbGluZTI=?=", "Mcp-Param-N": "42", "Mcp-Param-Z": ""} {
-		equal(t, name, header.Get(name), want)
+		mcptest.Equal(t, name, header.Get(name), want)
 	}
 }

@@ -19,7 +19,7 @@ const done = `{"jsonrpc":"2.0","id":$ID,"result":{"content":[{"type":"text","tex
 
 func TestStrayMessagesAreMarkedAndDisturbNothing(t *testing.T) {
 	s := connect(t, mcptest.Stdio(mcptest.Behaviour{}))
-	equal(t, "text", s.text("write", string(mcptest.WriteLines(
+	mcptest.Equal(t, "text", s.text("write", string(mcptest.WriteLines(
 		`{"jsonrpc":"2.0","id":999,"result":{}}`,
 		`{"jsonrpc":"2.0","id":"$ID","result":{}}`,
 		`{"jsonrpc":"2.0","ID":$ID,"result":{}}`,
@@ -36,10 +36,10 @@ func TestBytesAreKeptInBothDirections(t *testing.T) {
 	const value = `{"z":9007199254740993,"a":1.10,"e":"\u00e9<","z":1E3}`
 	eachWay(t, mcptest.Behaviour{}, func(t *testing.T, way transport.Transport, _ bool) {
 		s := connect(t, way)
-		equal(t, "arguments", s.text("echo", strings.ReplaceAll(value, ",", ",\n ")), value)
+		mcptest.Equal(t, "arguments", s.text("echo", strings.ReplaceAll(value, ",", ",\n ")), value)
 		const sent = `{"odd": ` + value + `, "content":[]}`
-		result := must(s.CallTool(t.Context(), "write", mcptest.WriteLines(`{"jsonrpc":"2.0","id":$ID,"result":`+sent+`}`)))
-		equal(t, "result", string(result.Raw), sent)
+		result := mcptest.Must(s.CallTool(t.Context(), "write", mcptest.WriteLines(`{"jsonrpc":"2.0","id":$ID,"result":`+sent+`}`)))
+		mcptest.Equal(t, "result", string(result.Raw), sent)
 	})
 }
 
@@ -48,12 +48,12 @@ func TestFaultyEntriesLeaveTheRestUsable(t *testing.T) {
 		"":  `{"tools":[{"name":"a","inputSchema":{}},7,{"name":"b"}],"nextCursor":"2"}`,
 		"2": `{"tools":[{"name":"a","inputSchema":{}},{"name":"c","description":1,"inputSchema":{}},{"name":"d","inputSchema":{}}],"nextCursor":""}`,
 	}}))
-	list := must(s.ListTools(t.Context()))
+	list := mcptest.Must(s.ListTools(t.Context()))
 	var got []string
 	for _, entry := range list.Entries {
 		got = append(got, entry.Key+":"+entry.Fault)
 	}
-	equal(t, "entries", strings.Join(got, "\n"), `a:
+	mcptest.Equal(t, "entries", strings.Join(got, "\n"), `a:
 :The value cannot be a number.
 b:Its inputSchema is missing, not an object.
 a:An earlier entry has the same name.
@@ -63,20 +63,20 @@ d:`)
 }
 
 func TestCursorLoopStops(t *testing.T) {
-	list := must(connect(t, mcptest.Stdio(mcptest.Behaviour{Pages: map[string]string{
+	list := mcptest.Must(connect(t, mcptest.Stdio(mcptest.Behaviour{Pages: map[string]string{
 		"":  `{"tools":[{"name":"a","inputSchema":{}}],"nextCursor":"x"}`,
 		"x": `{"tools":[{"name":"b","inputSchema":{}}],"nextCursor":"x"}`,
 	}})).ListTools(t.Context()))
-	equal(t, "entries", len(list.Entries), 2)
+	mcptest.Equal(t, "entries", len(list.Entries), 2)
 	mcptest.Contains(t, list.Fault, `"x"`, "loop")
 }
 
 func TestStructuredContentIsHeldAgainstTheOutputSchema(t *testing.T) {
 	s := connect(t, mcptest.Stdio(mcptest.Behaviour{}))
-	must(s.ListTools(t.Context()))
-	good := must(s.CallTool(t.Context(), "typed", []byte(`{"total":2}`)))
-	equal(t, "checked, no warning", good.Checked && good.Warnings == nil, true)
-	bad := must(s.CallTool(t.Context(), "typed", []byte(`{"total":"2"}`)))
+	mcptest.Must(s.ListTools(t.Context()))
+	good := mcptest.Must(s.CallTool(t.Context(), "typed", []byte(`{"total":2}`)))
+	mcptest.Equal(t, "checked, no warning", good.Checked && good.Warnings == nil, true)
+	bad := mcptest.Must(s.CallTool(t.Context(), "typed", []byte(`{"total":"2"}`)))
 	mcptest.Contains(t, strings.Join(bad.Warnings, " "), "server's", "/total", "expected integer")
 }
 
@@ -85,20 +85,20 @@ func TestClockStandsStillWhileTheUserAnswers(t *testing.T) {
 	eachWay(t, mcptest.Behaviour{}, func(t *testing.T, way transport.Transport, _ bool) {
 		t.Parallel()
 		s := connect(t, way, client.WithRequestTimeout(limit), client.WithElicitation(func(_ context.Context, question client.Question) (schema.ElicitResult, error) {
-			equal(t, "question", question.During+": "+question.Message, "tools/call ask: Who are you?")
+			mcptest.Equal(t, "question", question.During+": "+question.Message, "tools/call ask: Who are you?")
 			time.Sleep(limit + 100*time.Millisecond)
 			return acceptGrace, nil
 		}))
-		equal(t, "answer", s.text("ask", `{}`), `{"action":"accept","content":{"name":"Grace"}}`)
+		mcptest.Equal(t, "answer", s.text("ask", `{}`), `{"action":"accept","content":{"name":"Grace"}}`)
 	})
 }
 
 func TestAcknowledgedSubscriptionHasNoTimeout(t *testing.T) {
 	t.Parallel()
 	s := connect(t, mcptest.Stdio(mcptest.Behaviour{Modern: true}), client.WithRequestTimeout(time.Second))
-	equal(t, "subscribe", s.Subscribe(t.Context(), "test://note"), nil)
+	mcptest.Equal(t, "subscribe", s.Subscribe(t.Context(), "test://note"), nil)
 	s.fails(client.ErrTimeout, "hang", `{}`)
-	equal(t, "requests given up", len(mcptest.Records(t, s.store, capture.KindAbandoned)), 1)
+	mcptest.Equal(t, "requests given up", len(mcptest.Records(t, s.store, capture.KindAbandoned)), 1)
 }
 
 func TestQuestionEndsWithItsCall(t *testing.T) {
@@ -123,12 +123,12 @@ func TestWhatWeSendValidatesAgainstTheOfficialSchema(t *testing.T) {
 			envelope := mcptest.Official(t, revision, "JSONRPCMessage")
 			s := connect(t, mcptest.Stdio(mcptest.Behaviour{SDK: true}), client.WithRevision(revision), answering(acceptGrace),
 				client.WithRoots(func(context.Context) ([]schema.Root, error) { return nil, nil }))
-			equal(t, "log level", s.SetLogLevel(t.Context(), "info"), nil)
+			mcptest.Equal(t, "log level", s.SetLogLevel(t.Context(), "info"), nil)
 			useEverything(t, s, revision >= schema.Revision20250618)
 
 			definitions := map[jsonrpc.Kind]string{jsonrpc.Request: "ClientRequest", jsonrpc.Notification: "ClientNotification", jsonrpc.Response: "ClientResult"}
 			sent := mcptest.Messages(t, s.store, capture.ToServer)
-			equal(t, "at least 14 messages", len(sent) >= 14, true)
+			mcptest.Equal(t, "at least 14 messages", len(sent) >= 14, true)
 			for _, message := range sent {
 				part := message.Raw
 				if message.Kind == jsonrpc.Response {

@@ -32,24 +32,24 @@ func (s subject) awaitNotification(method string) {
 // useEverything goes through all that mcptest.SDKServer offers.
 func useEverything(t *testing.T, s subject, canElicit bool) {
 	ctx := t.Context()
-	equal(t, "name", s.Server().Info.Name, "sdk")
-	equal(t, "watching", s.WatchLists(ctx), nil)
+	mcptest.Equal(t, "name", s.Server().Info.Name, "sdk")
+	mcptest.Equal(t, "watching", s.WatchLists(ctx), nil)
 	// Before any listing, so that the modern server misses a header and says -32020.
-	equal(t, "regional", s.text("regional", `{"region":"Zürich"}`), `{"region":"Zürich"}`)
-	equal(t, "tools over three pages", len(must(s.ListTools(ctx)).Entries), 5)
-	equal(t, "resource", must(s.ListResources(ctx)).Entries[0].Key, "test://note")
-	equal(t, "template", must(s.ListResourceTemplates(ctx)).Entries[0].Key, "test://users/{id}")
-	equal(t, "prompt", must(s.ListPrompts(ctx)).Entries[0].Key, "greet")
-	equal(t, "read", *must(s.ReadResource(ctx, "test://users/7")).Contents[0].Text, "test://users/7")
-	equal(t, "greeting", *must(s.GetPrompt(ctx, "greet", []byte(`{"name":"Ada"}`))).Messages[0].Content.Text, "Hello Ada")
+	mcptest.Equal(t, "regional", s.text("regional", `{"region":"Zürich"}`), `{"region":"Zürich"}`)
+	mcptest.Equal(t, "tools over three pages", len(mcptest.Must(s.ListTools(ctx)).Entries), 5)
+	mcptest.Equal(t, "resource", mcptest.Must(s.ListResources(ctx)).Entries[0].Key, "test://note")
+	mcptest.Equal(t, "template", mcptest.Must(s.ListResourceTemplates(ctx)).Entries[0].Key, "test://users/{id}")
+	mcptest.Equal(t, "prompt", mcptest.Must(s.ListPrompts(ctx)).Entries[0].Key, "greet")
+	mcptest.Equal(t, "read", *mcptest.Must(s.ReadResource(ctx, "test://users/7")).Contents[0].Text, "test://users/7")
+	mcptest.Equal(t, "greeting", *mcptest.Must(s.GetPrompt(ctx, "greet", []byte(`{"name":"Ada"}`))).Messages[0].Content.Text, "Hello Ada")
 	if canElicit {
-		equal(t, "elicitation", s.text("ask", `{}`), "accept Grace")
+		mcptest.Equal(t, "elicitation", s.text("ask", `{}`), "accept Grace")
 	}
 
-	equal(t, "subscribe", s.Subscribe(ctx, "test://note"), nil)
+	mcptest.Equal(t, "subscribe", s.Subscribe(ctx, "test://note"), nil)
 	s.text("touch", `{}`)
 	s.awaitNotification(schema.NotifyResourceUpdated)
-	equal(t, "unsubscribe", s.Unsubscribe(ctx, "test://note"), nil)
+	mcptest.Equal(t, "unsubscribe", s.Unsubscribe(ctx, "test://note"), nil)
 
 	cancel, outcome := s.hang()
 	cancel()
@@ -70,7 +70,7 @@ func TestOfficialGoSDK(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := connect(t, c.way, client.WithRevision(c.pinned), answering(acceptGrace))
-			equal(t, "revision", s.Server().Revision, c.want)
+			mcptest.Equal(t, "revision", s.Server().Revision, c.want)
 			useEverything(t, s, true)
 		})
 	}
@@ -84,16 +84,16 @@ func TestReferenceServerEverything(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := connect(t, way(t), answering(acceptGrace))
 			mcptest.Eventually(t, "the tool that elicits", func() bool {
-				return slices.ContainsFunc(must(s.ListTools(t.Context())).Entries, func(entry client.Entry[schema.Tool]) bool { return entry.Key == "trigger-elicitation-request" })
+				return slices.ContainsFunc(mcptest.Must(s.ListTools(t.Context())).Entries, func(entry client.Entry[schema.Tool]) bool { return entry.Key == "trigger-elicitation-request" })
 			})
-			equal(t, "echo", s.text("echo", `{"message":"hi"}`), "Echo: hi")
-			mcptest.Contains(t, string(must(s.CallTool(t.Context(), "trigger-elicitation-request", nil)).Raw), "Grace")
-			weather := must(s.CallTool(t.Context(), "get-structured-content", []byte(`{"location":"Chicago"}`)))
-			equal(t, "matches its schema", weather.Checked && weather.Warnings == nil, true)
+			mcptest.Equal(t, "echo", s.text("echo", `{"message":"hi"}`), "Echo: hi")
+			mcptest.Contains(t, string(mcptest.Must(s.CallTool(t.Context(), "trigger-elicitation-request", nil)).Raw), "Grace")
+			weather := mcptest.Must(s.CallTool(t.Context(), "get-structured-content", []byte(`{"location":"Chicago"}`)))
+			mcptest.Equal(t, "matches its schema", weather.Checked && weather.Warnings == nil, true)
 
-			uri := must(s.ListResources(t.Context())).Entries[0].Key
-			equal(t, "read", must(s.ReadResource(t.Context(), uri)).Contents[0].URI, uri)
-			equal(t, "faults", mcptest.Faults(t, s.store), "")
+			uri := mcptest.Must(s.ListResources(t.Context())).Entries[0].Key
+			mcptest.Equal(t, "read", mcptest.Must(s.ReadResource(t.Context(), uri)).Contents[0].URI, uri)
+			mcptest.Equal(t, "faults", mcptest.Faults(t, s.store), "")
 
 			ctx, cancel := context.WithCancel(t.Context())
 			defer cancel()
@@ -106,14 +106,14 @@ func TestReferenceServerEverything(t *testing.T) {
 func TestReferenceServerFilesystem(t *testing.T) {
 	folder := t.TempDir()
 	path := filepath.Join(folder, "a b.txt")
-	equal(t, "writing", os.WriteFile(path, []byte("owls"), 0o600), nil)
+	mcptest.Equal(t, "writing", os.WriteFile(path, []byte("owls"), 0o600), nil)
 	s := connect(t, mcptest.NPM(t, "mcp-server-filesystem", folder))
-	must(s.ListTools(t.Context()))
+	mcptest.Must(s.ListTools(t.Context()))
 	at := func(path string) json.RawMessage {
 		return rawjson.Object{{Name: "path", Value: rawjson.Quote(path)}}.Raw()
 	}
-	equal(t, "content", s.text("read_text_file", string(at(path))), "owls")
-	missing := must(s.CallTool(t.Context(), "read_text_file", at(path+"x")))
-	equal(t, "a missing file is a tool error", missing.IsError && strings.Contains(*missing.Content[0].Text, "ENOENT"), true)
-	equal(t, "faults", mcptest.Faults(t, s.store), "")
+	mcptest.Equal(t, "content", s.text("read_text_file", string(at(path))), "owls")
+	missing := mcptest.Must(s.CallTool(t.Context(), "read_text_file", at(path+"x")))
+	mcptest.Equal(t, "a missing file is a tool error", missing.IsError && strings.Contains(*missing.Content[0].Text, "ENOENT"), true)
+	mcptest.Equal(t, "faults", mcptest.Faults(t, s.store), "")
 }

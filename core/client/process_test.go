@@ -21,43 +21,43 @@ import (
 
 func (s subject) process() (process mcptest.Process) {
 	s.t.Helper()
-	equal(s.t, "decoding", rawjson.Decode([]byte(s.text("process", `{}`)), &process), nil)
+	mcptest.Equal(s.t, "decoding", rawjson.Decode([]byte(s.text("process", `{}`)), &process), nil)
 	return process
 }
 
 func TestNoiseIsRecordedAndTheConnectionLives(t *testing.T) {
 	lines := []string{"Ledger ready", "", `{"jsonrpc":"2.0","id"`, "\xff\xfe", `{"level":"info","id":2,"method":"GET"}`, "[1,2]"}
 	s := connect(t, mcptest.Stdio(mcptest.Behaviour{Stdout: []byte(strings.Join(lines, "\n") + "\n")}))
-	equal(t, "echo", s.text("echo", `{}`), `{}`)
+	mcptest.Equal(t, "echo", s.text("echo", `{}`), `{}`)
 	noise := mcptest.Records(t, s.store, capture.KindNoise)
-	equal(t, "noise records", len(noise), len(lines))
+	mcptest.Equal(t, "noise records", len(noise), len(lines))
 	for i, record := range noise {
-		equal(t, "noise", string(record.Raw), lines[i])
+		mcptest.Equal(t, "noise", string(record.Raw), lines[i])
 		mcptest.Contains(t, record.Fault, "log to stderr")
 	}
 }
 
 func TestAwkwardFraming(t *testing.T) {
 	s := connect(t, mcptest.Stdio(mcptest.Behaviour{Trickle: true}))
-	equal(t, "echo", s.text("echo", "{\"a\":\"x\u2028y\"}"), "{\"a\":\"x\u2028y\"}")
+	mcptest.Equal(t, "echo", s.text("echo", "{\"a\":\"x\u2028y\"}"), "{\"a\":\"x\u2028y\"}")
 	records := mcptest.Records(t, s.store, capture.KindMessage)
-	equal(t, "line ending", records[len(records)-1].EOL, "\r\n")
+	mcptest.Equal(t, "line ending", records[len(records)-1].EOL, "\r\n")
 
-	equal(t, "length", len(connect(t, mcptest.Stdio(mcptest.Behaviour{})).text("big", `{"bytes":5000000}`)), 5000000)
+	mcptest.Equal(t, "length", len(connect(t, mcptest.Stdio(mcptest.Behaviour{})).text("big", `{"bytes":5000000}`)), 5000000)
 }
 
 func TestStderrFloodIsDrained(t *testing.T) {
 	s := connect(t, mcptest.Stdio(mcptest.Behaviour{StderrFlood: 600}))
 	s.Close()
-	equal(t, "stderr records", len(mcptest.Records(t, s.store, capture.KindStderr)), 600)
+	mcptest.Equal(t, "stderr records", len(mcptest.Records(t, s.store, capture.KindStderr)), 600)
 }
 
 func TestDeathBySignal(t *testing.T) {
 	s := connect(t, mcptest.Stdio(mcptest.Behaviour{Stubborn: true}))
 	process := s.process()
 	_, outcome := s.hang()
-	equal(t, "kill", syscall.Kill(process.PID, syscall.SIGKILL), nil)
-	equal(t, "signal", wantKind(t, <-outcome, client.ErrRequest).Signal, "SIGKILL")
+	mcptest.Equal(t, "kill", syscall.Kill(process.PID, syscall.SIGKILL), nil)
+	mcptest.Equal(t, "signal", wantKind(t, <-outcome, client.ErrRequest).Signal, "SIGKILL")
 	mcptest.Eventually(t, "its child to end", func() bool { return !mcptest.Running(process.ChildPID) })
 }
 
@@ -65,9 +65,9 @@ func TestStubbornServerAndItsChildAreEnded(t *testing.T) {
 	t.Parallel()
 	s := connect(t, mcptest.Stdio(mcptest.Behaviour{Stubborn: true}))
 	process := s.process()
-	equal(t, "child runs", mcptest.Running(process.ChildPID), true)
+	mcptest.Equal(t, "child runs", mcptest.Running(process.ChildPID), true)
 	s.Close()
-	equal(t, "server runs", mcptest.Running(process.PID), false)
+	mcptest.Equal(t, "server runs", mcptest.Running(process.PID), false)
 	mcptest.Eventually(t, "its child to end", func() bool { return !mcptest.Running(process.ChildPID) })
 }
 
@@ -77,20 +77,20 @@ func TestArgumentsEnvironmentAndFolderArePassedExactly(t *testing.T) {
 	way.Env = append(way.Env, "GITHUB_TOKEN=hunter2-env")
 	way.Dir = t.TempDir()
 	s := connect(t, way)
-	launch := string(must(os.ReadFile(s.store.Path())))
-	equal(t, "a secret is in the capture", strings.Contains(launch, "hunter2"), false)
+	launch := string(mcptest.Must(os.ReadFile(s.store.Path())))
+	mcptest.Equal(t, "a secret is in the capture", strings.Contains(launch, "hunter2"), false)
 
 	process := s.process()
-	equal(t, "arguments", slices.Equal(process.Args, way.Args), true)
-	equal(t, "variable", slices.Contains(process.Env, "GITHUB_TOKEN=hunter2-env"), true)
-	equal(t, "folder", process.Dir, way.Dir)
+	mcptest.Equal(t, "arguments", slices.Equal(process.Args, way.Args), true)
+	mcptest.Equal(t, "variable", slices.Contains(process.Env, "GITHUB_TOKEN=hunter2-env"), true)
+	mcptest.Equal(t, "folder", process.Dir, way.Dir)
 }
 
 func TestLoginShellPathIsSearched(t *testing.T) {
 	folder, way := t.TempDir(), mcptest.Stdio(mcptest.Behaviour{})
 	shell := filepath.Join(folder, "shell")
-	equal(t, "writing", os.WriteFile(shell, []byte("#!/bin/sh\necho Welcome\nPATH=$PATH:"+folder+" exec /bin/sh -c \"$4\"\n"), 0o700), nil)
-	equal(t, "linking", os.Symlink(way.Command, filepath.Join(folder, "only-in-shell")), nil)
+	mcptest.Equal(t, "writing", os.WriteFile(shell, []byte("#!/bin/sh\necho Welcome\nPATH=$PATH:"+folder+" exec /bin/sh -c \"$4\"\n"), 0o700), nil)
+	mcptest.Equal(t, "linking", os.Symlink(way.Command, filepath.Join(folder, "only-in-shell")), nil)
 	t.Setenv("SHELL", shell)
 
 	way.Command = "only-in-shell"
@@ -120,9 +120,9 @@ func TestEraDetection(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			s := connect(t, mcptest.Stdio(c.behaviour), client.WithConnectTimeout(20*time.Second))
-			equal(t, "revision", s.Server().Revision, c.want)
-			equal(t, "name", s.Server().Info.Name, "mcptest")
-			equal(t, "echo", s.text("echo", `{}`), `{}`)
+			mcptest.Equal(t, "revision", s.Server().Revision, c.want)
+			mcptest.Equal(t, "name", s.Server().Info.Name, "mcptest")
+			mcptest.Equal(t, "echo", s.text("echo", `{}`), `{}`)
 		})
 	}
 }
@@ -131,15 +131,15 @@ func TestModernErrorNeverFallsBack(t *testing.T) {
 	for _, answer := range []string{`{"code":-32022,"message":"no","data":{"supported":["2099-01-01"]}}`, `{"code":-32021,"message":"needs more"}`} {
 		s := build(t, mcptest.Stdio(mcptest.Behaviour{Replies: map[string]string{schema.MethodDiscover: `"error":` + answer}}))
 		wantKind(t, s.Connect(t.Context()), client.ErrConnection)
-		equal(t, "sent", strings.Join(s.sentMethods(), " "), schema.MethodDiscover)
+		mcptest.Equal(t, "sent", strings.Join(s.sentMethods(), " "), schema.MethodDiscover)
 	}
 }
 
 func TestPinnedAndFallbackRevisions(t *testing.T) {
 	old := mcptest.Stdio(mcptest.Behaviour{})
 	s := connect(t, old, client.WithRevision(schema.Revision20241105))
-	equal(t, "revision", s.Server().Revision, schema.Revision20241105)
-	equal(t, "first message", s.sentMethods()[0], schema.MethodInitialize)
-	equal(t, "fallback", connect(t, old, client.WithFallbackRevision(schema.Revision20250326)).Server().Revision, schema.Revision20250326)
+	mcptest.Equal(t, "revision", s.Server().Revision, schema.Revision20241105)
+	mcptest.Equal(t, "first message", s.sentMethods()[0], schema.MethodInitialize)
+	mcptest.Equal(t, "fallback", connect(t, old, client.WithFallbackRevision(schema.Revision20250326)).Server().Revision, schema.Revision20250326)
 	wantKind(t, build(t, old, client.WithRevision(schema.Revision20260728)).Connect(t.Context()), client.ErrConnection)
 }

@@ -4,7 +4,11 @@
 // The types are views: the bytes that they were read from stay the truth.
 package schema
 
-import "slices"
+import (
+	"slices"
+
+	"mcploupe/core/jsonrpc"
+)
 
 // Revision is a version of the protocol.
 type Revision string
@@ -76,6 +80,10 @@ const (
 	MetaServerInfo     = "io.modelcontextprotocol/serverInfo"
 	MetaSubscriptionID = "io.modelcontextprotocol/subscriptionId"
 )
+
+// Error is a JSON-RPC error. A handler or listener returns one to choose the
+// code, the message and the data that the client gets.
+type Error = jsonrpc.Error
 
 // Error codes that the protocol adds to those of JSON-RPC.
 const (

@@ -54,6 +54,15 @@ func Encode(value string) string {
 	return value
 }
 
+// Decode is the reverse of Encode. It refuses a value that should have been encoded.
+func Decode(header string) (value string, ok bool) {
+	if encoded, isEncoded := strings.CutPrefix(header, encodedPrefix); isEncoded && strings.HasSuffix(encoded, encodedSuffix) {
+		decoded, err := base64.StdEncoding.DecodeString(strings.TrimSuffix(encoded, encodedSuffix))
+		return string(decoded), err == nil
+	}
+	return header, !strings.ContainsFunc(header, func(r rune) bool { return r > '~' })
+}
+
 // Param is a tool's argument that is mirrored into a header.
 type Param struct {
 	Header string

@@ -68,16 +68,6 @@ func Faults(t testing.TB, store *capture.Store) string {
 	return faults.String()
 }
 
-// Contains fails the test unless text has every part.
-func Contains(t testing.TB, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("missing %q in:\n%.3000s", part, text)
-		}
-	}
-}
-
 var officialDefinitions sync.Map
 
 // Official returns a definition of the protocol's own JSON Schema. It skips the

@@ -84,6 +84,9 @@ func NewLink(store *capture.Store, maxMessage int) *Link {
 	}
 }
 
+// RecordsTo reports whether the link's records go to store.
+func (l *Link) RecordsTo(store *capture.Store) bool { return l.store == store }
+
 // SetSession names the session of the records that follow.
 func (l *Link) SetSession(session string) {
 	l.mu.Lock()
@@ -99,7 +102,7 @@ func (l *Link) Record(record capture.Record) int64 {
 }
 
 func (l *Link) append(record capture.Record) int64 {
-	record.Connection, record.Session = l.id, l.session
+	record.Connection, record.Session = l.id, cmp.Or(record.Session, l.session)
 	return l.store.Append(record)
 }
 

@@ -99,6 +99,9 @@ func (t *Text) paintRows(p *Painter, height float32) {
 	t.scroll.paint(p, func(index int) {
 		row := t.layout.Row(index)
 		x := t.left() + row.Indent
+		if line := t.layout.Doc.Line(row.Line); t.layout.Doc.IsDiff && len(line) > 0 && line[0] != ' ' {
+			p.Fill(map[byte]Color{'-': Removed, '+': Added}[line[0]])
+		}
 		t.paintSelection(p, x, row)
 		for _, span := range t.layout.Spans(row) {
 			style := t.style

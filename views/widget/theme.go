@@ -30,6 +30,9 @@ const (
 	Border     Color = theme.ColorNameInputBorder
 	Selected   Color = "selected"
 	Veil       Color = "veil"
+	Removed    Color = "removed"
+	Added      Color = "added"
+	Slate      Color = "slate"
 )
 
 // palette has each colour as RGBA, light and then dark.
@@ -49,6 +52,9 @@ var palette = map[Color][2]uint32{
 	Line:       {0xd9dde4ff, 0x2c303aff},
 	Border:     {0xc3c9d3ff, 0x3a404cff},
 	Selected:   {0xd7e6fbff, 0x263753ff},
+	Removed:    {0xc22b2b22, 0xf5787830},
+	Added:      {0x14753c22, 0x5cc98b2c},
+	Slate:      {0xa5adbaff, 0x5b6475ff},
 	Veil:       {0x1d212966, 0x000000a0},
 
 	theme.ColorNamePrimary:             {0x2569cdff, 0x2f74d0ff},

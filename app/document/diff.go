@@ -1,0 +1,31 @@
+package document
+
+import (
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"mcploupe/internal/rawjson"
+)
+
+// diffContext is how many unchanged lines stand around each change.
+const diffContext = 8
+
+// Diff returns how one JSON value became another, line by line, and the number of places that differ.
+func Diff(before, after []byte) (doc *Document, places int) {
+	old := string(rawjson.Indent(before)) + "\n"
+	edits := udiff.Lines(old, string(rawjson.Indent(after))+"\n")
+	unified, _ := udiff.ToUnifiedDiff("", "", old, edits, diffContext) // the edits were made from this text
+	var text strings.Builder
+	for i, hunk := range unified.Hunks {
+		if i > 0 || hunk.FromLine > 1 {
+			text.WriteString("  ⋯\n")
+		}
+		for _, line := range hunk.Lines {
+			text.WriteString(map[udiff.OpKind]string{udiff.Delete: "- ", udiff.Insert: "+ ", udiff.Equal: "  "}[line.Kind] + line.Content)
+		}
+	}
+	doc = Plain(text.String())
+	doc.IsDiff = true
+	return doc, len(edits)
+}

@@ -1,0 +1,151 @@
+package app
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"mcploupe/app/eventlog"
+	"mcploupe/core/capture"
+	"mcploupe/core/event/rule"
+	"mcploupe/internal/dispatch"
+	"mcploupe/internal/human"
+)
+
+// Listener is a line of the listeners panel.
+type Listener struct {
+	// Tally has its name, events and priority as they are now, and its counts so far.
+	eventlog.Tally
+	// Rule is nil for a listener in Go, or one known only from a capture.
+	Rule           *rule.Rule
+	Enabled, Break bool
+}
+
+// Subtitle says what it hears and does, such as "Request · set".
+func (l Listener) Subtitle(live bool) string {
+	var events []string
+	for _, event := range l.Events {
+		events = append(events, eventlog.EventTitle(event))
+	}
+	if len(events) == len(dispatch.Events()) {
+		events = []string{"every event"}
+	}
+	does := l.Source
+	if l.Rule != nil {
+		does = l.Rule.Actions()
+	} else if live {
+		does = "Go"
+	}
+	return human.Line(strings.Join(events, ", ")+" · "+does, 200)
+}
+
+// Listeners returns the listeners in the order in which they run. Of a capture,
+// only those that have had a turn are known.
+func (s *Server) Listeners() (listeners []Listener) {
+	tallies := s.Log.Tallies()
+	if s.Local == nil {
+		for _, tally := range tallies {
+			listeners = append(listeners, Listener{Tally: tally, Enabled: true})
+		}
+	} else {
+		listeners = s.Local.listeners(tallies)
+	}
+	slices.SortStableFunc(listeners, func(a, b Listener) int { return cmp.Compare(b.Priority, a.Priority) })
+	return listeners
+}
+
+func (l *Local) listeners(tallies []eventlog.Tally) (listeners []Listener) {
+	table := l.demo.Listeners
+	add := func(name string, on capture.Event, priority int, source string, spec *rule.Rule) {
+		if last := len(listeners) - 1; spec == nil && last >= 0 && listeners[last].Name == name {
+			listeners[last].Events = append(listeners[last].Events, on)
+			return
+		}
+		switches := table.Switches(name)
+		listener := Listener{Rule: spec, Enabled: spec == nil && !switches.Off || spec != nil && spec.IsEnabled(), Break: switches.Break}
+		if at := slices.IndexFunc(tallies, func(tally eventlog.Tally) bool { return tally.Name == name }); at >= 0 {
+			listener.Tally = tallies[at]
+		}
+		listener.Name, listener.Events, listener.Priority, listener.Source = name, []capture.Event{on}, priority, source
+		listeners = append(listeners, listener)
+	}
+	for _, listener := range table.Listeners() {
+		if !listener.Rule {
+			add(listener.Name, listener.On, listener.Priority, listener.Source, nil)
+		}
+	}
+	rules, _ := l.File.Rules()
+	for _, spec := range rules {
+		add(spec.Name, spec.On, spec.Priority, spec.Source, spec)
+	}
+	return listeners
+}
+
+// SetEnabled switches a listener on or off: a rule in its file, and one in Go until the server stops.
+func (l *Local) SetEnabled(listener Listener, on bool) {
+	if listener.Rule == nil {
+		l.demo.Listeners.SetSwitches(listener.Name, dispatch.Switches{Off: !on, Break: listener.Break})
+		l.owner.app.changed()
+		return
+	}
+	spec := listener.Rule.Spec
+	if spec.Enabled = nil; !on {
+		spec.Enabled = new(false)
+	}
+	l.change(listener.Name, &spec)
+}
+
+// SetBreak holds every message that reaches a listener, until the server stops.
+func (l *Local) SetBreak(name string, on bool) {
+	switches := l.demo.Listeners.Switches(name)
+	switches.Break = on
+	l.demo.Listeners.SetSwitches(name, switches)
+	l.owner.app.changed()
+}
+
+// MovePast gives a rule the priority that puts it just before or after its neighbour.
+func (l *Local) MovePast(listener, neighbour Listener, before bool) {
+	spec := listener.Rule.Spec
+	if spec.Priority = neighbour.Priority - 1; before {
+		spec.Priority = neighbour.Priority + 1
+	}
+	l.change(listener.Name, &spec)
+}
+
+// Remove takes a rule out of the file.
+func (l *Local) Remove(name string) { l.change(name, nil) }
+
+func (l *Local) change(name string, spec *rule.Spec) {
+	if err := l.Save(name, spec); err != nil {
+		l.owner.app.Report("The listeners file was not changed", err)
+	}
+}
+
+// Save writes a rule to the file in place of the one of that name, or with no
+// name as a new one. It takes effect at once.
+func (l *Local) Save(name string, spec *rule.Spec) error {
+	defer l.owner.app.changed()
+	text, err := os.ReadFile(l.File.Path)
+	if err == nil {
+		text, err = rule.Edit(l.File.Path, text, name, spec)
+	}
+	if err == nil {
+		err = writeBytes(l.File.Path, text)
+	}
+	if err == nil {
+		_, err = l.File.Load()
+	}
+	return err
+}
+
+// FreshName returns a name that no listener has.
+func (l *Local) FreshName() string {
+	for number := 1; ; number++ {
+		name := fmt.Sprint("listener-", number)
+		if !slices.ContainsFunc(l.listeners(nil), func(listener Listener) bool { return listener.Name == name }) {
+			return name
+		}
+	}
+}

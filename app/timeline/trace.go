@@ -1,0 +1,122 @@
+package timeline
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"mcploupe/app/document"
+	"mcploupe/app/eventlog"
+	"mcploupe/core/capture"
+	"mcploupe/core/event/rule"
+	"mcploupe/internal/dispatch"
+	"mcploupe/internal/rawjson"
+	"mcploupe/internal/secret"
+)
+
+// Trace is the steps of one exchange, read from the capture, with the message as each got it.
+type Trace struct {
+	steps   []tracedStep
+	session rawjson.Value
+	// handled is the request as its listeners left it.
+	handled string
+}
+
+type tracedStep struct {
+	capture.Record
+	got string
+}
+
+// LoadTrace reads a row's trace. A record that cannot be read gives an empty step.
+func LoadTrace(store *capture.Store, row eventlog.Row) Trace {
+	var trace Trace
+	first, _ := store.Record(row.Position)
+	for _, step := range row.Steps {
+		record, _ := store.Record(step.Position)
+		if trace.steps = append(trace.steps, tracedStep{Record: record}); record.Client != nil {
+			trace.session = record.Client
+		}
+	}
+	message := string(first.Raw)
+	trace.handled = message
+	for i := range trace.steps {
+		step := &trace.steps[i]
+		if step.Kind == capture.KindEvent && i > 0 {
+			message = trace.opening(i, store, row)
+		}
+		step.got, message = message, cmp.Or(step.After, message)
+		if step.Event == capture.EventRequest {
+			trace.handled = message
+		}
+	}
+	return trace
+}
+
+// opening finds the message with which a Response or an Error event began. The
+// capture has it only as a listener's "before", or as the reply if none changed it.
+func (t Trace) opening(event int, store *capture.Store, row eventlog.Row) string {
+	for _, step := range t.steps[event+1:] {
+		if step.Kind == capture.KindEvent {
+			return ""
+		} else if step.Before != "" {
+			return step.Before
+		}
+	}
+	for _, position := range row.More {
+		if record, _ := store.Record(position); record.Kind == capture.KindMessage {
+			return string(record.Raw)
+		}
+	}
+	return ""
+}
+
+// Input returns what a listener on that event would have got in this exchange: at
+// its own place in the order if it had a turn, and else at the start of the event.
+func (t Trace) Input(on capture.Event, listener string) (rule.Input, bool) {
+	at := slices.IndexFunc(t.steps, func(step tracedStep) bool { return step.Event == on && step.Listener == listener })
+	if at < 0 {
+		at = slices.IndexFunc(t.steps, func(step tracedStep) bool { return step.Event == on })
+	}
+	if at < 0 || t.steps[at].got == "" {
+		return rule.Input{}, !dispatch.HasMessage(on)
+	}
+	input := rule.Input{Message: t.steps[at].got, Session: t.session, Request: t.handled}
+	switch on {
+	case capture.EventRequest:
+		input.Request = input.Message
+	case capture.EventNotification:
+		input.Request = ""
+	}
+	input.Method = rawjson.Text(rawjson.Get([]byte(cmp.Or(input.Request, input.Message)), "method"))
+	return input, true
+}
+
+// Pages returns what there is to see of one step.
+func (t Trace) Pages(index int, secrets secret.Set) (pages []eventlog.Page) {
+	step := t.steps[index]
+	add := func(title, text string, make func([]byte) *document.Document) {
+		if text = strings.TrimSpace(text); text != "" {
+			pages = append(pages, eventlog.Page{Title: title, Doc: make([]byte(secrets.Text(text)))})
+		}
+	}
+	if step.Kind != capture.KindEvent {
+		add("Error", step.Error+"\n\n"+step.Stack, document.Plain)
+	}
+	if step.After != "" {
+		add("Changes", step.Before, func(before []byte) *document.Document {
+			diff, _ := document.Diff(before, []byte(secrets.Text(step.After)))
+			return diff
+		})
+		add("Before", step.Before, document.JSON)
+		add("After", step.After, document.JSON)
+	}
+	add("Log", step.Note, document.Plain)
+	if step.After == "" {
+		add("Message", step.got, document.JSON)
+	}
+	add("Session", string(t.session), document.JSON)
+	if pages == nil {
+		add("Message", "The capture has no message for this step.", document.Plain)
+	}
+	return pages
+}

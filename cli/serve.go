@@ -1,0 +1,96 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"mcploupe/app/target"
+	"mcploupe/core/client"
+	"mcploupe/core/event/rule"
+	"mcploupe/core/server"
+	"mcploupe/core/server/demo"
+	"mcploupe/internal/human"
+)
+
+func serveCommand(console *console) *cobra.Command {
+	var address, listeners, capturePath, idle string
+	var maxMessage int
+	cmd := &cobra.Command{Use: "serve [--http ADDR] [--listeners FILE]", Short: "Run the local server, on stdio or HTTP", Args: cobra.NoArgs, DisableFlagsInUseLine: true}
+	flags := cmd.Flags()
+	flags.StringVar(&address, "http", "", "serve Streamable HTTP at this `address`; a port alone means loopback, and port 0 any free one")
+	flags.StringVar(&listeners, "listeners", "", "a `file` of listeners, loaded again when it changes")
+	flags.StringVar(&capturePath, "capture", "", captureUsage)
+	flags.StringVar(&idle, "session-timeout", target.FormatDuration(server.DefaultSessionTimeout), "how long an idle HTTP session lasts, as a `time`")
+	flags.IntVar(&maxMessage, "max-message", client.DefaultMaxMessage, "the most `bytes` that a message may have")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		sessionTimeout, err := human.ParseDuration(idle)
+		if err != nil {
+			return fmt.Errorf("--session-timeout: %w", err)
+		}
+		if maxMessage <= 0 || maxMessage > 128<<20 {
+			return errors.New("--max-message must be between 1 byte and 128 MiB")
+		}
+		store, closeCapture, err := console.capture(capturePath)
+		if err != nil {
+			return err
+		}
+		defer closeCapture()
+		local, stop, err := startLocal(console, listeners, server.WithCapture(store), server.WithSessionTimeout(sessionTimeout), server.WithMaxMessage(maxMessage))
+		if err != nil {
+			return err
+		}
+		defer stop()
+		if address != "" {
+			return serveHTTP(cmd.Context(), console, local, address)
+		}
+		local.ServeStdio(cmd.Context(), console.stdin, console.stdout)
+		return nil
+	}
+	return cmd
+}
+
+func serveHTTP(ctx context.Context, console *console, local *demo.Demo, address string) error {
+	endpoint, err := local.Listen(address)
+	if err != nil {
+		return fmt.Errorf("--http: %w", err)
+	}
+	defer endpoint.Close(0)
+	console.say(plain, endpoint.URL+"\n")
+	if endpoint.Exposed {
+		console.warn("this address is not loopback, and the server asks for no authorization")
+	}
+	<-ctx.Done()
+	return nil
+}
+
+// startLocal starts the local server, with the listeners of a file if one is named.
+func startLocal(console *console, listeners string, options ...server.Option) (local *demo.Demo, stop func(), err error) {
+	local = demo.New(options...)
+	if listeners == "" {
+		return local, local.Close, nil
+	}
+	file := &rule.File{Path: listeners, Table: local.Listeners, Logged: func(listener, line string) { console.say(dim, listener+": "+line+"\n") }}
+	if _, err := file.Load(); err != nil {
+		return nil, nil, err
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	watched := make(chan struct{})
+	go func() {
+		defer close(watched)
+		file.Watch(ctx, func(err error) {
+			if err != nil {
+				console.warn(err.Error() + ". The last good listeners stay.")
+			} else {
+				console.say(dim, "Loaded "+listeners+" again.\n")
+			}
+		})
+	}()
+	return local, func() {
+		cancel()
+		<-watched
+		local.Close()
+	}, nil
+}

@@ -1,0 +1,179 @@
+package server
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"mcploupe/core/event"
+	"mcploupe/core/jsonrpc"
+	"mcploupe/core/schema"
+	"mcploupe/internal/dispatch"
+	"mcploupe/internal/rawjson"
+)
+
+// Call is the request that a handler is answering. Once the handler has
+// returned, Progress and Log do nothing.
+type Call struct {
+	peer      *peer
+	flow      *dispatch.Flow
+	back      route
+	id        jsonrpc.ID
+	stateless bool
+	params    rawjson.Object
+	arguments json.RawMessage
+
+	mu       sync.Mutex
+	finished bool
+	// wanted has the questions of a stateless call that the client has yet to answer.
+	wanted rawjson.Object
+}
+
+// Session returns the session that the request came in.
+func (c *Call) Session() *event.Session { return (*event.Session)(c.flow.Session) }
+
+// Arguments returns the arguments of a tool or a prompt, or the variables of a template, as an object.
+func (c *Call) Arguments() json.RawMessage { return bytes.Clone(c.arguments) }
+
+// Text returns one argument: the content of a string, the JSON of another value, or "".
+func (c *Call) Text(argument string) string { return rawjson.Plain(rawjson.Get(c.arguments, argument)) }
+
+// URI returns the URI of the resource that is being read.
+func (c *Call) URI() string { return c.params.Text("uri") }
+
+func (c *Call) meta(key string) json.RawMessage { return rawjson.Get(c.params.Get("_meta"), key) }
+
+// Progress tells the client how far the work has come, if it asked to be told.
+func (c *Call) Progress(progress schema.Progress) {
+	token := c.meta(schema.MetaProgressToken)
+	if params, err := rawjson.Encode(progress); err == nil && token != nil {
+		c.notify(schema.NotifyProgress, rawjson.Set(params, token, "progressToken"))
+	}
+}
+
+// Log sends the client a log message, if it wants those of that level.
+func (c *Call) Log(level schema.LogLevel, text string) {
+	c.peer.mu.Lock()
+	least := c.peer.logLevel
+	c.peer.mu.Unlock()
+	if c.stateless {
+		least = schema.LogLevel(rawjson.Text(c.meta(schema.MetaLogLevel)))
+	}
+	if levels := schema.LogLevels(); slices.Contains(levels, least) && slices.Index(levels, level) >= slices.Index(levels, least) {
+		c.notify(schema.NotifyLog, rawjson.Object{{Name: "level", Value: rawjson.Quote(string(level))}, {Name: "data", Value: rawjson.Quote(text)}}.Raw())
+	}
+}
+
+// notify waits until the notification has gone, so that a handler cannot outrun its client.
+func (c *Call) notify(method string, params json.RawMessage) {
+	c.mu.Lock()
+	if c.finished {
+		c.mu.Unlock()
+		return
+	}
+	gone := c.back.send(jsonrpc.NewRequest("", method, params))
+	c.mu.Unlock()
+	select {
+	case <-gone:
+	case <-c.peer.ctx.Done():
+	case <-c.back.ctx.Done():
+	}
+}
+
+func (c *Call) finish() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.finished = true
+}
+
+// run calls the user's handler, which may take any time, so later messages go ahead.
+func run[R any](ctx context.Context, c *Call, handle func(context.Context, *Call) (R, error)) (rawjson.Value, error) {
+	c.flow.StepAside()
+	result, err := handle(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	return rawjson.Encode(result)
+}
+
+func (c *Call) readArguments() error {
+	if c.arguments = c.params.Get("arguments"); c.arguments == nil {
+		c.arguments = emptyResult
+	}
+	if rawjson.Kind(c.arguments) != '{' {
+		return invalidParams("The arguments are %s, not an object", rawjson.Describe(c.arguments))
+	}
+	return nil
+}
+
+func (c *Call) callTool(ctx context.Context) (rawjson.Value, error) {
+	name := c.params.Text("name")
+	tool, ok := find(c.peer.server, &c.peer.server.tools, name)
+	if !ok {
+		return nil, invalidParams("Unknown tool: %.200s", name)
+	}
+	if err := c.readArguments(); err != nil {
+		return nil, err
+	}
+	var mistakes []string
+	for _, violation := range tool.arguments.Validate(c.arguments) {
+		mistakes = append(mistakes, violation.String())
+	}
+	if mistakes == nil {
+		return run(ctx, c, tool.handle)
+	}
+	message := fmt.Sprintf("Invalid arguments for %s: %.2000s", name, strings.Join(mistakes, "; "))
+	// From this revision on they are the tool's error, so that a model sees them and can try again.
+	if c.Session().Revision() >= schema.Revision20251125 {
+		return rawjson.Encode(schema.ToolResult{Content: []schema.Content{schema.Text(message)}, IsError: true})
+	}
+	return nil, invalidParams("%s", message)
+}
+
+func (c *Call) readResource(ctx context.Context) (rawjson.Value, error) {
+	s, uri := c.peer.server, c.URI()
+	if resource, ok := find(s, &s.resources, uri); ok {
+		c.arguments = emptyResult
+		return run(ctx, c, resource.handle)
+	}
+	for _, template := range entries(s, &s.templates) {
+		values := template.value.pattern.Match(uri)
+		if values == nil {
+			continue
+		}
+		var variables rawjson.Object
+		for _, name := range template.value.pattern.Varnames() {
+			if value := values.Get(name); value.Valid() {
+				variables = variables.With(name, rawjson.Quote(strings.Join(value.V, ",")))
+			}
+		}
+		c.arguments = variables.Raw()
+		return run(ctx, c, template.value.handle)
+	}
+	missing := &jsonrpc.Error{Code: schema.CodeResourceNotFound, Message: "Resource not found", Data: rawjson.Set(nil, rawjson.Quote(uri), "uri")}
+	if c.stateless {
+		missing.Code = jsonrpc.CodeInvalidParams
+	}
+	return nil, missing
+}
+
+func (c *Call) getPrompt(ctx context.Context) (rawjson.Value, error) {
+	name := c.params.Text("name")
+	prompt, ok := find(c.peer.server, &c.peer.server.prompts, name)
+	if !ok {
+		return nil, invalidParams("Unknown prompt: %.200s", name)
+	}
+	if err := c.readArguments(); err != nil {
+		return nil, err
+	}
+	for _, argument := range prompt.arguments {
+		if argument.Required && rawjson.Get(c.arguments, argument.Name) == nil {
+			return nil, invalidParams("The prompt %s needs the argument %s", name, argument.Name)
+		}
+	}
+	return run(ctx, c, prompt.handle)
+}

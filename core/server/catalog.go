@@ -1,0 +1,153 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/yosida95/uritemplate/v3"
+
+	"mcploupe/core/capture"
+	"mcploupe/core/schema"
+	"mcploupe/internal/mcpheader"
+	"mcploupe/internal/rawjson"
+)
+
+// A handler's context ends when its request is cancelled. If it returns a
+// *schema.Error, the client gets that; any other error or a panic gives -32603.
+// A tool that ran and failed should return a result with IsError instead.
+type (
+	// ToolHandler runs a tool, whose arguments have been checked against its schema.
+	ToolHandler func(context.Context, *Call) (schema.ToolResult, error)
+	// ResourceHandler reads a resource, or a URI that matches a template.
+	ResourceHandler func(context.Context, *Call) (schema.ResourceResult, error)
+	// PromptHandler fills in a prompt, whose required arguments are there.
+	PromptHandler func(context.Context, *Call) (schema.PromptResult, error)
+)
+
+type (
+	tool struct {
+		arguments *schema.Validator
+		mirrored  []mcpheader.Param
+		handle    ToolHandler
+	}
+	resource struct{ handle ResourceHandler }
+	template struct {
+		pattern *uritemplate.Template
+		handle  ResourceHandler
+	}
+	prompt struct {
+		arguments []schema.PromptArgument
+		handle    PromptHandler
+	}
+)
+
+// registry is a list in the order of adding. The server's lock guards it.
+type registry[T any] struct {
+	entries []entry[T]
+}
+
+type entry[T any] struct {
+	key    string
+	listed rawjson.Value
+	value  T
+}
+
+func (r *registry[T]) index(key string) int {
+	return slices.IndexFunc(r.entries, func(entry entry[T]) bool { return entry.key == key })
+}
+
+func add[T, D any](s *Server, list *registry[T], event capture.Event, key string, definition D, value T) error {
+	listed, err := rawjson.Encode(definition)
+	if err != nil || key == "" {
+		return cmp.Or(err, errors.New("an entry needs a name or a URI"))
+	}
+	s.change(event, func() bool {
+		if at := list.index(key); at >= 0 {
+			list.entries[at] = entry[T]{key, listed, value}
+		} else {
+			list.entries = append(list.entries, entry[T]{key, listed, value})
+		}
+		return true
+	})
+	return nil
+}
+
+func remove[T any](s *Server, list *registry[T], event capture.Event, key string) bool {
+	return s.change(event, func() bool {
+		at := list.index(key)
+		if at >= 0 {
+			list.entries = slices.Delete(list.entries, at, at+1)
+		}
+		return at >= 0
+	})
+}
+
+func find[T any](s *Server, list *registry[T], key string) (value T, ok bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if at := list.index(key); at >= 0 {
+		return list.entries[at].value, true
+	}
+	return value, false
+}
+
+func entries[T any](s *Server, list *registry[T]) []entry[T] {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(list.entries)
+}
+
+// AddTool adds a tool, or overwrites the one of that name. With no input schema it takes any object.
+func (s *Server) AddTool(definition schema.Tool, handle ToolHandler) error {
+	if definition.InputSchema == nil {
+		definition.InputSchema = rawjson.Value(`{"type":"object"}`)
+	}
+	arguments, schemaErr := schema.Compile(definition.InputSchema)
+	mirrored, headerErr := mcpheader.Params(definition.InputSchema)
+	if err := cmp.Or(schemaErr, headerErr); err != nil {
+		return fmt.Errorf("the tool %s: %w", definition.Name, err)
+	}
+	return add(s, &s.tools, capture.EventToolsChanged, definition.Name, definition, tool{arguments, mirrored, handle})
+}
+
+// RemoveTool removes a tool, and reports whether there was one.
+func (s *Server) RemoveTool(name string) bool {
+	return remove(s, &s.tools, capture.EventToolsChanged, name)
+}
+
+// AddResource adds a resource, or overwrites the one with that URI.
+func (s *Server) AddResource(definition schema.Resource, handle ResourceHandler) error {
+	return add(s, &s.resources, capture.EventResourcesChanged, definition.URI, definition, resource{handle})
+}
+
+// RemoveResource removes a resource, and reports whether there was one.
+func (s *Server) RemoveResource(uri string) bool {
+	return remove(s, &s.resources, capture.EventResourcesChanged, uri)
+}
+
+// AddResourceTemplate adds a template of RFC 6570, or overwrites the same one.
+func (s *Server) AddResourceTemplate(definition schema.ResourceTemplate, handle ResourceHandler) error {
+	pattern, err := uritemplate.New(definition.URITemplate)
+	if err != nil {
+		return fmt.Errorf("the template %s: %w", definition.URITemplate, err)
+	}
+	return add(s, &s.templates, capture.EventTemplatesChanged, definition.URITemplate, definition, template{pattern, handle})
+}
+
+// RemoveResourceTemplate removes a template, and reports whether there was one.
+func (s *Server) RemoveResourceTemplate(uriTemplate string) bool {
+	return remove(s, &s.templates, capture.EventTemplatesChanged, uriTemplate)
+}
+
+// AddPrompt adds a prompt, or overwrites the one of that name.
+func (s *Server) AddPrompt(definition schema.Prompt, handle PromptHandler) error {
+	return add(s, &s.prompts, capture.EventPromptsChanged, definition.Name, definition, prompt{slices.Clone(definition.Arguments), handle})
+}
+
+// RemovePrompt removes a prompt, and reports whether there was one.
+func (s *Server) RemovePrompt(name string) bool {
+	return remove(s, &s.prompts, capture.EventPromptsChanged, name)
+}

@@ -1,0 +1,71 @@
+package server
+
+import (
+	"context"
+	"errors"
+
+	"mcploupe/core/capture"
+	"mcploupe/core/transport"
+	"mcploupe/internal/wire"
+)
+
+// Transport returns the way for a client in this process to reach the server.
+// If both have the same capture, each message is recorded once.
+func (s *Server) Transport() transport.Transport { return inMemory{s} }
+
+type inMemory struct{ server *Server }
+
+func (m inMemory) String() string  { return m.server.info.Name }
+func (m inMemory) Validate() error { return nil }
+
+func (m inMemory) Dial(_ context.Context, client wire.Peer) (wire.Conn, error) {
+	s := m.server
+	if s.ctx.Err() != nil {
+		return nil, errors.New("the server is closed")
+	}
+	conn := &memoryConn{link: client.Link, shared: client.Link.RecordsTo(s.capture)}
+	if !conn.shared {
+		conn.link = wire.NewLink(s.capture, s.maxMessage)
+	}
+	conn.send = recording(conn.link, "\n", func(raw []byte, frame wire.Frame) <-chan error {
+		if !conn.shared {
+			frame = client.Link.Observe(capture.ToClient, wire.Packet{Raw: raw, EOL: "\n"})
+		}
+		client.Deliver(frame)
+		return gone()
+	})
+	conn.peer = s.newPeer(conn.link, conn.send)
+	conn.stopWatching = context.AfterFunc(s.ctx, func() { client.Ended(errors.New("the server was closed")) })
+	return conn, nil
+}
+
+type memoryConn struct {
+	peer         *peer
+	link         *wire.Link
+	shared       bool
+	send         outlet
+	stopWatching func() bool
+}
+
+func (c *memoryConn) HTTP() bool { return false }
+
+func (c *memoryConn) Send(_ context.Context, message wire.Outgoing) <-chan error {
+	frame := wire.Frame{Messages: []wire.Message{message.Message}}
+	if !c.shared {
+		frame = c.link.Observe(capture.ToServer, wire.Packet{Raw: message.Raw, EOL: "\n"})
+	}
+	c.peer.receive(frame, route{ctx: c.peer.ctx, send: c.send, reply: c.send})
+	return gone()
+}
+
+func (c *memoryConn) Close() {
+	c.stopWatching()
+	c.peer.close()
+}
+
+// gone is the outcome of a message that needed no waiting for.
+func gone() <-chan error {
+	done := make(chan error, 1)
+	done <- nil
+	return done
+}

@@ -1,0 +1,215 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"mcploupe/core/jsonrpc"
+	"mcploupe/core/schema"
+	"mcploupe/internal/dispatch"
+	"mcploupe/internal/rawjson"
+)
+
+const (
+	pageSize     = 1000
+	capabilities = `{"tools":{"listChanged":true},"resources":{"listChanged":true,"subscribe":true},"prompts":{"listChanged":true},"logging":{}}`
+)
+
+var emptyResult = rawjson.Value(`{}`)
+
+func invalidParams(format string, args ...any) *jsonrpc.Error {
+	return &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: fmt.Sprintf(format, args...)}
+}
+
+// route chooses the handler for a request, as the listeners have left it.
+func (c *Call) route(ctx context.Context, request jsonrpc.Message) (rawjson.Value, error) {
+	c.params = rawjson.Members(request.Params)
+	switch {
+	case c.back.refusal != nil:
+		return nil, c.back.refusal
+	case request.Params != nil && rawjson.Kind(request.Params) != '{':
+		return nil, invalidParams("The params are %s, not an object", rawjson.Describe(request.Params))
+	case c.stateless:
+		return c.routeStateless(ctx, request.Method)
+	}
+	switch request.Method {
+	case schema.MethodInitialize:
+		return c.initialize()
+	case schema.MethodPing:
+		return emptyResult, nil
+	case schema.MethodSetLogLevel:
+		return c.setLogLevel()
+	case schema.MethodSubscribe, schema.MethodUnsubscribe:
+		return c.setSubscription(request.Method == schema.MethodSubscribe)
+	case schema.MethodDiscover:
+		return nil, missingMeta(schema.MetaRevision)
+	}
+	return c.routeCommon(ctx, request.Method)
+}
+
+func (c *Call) routeCommon(ctx context.Context, method string) (rawjson.Value, error) {
+	s := c.peer.server
+	switch method {
+	case schema.MethodListTools:
+		return page("tools", entries(s, &s.tools), c.params)
+	case schema.MethodListResources:
+		return page("resources", entries(s, &s.resources), c.params)
+	case schema.MethodListTemplates:
+		return page("resourceTemplates", entries(s, &s.templates), c.params)
+	case schema.MethodListPrompts:
+		return page("prompts", entries(s, &s.prompts), c.params)
+	case schema.MethodCallTool:
+		return c.callTool(ctx)
+	case schema.MethodReadResource:
+		return c.readResource(ctx)
+	case schema.MethodGetPrompt:
+		return c.getPrompt(ctx)
+	}
+	return nil, &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: fmt.Sprintf("Method not found: %.200s", method)}
+}
+
+func missingMeta(key string) *jsonrpc.Error {
+	return invalidParams("The request's _meta lacks %s", key)
+}
+
+// checkStateless says what keeps a request from being served without a session.
+func checkStateless(identity dispatch.Identity) error {
+	if !identity.Revision.Known() || !identity.Revision.Stateless() {
+		data := rawjson.Object{{Name: "supported", Value: rawjson.MustEncode(schema.Revisions())}, {Name: "requested", Value: rawjson.Quote(string(identity.Revision))}}
+		return &jsonrpc.Error{Code: schema.CodeUnsupportedRevision, Message: "Unsupported protocol version", Data: data.Raw()}
+	}
+	if rawjson.Kind(identity.Capabilities) != '{' {
+		return missingMeta(schema.MetaCapabilities)
+	}
+	return nil
+}
+
+func (c *Call) routeStateless(ctx context.Context, method string) (raw rawjson.Value, err error) {
+	if err = checkStateless(c.flow.Session.Identity()); err != nil {
+		return nil, err
+	}
+	switch method {
+	case schema.MethodDiscover:
+		raw = c.peer.server.describe(rawjson.Object{{Name: "supportedVersions", Value: rawjson.MustEncode(schema.Revisions())}})
+	case schema.MethodListen:
+		raw, err = c.listen(ctx)
+	default:
+		raw, err = c.routeCommon(ctx, method)
+	}
+	result := rawjson.Members(raw).With("resultType", rawjson.Quote("complete"))
+	switch {
+	case errors.Is(err, errInputRequired):
+		result = c.inputRequired()
+	case err != nil:
+		return nil, err
+	case method != schema.MethodCallTool && method != schema.MethodGetPrompt && method != schema.MethodListen:
+		// Anything may change at any time, and a listener may make it differ between clients.
+		result = result.With("ttlMs", rawjson.Value("0")).With("cacheScope", rawjson.Quote("private"))
+	}
+	return result.With("_meta", rawjson.Set(result.Get("_meta"), rawjson.MustEncode(c.peer.server.info), schema.MetaServerInfo)).Raw(), nil
+}
+
+// describe completes the result of initialize or server/discover.
+func (s *Server) describe(result rawjson.Object) rawjson.Value {
+	if result = result.With("capabilities", rawjson.Value(capabilities)); s.instructions != "" {
+		result = result.With("instructions", rawjson.Quote(s.instructions))
+	}
+	return result.Raw()
+}
+
+func (c *Call) initialize() (rawjson.Value, error) {
+	identity := c.peer.session.Identity()
+	identity.Revision, identity.Capabilities = schema.Revision(c.params.Text("protocolVersion")), c.params.Get("capabilities")
+	if identity.Revision == "" {
+		return nil, invalidParams("initialize needs a protocolVersion")
+	}
+	if !identity.Revision.Known() || identity.Revision.Stateless() {
+		identity.Revision = schema.Revision20251125
+	}
+	_ = rawjson.Decode(c.params.Get("clientInfo"), &identity.ClientInfo) // it is only for show
+	c.peer.session.Identify(identity)
+	c.peer.link.SetSession(identity.ID)
+
+	s := c.peer.server
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	filter := &c.peer.subscriber.filter
+	filter.ToolsChanged, filter.ResourcesChanged, filter.PromptsChanged = true, true, true
+	return s.describe(rawjson.Object{{Name: "protocolVersion", Value: rawjson.Quote(string(identity.Revision))}, {Name: "serverInfo", Value: rawjson.MustEncode(s.info)}}), nil
+}
+
+func (c *Call) setLogLevel() (rawjson.Value, error) {
+	level := schema.LogLevel(c.params.Text("level"))
+	if !slices.Contains(schema.LogLevels(), level) {
+		return nil, invalidParams("The level must be one of %v", schema.LogLevels())
+	}
+	c.peer.mu.Lock()
+	defer c.peer.mu.Unlock()
+	c.peer.logLevel = level
+	return emptyResult, nil
+}
+
+// maxSubscriptions bounds the resources that one session subscribes to.
+const maxSubscriptions = 10_000
+
+func (c *Call) setSubscription(on bool) (rawjson.Value, error) {
+	s, uri := c.peer.server, c.URI()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	uris := &c.peer.subscriber.filter.Resources
+	*uris = slices.DeleteFunc(*uris, func(other string) bool { return other == uri })
+	switch {
+	case uri == "":
+		return nil, invalidParams("The request needs a uri")
+	case on && len(*uris) == maxSubscriptions:
+		return nil, invalidParams("A session can have %d subscriptions at most", maxSubscriptions)
+	case on:
+		*uris = append(*uris, uri)
+	}
+	return emptyResult, nil
+}
+
+// listen holds a subscriptions/listen request open until it is cancelled or the client's input ends.
+func (c *Call) listen(ctx context.Context) (rawjson.Value, error) {
+	acknowledged := make(chan struct{})
+	listener := &subscriber{id: c.id, send: func(raw []byte) <-chan error {
+		<-acknowledged // which must be the first, and is only a moment away
+		return c.back.send(raw)
+	}}
+	if err := rawjson.Decode(c.params.Get("notifications"), &listener.filter); err != nil {
+		return nil, invalidParams("The request needs notifications, as an object that says which")
+	}
+	filter := rawjson.MustEncode(listener.filter)
+	defer c.peer.server.subscribe(listener)()
+	c.back.send(jsonrpc.NewRequest("", schema.NotifyAcknowledged, listener.tagged(rawjson.Set(nil, filter, "notifications"))))
+	close(acknowledged)
+	c.flow.StepAside()
+	select {
+	case <-ctx.Done():
+	case <-c.peer.inputEnded:
+	}
+	return listener.tagged(emptyResult), nil
+}
+
+func page[T any](member string, all []entry[T], params rawjson.Object) (rawjson.Value, error) {
+	from := 0
+	if params.Has("cursor") {
+		var err error
+		if from, err = strconv.Atoi(params.Text("cursor")); err != nil || from < 0 {
+			return nil, invalidParams("This server never gave the cursor %.80s", params.Get("cursor"))
+		}
+	}
+	from = min(from, len(all))
+	var listed []rawjson.Value
+	for _, entry := range all[from:min(from+pageSize, len(all))] {
+		listed = append(listed, entry.listed)
+	}
+	result := rawjson.Object{{Name: member, Value: rawjson.Array(listed)}}
+	if from+pageSize < len(all) {
+		result = result.With("nextCursor", rawjson.Quote(strconv.Itoa(from+pageSize)))
+	}
+	return result.Raw(), nil
+}

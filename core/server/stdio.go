@@ -1,0 +1,52 @@
+package server
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"sync"
+
+	"mcploupe/core/capture"
+	"mcploupe/internal/wire"
+)
+
+// recording returns an outlet that records each message and hands it to write, in one order.
+func recording(link *wire.Link, lineEnding string, write func(raw []byte, frame wire.Frame) <-chan error) outlet {
+	var order sync.Mutex
+	return func(raw []byte) <-chan error {
+		order.Lock()
+		defer order.Unlock()
+		return write(raw, link.Observe(capture.ToClient, wire.Packet{Raw: raw, EOL: lineEnding}))
+	}
+}
+
+// ServeStdio serves one client on a pair of streams, usually os.Stdin and
+// os.Stdout. It returns when the input has ended and every request is answered,
+// or when ctx ends or the server is closed.
+func (s *Server) ServeStdio(ctx context.Context, input io.Reader, output io.Writer) {
+	link, outbox := wire.NewLink(s.capture, s.maxMessage), wire.NewOutbox(output)
+	link.Record(capture.Record{Kind: capture.KindConnect, Raw: []byte("stdio"), Note: "a client"})
+	defer link.Record(capture.Record{Kind: capture.KindDisconnect})
+	send := recording(link, "\n", func(raw []byte, _ wire.Frame) <-chan error { return outbox.Put(raw) })
+	client := s.newPeer(link, send)
+	defer client.close()
+
+	// A read cannot be interrupted, so this goroutine may outlast the call.
+	finished := make(chan struct{})
+	go func() {
+		defer close(finished)
+		wire.ReadLines(input, s.maxMessage, func(packet wire.Packet) {
+			if frame := link.Observe(capture.ToServer, packet); len(bytes.TrimSpace(packet.Raw)) > 0 {
+				client.receive(frame, route{ctx: client.ctx, send: send, reply: send})
+			}
+		})
+		close(client.inputEnded)
+		client.running.Wait()
+		outbox.Wait()
+	}()
+	select {
+	case <-finished:
+	case <-ctx.Done():
+	case <-client.ctx.Done():
+	}
+}

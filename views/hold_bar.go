@@ -1,0 +1,78 @@
+package views
+
+import (
+	"fmt"
+	"slices"
+
+	"fyne.io/fyne/v2"
+
+	"mcploupe/app"
+	"mcploupe/views/widget"
+)
+
+// holdBar has the debugger's buttons. It stands above every pane while a message is held.
+type holdBar struct {
+	w    *window
+	view *fyne.Container
+	text *widget.Label
+	edit *widget.Button
+}
+
+func newHoldBar(w *window) *holdBar {
+	h := &holdBar{w: w, text: widget.NewLabel(), edit: widget.NewButton("Edit…", widget.Plain, w.onHold(w.showHoldEditor))}
+	row := widget.Row(widget.Gap, widget.Grow(h.text),
+		widget.NewButton("Continue", widget.Primary, w.onHold((*app.Hold).Continue)).WithHint("F8"),
+		widget.NewButton("Step", widget.Plain, w.onHold((*app.Hold).Step)).WithHint("F10"),
+		h.edit, widget.NewButton("Fail…", widget.Plain, w.onHold(w.showHoldFailure)))
+	h.view = widget.Column(0, widget.On(widget.Chrome, widget.Pad(5, 11, row)), widget.Rule())
+	h.view.Hide()
+	return h
+}
+
+func (h *holdBar) refresh(server *app.Server) {
+	hold := h.w.currentHold()
+	if widget.SetVisible(h.view, hold != nil && server.Local != nil); hold == nil {
+		return
+	}
+	others := ""
+	if count := len(h.w.holds()) - 1; count > 0 {
+		others = fmt.Sprintf("and %d more: select one in the timeline", count)
+	}
+	h.text.Set(widget.Say("● held", widget.Code.In(widget.Caution)), widget.Say(hold.Title, widget.Style{}), widget.Say(others, widget.Quiet))
+	widget.SetVisible(h.edit, hold.CanEdit())
+}
+
+func (w *window) holds() []*app.Hold {
+	if server := w.app.LocalServer(); server != nil {
+		return server.Local.Holds
+	}
+	return nil
+}
+
+// currentHold is the held message that is selected in the timeline, or else the oldest.
+func (w *window) currentHold() *app.Hold {
+	holds := w.holds()
+	if len(holds) == 0 {
+		return nil
+	}
+	if page := w.pages[w.app.LocalServer()]; page != nil {
+		return holds[max(0, slices.IndexFunc(holds, func(hold *app.Hold) bool { return hold.Exchange == page.timeline.shown.Exchange }))]
+	}
+	return holds[0]
+}
+
+func (w *window) onHold(action func(*app.Hold)) func() {
+	return w.unlessDialog(func() {
+		if hold := w.currentHold(); hold != nil {
+			action(hold)
+			w.refresh()
+		}
+	})
+}
+
+func (w *window) showHeld() {
+	w.onServer(w.app.LocalServer(), func() {
+		w.page().show(paneTimeline)
+		w.page().timeline.showNewest()
+	})()
+}
