@@ -29,6 +29,8 @@ func Size(bytes int64) string {
 // Duration gives a measured time, such as "18.4 ms" or "2.10 s".
 func Duration(d time.Duration) string {
 	switch {
+	case d > 0 && d < time.Microsecond:
+		return "<1 µs"
 	case d < 100*time.Microsecond:
 		return fmt.Sprintf("%d µs", d.Microseconds())
 	case d < 100*time.Millisecond:

@@ -1,6 +1,9 @@
 package mcptest
 
 import (
+	"errors"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -29,4 +32,13 @@ func Must[T any](value T, err error) T {
 		panic(err)
 	}
 	return value
+}
+
+// WriteFile writes a file, with the folders above it.
+func WriteFile(t testing.TB, path, content string) string {
+	t.Helper()
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	return path
 }

@@ -144,7 +144,9 @@ func (p *Painter) CheckBox(x float32, on bool) {
 	}
 	box.Fill, box.Stroke = theme.ColorNamePrimary, ""
 	p.Box(box)
+	p.Top-- // the sign sits low in its font
 	p.uncut(x+3, "✓", Style{Mono: true, Size: 15, Color: theme.ColorNameForegroundOnPrimary})
+	p.Top++
 }
 
 var signStyle = Style{Mono: true, Color: Accent}
