@@ -49,6 +49,12 @@ const (
 	MethodListPrompts   = "prompts/list"
 	MethodGetPrompt     = "prompts/get"
 	MethodSetLogLevel   = "logging/setLevel"
+	MethodComplete      = "completion/complete"
+	MethodGetTask       = "tasks/get"
+	MethodCancelTask    = "tasks/cancel"
+	MethodTaskResult    = "tasks/result" // 2025-11-25 only
+	MethodListTasks     = "tasks/list"   // 2025-11-25 only
+	MethodUpdateTask    = "tasks/update" // from 2026-07-28
 	MethodElicit        = "elicitation/create"
 	MethodSample        = "sampling/createMessage"
 	MethodListRoots     = "roots/list"
@@ -67,7 +73,8 @@ const (
 	NotifyResourceUpdated  = "notifications/resources/updated"
 	NotifyAcknowledged     = "notifications/subscriptions/acknowledged"
 	NotifyElicitComplete   = "notifications/elicitation/complete"
-	NotifyTaskStatus       = "notifications/tasks/status"
+	NotifyTaskStatus       = "notifications/tasks/status" // 2025-11-25 only
+	NotifyTask             = "notifications/tasks"        // from 2026-07-28
 )
 
 // Keys of _meta.
@@ -79,6 +86,7 @@ const (
 	MetaLogLevel       = "io.modelcontextprotocol/logLevel"
 	MetaServerInfo     = "io.modelcontextprotocol/serverInfo"
 	MetaSubscriptionID = "io.modelcontextprotocol/subscriptionId"
+	MetaRelatedTask    = "io.modelcontextprotocol/related-task"
 )
 
 // Error is a JSON-RPC error. A handler or listener returns one to choose the

@@ -32,6 +32,7 @@ type Tool struct {
 	InputSchema  json.RawMessage `json:"inputSchema"`
 	OutputSchema json.RawMessage `json:"outputSchema,omitzero"`
 	Annotations  ToolAnnotations `json:"annotations,omitzero"`
+	Execution    ToolExecution   `json:"execution,omitzero"`
 }
 
 // ToolAnnotations are a server's hints on how a tool behaves. Nil means not stated.
@@ -158,6 +159,21 @@ type Root struct {
 	Name string `json:"name,omitzero"`
 }
 
+// Sampling is a server's request for a message from the client's model.
+type Sampling struct {
+	Messages     []PromptMessage `json:"messages"`
+	SystemPrompt string          `json:"systemPrompt,omitzero"`
+	MaxTokens    int             `json:"maxTokens"`
+}
+
+// SamplingResult is what the model said. A lone block is read as a list of one.
+type SamplingResult struct {
+	Role       string    `json:"role"`
+	Content    []Content `json:"content"`
+	Model      string    `json:"model"`
+	StopReason string    `json:"stopReason,omitzero"`
+}
+
 // ElicitMode is how the user is asked. An empty mode means a form.
 type ElicitMode string
 
@@ -191,4 +207,12 @@ const (
 type ElicitResult struct {
 	Action  ElicitAction    `json:"action"`
 	Content json.RawMessage `json:"content,omitzero"`
+}
+
+// Completion is a server's suggestions for an argument.
+type Completion struct {
+	Values []string `json:"values"`
+	// Total counts those that were left out too. It is 0 where that is not known.
+	Total   int  `json:"total,omitzero"`
+	HasMore bool `json:"hasMore,omitzero"`
 }

@@ -38,6 +38,8 @@ func Subject(method string, params []byte) (subject string, ok bool) {
 	switch method {
 	case schema.MethodCallTool, schema.MethodGetPrompt:
 		return rawjson.Text(rawjson.Get(params, "name")), true
+	case schema.MethodGetTask, schema.MethodUpdateTask, schema.MethodCancelTask:
+		return rawjson.Text(rawjson.Get(params, "taskId")), true
 	case schema.MethodReadResource:
 		return rawjson.Text(rawjson.Get(params, "uri")), true
 	}

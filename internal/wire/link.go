@@ -236,7 +236,7 @@ func (l *Link) pairNotification(dir capture.Direction, message *Message) (fault 
 		open = l.open[requestKey{dir.Reverse(), IDAt(message.Params, "_meta", schema.MetaSubscriptionID)}]
 	case schema.NotifyInitialized, schema.NotifyLog, schema.NotifyToolsChanged, schema.NotifyResourcesChanged,
 		schema.NotifyPromptsChanged, schema.NotifyRootsChanged, schema.NotifyResourceUpdated,
-		schema.NotifyElicitComplete, schema.NotifyTaskStatus:
+		schema.NotifyElicitComplete, schema.NotifyTaskStatus, schema.NotifyTask:
 	default:
 		fault = "The protocol has no notification of this name."
 	}
