@@ -18,7 +18,8 @@ func TestHoldEditAndContinueByKeyboard(t *testing.T) {
 		d.keys("Escape")
 		d.jump("echo")
 		d.keys("ctrl+a")
-		d.write("as typed\n")
+		d.write("as typed")
+		d.keys("ctrl+Return")
 	})
 	d.until(`"text":"as edited"`, func() {
 		d.jump("Edit the held message")

@@ -94,9 +94,9 @@ func (t Trace) Input(on capture.Event, listener string) (rule.Input, bool) {
 // Pages returns what there is to see of one step.
 func (t Trace) Pages(index int, secrets secret.Set) (pages []eventlog.Page) {
 	step := t.steps[index]
-	add := func(title, text string, make func([]byte) *document.Document) {
+	add := func(title, text string, prepare func([]byte) *document.Document) {
 		if text = strings.TrimSpace(text); text != "" {
-			pages = append(pages, eventlog.Page{Title: title, Doc: make([]byte(secrets.Text(text)))})
+			pages = append(pages, eventlog.Page{Title: title, Doc: prepare([]byte(secrets.Text(text)))})
 		}
 	}
 	if step.Kind != capture.KindEvent {

@@ -30,6 +30,7 @@ const (
 	KindListener     Kind = "listener"      // a listener had its turn
 	KindHold         Kind = "hold"          // a message waits at a breakpoint
 	KindHandler      Kind = "handler"       // a server's handler returned
+	KindAuth         Kind = "auth"          // a step of authorization begins, or with an Outcome ends
 	KindGap          Kind = "gap"           // records that could not be written
 	KindUnreadable   Kind = "unreadable"    // a damaged line of the file; never written
 )
@@ -60,6 +61,9 @@ const (
 	OutcomeTimeout   Outcome = "timeout"
 	OutcomeFailed    Outcome = "failed"
 )
+
+// OutcomeOK ends a step of authorization that did not fail.
+const OutcomeOK Outcome = "ok"
 
 // What a listener did, unless it failed.
 const (

@@ -75,10 +75,11 @@ func TestAnyChainOfListenersGivesEachRequestOneReply(t *testing.T) {
 		}
 		for _, reply := range p.rest() {
 			members := rawjson.Members([]byte(reply))
-			if id := string(members.Get("id")); !awaited[id] || members.Has("result") == members.Has("error") {
+			id := string(members.Get("id"))
+			if !awaited[id] || members.Has("result") == members.Has("error") {
 				t.Fatalf("the reply %s was not awaited", reply)
 			}
-			delete(awaited, string(members.Get("id")))
+			delete(awaited, id)
 		}
 		if len(awaited) > 0 || book.mistakes != nil {
 			t.Fatalf("unanswered: %v; %v", awaited, book.mistakes)

@@ -2,16 +2,16 @@ package transport
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
-	"net"
 	"net/http"
 	"net/url"
 	"strings"
-	"time"
 
 	"golang.org/x/net/http/httpguts"
 
+	"mcploupe/internal/network"
 	"mcploupe/internal/secret"
 	"mcploupe/internal/wire"
 )
@@ -24,6 +24,10 @@ type HTTP struct {
 	// RoundTripper sends the requests. If nil, each connection has one of its
 	// own, which honours the proxy variables.
 	RoundTripper http.RoundTripper
+	// TLS has the authorities to trust and the certificate to present, for a connection's own RoundTripper.
+	TLS *tls.Config
+	// Authorizer signs in, unless Header has an Authorization. Package oauth makes one.
+	Authorizer wire.Authorizer
 }
 
 func (h HTTP) String() string { return new(secret.Masker).URL(h.URL) }
@@ -52,36 +56,10 @@ func (h HTTP) Validate() error {
 func (h HTTP) Dial(_ context.Context, peer wire.Peer) (wire.Conn, error) {
 	conn := &httpConn{settings: h, peer: peer}
 	conn.ctx, conn.cancel = context.WithCancel(context.Background())
-	conn.client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	conn.client.CheckRedirect = network.NoRedirects
 	conn.client.Transport = h.RoundTripper
 	if h.RoundTripper == nil {
-		conn.client.Transport = newRoundTripper()
+		conn.client.Transport = network.Transport(h.TLS, nil)
 	}
 	return conn, nil
-}
-
-func newRoundTripper() *http.Transport {
-	dialer := net.Dialer{KeepAlive: 30 * time.Second}
-	return &http.Transport{
-		ForceAttemptHTTP2:      true,
-		MaxResponseHeaderBytes: 1 << 20,
-		IdleConnTimeout:        90 * time.Second,
-		Proxy: func(request *http.Request) (*url.URL, error) {
-			if isLocalhostName(request.URL.Hostname()) {
-				return nil, nil
-			}
-			return http.ProxyFromEnvironment(request)
-		},
-		DialContext: func(ctx context.Context, network, address string) (net.Conn, error) {
-			if host, port, err := net.SplitHostPort(address); err == nil && isLocalhostName(host) {
-				address = net.JoinHostPort("localhost", port)
-			}
-			return dialer.DialContext(ctx, network, address)
-		},
-	}
-}
-
-// isLocalhostName reports a name that RFC 6761 makes loopback, which not every resolver knows.
-func isLocalhostName(host string) bool {
-	return strings.HasSuffix(strings.ToLower(strings.TrimSuffix(host, ".")), ".localhost")
 }

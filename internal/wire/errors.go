@@ -66,9 +66,13 @@ type StatusError struct {
 	Body []byte
 	// RPC is the JSON-RPC error in the body, if there is one.
 	RPC *jsonrpc.Error
-	// HadSession and HadCredential describe the request.
+	// HadSession and HadCredential describe the request. The credential is one that the user gave.
 	HadSession    bool
 	HadCredential bool
+	// Token is the authorizer's token that the request carried, if any.
+	Token string
+	// Resuming says that the request itself was accepted, and only the rest of its stream refused.
+	Resuming bool
 }
 
 func (e *StatusError) Error() string { return "HTTP " + human.Status(e.Status) }
