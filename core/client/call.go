@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"strings"
 	"time"
 
 	"mcploupe/core/capture"
@@ -159,6 +160,9 @@ func (c *connection) register(asked request) *call {
 // paramsOf adds our _meta to the params. What the caller put there stays.
 func (c *connection) paramsOf(call *call) json.RawMessage {
 	ours := c.client.meta(call.revision)
+	if call.revision.Stateless() && (call.asTask || strings.HasPrefix(call.method, "tasks/")) {
+		ours = ours.With(schema.MetaCapabilities, rawjson.Set(ours.Get(schema.MetaCapabilities), rawjson.Value(`{}`), "extensions", schema.ExtensionTasks))
+	}
 	if call.onProgress != nil {
 		ours = ours.With(schema.MetaProgressToken, rawjson.Value(call.id))
 	}

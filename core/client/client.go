@@ -34,6 +34,8 @@ type Server struct {
 	Info         schema.Implementation
 	Instructions string
 	Capabilities schema.ServerCapabilities
+	// SSE says that it speaks HTTP+SSE.
+	SSE bool
 	// Raw is the result of initialize or server/discover.
 	Raw json.RawMessage
 }
@@ -114,6 +116,9 @@ func (c *Client) capabilities(revision schema.Revision) json.RawMessage {
 		offered = offered.With("roots", rawjson.Value(`{}`))
 	} else if c.settings.roots != nil {
 		offered = offered.With("roots", rawjson.Value(`{"listChanged":true}`))
+	}
+	if revision == schema.Revision20251125 {
+		offered = offered.With("tasks", c.hostedTaskCapability())
 	}
 	return offered.Raw()
 }

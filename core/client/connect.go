@@ -28,7 +28,12 @@ func (c *Client) Connect(ctx context.Context) error {
 	dialer := dialer{client: c}
 	for {
 		began := time.Now()
-		conn, failure := dialer.attempt(ctx, len(attempts)+1)
+		var conn *connection
+		// Signing in lies outside the attempt, whose timeout is no measure for a person.
+		failure := c.authorized(ctx, func() (failure *Error) {
+			conn, failure = dialer.attempt(ctx, len(attempts)+1)
+			return failure
+		})
 		if failure == nil {
 			c.mu.Lock()
 			defer c.mu.Unlock()

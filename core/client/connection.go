@@ -38,6 +38,7 @@ type connection struct {
 	asked         map[jsonrpc.ID]context.CancelFunc
 	tools         map[string]knownTool
 	subscriptions map[string]context.CancelFunc
+	hosted        map[string]*hostedTask
 	// session counts handshakes, and expired is the last that the server has forgotten.
 	session, expired int
 }
@@ -47,6 +48,7 @@ func (c *Client) dial(ctx context.Context, note string) (*connection, *Error) {
 		client: c, link: wire.NewLink(c.settings.capture, c.settings.maxMessage),
 		dialed: make(chan struct{}), renewing: make(chan struct{}, 1),
 		calls: map[jsonrpc.ID]*call{}, asked: map[jsonrpc.ID]context.CancelFunc{}, subscriptions: map[string]context.CancelFunc{},
+		hosted: map[string]*hostedTask{},
 	}
 	conn.ctx, conn.end = context.WithCancelCause(context.Background())
 	seq := conn.link.Record(capture.Record{Kind: capture.KindConnect, Raw: []byte(c.transport.String()), Note: note})
@@ -90,9 +92,14 @@ func (c *connection) shutDown(reason error) (first bool) {
 
 func (c *connection) ended(reason error) {
 	hear := c.client.settings.onDisconnect
-	exit, isExit := errors.AsType[*wire.ExitError](reason)
-	if c.shutDown(reason) && isExit && hear != nil && c.serverInfo().Revision != "" {
-		hear(explainExit(exit))
+	if !c.shutDown(reason) || hear == nil || c.serverInfo().Revision == "" {
+		return
+	}
+	switch reason := reason.(type) {
+	case *wire.ExitError:
+		hear(explainExit(reason))
+	case *wire.NetworkError:
+		hear(explainNetwork(reason))
 	}
 }
 

@@ -276,7 +276,7 @@ func TestUnansweredRequestForInput(t *testing.T) {
 	} {
 		mcptest.Contains(t, connect(t, way, option).fails(client.ErrRuntime, "ask", `{}`).Detail, says)
 	}
-	s := connect(t, way, client.WithSampling(func(context.Context, json.RawMessage) (json.RawMessage, error) { return nil, errors.New("no model") }))
+	s := connect(t, way, client.WithSampling(func(context.Context, client.Sampling) (json.RawMessage, error) { return nil, errors.New("no model") }))
 	for method, says := range map[string]string{schema.MethodSample: "no model", schema.MethodListRoots: "no handler"} {
 		reply := `{"jsonrpc":"2.0","id":$ID,"result":{"resultType":"input_required","inputRequests":{"a":{"method":"` + method + `"}}}}`
 		mcptest.Contains(t, s.fails(client.ErrRuntime, "write", string(mcptest.WriteLines(reply))).Detail, says)

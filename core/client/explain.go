@@ -76,7 +76,7 @@ func hintForCode(code int64) string {
 	case schema.CodeHeaderMismatch:
 		return "The server finds that the Mcp-* headers do not match the body. A proxy may be changing one of them."
 	case schema.CodeMissingCapability:
-		return "The server needs a client capability that was not offered. The error's data names it."
+		return "The server needs a client capability that was not offered. The error's data names it. If that is tasks, run the tool as a task."
 	case schema.CodeUnsupportedRevision:
 		return "Choose one of the revisions in the error's data, or let it be detected."
 	case schema.CodeURLElicitation:

@@ -72,7 +72,7 @@ func describeBody(response *wire.StatusError) string {
 func hintForStatus(status int) string {
 	switch {
 	case status == http.StatusNotFound || status == http.StatusMethodNotAllowed:
-		return "Check the path: most servers use /mcp. One that ends in /sse is the older HTTP+SSE transport, not Streamable HTTP."
+		return "Check the path: most servers use /mcp, and those with the older HTTP+SSE transport /sse."
 	case status == http.StatusTooManyRequests:
 		return "Wait a while, then try again."
 	case status >= http.StatusBadGateway && status <= http.StatusGatewayTimeout:
@@ -91,6 +91,8 @@ func explainNetwork(network *wire.NetworkError) *Error {
 	lookup, _ := errors.AsType[*net.DNSError](network)
 	invalid, isInvalid := errors.AsType[x509.CertificateInvalidError](network)
 	switch {
+	case strings.HasPrefix(network.Error(), "proxyconnect"):
+		failure.Summary, failure.Hint = "The proxy on the way to "+host+" cannot be reached", "Check HTTPS_PROXY and HTTP_PROXY, or name the host in NO_PROXY."
 	case errors.Is(network, syscall.ECONNREFUSED):
 		failure.Summary, failure.Hint = "The connection to "+host+" was refused", "Nothing listens there. Check that the server is running, and its port."
 	case lookup != nil && lookup.IsNotFound:
@@ -102,7 +104,10 @@ func explainNetwork(network *wire.NetworkError) *Error {
 	case has[x509.HostnameError](network):
 		failure.Summary, failure.Hint = "The certificate of "+host+" is for another name", "Use a name that the certificate lists."
 	case has[*tls.CertificateVerificationError](network):
-		failure.Summary, failure.Hint = "The certificate of "+host+" is not trusted", "Add the authority that signed it to those that this computer trusts."
+		failure.Summary, failure.Hint = "The certificate of "+host+" is not trusted", "Give the certificate of the authority that signed it, under Options or with --ca-cert."
+	case strings.Contains(network.Error(), "tls: certificate required") || strings.Contains(network.Error(), "tls: bad certificate") || strings.Contains(network.Error(), "tls: unknown certificate authority"):
+		// Package tls has no type for the alert that a peer sent.
+		failure.Summary, failure.Hint = host+" wants a client certificate that it trusts", "Give one under Options, or with --client-cert and --client-key."
 	case has[tls.RecordHeaderError](network) || errors.Is(network, http.ErrSchemeMismatch):
 		failure.Summary, failure.Hint = host+" does not speak TLS", "Try http:// in place of https://."
 	case !wire.Unreachable(network):

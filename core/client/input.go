@@ -32,7 +32,7 @@ func (c *Client) handle(ctx context.Context, during, method string, params json.
 		}
 		return encodeResult(c.settings.elicit(ctx, question))
 	case method == schema.MethodSample && c.settings.sample != nil:
-		return encodeResult(c.settings.sample(ctx, params))
+		return encodeResult(c.settings.sample(ctx, Sampling{Params: params, During: during}))
 	case method == schema.MethodListRoots && c.settings.roots != nil:
 		roots, err := c.settings.roots(ctx)
 		return encodeResult(struct {
@@ -104,6 +104,8 @@ func (c *connection) answer(asked wire.Message, via jsonrpc.ID) {
 		result, err := json.RawMessage(`{}`), error(nil)
 		if busy {
 			err = fmt.Errorf("more than %d requests are open", maxOpenQuestions)
+		} else if concernsHostedTask(asked.Message) {
+			result, err = c.serveHostedTask(ctx, calls, asked.Message)
 		} else if asked.Method != schema.MethodPing {
 			result, err = c.handleDuring(ctx, calls, asked.Message)
 		}

@@ -24,6 +24,8 @@ type List[T any] struct {
 	Entries []Entry[T]
 	// Fault says why the list may be incomplete, if it may.
 	Fault string
+	// Rest is the first page's result without its entries and cursor: cache hints, and _meta.
+	Rest json.RawMessage
 }
 
 // Entry is one entry of a list. Where it has a fault, Value holds what could be read.
@@ -90,6 +92,9 @@ func (l listing[T]) fetch(ctx context.Context, client *Client, options []CallOpt
 		entries := result.Get(l.member)
 		if rawjson.Kind(entries) != '[' {
 			return nil, list, page.malformed(errors.New(l.member + " is " + rawjson.Describe(entries) + ", not an array"))
+		}
+		if list.Rest == nil {
+			list.Rest = result.With(l.member, nil).With("nextCursor", nil).Raw()
 		}
 		for _, raw := range rawjson.Elements(entries) {
 			entry := l.read(conn, raw, keys)

@@ -26,6 +26,9 @@ type greeting struct {
 // unless the answer is one that only a modern server gives.
 func (c *connection) detect(ctx context.Context) *Error {
 	settings := &c.client.settings
+	if wire.IsSSE(c.wire) {
+		return c.handshake(ctx, settings.fallback)
+	}
 	racing, giveUp := context.WithCancel(ctx)
 	defer giveUp()
 	newest := schema.Revisions()[0]
@@ -198,7 +201,7 @@ func (c *connection) adopt(answer reply, revision schema.Revision, info json.Raw
 	if said.Capabilities == nil {
 		return answer.malformed(errors.New("it has no capabilities"))
 	}
-	server := Server{Revision: revision, Instructions: said.Instructions, Capabilities: *said.Capabilities, Raw: answer.result}
+	server := Server{Revision: revision, Instructions: said.Instructions, Capabilities: *said.Capabilities, SSE: wire.IsSSE(c.wire), Raw: answer.result}
 	if rawjson.Decode(info, &server.Info) != nil && (info != nil || !revision.Stateless()) {
 		c.note(answer.exchange, "The serverInfo is not an object with a name and a version as strings.")
 	}

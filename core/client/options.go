@@ -33,7 +33,7 @@ type settings struct {
 	capture        *capture.Store
 
 	elicit func(context.Context, Question) (schema.ElicitResult, error)
-	sample func(context.Context, json.RawMessage) (json.RawMessage, error)
+	sample func(context.Context, Sampling) (json.RawMessage, error)
 	roots  func(context.Context) ([]schema.Root, error)
 
 	onNotification    func(method string, params json.RawMessage)
@@ -102,8 +102,15 @@ func WithElicitation(handle func(context.Context, Question) (schema.ElicitResult
 	return func(s *settings) { s.elicit = handle }
 }
 
-// WithSampling offers sampling. Handle gets the params and returns the result.
-func WithSampling(handle func(ctx context.Context, params json.RawMessage) (json.RawMessage, error)) Option {
+// Sampling is a server's request for a message from a model.
+type Sampling struct {
+	Params json.RawMessage
+	// During is as in a Question.
+	During string
+}
+
+// WithSampling offers sampling. Handle returns the result.
+func WithSampling(handle func(context.Context, Sampling) (json.RawMessage, error)) Option {
 	return func(s *settings) { s.sample = handle }
 }
 
@@ -136,6 +143,8 @@ type callSettings struct {
 	timeout    *time.Duration
 	onProgress func(schema.Progress)
 	onSent     func(exchange int64)
+	asTask     bool
+	onTask     func(schema.Task)
 }
 
 // Timeout gives a call a hard deadline, in place of the request timeout.

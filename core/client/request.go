@@ -46,7 +46,9 @@ func (c *Client) Notify(ctx context.Context, method string, params json.RawMessa
 	if failure != nil {
 		return failure
 	}
-	return asError(conn.inSession(ctx, func() *Error { return conn.notify(ctx, conn.serverInfo().Revision, method, params) }))
+	return asError(conn.inSession(ctx, func() *Error {
+		return c.authorized(ctx, func() *Error { return conn.notify(ctx, conn.serverInfo().Revision, method, params) })
+	}))
 }
 
 // NotifyRootsChanged tells the server to ask for the roots again.
@@ -121,7 +123,9 @@ func (c *Client) request(ctx context.Context, method string, params rawjson.Obje
 	var answer reply
 	failure = conn.inSession(ctx, func() (failure *Error) {
 		asked.revision = conn.serverInfo().Revision
-		answer, failure = conn.rounds(ctx, asked)
+		if answer, failure = conn.rounds(ctx, conn.withTask(asked)); failure == nil {
+			answer, failure = conn.followTask(ctx, conn.withTask(asked), answer)
+		}
 		return failure
 	})
 	return conn, answer, failure
@@ -131,13 +135,17 @@ func (c *Client) request(ctx context.Context, method string, params rawjson.Obje
 func (c *connection) rounds(ctx context.Context, asked request) (reply, *Error) {
 	original := asked.params
 	for round := 1; ; round++ {
-		answer, failure := c.roundTripWithHeaders(ctx, asked)
+		var answer reply
+		failure := c.client.authorized(ctx, func() (failure *Error) {
+			answer, failure = c.roundTripWithHeaders(ctx, asked)
+			return failure
+		})
 		if failure != nil || !asked.revision.Stateless() {
 			return answer, failure
 		}
 		result := rawjson.Members(answer.result)
 		switch resultType := result.Get("resultType"); {
-		case resultType == nil || rawjson.Text(resultType) == "complete":
+		case resultType == nil || rawjson.Text(resultType) == "complete" || rawjson.Text(resultType) == "task" && asked.asTask:
 			return answer, nil
 		case rawjson.Text(resultType) != "input_required":
 			return answer, answer.malformed(fmt.Errorf("its resultType %.80s is not complete or input_required", resultType))

@@ -28,8 +28,9 @@ type ToolResult struct {
 type knownTool struct {
 	inputSchema json.RawMessage
 	// output is nil for a tool with no output schema.
-	output  func() (*schema.Validator, error)
-	dropped string
+	output    func() (*schema.Validator, error)
+	dropped   string
+	needsTask bool
 }
 
 func (c *connection) mirrorsHeaders() bool {
@@ -55,7 +56,7 @@ func (c *connection) learnTools(entries []Entry[schema.Tool]) {
 	tools := make(map[string]knownTool, len(entries))
 	// Backward, so that of two tools with one name the first counts.
 	for _, entry := range slices.Backward(entries) {
-		tool := knownTool{inputSchema: entry.Value.InputSchema}
+		tool := knownTool{inputSchema: entry.Value.InputSchema, needsTask: entry.Value.Execution.TaskSupport == schema.TaskRequired}
 		if output := entry.Value.OutputSchema; rawjson.Kind(output) == '{' {
 			tool.output = sync.OnceValues(func() (*schema.Validator, error) { return schema.Compile(output) })
 		}

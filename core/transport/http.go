@@ -16,9 +16,19 @@ import (
 	"mcploupe/internal/wire"
 )
 
-// HTTP reaches a server by Streamable HTTP. Redirects are never followed.
+// Style is one of the protocol's two transports over HTTP.
+type Style string
+
+// The styles. With none, Streamable is tried first and SSE detected.
+const (
+	Streamable Style = "http"
+	SSE        Style = "sse" // HTTP+SSE, of revision 2024-11-05
+)
+
+// HTTP reaches a server at a URL. Redirects are never followed.
 type HTTP struct {
-	URL string
+	URL   string
+	Style Style
 	// Header is added to every request, and wins over the protocol's own headers.
 	Header http.Header
 	// RoundTripper sends the requests. If nil, each connection has one of its
@@ -40,6 +50,9 @@ func (h HTTP) Validate() error {
 	}
 	if address.Scheme != "http" && address.Scheme != "https" || address.Hostname() == "" {
 		return fmt.Errorf("%q is not an http or https address", h)
+	}
+	if h.Style != "" && h.Style != Streamable && h.Style != SSE {
+		return fmt.Errorf("the transport %q is not %s or %s", h.Style, Streamable, SSE)
 	}
 	for name, values := range h.Header {
 		if !httpguts.ValidHeaderFieldName(name) {

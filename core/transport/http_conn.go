@@ -1,15 +1,12 @@
 package transport
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io"
 	"maps"
-	"mime"
 	"net"
 	"net/http"
-	"net/url"
 	"sync"
 	"time"
 
@@ -17,7 +14,6 @@ import (
 	"mcploupe/core/jsonrpc"
 	"mcploupe/core/schema"
 	"mcploupe/internal/mcpheader"
-	"mcploupe/internal/secret"
 	"mcploupe/internal/wire"
 )
 
@@ -45,6 +41,8 @@ type httpConn struct {
 	session       string
 	revision      schema.Revision
 	stopListening context.CancelFunc
+	// endpoint is where messages go, once the server has turned out to speak HTTP+SSE.
+	endpoint string
 }
 
 func (c *httpConn) HTTP() bool { return true }
@@ -142,6 +140,24 @@ func opensSession(message wire.Outgoing) bool {
 }
 
 func (c *httpConn) post(ctx context.Context, message wire.Outgoing) error {
+	if c.SSE() {
+		return c.postSSE(ctx, message)
+	}
+	err := c.postStreamable(ctx, message)
+	if c.settings.Style != "" || !opensSession(message) || !suggestsSSE(err) {
+		return err
+	}
+	// Unless it wants authorization, a server that has no such stream either is best explained by the first refusal.
+	if streamErr := c.openSSE(ctx); streamErr != nil {
+		if status, ok := errors.AsType[*wire.StatusError](streamErr); ok && status.Refused() {
+			return streamErr
+		}
+		return err
+	}
+	return c.postSSE(ctx, message)
+}
+
+func (c *httpConn) postStreamable(ctx context.Context, message wire.Outgoing) error {
 	response, err := c.do(ctx, http.MethodPost, c.headerFor(message), message.Raw, message.Exchange)
 	if err != nil {
 		return err
@@ -219,71 +235,4 @@ func (c *httpConn) readStray(response *reply, via jsonrpc.ID) ([]byte, wire.Fram
 		return body, wire.Frame{}
 	}
 	return body, c.peer.Link.Observe(capture.ToClient, wire.Packet{Raw: body, Via: via})
-}
-
-// reply is a recorded HTTP response.
-type reply struct {
-	*http.Response
-	exchange int64
-	masked   http.Header
-	// abort ends a read of the body that is under way.
-	abort context.CancelFunc
-}
-
-func (r *reply) close() {
-	_ = r.Body.Close()
-	r.abort()
-}
-
-func mediaType(response *reply) string {
-	name, _, _ := mime.ParseMediaType(response.Header.Get("Content-Type"))
-	return name
-}
-
-func (r *reply) statusError(body []byte) *wire.StatusError {
-	return &wire.StatusError{
-		Status: r.StatusCode, Header: r.masked, Body: body[:min(len(body), bodyStartSize)],
-		HadSession:    r.Request.Header.Get(mcpheader.Session) != "",
-		HadCredential: r.Request.Header.Get("Authorization") != "",
-	}
-}
-
-// do sends one request, and records its head and that of the response.
-func (c *httpConn) do(ctx context.Context, method string, header http.Header, body []byte, exchange int64) (*reply, error) {
-	ctx, abort := context.WithCancel(ctx)
-	request, err := http.NewRequestWithContext(ctx, method, c.settings.URL, bytes.NewReader(body))
-	if err != nil {
-		abort()
-		return nil, err
-	}
-	for name, values := range c.settings.Header {
-		header[http.CanonicalHeaderKey(name)] = values
-	}
-	request.Header = header
-	if host := header.Get("Host"); host != "" {
-		request.Host = host
-	}
-
-	var masker secret.Masker
-	head := capture.HTTP{Method: method, URL: masker.URL(c.settings.URL), Header: masker.Header(header)}
-	seq := c.peer.Link.Record(capture.Record{Kind: capture.KindHTTPRequest, Exchange: exchange, HTTP: &head, Masked: len(masker.Found) > 0})
-	if exchange == capture.NewExchange {
-		exchange = seq
-	}
-	response, err := c.client.Do(request)
-	if err != nil {
-		// The wrapper repeats the address, with any credential in it.
-		if wrapper, ok := errors.AsType[*url.Error](err); ok {
-			err = wrapper.Err
-		}
-		if ctx.Err() == nil {
-			c.peer.Link.Record(capture.Record{Kind: capture.KindHTTPResponse, Exchange: exchange, Error: err.Error()})
-		}
-		abort()
-		return nil, &wire.NetworkError{Host: request.URL.Host, Err: err}
-	}
-	masker = secret.Masker{}
-	head = capture.HTTP{Status: response.StatusCode, Header: masker.Header(response.Header)}
-	c.peer.Link.Record(capture.Record{Kind: capture.KindHTTPResponse, Exchange: exchange, HTTP: &head, Masked: len(masker.Found) > 0})
-	return &reply{Response: response, exchange: exchange, masked: head.Header, abort: abort}, nil
 }

@@ -55,6 +55,7 @@ func (c *httpConn) awaitReply(ctx context.Context, response *reply, message wire
 		}
 		if response, err = stream.reopen(ctx); err != nil {
 			if status, ok := errors.AsType[*wire.StatusError](err); ok && (status.Refused() || status.SessionExpired()) {
+				status.Resuming = true
 				return err
 			}
 			return &wire.StreamError{Why: "resuming it failed (" + err.Error() + ")", Err: err}

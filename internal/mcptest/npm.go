@@ -1,7 +1,6 @@
 package mcptest
 
 import (
-	"fmt"
 	"io"
 	"net"
 	"os"
@@ -40,18 +39,23 @@ func NPM(t testing.TB, program string, args ...string) transport.Stdio {
 }
 
 // EverythingHTTP starts the reference server on Streamable HTTP.
-func EverythingHTTP(t testing.TB) transport.HTTP {
+func EverythingHTTP(t testing.TB) transport.HTTP { return everythingOn(t, "streamableHttp", "mcp") }
+
+// EverythingSSE starts the reference server on HTTP+SSE.
+func EverythingSSE(t testing.TB) transport.HTTP { return everythingOn(t, "sse", "sse") }
+
+func everythingOn(t testing.TB, style, path string) transport.HTTP {
 	t.Helper()
 	address := FreeAddress(t)
 	_, port, _ := net.SplitHostPort(address)
-	server := NPM(t, "mcp-server-everything", "streamableHttp")
+	server := NPM(t, "mcp-server-everything", style)
 	server.Env = []string{"PORT=" + port}
 	Background(t, process.Spec(server))
 	Eventually(t, "server-everything to listen", func() bool {
 		conn, err := net.Dial("tcp", address)
 		return err == nil && conn.Close() == nil
 	})
-	return transport.HTTP{URL: fmt.Sprintf("http://%s/mcp", address)}
+	return transport.HTTP{URL: "http://" + address + "/" + path}
 }
 
 // Background runs a program until the test ends, and discards its output.

@@ -40,3 +40,9 @@ type Conn interface {
 	// Close returns when no process or goroutine of the connection is left.
 	Close()
 }
+
+// IsSSE reports whether a connection speaks HTTP+SSE, which is older than the probe for a server's era.
+func IsSSE(conn Conn) bool {
+	older, ok := conn.(interface{ SSE() bool })
+	return ok && older.SSE()
+}

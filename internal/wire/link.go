@@ -216,7 +216,10 @@ func (l *Link) pairResponse(dir capture.Direction, message *Message, via jsonrpc
 	}
 	message.Exchange = open.seq
 	delete(l.open, key)
-	delete(l.tokens, requestKey{key.dir, open.token})
+	// The progress of a task goes on after the short reply that announces it.
+	if len(message.Result) > keptStart || open.token == "" || rawjson.Get(message.Result, "task", "taskId") == nil {
+		delete(l.tokens, requestKey{key.dir, open.token})
+	}
 	return fault
 }
 

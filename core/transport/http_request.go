@@ -1,0 +1,93 @@
+package transport
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"mime"
+	"net/http"
+	"net/url"
+
+	"mcploupe/core/capture"
+	"mcploupe/internal/mcpheader"
+	"mcploupe/internal/secret"
+	"mcploupe/internal/wire"
+)
+
+// reply is a recorded HTTP response.
+type reply struct {
+	*http.Response
+	exchange int64
+	masked   http.Header
+	// token is the authorizer's, if the request carried it.
+	token string
+
+	// abort ends a read of the body that is under way.
+	abort context.CancelFunc
+}
+
+func (r *reply) close() {
+	_ = r.Body.Close()
+	r.abort()
+}
+
+func mediaType(response *reply) string {
+	name, _, _ := mime.ParseMediaType(response.Header.Get("Content-Type"))
+	return name
+}
+
+func (r *reply) statusError(body []byte) *wire.StatusError {
+	return &wire.StatusError{
+		Status: r.StatusCode, Header: r.masked, Body: body[:min(len(body), bodyStartSize)],
+		HadSession:    r.Request.Header.Get(mcpheader.Session) != "",
+		HadCredential: r.token == "" && r.Request.Header.Get("Authorization") != "", Token: r.token,
+	}
+}
+
+// do sends one request, and records its head and that of the response.
+func (c *httpConn) do(ctx context.Context, method string, header http.Header, body []byte, exchange int64) (*reply, error) {
+	address := cmp.Or(c.messageEndpoint(), c.settings.URL)
+	ctx, abort := context.WithCancel(ctx)
+	request, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(body))
+	if err != nil {
+		abort()
+		return nil, err
+	}
+	for name, values := range c.settings.Header {
+		header[http.CanonicalHeaderKey(name)] = values
+	}
+	var token string
+	if c.settings.Authorizer != nil && header.Get("Authorization") == "" && request.URL.User == nil {
+		if token = c.settings.Authorizer.Token(ctx); token != "" {
+			header.Set("Authorization", "Bearer "+token)
+		}
+	}
+	request.Header = header
+	if host := header.Get("Host"); host != "" {
+		request.Host = host
+	}
+
+	var masker secret.Masker
+	head := capture.HTTP{Method: method, URL: masker.URL(address), Header: masker.Header(header)}
+	seq := c.peer.Link.Record(capture.Record{Kind: capture.KindHTTPRequest, Exchange: exchange, HTTP: &head, Masked: len(masker.Found) > 0})
+	if exchange == capture.NewExchange {
+		exchange = seq
+	}
+	response, err := c.client.Do(request)
+	if err != nil {
+		// The wrapper repeats the address, with any credential in it.
+		if wrapper, ok := errors.AsType[*url.Error](err); ok {
+			err = wrapper.Err
+		}
+		if ctx.Err() == nil {
+			c.peer.Link.Record(capture.Record{Kind: capture.KindHTTPResponse, Exchange: exchange, Error: err.Error()})
+		}
+		abort()
+		return nil, &wire.NetworkError{Host: request.URL.Host, Err: err}
+	}
+	masker = secret.Masker{}
+	head = capture.HTTP{Status: response.StatusCode, Header: masker.Header(response.Header)}
+	c.peer.Link.Record(capture.Record{Kind: capture.KindHTTPResponse, Exchange: exchange, HTTP: &head, Masked: len(masker.Found) > 0})
+	return &reply{Response: response, exchange: exchange, masked: head.Header, token: token, abort: abort}, nil
+}

@@ -1,0 +1,118 @@
+package transport
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"mcploupe/core/capture"
+	"mcploupe/internal/sse"
+	"mcploupe/internal/wire"
+)
+
+// endpointWait keeps a stream that is not HTTP+SSE from holding up the error.
+const endpointWait = 5 * time.Second
+
+// SSE reports whether the connection speaks HTTP+SSE.
+func (c *httpConn) SSE() bool { return c.settings.Style == SSE || c.messageEndpoint() != "" }
+
+func (c *httpConn) messageEndpoint() string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.endpoint
+}
+
+// suggestsSSE reports the answers to initialize after which the specification has a client try the older transport.
+func suggestsSSE(err error) bool {
+	status, ok := errors.AsType[*wire.StatusError](err)
+	return ok && slices.Contains([]int{http.StatusBadRequest, http.StatusNotFound, http.StatusMethodNotAllowed}, status.Status)
+}
+
+// postSSE sends a message whose reply, if it has one, comes on the connection's one stream.
+func (c *httpConn) postSSE(ctx context.Context, message wire.Outgoing) error {
+	if c.messageEndpoint() == "" {
+		if err := c.openSSE(ctx); err != nil {
+			return err
+		}
+	}
+	response, err := c.do(ctx, http.MethodPost, http.Header{"Content-Type": {mediaJSON}}, message.Raw, message.Exchange)
+	if err != nil {
+		return err
+	}
+	defer response.close()
+	if response.StatusCode/100 != 2 {
+		return c.refusal(response, "")
+	}
+	c.readStray(response, "")
+	return nil
+}
+
+// openSSE opens the stream, and returns once that has named the endpoint for messages.
+func (c *httpConn) openSSE(ctx context.Context) error {
+	opened := make(chan error, 1)
+	if !c.spawn(c.ctx, func(ctx context.Context) { c.followSSE(ctx, opened) }) {
+		return net.ErrClosed
+	}
+	select {
+	case err := <-opened:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (c *httpConn) followSSE(ctx context.Context, opened chan<- error) {
+	stream := eventStream{conn: c, exchange: capture.NewExchange}
+	response, err := stream.open(ctx)
+	if err != nil {
+		opened <- err
+		return
+	}
+	defer response.close()
+	events := sse.NewReader(response.Body, c.peer.Link.MaxMessage)
+	impatience := time.AfterFunc(endpointWait, response.abort)
+	err = c.readEndpoint(&stream, events, response.Request.URL)
+	impatience.Stop()
+	if opened <- err; err != nil {
+		return
+	}
+	for {
+		event, err := events.Next()
+		if err == nil {
+			stream.take(event)
+			continue
+		}
+		if stream.takeUnfinished(event, err); ctx.Err() == nil {
+			c.peer.Ended(&wire.NetworkError{Host: response.Request.URL.Host, Err: fmt.Errorf("its event stream ended, and the session with it: %w", io.EOF)})
+		}
+		return
+	}
+}
+
+func (c *httpConn) readEndpoint(stream *eventStream, events *sse.Reader, base *url.URL) error {
+	for {
+		event, err := events.Next()
+		if err != nil || event.Event != "endpoint" && len(event.Data) > 0 {
+			return errors.New("the event stream does not begin with an endpoint event, as HTTP+SSE must")
+		}
+		if stream.take(event); event.Event != "endpoint" {
+			continue
+		}
+		// Credentials go with every message, so they must stay with this server.
+		endpoint, err := base.Parse(strings.TrimSpace(string(event.Data)))
+		if err != nil || endpoint.Scheme != base.Scheme || !strings.EqualFold(endpoint.Host, base.Host) {
+			return fmt.Errorf("the event stream names the endpoint %.200q, which is not on this server", event.Data)
+		}
+		c.mu.Lock()
+		c.endpoint = endpoint.String()
+		c.mu.Unlock()
+		return nil
+	}
+}
