@@ -21,6 +21,7 @@ import (
 	"mcploupe/core/capture"
 	"mcploupe/core/client"
 	"mcploupe/internal/human"
+	"mcploupe/internal/vault"
 )
 
 // App is the state of the window.
@@ -41,7 +42,9 @@ type App struct {
 	// OnChange is called on the UI thread after anything may have changed.
 	OnChange func()
 
-	mail    mailbox
+	vault vault.Vault
+	mail  mailbox
+
 	ctx     context.Context
 	stop    context.CancelFunc
 	running sync.WaitGroup

@@ -102,12 +102,12 @@ func (c *Catalog) Refresh() {
 
 func (c *Catalog) fetch(current *link) (all []Definition, faults string, failure error) {
 	for _, kind := range c.kinds {
-		definitions, fault, err := List(current.ctx, current.client, kind)
+		list, err := List(current.ctx, current.client, kind)
 		// Many servers with resources have no handler for templates, and so no templates.
 		if refusal, ok := err.(*client.Error); ok && kind == Template && refusal.Code != nil && *refusal.Code == jsonrpc.CodeMethodNotFound {
 			continue
 		}
-		if all, faults = append(all, definitions...), strings.TrimSpace(faults+" "+fault); failure == nil {
+		if all, faults = append(all, list.Entries...), strings.TrimSpace(faults+" "+list.Fault); failure == nil {
 			failure = err
 		}
 	}

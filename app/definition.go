@@ -7,6 +7,7 @@ import (
 
 	"github.com/yosida95/uritemplate/v3"
 
+	"mcploupe/app/output"
 	"mcploupe/core/client"
 	"mcploupe/core/schema"
 	"mcploupe/internal/rawjson"
@@ -36,10 +37,19 @@ type Definition struct {
 	Raw     rawjson.Value
 	Fault   string
 	Dropped bool
+	// Task says whether a tool runs as a task.
+	Task schema.TaskSupport
 }
 
-// List fetches one of a server's lists. Fault says why it may be incomplete.
-func List(ctx context.Context, server *client.Client, kind ItemKind) (entries []Definition, fault string, err error) {
+// Listing is one of a server's lists.
+type Listing struct {
+	Entries []Definition
+	// Fault says why it may be incomplete, and Cache how long it is said to stay fresh.
+	Fault, Cache string
+}
+
+// List fetches one of a server's lists.
+func List(ctx context.Context, server *client.Client, kind ItemKind) (Listing, error) {
 	switch kind {
 	case Tool:
 		return define(ctx, server.ListTools, defineTool)
@@ -53,7 +63,7 @@ func List(ctx context.Context, server *client.Client, kind ItemKind) (entries []
 	return define(ctx, server.ListPrompts, definePrompt)
 }
 
-func define[T any](ctx context.Context, fetch func(context.Context, ...client.CallOption) (client.List[T], error), convert func(T) Definition) ([]Definition, string, error) {
+func define[T any](ctx context.Context, fetch func(context.Context, ...client.CallOption) (client.List[T], error), convert func(T) Definition) (Listing, error) {
 	list, err := fetch(ctx)
 	definitions := make([]Definition, len(list.Entries))
 	for i, entry := range list.Entries {
@@ -61,11 +71,11 @@ func define[T any](ctx context.Context, fetch func(context.Context, ...client.Ca
 		definition.Key, definition.Raw, definition.Fault, definition.Dropped = entry.Key, entry.Raw, entry.Fault, entry.Dropped
 		definitions[i] = definition
 	}
-	return definitions, list.Fault, err
+	return Listing{definitions, list.Fault, output.CacheHint(rawjson.Members(list.Rest))}, err
 }
 
 func defineTool(tool schema.Tool) Definition {
-	definition := Definition{Kind: Tool, Title: cmp.Or(tool.Title, tool.Annotations.Title), Description: tool.Description, Schema: tool.InputSchema}
+	definition := Definition{Kind: Tool, Title: cmp.Or(tool.Title, tool.Annotations.Title), Description: tool.Description, Schema: tool.InputSchema, Task: tool.Execution.TaskSupport}
 	stated := func(hint *bool) bool { return hint != nil && *hint }
 	switch hints := tool.Annotations; {
 	case stated(hints.ReadOnly):

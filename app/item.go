@@ -10,6 +10,7 @@ import (
 	"mcploupe/app/form"
 	"mcploupe/app/output"
 	"mcploupe/core/client"
+	"mcploupe/core/schema"
 	"mcploupe/internal/human"
 	"mcploupe/internal/rawjson"
 )
@@ -26,6 +27,8 @@ type Item struct {
 	Mark string
 	// Subscription is the URI that is subscribed to, if any.
 	Subscription string
+	// AsTask says that the user wants the tool run as a task.
+	AsTask bool
 
 	form                 *form.Form
 	lowerName, lowerText string
@@ -85,7 +88,7 @@ func (i *Item) Run() {
 	i.Catalog.touch()
 	switch i.Kind {
 	case Tool:
-		server.start(&i.Runs, callTool(name, arguments))
+		server.start(&i.Runs, callTool(name, arguments, i.RunsAsTask()))
 	case Prompt:
 		server.start(&i.Runs, getPrompt(name, arguments))
 	default:
@@ -96,8 +99,20 @@ func (i *Item) Run() {
 // ReadLink reads a resource that one of the item's results links to, and shows it in their place.
 func (i *Item) ReadLink(uri string) { i.Catalog.Server.start(&i.Runs, readResource(uri)) }
 
-func callTool(name string, arguments rawjson.Value) job {
+// MayBeTask reports whether the tool can run as a task. From 2026-07-28 on, the server decides that at each call.
+func (i *Item) MayBeTask() bool {
+	server := i.Catalog.Server.Info
+	return i.Kind == Tool && server.OffersTasks() && (server.Revision.Stateless() || i.Task == schema.TaskOptional || i.Task == schema.TaskRequired)
+}
+
+// RunsAsTask reports whether a task is asked for.
+func (i *Item) RunsAsTask() bool { return i.MayBeTask() && (i.AsTask || i.Task == schema.TaskRequired) }
+
+func callTool(name string, arguments rawjson.Value, asTask bool) job {
 	return func(ctx context.Context, server *client.Client, options []client.CallOption) (finish, error) {
+		if asTask {
+			options = append(options, client.AsTask())
+		}
 		answer, err := server.CallTool(ctx, name, arguments, options...)
 		return func(blocks output.Builder) Result {
 			result := Result{Blocks: blocks.Contents(answer.Content), raw: answer.Raw, IsError: answer.IsError, Checked: answer.Checked, Warnings: answer.Warnings}
@@ -113,7 +128,7 @@ func readResource(uri string) job {
 	return func(ctx context.Context, server *client.Client, options []client.CallOption) (finish, error) {
 		answer, err := server.ReadResource(ctx, uri, options...)
 		return func(blocks output.Builder) Result {
-			return Result{Blocks: blocks.Resources(answer.Contents), raw: answer.Raw}
+			return Result{Blocks: blocks.Resources(answer.Contents), raw: answer.Raw, Cache: output.CacheHint(rawjson.Members(answer.Raw))}
 		}, err
 	}
 }

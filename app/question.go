@@ -1,16 +1,31 @@
 package app
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"slices"
 
 	"mcploupe/app/form"
+	"mcploupe/app/sampling"
 	"mcploupe/core/client"
 	"mcploupe/core/schema"
+	"mcploupe/internal/rawjson"
 )
 
-// Question is an elicitation that waits for the user.
+// QuestionKind is what the user is asked for.
+type QuestionKind uint8
+
+// The kinds of question.
+const (
+	Eliciting QuestionKind = iota
+	Sampling               // with the conversation as its Message
+	SigningIn              // at its URL
+)
+
+// Question is something that waits for the user.
 type Question struct {
+	Kind QuestionKind
 	client.Question
 	Server *Server
 	// Form is nil where the user is sent to a URL.
@@ -19,6 +34,7 @@ type Question struct {
 	Aside bool
 
 	answer chan schema.ElicitResult
+	giveUp func()
 }
 
 func (s *Server) newQuestion(asked client.Question) *Question {
@@ -32,7 +48,24 @@ func (s *Server) newQuestion(asked client.Question) *Question {
 
 // ask runs on a goroutine of the client, and waits there for the user.
 func (s *Server) ask(ctx context.Context, asked client.Question) (schema.ElicitResult, error) {
-	question := s.newQuestion(asked)
+	return s.await(ctx, s.newQuestion(asked))
+}
+
+// sample has the user write the model's reply.
+func (s *Server) sample(ctx context.Context, asked client.Sampling) (json.RawMessage, error) {
+	question := s.newQuestion(client.Question{During: asked.During, Elicitation: schema.Elicitation{
+		Message:         sampling.Transcript(asked.Params),
+		RequestedSchema: rawjson.Value(`{"properties":{"reply":{"type":"string","title":"The model's reply"}},"required":["reply"]}`),
+	}})
+	question.Kind = Sampling
+	answer, err := s.await(ctx, question)
+	if err != nil || answer.Action != schema.ElicitAccept {
+		return nil, cmp.Or[error](err, sampling.ErrDeclined)
+	}
+	return sampling.Reply(rawjson.Plain(rawjson.Get(answer.Content, "reply"))), nil
+}
+
+func (s *Server) await(ctx context.Context, question *Question) (schema.ElicitResult, error) {
 	s.app.mail.put(func() { s.app.Questions = append(s.app.Questions, question) })
 	select {
 	case answer := <-question.answer:
@@ -59,6 +92,9 @@ func (q *Question) remove() {
 
 // Answer sends the user's answer. It fails only where some JSON in the form is half written.
 func (q *Question) Answer(action schema.ElicitAction) (err error) {
+	if q.giveUp != nil {
+		q.giveUp()
+	}
 	result := schema.ElicitResult{Action: action}
 	if action == schema.ElicitAccept && q.Form != nil {
 		if result.Content, err = q.Form.Value(); err != nil {

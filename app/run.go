@@ -24,8 +24,10 @@ type Run struct {
 	Started  time.Time
 	Took     time.Duration
 	Progress *schema.Progress
-	Result   *Result
-	Problem  *problem.Problem
+	// Task is set once the call has become one.
+	Task    *schema.Task
+	Result  *Result
+	Problem *problem.Problem
 	// Exchange is its row in the log, once it has been sent.
 	Exchange int64
 
@@ -44,6 +46,8 @@ type Result struct {
 	// Checked says that it was held against an output schema, and Warnings how it breaks it.
 	Checked  bool
 	Warnings []string
+	// Cache is how long the server says that it stays fresh.
+	Cache string
 
 	raw rawjson.Value
 }
@@ -114,6 +118,7 @@ func (s *Server) start(runs *Runs, work job) {
 		s.running = append(s.running, run)
 		options := []client.CallOption{
 			client.OnProgress(func(progress schema.Progress) { mail.putLatest(&run.progress, func() { run.Progress = &progress }) }),
+			client.OnTask(func(task schema.Task) { mail.put(func() { run.Task = &task }) }),
 			client.OnSent(func(exchange int64) { mail.put(func() { run.Exchange = exchange }) }),
 		}
 		s.app.running.Go(func() {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"sync"
+	"sync/atomic"
 
 	"mcploupe/app/eventlog"
 	"mcploupe/app/problem"
@@ -12,6 +13,7 @@ import (
 	"mcploupe/core/capture"
 	"mcploupe/core/client"
 	"mcploupe/core/schema"
+	"mcploupe/core/transport"
 	"mcploupe/internal/about"
 	"mcploupe/internal/human"
 	"mcploupe/internal/rawjson"
@@ -44,6 +46,8 @@ type Server struct {
 
 	// Local is set for the local server.
 	Local *Local
+	// SignIn is set for a URL, once connecting has been tried.
+	SignIn *SignIn
 
 	Store *capture.Store
 	Log   *eventlog.Log
@@ -56,11 +60,12 @@ type Server struct {
 	app  *App
 	link *link
 	// ended is closed once every earlier connection is over.
-	ended     chan struct{}
-	stopLog   context.CancelFunc
-	logEnded  chan struct{}
-	onConnect func()
-	running   []*Run
+	ended       chan struct{}
+	stopLog     context.CancelFunc
+	logEnded    chan struct{}
+	onConnect   func()
+	running     []*Run // completions counts the requests for suggestions.
+	completions int
 }
 
 // link is one connection. What arrives for a link that is no longer the server's is dropped.
@@ -71,11 +76,13 @@ type link struct {
 	dialed chan struct{}
 	// updates has a *latest for each subscribed URI.
 	updates sync.Map
+	roots   atomic.Pointer[[]schema.Root]
 }
 
 func (a *App) addServer(store *capture.Store, poll bool) *Server {
-	server := &Server{app: a, State: Disconnected, Store: store, Log: eventlog.New(store), ended: make(chan struct{}), logEnded: make(chan struct{})}
+	server := &Server{app: a, State: Disconnected, Secrets: secret.NewSet(nil), Store: store, Log: eventlog.New(store), ended: make(chan struct{}), logEnded: make(chan struct{})}
 	close(server.ended)
+	server.Log.SetSecrets(server.Secrets)
 	server.Tools, server.Resources, server.Prompts = newCatalog(server, Tool), newCatalog(server, Resource, Template), newCatalog(server, Prompt)
 	var following context.Context
 	following, server.stopLog = context.WithCancel(a.ctx)
@@ -96,11 +103,13 @@ func (s *Server) Connect() {
 	s.Disconnect()
 	current := &link{dialed: make(chan struct{})}
 	current.ctx, current.cancel = context.WithCancel(s.app.ctx)
-	s.link, s.State, s.Attempt, s.Secrets = current, Connecting, 1, s.Target.Secrets()
-	s.Log.SetSecrets(s.Secrets)
-
-	var err error
-	current.client, err = client.New(about.Client(), s.Target.Transport(), s.clientOptions(current)...)
+	s.link, s.State, s.Attempt = current, Connecting, 1
+	s.Secrets.Add(s.Target.Credentials()...)
+	current.roots.Store(new(s.Target.ListRoots()))
+	way, err := s.open()
+	if err == nil {
+		current.client, err = client.New(about.Client(), way, s.clientOptions(current)...)
+	}
 	earlier, explain := s.ended, s.explainer()
 	s.app.running.Go(func() {
 		defer close(current.dialed)
@@ -112,14 +121,25 @@ func (s *Server) Connect() {
 	})
 }
 
+func (s *Server) open() (transport.Transport, error) {
+	way, authorizer, err := s.Target.Open(oauth.Config{Vault: &s.app.vault, Capture: s.Store, Secrets: s.Secrets, Visit: s.visit})
+	if s.SignIn = nil; authorizer == nil {
+		return way, err
+	}
+	s.SignIn = &SignIn{Authorizer: authorizer, server: s}
+	overHTTP := way.(transport.HTTP)
+	overHTTP.Authorizer = s.SignIn
+	return overHTTP, nil
+}
+
 // explainer returns a function that can explain this server's errors off the UI thread.
 func (s *Server) explainer() func(error) *problem.Problem {
-	server, store := s.Target, s.Store
+	server, secrets, store := s.Target, s.Secrets, s.Store
 	return func(err error) *problem.Problem {
 		if err == nil {
 			return nil
 		}
-		return problem.From(err, server, store)
+		return problem.From(err, server, secrets, store)
 	}
 }
 
@@ -136,7 +156,7 @@ func (s *Server) clientOptions(current *link) []client.Option {
 	explain := s.explainer()
 	return append(s.Target.ClientOptions(),
 		client.WithCapture(s.Store),
-		client.WithElicitation(s.ask),
+		client.WithElicitation(s.ask), client.WithSampling(s.sample), client.WithRoots(current.listRoots),
 		client.OnAttempt(func(number int) { s.onLink(current, func() { s.Attempt = number }) }),
 		client.OnDisconnect(func(reason *client.Error) {
 			failure := explain(reason)

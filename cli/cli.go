@@ -56,7 +56,8 @@ func newRoot(console *console, window Window) *cobra.Command {
 	root.SetOut(console.stdout)
 	root.SetErr(console.stderr)
 	root.PersistentFlags().BoolVar(&console.json, "json", false, "write output for programs")
-	root.AddCommand(infoCommand(console), listCommand(console), callCommand(console), readCommand(console), sendCommand(console), showCommand(console), serveCommand(console))
+	root.AddCommand(infoCommand(console), listCommand(console), callCommand(console), readCommand(console), promptCommand(console),
+		completeCommand(console), sendCommand(console), logoutCommand(console), showCommand(console), serveCommand(console))
 	if window != nil {
 		addWindow(root, window)
 	}

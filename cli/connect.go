@@ -2,20 +2,29 @@ package cli
 
 import (
 	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"mcploupe/app/sampling"
 	"mcploupe/core/capture"
 	"mcploupe/core/client"
+	"mcploupe/core/schema"
 	"mcploupe/core/server"
 	"mcploupe/internal/about"
+	"mcploupe/internal/rawjson"
 )
 
 // connectFlags are the flags of every command that talks to a server.
 type connectFlags struct {
 	targetFlags
-	capture string
-	elicit  string
+	capture        string
+	elicit, sample string
+	logLevel       string
+	login          bool
 }
 
 const captureUsage = "record everything to this `file`, adding to it if it is a capture"
@@ -30,6 +39,9 @@ func connecting(console *console, cmd *cobra.Command, own int, prepare func(args
 	flags.register(cmd)
 	cmd.Flags().StringVar(&flags.capture, "capture", "", captureUsage)
 	cmd.Flags().StringVar(&flags.elicit, "elicit", "", "answer questions without asking: `accept|decline|cancel`")
+	cmd.Flags().StringVar(&flags.sample, "sample", "", "answer sampling requests with this `text`")
+	cmd.Flags().StringVar(&flags.logLevel, "log-level", "", "show the server's log messages of this `level` and above")
+	cmd.Flags().BoolVar(&flags.login, "login", false, "sign in by OAuth if the server asks for it")
 	cmd.DisableFlagsInUseLine = true
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		target, err := flags.target(cmd, args, own)
@@ -47,13 +59,9 @@ func connecting(console *console, cmd *cobra.Command, own int, prepare func(args
 }
 
 func (f *connectFlags) connect(ctx context.Context, console *console, act action) error {
-	options := console.server.ClientOptions()
-	elicit, err := console.elicitation(f.elicit)
+	options, err := f.clientOptions(console)
 	if err != nil {
 		return err
-	}
-	if elicit != nil {
-		options = append(options, client.WithElicitation(elicit))
 	}
 	store, closeCapture, err := console.capture(f.capture)
 	if err != nil {
@@ -69,7 +77,11 @@ func (f *connectFlags) connect(ctx context.Context, console *console, act action
 		defer stop()
 		console.server.Local = local.Transport()
 	}
-	connected, err := client.New(about.Client(), console.server.Transport(), options...)
+	way, _, err := console.server.Open(console.signIn(store, f.login))
+	if err != nil {
+		return err
+	}
+	connected, err := client.New(about.Client(), way, options...)
 	if err != nil {
 		return err
 	}
@@ -77,7 +89,43 @@ func (f *connectFlags) connect(ctx context.Context, console *console, act action
 	if err := connected.Connect(ctx); err != nil {
 		return err
 	}
+	if f.logLevel != "" && connected.Server().Capabilities.Logging == nil {
+		console.warn("the server does not offer logging")
+	} else if f.logLevel != "" {
+		if err := connected.SetLogLevel(ctx, schema.LogLevel(f.logLevel)); err != nil {
+			return err
+		}
+	}
 	return act(ctx, connected)
+}
+
+// clientOptions offers the server only what the flags, or a person at the terminal, can answer.
+func (f *connectFlags) clientOptions(console *console) ([]client.Option, error) {
+	options, person := console.server.ClientOptions(), console.interview()
+	elicit, err := console.elicitation(f.elicit, person)
+	if elicit != nil {
+		options = append(options, client.WithElicitation(elicit))
+	}
+	if f.sample != "" {
+		options = append(options, client.WithSampling(func(context.Context, client.Sampling) (json.RawMessage, error) { return sampling.Reply(f.sample), nil }))
+	} else if person != nil {
+		options = append(options, client.WithSampling(person.sample))
+	}
+	if roots := console.server.ListRoots(); len(roots) > 0 {
+		options = append(options, client.WithRoots(func(context.Context) ([]schema.Root, error) { return roots, nil }))
+	}
+	if f.logLevel = strings.ToLower(f.logLevel); f.logLevel == "" {
+		return options, err
+	}
+	if !slices.Contains(schema.LogLevels(), schema.LogLevel(f.logLevel)) {
+		return nil, fmt.Errorf("--log-level: %q is not one of %v", f.logLevel, schema.LogLevels())
+	}
+	return append(options, client.OnNotification(func(method string, params json.RawMessage) {
+		if method == schema.NotifyLog {
+			message := rawjson.Members(params)
+			console.say(dim, message.Text("level")+": "+rawjson.Plain(message.Get("data"))+"\n")
+		}
+	})), err
 }
 
 // capture opens the file of --capture. Without one, the store is nil and records nothing.

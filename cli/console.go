@@ -117,6 +117,12 @@ func (c *console) say(colour colour, text string) {
 
 func (c *console) warn(text string) { c.say(yellow, "warning: "+text+"\n") }
 
+func (c *console) cacheHint(hint string) {
+	if hint != "" && !c.json {
+		c.say(dim, "The server says that this is "+hint+".\n")
+	}
+}
+
 // progress asks for progress, which keeps a long call alive, and draws it on a terminal.
 func (c *console) progress() client.CallOption {
 	if c.json || !isTerminal(c.stderr) {

@@ -4,12 +4,14 @@ import (
 	"bufio"
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"strings"
 	"sync"
 
 	"mcploupe/app/form"
+	"mcploupe/app/sampling"
 	"mcploupe/core/client"
 	"mcploupe/core/schema"
 	"mcploupe/internal/rawjson"
@@ -19,7 +21,7 @@ type elicitHandler = func(context.Context, client.Question) (schema.ElicitResult
 
 // elicitation returns the handler for --elicit. Without the flag it asks on a
 // terminal, and elsewhere there is no handler.
-func (c *console) elicitation(flag string) (elicitHandler, error) {
+func (c *console) elicitation(flag string, person *interview) (elicitHandler, error) {
 	switch action := schema.ElicitAction(strings.ToLower(flag)); action {
 	case schema.ElicitAccept, schema.ElicitDecline, schema.ElicitCancel:
 		return func(_ context.Context, question client.Question) (schema.ElicitResult, error) {
@@ -29,8 +31,8 @@ func (c *console) elicitation(flag string) (elicitHandler, error) {
 			return answerWithDefaults(action, question)
 		}, nil
 	case "":
-		if input, ok := c.stdin.(*os.File); ok && isTerminal(input) && isTerminal(c.stderr) {
-			return (&interview{console: c, input: bufio.NewReader(input)}).ask, nil
+		if person != nil {
+			return person.ask, nil
 		}
 		return nil, nil
 	}
@@ -53,6 +55,24 @@ type interview struct {
 	input *bufio.Reader
 	// typed is set while a line is being read. A withdrawn question leaves it to the next.
 	typed chan *string
+}
+
+// interview returns nil unless there is a terminal.
+func (c *console) interview() *interview {
+	if input, ok := c.stdin.(*os.File); ok && isTerminal(input) && isTerminal(c.stderr) {
+		return &interview{console: c, input: bufio.NewReader(input)}
+	}
+	return nil
+}
+
+func (i *interview) sample(ctx context.Context, asked client.Sampling) (json.RawMessage, error) {
+	i.turn.Lock()
+	defer i.turn.Unlock()
+	i.say(bold, "The server asks for a model's reply to:\n")
+	if reply, _ := i.line(ctx, sampling.Transcript(asked.Params)+"\nYour reply, or nothing to decline: "); reply != "" {
+		return sampling.Reply(reply), nil
+	}
+	return nil, sampling.ErrDeclined
 }
 
 func (i *interview) ask(ctx context.Context, question client.Question) (schema.ElicitResult, error) {

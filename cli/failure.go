@@ -64,7 +64,7 @@ func (c *console) explain(err error) {
 	report := describe(err)
 	c.say(red, "error: ")
 	c.say(plain, report.Message+"\n")
-	for _, section := range problem.From(err, c.server, nil).Evidence {
+	for _, section := range problem.From(err, c.server, c.secrets, nil).Evidence {
 		c.say(dim, "\n"+section.Title+":\n")
 		c.say(plain, "  "+strings.ReplaceAll(section.Text, "\n", "\n  ")+"\n")
 	}

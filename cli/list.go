@@ -32,9 +32,10 @@ func listCommand(console *console) *cobra.Command {
 			return nil, usage(cmd, fmt.Sprintf("there is no list of %q", args[0]))
 		}
 		return func(ctx context.Context, server *client.Client) error {
-			entries, fault, err := app.List(ctx, server, list.kind)
+			listing, err := app.List(ctx, server, list.kind)
 			if err == nil {
-				printList(console, list.member, entries, fault)
+				printList(console, list.member, listing.Entries, listing.Fault)
+				console.cacheHint(listing.Cache)
 			}
 			return err
 		}, nil

@@ -5,7 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"mcploupe/app/output"
 	"mcploupe/core/client"
+	"mcploupe/internal/rawjson"
 )
 
 func readCommand(console *console) *cobra.Command {
@@ -20,6 +22,7 @@ func readCommand(console *console) *cobra.Command {
 				console.printRaw(result.Raw)
 			default:
 				console.printBlocks(terminalBlocks.Resources(result.Contents))
+				console.cacheHint(output.CacheHint(rawjson.Members(result.Raw)))
 			}
 			return nil
 		}, nil

@@ -1,15 +1,18 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"strings"
+	"os"
 
 	"github.com/spf13/cobra"
 
 	"mcploupe/app/target"
 	"mcploupe/internal/human"
 )
+
+const secretVariable = "MCPLOUPE_CLIENT_SECRET"
 
 // targetFlags are the flags that say how to connect.
 type targetFlags struct {
@@ -26,7 +29,19 @@ func (f *targetFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.connectTimeout, "init-timeout", target.FormatDuration(f.settings.ConnectTimeout), "`time` for each attempt to connect")
 	flags.IntVar(&f.settings.Retries, "retries", f.settings.Retries, "how often connecting is tried again")
 	flags.StringVar(&f.revision, "protocol", target.Auto, "the protocol's `revision`, or auto to detect it")
-	flags.StringVar(&f.transport, "transport", target.Auto, "for a URL: `auto|http`")
+	flags.StringVar(&f.transport, "transport", target.Auto, "for a URL: `auto|http|sse`")
+	flags.StringVar(&f.settings.CACert, "ca-cert", "", "trust the authorities in this PEM `file` too")
+	flags.StringVar(&f.settings.ClientCert, "client-cert", "", "present the certificate in this PEM `file`")
+	flags.StringVar(&f.settings.ClientKey, "client-key", "", "the `file` with its key, if that is another")
+	flags.StringArrayVar(&f.settings.Roots, "root", nil, "offer the server this `folder` or URI as a root; repeatable")
+	signIn := &f.settings.OAuth
+	flags.StringVar(&signIn.ID, "client-id", "", "the `id` of a pre-registered OAuth client")
+	flags.StringVar(&signIn.Secret, "client-secret", "", "its `secret`; better given in "+secretVariable)
+	flags.StringVar(&signIn.KeyFile, "client-key-file", "", "a PEM `file` with its private key, in place of a secret")
+	flags.StringVar(&signIn.MetadataURL, "client-metadata-url", "", "the `address` of a client ID metadata document")
+	flags.BoolVar(&signIn.Machine, "client-credentials", false, "sign in as the client itself, with no browser")
+	flags.StringVar(&signIn.Scope, "scope", "", "the OAuth `scopes` to ask for")
+	flags.StringVar(&signIn.RedirectURL, "redirect-url", "", "the loopback `address` that the client is registered with")
 	flags.StringArrayVar(&f.headers, "header", nil, "an HTTP header, as `'Name: value'`; repeatable")
 	flags.StringArrayVar(&f.settings.Env, "env", nil, "a variable for the command, as `KEY=VALUE`; repeatable")
 	flags.StringVar(&f.settings.Dir, "cwd", "", "the command's working `folder`")
@@ -65,8 +80,11 @@ func (f *targetFlags) target(cmd *cobra.Command, args []string, own int) (server
 	if server.ConnectTimeout, err = human.ParseDuration(f.connectTimeout); err != nil {
 		return server, fmt.Errorf("--init-timeout: %w", err)
 	}
-	if !strings.EqualFold(f.transport, target.Auto) && !strings.EqualFold(f.transport, "http") {
-		return server, fmt.Errorf("--transport: %q is not auto or http", f.transport)
+	if server.Style, err = target.ParseStyle(f.transport); err != nil {
+		return server, fmt.Errorf("--transport: %w", err)
+	}
+	if server.OAuth.ID != "" {
+		server.OAuth.Secret = cmp.Or(server.OAuth.Secret, os.Getenv(secretVariable))
 	}
 	if server.Revision, err = target.ParseRevision(f.revision); err != nil {
 		return server, err

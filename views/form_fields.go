@@ -117,8 +117,10 @@ func (v *formView) control(field *form.Field) fyne.CanvasObject {
 		return container.NewStack(rail, widget.Indent(14, inside))
 	}
 	var editor *bigEntry
+	suggest := func() {}
 	editor = newBigEntry(v.w, field.Placeholder(), func(text string) {
 		v.change(func() { field.SetText(text) })
+		suggest()
 		if text == "" {
 			editor.entry.SetPlaceHolder(field.Placeholder())
 		}
@@ -128,7 +130,12 @@ func (v *formView) control(field *form.Field) fyne.CanvasObject {
 	}
 	editor.put(field.Text())
 	v.register(field, editor.entry)
-	return editor.view
+	if v.complete == nil {
+		return editor.view
+	}
+	offers := newSuggestions(v, field, editor)
+	suggest = offers.ask
+	return widget.Column(4, editor.view, offers.view)
 }
 
 func (v *formView) oneOf(field *form.Field) fyne.CanvasObject {

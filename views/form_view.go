@@ -16,6 +16,8 @@ type formView struct {
 	submit, edited func()
 	// byTitle labels fields for whoever answers a question, not for whoever wrote the schema.
 	byTitle bool
+	// complete, if set, gets suggestions for a field.
+	complete func(*form.Field, func([]string))
 
 	form             *form.Form
 	layout, revision int

@@ -2,6 +2,7 @@ package views
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -46,6 +47,7 @@ type itemView struct {
 	jsonPage                 fyne.CanvasObject
 	schema                   *widget.Viewer
 	runButton, subscribeChip *widget.Button
+	asTask, example          *widget.Button
 }
 
 func newItemView(page *serverPage) *itemView {
@@ -67,10 +69,18 @@ func newItemView(page *serverPage) *itemView {
 	v.runButton = widget.NewButton("Run", widget.Primary, v.run).WithHint(shortcutText("Enter"))
 	v.subscribeChip = widget.NewButton("Subscribe", widget.Plain, func() { v.item.ToggleSubscription() })
 
+	v.asTask = widget.NewButton("As a task", widget.Check, func() {
+		v.item.AsTask = !v.item.AsTask
+		v.refresh()
+	})
+	v.example = widget.NewButton("Example", widget.Link, func() {
+		v.item.Form().FillExample()
+		v.refresh()
+	})
 	v.scroll = widget.Scroll(widget.Pad(10, 12, v.form.view))
 	v.jsonPage = widget.Scroll(widget.Pad(10, 12, widget.Column(4, v.json.view, v.jsonProblems)))
 	head := widget.Pad(0, 12, widget.Column(2, widget.AtLeast(0, 4, widget.Slot()), v.name, v.badges, v.uri, v.description, widget.Row(0, v.more), v.fault))
-	foot := widget.Pad(widget.Gap, 12, widget.Row(widget.Gap, v.runButton, v.subscribeChip))
+	foot := widget.Pad(widget.Gap, 12, widget.Row(widget.Gap, v.runButton, v.subscribeChip, v.asTask, widget.Spacer(), v.example))
 	v.view = widget.Column(0, head, v.tabs, widget.Grow(v.slot), widget.Rule(), foot)
 	return v
 }
@@ -91,6 +101,12 @@ func (v *itemView) refresh() {
 	v.subscribeChip.Set(map[bool]string{true: "Subscribe", false: "Unsubscribe"}[item.Subscription == ""], false)
 	widget.SetVisible(v.subscribeChip, item.CanSubscribe())
 
+	v.asTask.Set(v.asTask.Text, item.RunsAsTask())
+	widget.SetVisible(v.asTask, item.MayBeTask())
+	widget.SetVisible(v.example, item.Kind == app.Tool && slices.ContainsFunc(item.Form().Root.Children, func(field *form.Field) bool { return field.Required }))
+	if v.form.complete = nil; item.CanComplete() {
+		v.form.complete = item.Complete
+	}
 	if item.Kind == app.Resource {
 		v.tabs.SetNames("Definition")
 	} else {

@@ -7,12 +7,27 @@ import (
 	"mcploupe/app"
 	"mcploupe/app/target"
 	"mcploupe/core/schema"
+	"mcploupe/core/transport"
 	"mcploupe/internal/human"
 	"mcploupe/views/widget"
 )
 
-// showOptions edits the options of the current server, or of the one being added.
+const (
+	tabCommand = "Command"
+	tabHTTP    = "HTTP"
+	tabSignIn  = "Authorization"
+)
+
 func (w *window) showOptions() {
+	if _, isAddress := target.Address(w.bar.line.Text); isAddress {
+		w.showOptionsAt(tabHTTP)
+	} else {
+		w.showOptionsAt(tabCommand)
+	}
+}
+
+// showOptionsAt edits the options of the current server, or of the one being added.
+func (w *window) showOptionsAt(tab string) {
 	server, edited := w.app.Current, &w.app.Draft
 	if server != nil && server.State == app.Recorded {
 		return
@@ -22,38 +37,21 @@ func (w *window) showOptions() {
 		edited = &server.Target
 	}
 	typed := edited.Settings()
+	pages, slot, mistake := w.optionPages(&typed), widget.Slot(), widget.NewText("", widget.Style{})
 	var dialog *widget.Dialog
-	labelled := func(label, hint string, control fyne.CanvasObject) fyne.CanvasObject {
-		return widget.Column(2, widget.NewLabel(widget.Say(label, widget.Style{}), widget.Say(hint, widget.Style{Color: widget.Muted, Size: 12})), control)
+	var tabs *widget.Tabs
+	tabs = widget.NewTabs(func() {
+		w.replace(slot, pages[tabs.Current()])
+		w.focusFirstEntry(slot)
+	}, tabCommand, tabHTTP, tabSignIn)
+	revisions := []string{target.Auto}
+	for _, revision := range schema.Revisions() {
+		revisions = append(revisions, string(revision))
 	}
-	entry := func(value *string, placeholder string) *widget.Entry {
-		field := widget.NewEntry(placeholder, func(text string) { *value = text })
-		field.Put(*value)
-		return field
-	}
-
-	var revision *widget.Button
-	revision = widget.NewMenuButton(typed.Revision, widget.Field, func() (items []*fyne.MenuItem) {
-		for _, choice := range append([]schema.Revision{target.Auto}, schema.Revisions()...) {
-			items = append(items, fyne.NewMenuItem(string(choice), func() {
-				typed.Revision = string(choice)
-				revision.Set(typed.Revision, true)
-			}))
-		}
-		return items
-	})
-	revision.On = true
-	env, headers := entry(&typed.Env, "LOG_LEVEL=debug").Mono().Lines(3, 3), entry(&typed.Headers, "Authorization: Bearer …").Mono().Lines(3, 3)
-	mistake := widget.NewText("", widget.Style{})
-	body := widget.Column(10,
-		labelled("Environment", "for a command; KEY=VALUE on each line", env),
-		labelled("Working folder", "for a command", entry(&typed.Dir, "the folder that this app was started in")),
-		labelled("Headers", "for a URL; Name: value on each line", headers),
-		container.NewGridWithColumns(4,
-			labelled("Revision", "", revision), labelled("Request timeout", "", entry(&typed.Timeout, "")),
-			labelled("Connect timeout", "", entry(&typed.ConnectTimeout, "")), labelled("Retries", "", entry(&typed.Retries, ""))),
+	body := widget.Column(10, tabs, widget.AtLeast(0, 250, slot), widget.Rule(), container.NewGridWithColumns(4,
+		labelled("Revision", "", choiceOf(&typed.Revision, revisions...)), labelled("Request timeout", "", entryOf(&typed.Timeout, "")),
+		labelled("Connect timeout", "", entryOf(&typed.ConnectTimeout, "")), labelled("Retries", "", entryOf(&typed.Retries, ""))),
 		mistake)
-
 	apply := widget.NewButton("Apply", widget.Primary, func() {
 		next, err := edited.WithSettings(typed)
 		if err != nil {
@@ -70,12 +68,32 @@ func (w *window) showOptions() {
 		apply.Text = "Apply and connect"
 	}
 	foot := widget.Row(widget.Gap, widget.Spacer(), widget.NewButton("Cancel", widget.Plain, w.closing(&dialog, nil)), apply)
-	dialog = widget.NewDialog(620, widget.NewLabel(widget.Say("Connection options", widget.Heading)), body, foot)
+	dialog = widget.NewDialog(660, widget.NewLabel(widget.Say("Connection options", widget.Heading)), body, foot)
 	dialog.OnMain = apply.OnTapped
 	w.open(dialog)
-	if _, isAddress := target.Address(w.bar.line.Text); isAddress {
-		w.focus(headers)
-	} else {
-		w.focus(env)
+	tabs.Choose(tab)
+}
+
+func (w *window) optionPages(typed *target.Settings) map[string]fyne.CanvasObject {
+	pair := func(first, second fyne.CanvasObject) fyne.CanvasObject {
+		return container.NewGridWithColumns(2, first, second)
+	}
+	client := &typed.OAuth
+	secret := entryOf(&client.Secret, "")
+	secret.Password = true
+	return map[string]fyne.CanvasObject{
+		tabCommand: widget.Column(10,
+			labelled("Environment", "KEY=VALUE on each line", entryOf(&typed.Env, "LOG_LEVEL=debug").Mono().Lines(4, 4)),
+			labelled("Working folder", "", entryOf(&typed.Dir, "the folder that this app was started in"))),
+		tabHTTP: widget.Column(10,
+			labelled("Headers", "Name: value on each line", entryOf(&typed.Headers, "Authorization: Bearer …").Mono().Lines(4, 4)),
+			pair(labelled("Transport", "http is Streamable HTTP, sse the older one", choiceOf(&typed.Style, target.Auto, string(transport.Streamable), string(transport.SSE))),
+				labelled("CA certificate", "PEM", w.fileOf(&typed.CACert))),
+			pair(labelled("Client certificate", "PEM", w.fileOf(&typed.ClientCert)), labelled("Its key", "if in another file", w.fileOf(&typed.ClientKey)))),
+		tabSignIn: widget.Column(10,
+			pair(labelled("Client id", "", entryOf(&client.ID, "registered on the spot")), labelled("Client secret", "", secret)),
+			pair(labelled("Scope", "", entryOf(&client.Scope, "what the server asks for")), labelled("Private key", "PEM, in place of a secret", w.fileOf(&client.KeyFile))),
+			pair(labelled("Client metadata document", "", entryOf(&client.MetadataURL, "https://…")), labelled("Redirect address", "", entryOf(&client.RedirectURL, "http://127.0.0.1:7392/callback"))),
+			checkOf(&client.Machine, "Client credentials: sign in with no browser")),
 	}
 }

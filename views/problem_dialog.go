@@ -83,6 +83,8 @@ func (w *window) remedy(alert app.Alert) action {
 		return action{"Connect to that address", func() { server.FollowRedirect(alert.Redirect) }}
 	case len(alert.Visit) > 0:
 		return action{"Show the address", func() { server.Offer(alert.Visit) }}
+	case alert.Kind != client.ErrInvalidArgument && server.SignIn != nil && server.Log.SignIn.State().Shown > 0 && alert.Refused:
+		return action{"Show the steps of signing in", func() { w.page().show(paneSignIn) }}
 	case alert.NeedsSettings:
 		return action{"Connection options…", w.showOptions}
 	case repeatable && server.State == app.Connected:

@@ -59,14 +59,22 @@ func (w *window) showQuestion(question *app.Question) *questionDialog {
 			}
 		}
 	}
-	during := "It is not part of any call."
-	if question.During != "" {
+	title, during := question.Server.Name+" asks", "It is not part of any call."
+	if question.Kind == app.Sampling {
+		title += " for a model's reply"
+	}
+	if question.Kind == app.SigningIn {
+		title, during = "Sign in to "+question.Server.Name, "This closes by itself once you have signed in."
+	} else if question.During != "" {
 		during = "During " + question.During
 	}
 	head := widget.Column(0,
-		widget.Row(widget.Gap, widget.Grow(widget.NewLabel(widget.Say(question.Server.Name+" asks", widget.Heading))), q.queue),
+		widget.Row(widget.Gap, widget.Grow(widget.NewLabel(widget.Say(title, widget.Heading))), q.queue),
 		widget.NewLabel(widget.Say(during, widget.Quiet)))
-	body := widget.Column(12, widget.Excerpt(document.Plain(question.Server.Secrets.Text(question.Message)), widget.Style{}))
+	body := widget.Column(12)
+	if question.Message != "" {
+		body.Add(widget.Excerpt(document.Plain(question.Server.Secrets.Text(question.Message)), widget.Style{}))
+	}
 
 	accept := widget.NewButton("Accept", widget.Primary, answer(schema.ElicitAccept)).WithHint(shortcutText("Enter"))
 	var first fyne.Focusable
@@ -80,11 +88,12 @@ func (w *window) showQuestion(question *app.Question) *questionDialog {
 		first = fields.first()
 	}
 	aside := widget.NewButton("Put aside", widget.Plain, func() { w.setQuestionsAside(true) }).WithHint("Esc")
-	foot := widget.Row(widget.Gap, aside, widget.Spacer(),
-		widget.NewButton("Cancel", widget.Plain, answer(schema.ElicitCancel)), widget.NewButton("Decline", widget.Plain, answer(schema.ElicitDecline)), accept)
-
-	q.dialog = widget.NewDialog(600, head, body, foot)
-	q.dialog.OnMain, q.dialog.OnEscape = accept.OnTapped, aside.OnTapped
+	cancel, decline := widget.NewButton("Cancel", widget.Plain, answer(schema.ElicitCancel)), widget.NewButton("Decline", widget.Plain, answer(schema.ElicitDecline))
+	cancel.Hidden, decline.Hidden, accept.Hidden = question.Kind == app.Sampling, question.Kind == app.SigningIn, question.Kind == app.SigningIn
+	q.dialog = widget.NewDialog(600, head, body, widget.Row(widget.Gap, aside, widget.Spacer(), cancel, decline, accept))
+	if q.dialog.OnEscape = aside.OnTapped; !accept.Hidden {
+		q.dialog.OnMain = accept.OnTapped
+	}
 	w.open(q.dialog)
 	w.focus(first)
 	return q

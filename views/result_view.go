@@ -1,6 +1,7 @@
 package views
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -127,6 +128,8 @@ func statusOf(run *app.Run) []widget.Span {
 	switch {
 	case run == nil:
 		return outcome("", "The result appears here.", widget.Muted)
+	case run.Running() && run.Task != nil:
+		return outcome("◐", "Task "+human.Line(strings.ReplaceAll(string(run.Task.Status), "_", " "), 40), widget.Accent, human.Line(cmp.Or(run.Task.Message, run.Task.ID), 200))
 	case run.Running() && run.Progress == nil:
 		return outcome("◐", "Running", widget.Accent, "since "+run.Started.Format(time.TimeOnly))
 	case run.Running():
@@ -145,6 +148,12 @@ func statusOf(run *app.Run) []widget.Span {
 		return outcome("✓", "Sent", widget.Good)
 	}
 	facts := []string{human.Duration(run.Took), human.Size(run.Result.Size)}
+	if run.Task != nil {
+		facts = append(facts, "as a task")
+	}
+	if run.Result.Cache != "" {
+		facts = append(facts, run.Result.Cache)
+	}
 	switch {
 	case run.Result.IsError:
 		return outcome("✗", "Tool error", widget.Bad, facts...)

@@ -2,6 +2,7 @@ package views
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"fyne.io/fyne/v2"
@@ -17,12 +18,14 @@ const (
 	paneResources = "Resources"
 	panePrompts   = "Prompts"
 	paneTimeline  = "Timeline"
+	// paneSignIn is a tab only for a server with a URL.
+	paneSignIn = "Authorization"
 	// paneLog is a tab only for a capture, which has no catalogue to share the room with.
 	paneLog = "Event log"
 )
 
 // paneNames is in the order of Ctrl+1 and on.
-var paneNames = []string{paneServer, paneTools, paneResources, panePrompts, paneTimeline}
+var paneNames = []string{paneServer, paneTools, paneResources, panePrompts, paneTimeline, paneSignIn}
 
 // pane is what a tab of a server shows.
 type pane interface {
@@ -33,6 +36,14 @@ type pane interface {
 	search()
 	runs() *app.Runs
 }
+
+// passivePane is the part of a pane that has nothing to run or search.
+type passivePane struct{ view fyne.CanvasObject }
+
+func (p passivePane) object() fyne.CanvasObject { return p.view }
+func (passivePane) run()                        {}
+func (passivePane) search()                     {}
+func (passivePane) runs() *app.Runs             { return nil }
 
 // serverPage is all that is shown of one server. Each has its own, so that
 // going to another and back loses no scrolling or selection.
@@ -58,7 +69,7 @@ func newServerPage(w *window, server *app.Server) *serverPage {
 	p.log = newLogPane(p)
 	p.catalogs = map[string]*app.Catalog{paneTools: server.Tools, paneResources: server.Resources, panePrompts: server.Prompts}
 	p.timeline, p.held, p.body = newTimelinePane(p), newHoldBar(w), widget.Slot()
-	p.panes = map[string]pane{paneServer: newServerPane(p), paneTimeline: p.timeline, paneLog: p.log}
+	p.panes = map[string]pane{paneServer: newServerPane(p), paneTimeline: p.timeline, paneLog: p.log, paneSignIn: newSignInPane(p)}
 	for name, catalog := range p.catalogs {
 		p.panes[name] = newCatalogPane(p, catalog)
 	}
@@ -84,7 +95,7 @@ func (p *serverPage) refresh() {
 	p.refreshTabs()
 	p.refreshNotice()
 	p.held.refresh(p.server)
-	if tab := p.tabs.Current(); tab == paneTimeline || tab == paneLog {
+	if tab := p.tabs.Current(); tab == paneTimeline || tab == paneLog || tab == paneSignIn {
 		p.w.replace(p.body, p.pane().object())
 	} else {
 		p.w.replace(p.body, p.withLog)
@@ -110,12 +121,12 @@ func (p *serverPage) refreshTabs() {
 			tabs[i].Note = strconv.Itoa(len(catalog.Items))
 		}
 	}
-	p.tabs.Set(tabs...)
+	p.tabs.Set(slices.DeleteFunc(tabs, func(tab widget.Tab) bool { return tab.Name == paneSignIn && p.server.SignIn == nil })...)
 }
 
 // showLog goes to a tab that has the event log in view.
 func (p *serverPage) showLog() {
-	if p.tabs.Current() == paneTimeline {
+	if tab := p.tabs.Current(); tab == paneTimeline || tab == paneSignIn {
 		p.show(map[bool]string{true: paneLog, false: paneTools}[p.server.State == app.Recorded])
 	}
 }

@@ -22,6 +22,7 @@ type serverPane struct {
 	facts        *fyne.Container
 	said         []byte
 	level        *widget.Button
+	roots        *widget.Entry
 	instructions *widget.Viewer
 
 	method *widget.Entry
@@ -37,6 +38,9 @@ func newServerPane(page *serverPage) *serverPane {
 		}
 		return items
 	})
+	s.roots = widget.NewEntry("Folders that the server may work in, one on each line", nil).Mono().Lines(1, 4)
+	s.roots.Put(strings.Join(page.server.Target.Roots, "\n"))
+	s.roots.OnEnter = s.setRoots
 	s.method = widget.NewEntry("A method, such as tools/list", nil).Mono()
 	s.method.OnEnter = s.run
 	s.params = newBigEntry(page.w, "Its params as a JSON object, if it has any", func(string) {}).code(3, 10)
@@ -81,12 +85,15 @@ func (s *serverPane) describe(server *app.Server) fyne.CanvasObject {
 		widget.Row(widget.Gap, widget.Grow(widget.Column(0,
 			widget.NewLabel(widget.Say(server.Name, widget.Heading)),
 			widget.NewText(human.Line(info.Info.Name+" "+info.Info.Version, 200), widget.Quiet))), controls),
-		fact("REVISION", widget.NewText(string(info.Revision)+era+", over "+server.Target.TransportName(), widget.Style{})),
+		fact("REVISION", widget.NewText(string(info.Revision)+era+", over "+server.Target.TransportName(info), widget.Style{})),
 		fact("CAPABILITIES", widget.NewText(human.Cut(cmp.Or(strings.Join(app.Capabilities(info), "  ·  "), "none"), 600), widget.Style{})),
+		fact("ROOTS", widget.Row(widget.Gap, widget.Grow(s.roots), widget.NewButton("Set", widget.Plain, s.setRoots))),
 		widget.NewLabel(widget.Say("INSTRUCTIONS", widget.Small)))
 	s.instructions.SetDocument(document.Plain(server.Secrets.Text(cmp.Or(info.Instructions, "none"))))
 	return widget.Column(-10, widget.Pad(widget.Gap, 11, facts), widget.Grow(s.instructions.View))
 }
+
+func (s *serverPane) setRoots() { s.page.server.SetRoots(s.roots.Text) }
 
 func (s *serverPane) compose(method, params string) {
 	s.method.Put(human.Cut(method, widget.MaxEntryBytes))

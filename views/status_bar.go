@@ -45,7 +45,7 @@ func (s *statusBar) refresh() {
 	parts := []string{server.Name, string(server.State)}
 	if server.State == app.Connected {
 		name := human.Line(server.Info.Info.Name+" "+server.Info.Info.Version, 120)
-		parts = []string{cmp.Or(name, server.Name), string(server.Info.Revision), server.Target.TransportName()}
+		parts = []string{cmp.Or(name, server.Name), string(server.Info.Revision), server.Target.TransportName(server.Info)}
 	}
 	if server.Local != nil && server.Local.Endpoint != nil {
 		parts = append(parts, "open at "+server.Local.Endpoint.URL)

@@ -11,6 +11,7 @@ import (
 	"mcploupe/core/capture"
 	"mcploupe/core/jsonrpc"
 	"mcploupe/internal/human"
+	"mcploupe/internal/rawjson"
 	"mcploupe/internal/secret"
 )
 
@@ -55,6 +56,12 @@ func LoadDetail(store *capture.Store, row Row, secrets secret.Set) Detail {
 		writeRaw(&raw, entry.Record, content)
 		writeHead(&heads, entry.Record)
 		switch {
+		case row.Kind == capture.KindAuth && entry.Kind != capture.KindHTTPRequest:
+			// A step is read as one conversation, with each body under its head.
+			if len(content) > 0 {
+				heads.Write(append(rawjson.Indent(content), "\n\n"...))
+			}
+			raw.Reset()
 		case entry.Kind == capture.KindMessage:
 			if i == 0 && row.Role == jsonrpc.Request && row.Dir == capture.ToServer && entry.messages[0].Raw != nil {
 				detail.Request = &entry.messages[0]
@@ -64,7 +71,7 @@ func LoadDetail(store *capture.Store, row Row, secrets secret.Set) Detail {
 			}
 			titles := map[jsonrpc.Kind]string{jsonrpc.Request: "Request", jsonrpc.Notification: "Notification", jsonrpc.Response: "Response"}
 			detail.add(cmp.Or(titles[entry.messages[0].Kind], "Message"), document.JSON(content))
-		case entry.Kind == capture.KindHTTPRequest && entry.HTTP != nil && detail.Curl == "":
+		case entry.Kind == capture.KindHTTPRequest && entry.HTTP != nil && detail.Curl == "" && row.Kind != capture.KindAuth:
 			detail.Curl = target.Curl(*entry.HTTP, sent)
 		case entry.Kind == capture.KindHTTPBody:
 			detail.add("Response", document.JSON(content))
@@ -74,6 +81,9 @@ func LoadDetail(store *capture.Store, row Row, secrets secret.Set) Detail {
 			line, _ := store.Line(position) // it was just read
 			detail.add("Record", document.JSON(secrets.Bytes(line)))
 		}
+	}
+	if row.Kind == capture.KindAuth && heads.Len() == 0 {
+		detail.add("Step", document.Plain(row.Name+"\n"+row.Summary))
 	}
 	if raw.Len() > 0 {
 		detail.add("Raw", document.Plain(raw.Bytes()))
@@ -95,7 +105,7 @@ func (d *Detail) add(title string, doc *document.Document) {
 
 func (d *Detail) remark(record capture.Record, secrets secret.Set) {
 	remarks := []string{record.Fault}
-	if record.Kind != capture.KindConnect {
+	if record.Kind != capture.KindConnect && record.Kind != capture.KindAuth {
 		remarks = append(remarks, record.Note)
 	}
 	if record.Outcome != capture.OutcomeCancelled {

@@ -16,8 +16,9 @@ const pollInterval = 250 * time.Millisecond
 // Log follows a capture and keeps its rows. All the reading is done by Follow,
 // so that no other method waits for the disk.
 type Log struct {
-	// All has every row, for the event log. Exchanges has those of the timeline.
-	All, Exchanges *View
+	// All has every row, for the event log. Exchanges has those of the timeline,
+	// and SignIn the steps of authorization.
+	All, Exchanges, SignIn *View
 
 	store *capture.Store
 	wake  chan struct{}
@@ -33,6 +34,7 @@ func New(store *capture.Store) *Log {
 	log := &Log{store: store, wake: make(chan struct{}, 1)}
 	log.All = &View{log: log, takes: func(Row) bool { return true }}
 	log.Exchanges = &View{log: log, takes: Row.inTimeline}
+	log.SignIn = &View{log: log, takes: func(row Row) bool { return row.Kind == capture.KindAuth }}
 	return log
 }
 
@@ -92,6 +94,7 @@ func (l *Log) readNext() bool {
 	for _, index := range changed {
 		l.All.place(index)
 		l.Exchanges.place(index)
+		l.SignIn.place(index)
 	}
 	return true
 }

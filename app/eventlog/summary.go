@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"mcploupe/app/output"
 	"mcploupe/core/jsonrpc"
 	"mcploupe/core/schema"
 	"mcploupe/internal/human"
@@ -24,6 +25,8 @@ func summarizeCall(message jsonrpc.Message) string {
 			done += " of " + string(total)
 		}
 		return done + " " + params.Text("message")
+	case schema.NotifyTask, schema.NotifyTaskStatus:
+		return params.Text("status") + " " + params.Text("statusMessage")
 	case schema.NotifyLog:
 		return params.Text("level") + ": " + rawjson.Plain(params.Get("data"))
 	}
@@ -45,6 +48,17 @@ func summarizeReply(method string, reply jsonrpc.Message) (Status, string) {
 	if result.Text("resultType") == "input_required" {
 		return OK, "asks for input"
 	}
+	if task := cmp.Or(rawjson.Text(rawjson.Get(result.Get("task"), "status")), result.Text("status")); task != "" && (result.Has("task") || result.Has("taskId")) {
+		return OK, strings.TrimSuffix("task "+task+": "+result.Text("statusMessage"), ": ")
+	}
+	status, gist := summarizeResult(method, result)
+	if hint := output.CacheHint(result); hint != "" {
+		gist += " · " + hint
+	}
+	return status, gist
+}
+
+func summarizeResult(method string, result rawjson.Object) (Status, string) {
 	count := func(member, noun string) string { return human.Count(len(rawjson.Elements(result.Get(member))), noun) }
 	switch method {
 	case schema.MethodDiscover:
@@ -61,7 +75,11 @@ func summarizeReply(method string, reply jsonrpc.Message) (Status, string) {
 		return OK, count("messages", "message")
 	case schema.MethodReadResource:
 		return OK, cmp.Or(rawjson.Text(rawjson.Get(result.Get("contents"), "0", "mimeType")), count("contents", "part"))
-	case schema.MethodCallTool:
+	case schema.MethodComplete:
+		return OK, human.Count(len(rawjson.Elements(rawjson.Get(result.Get("completion"), "values"))), "suggestion")
+	case schema.MethodListRoots:
+		return OK, count("roots", "root")
+	case schema.MethodCallTool, schema.MethodTaskResult:
 		first := rawjson.Members(rawjson.Get(result.Get("content"), "0"))
 		text := first.Get("text")
 		gist := cmp.Or(rawjson.Text(startOfString(text)), first.Text("type"))

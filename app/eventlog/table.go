@@ -148,6 +148,8 @@ func (t *Table) describe(row *Row, entry Entry) {
 		row.Method = t.line(EventTitle(entry.Event))
 		t.addStep(row, entry)
 		return
+	case capture.KindAuth:
+		row.Method, row.Name, row.Status = "sign-in:", t.line(entry.Method), Pending
 	case capture.KindGap:
 		row.Method, summary = "gap in the capture", human.Count(entry.Lost, "record")+" lost: "+entry.Error
 	}
@@ -193,6 +195,11 @@ func (t *Table) noteProgress(row *Row, notification jsonrpc.Message, at time.Tim
 
 func (t *Table) update(row *Row, entry Entry) {
 	switch {
+	case entry.Kind == capture.KindAuth:
+		if row.Status, row.Summary, row.Duration = OK, t.line(cmp.Or(entry.Error, entry.Note)), entry.Time.Sub(row.Time); entry.Outcome != capture.OutcomeOK {
+			row.Status = Failed
+		}
+	case row.Kind == capture.KindAuth: // its closing record judges its requests
 	case entry.Kind == capture.KindHTTPResponse && row.Role != jsonrpc.Request:
 		t.updateFromHTTP(row, entry)
 	case entry.Kind == capture.KindHTTPBody && entry.Error != "":

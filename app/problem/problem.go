@@ -36,6 +36,8 @@ type Problem struct {
 	Visit []schema.Elicitation
 	// NeedsSettings says that the remedy lies in the connection's options.
 	NeedsSettings bool
+	// Refused says that it is one of authorization.
+	Refused bool
 
 	server string
 }
@@ -51,16 +53,15 @@ func Input(title string, err error) *Problem {
 }
 
 // From explains an error from a connection to server. The store may be nil.
-func From(err error, server target.Target, store *capture.Store) *Problem {
-	secrets := server.Secrets()
+func From(err error, server target.Target, secrets secret.Set, store *capture.Store) *Problem {
 	failure, ok := errors.AsType[*client.Error](err)
 	if !ok {
 		failure = &client.Error{Kind: client.ErrInvalidArgument, Summary: strings.TrimSuffix(human.Sentence(err.Error()), ".")}
 	}
 	p := &Problem{
 		Kind: failure.Kind, Title: secrets.Text(failure.Summary), Detail: secrets.Text(failure.Detail), Hint: failure.Hint,
-		NeedsSettings: errors.Is(err, client.ErrAuthorization) || errors.Is(err, client.ErrTimeout),
-		server:        server.Transport().String(),
+		NeedsSettings: errors.Is(err, client.ErrAuthorization) || errors.Is(err, client.ErrTimeout) || strings.Contains(failure.Hint, "under Options"),
+		Refused:       errors.Is(err, client.ErrAuthorization), server: server.Transport().String(),
 	}
 	add := func(sections *[]Section, title, text string) {
 		if text = strings.TrimSpace(text); text != "" {

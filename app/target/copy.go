@@ -35,6 +35,8 @@ func (t Target) CommandLine(request jsonrpc.Message) string {
 	switch {
 	case request.Method == schema.MethodCallTool && len(params) == 2 && params.Has("arguments") && !strings.HasPrefix(params.Text("name"), "-"):
 		words = []string{"mcploupe", "call", params.Text("name"), "--args", string(params.Get("arguments"))}
+	case request.Method == schema.MethodGetPrompt && len(params) == 2 && params.Has("arguments") && !strings.HasPrefix(params.Text("name"), "-"):
+		words = []string{"mcploupe", "prompt", params.Text("name"), "--args", string(params.Get("arguments"))}
 	case request.Method == schema.MethodReadResource && len(params) == 1 && !strings.HasPrefix(params.Text("uri"), "-"):
 		words = []string{"mcploupe", "read", params.Text("uri")}
 	case own != nil:
@@ -54,12 +56,26 @@ func (t Target) CommandLine(request jsonrpc.Message) string {
 
 func (t Target) words() (words []string) {
 	var masker secret.Masker
+	for _, root := range t.Roots {
+		words = append(words, "--root", root)
+	}
 	if t.Demo {
-		return []string{"--demo"}
+		return append(words, "--demo")
 	}
 	if t.URL != "" {
 		for _, line := range HeaderLines(masker.Header(t.Header)) {
 			words = append(words, "--header", line)
+		}
+		for _, flag := range [][2]string{
+			{"--transport", string(t.Style)}, {"--ca-cert", t.CACert}, {"--client-cert", t.ClientCert}, {"--client-key", t.ClientKey},
+			{"--client-id", t.OAuth.ID}, {"--client-secret", masker.Value("secret", t.OAuth.Secret)}, {"--client-key-file", t.OAuth.KeyFile}, {"--scope", t.OAuth.Scope},
+		} {
+			if flag[1] != "" {
+				words = append(words, flag[:]...)
+			}
+		}
+		if t.OAuth.Machine {
+			words = append(words, "--client-credentials")
 		}
 		return append(words, masker.URL(t.URL))
 	}

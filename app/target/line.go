@@ -80,7 +80,7 @@ func (t Target) WithEditedLine(line string) (Target, error) {
 	masker.URL(t.URL)
 	masker.Words(t.Args)
 	if origin(next.URL) != origin(t.URL) {
-		next.Header, masker.Found = nil, nil
+		next.Header, next.OAuth, masker.Found = nil, oauth.Client{}, nil
 	}
 	if masks := strings.Count(next.URL+strings.Join(next.Args, " "), secret.Mask); masks > 0 && masks != len(masker.Found) {
 		return t, fmt.Errorf("type the credential again where the line says %s", secret.Mask)

@@ -1,6 +1,7 @@
 package target
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"net/http"
@@ -10,6 +11,7 @@ import (
 	"time"
 
 	"mcploupe/core/schema"
+	"mcploupe/core/transport"
 	"mcploupe/internal/human"
 )
 
@@ -30,6 +32,17 @@ func ParseRevision(text string) (schema.Revision, error) {
 		return revision, nil
 	}
 	return "", fmt.Errorf("the revision %q is not %s or one of %v", text, Auto, schema.Revisions())
+}
+
+// ParseStyle reads the name of a transport over HTTP, or Auto.
+func ParseStyle(text string) (transport.Style, error) {
+	switch style := transport.Style(strings.ToLower(text)); style {
+	case Auto:
+		return "", nil
+	case transport.Streamable, transport.SSE:
+		return style, nil
+	}
+	return "", fmt.Errorf("the transport %q is not auto, http or sse", text)
 }
 
 // ParseHeaders reads lines of the form "Name: value".
@@ -61,6 +74,9 @@ type Settings struct {
 	// Env and Headers have one entry to a line.
 	Env, Dir, Headers                          string
 	Revision, Timeout, ConnectTimeout, Retries string
+	Style                                      string
+	CACert, ClientCert, ClientKey              string
+	OAuth                                      oauth.Client
 }
 
 // Settings returns the options for editing.
@@ -72,13 +88,21 @@ func (t Target) Settings() Settings {
 	return Settings{
 		Env: strings.Join(t.Env, "\n"), Dir: t.Dir, Headers: strings.Join(HeaderLines(t.Header), "\n"), Revision: revision,
 		Timeout: FormatDuration(t.Timeout), ConnectTimeout: FormatDuration(t.ConnectTimeout), Retries: strconv.Itoa(t.Retries),
+		Style: cmp.Or(string(t.Style), Auto), CACert: t.CACert, ClientCert: t.ClientCert, ClientKey: t.ClientKey, OAuth: t.OAuth,
 	}
 }
 
 // WithSettings returns the target with edited options, or names the first that is wrong.
 func (t Target) WithSettings(typed Settings) (_ Target, err error) {
 	t.Dir, t.Env = strings.TrimSpace(typed.Dir), nil
-	for _, line := range entries(typed.Env) {
+	t.CACert, t.ClientCert, t.ClientKey, t.OAuth = typed.CACert, typed.ClientCert, typed.ClientKey, typed.OAuth
+	for _, text := range []*string{&t.CACert, &t.ClientCert, &t.ClientKey, &t.OAuth.ID, &t.OAuth.Secret, &t.OAuth.KeyFile, &t.OAuth.MetadataURL, &t.OAuth.Scope, &t.OAuth.RedirectURL} {
+		*text = strings.TrimSpace(*text)
+	}
+	if t.Style, err = ParseStyle(typed.Style); err != nil {
+		return t, err
+	}
+	for _, line := range Entries(typed.Env) {
 		name, value, ok := strings.Cut(strings.TrimPrefix(line, "export "), "=")
 		if name, value = strings.TrimSpace(name), strings.TrimSpace(value); !ok || name == "" {
 			return t, fmt.Errorf("the environment line %q is not KEY=VALUE", human.Cut(line, 12))
@@ -88,7 +112,7 @@ func (t Target) WithSettings(typed Settings) (_ Target, err error) {
 		}
 		t.Env = append(t.Env, name+"="+value)
 	}
-	if t.Header, err = ParseHeaders(entries(typed.Headers)); err != nil {
+	if t.Header, err = ParseHeaders(Entries(typed.Headers)); err != nil {
 		return t, err
 	}
 	if t.Revision, err = ParseRevision(typed.Revision); err != nil {
@@ -106,8 +130,8 @@ func (t Target) WithSettings(typed Settings) (_ Target, err error) {
 	return t, nil
 }
 
-// entries returns the lines that are neither blank nor comments.
-func entries(text string) (lines []string) {
+// Entries returns the lines that are neither blank nor comments.
+func Entries(text string) (lines []string) {
 	for line := range strings.Lines(strings.TrimPrefix(text, "\uFEFF")) {
 		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "#") {
 			lines = append(lines, line)

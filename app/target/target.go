@@ -27,12 +27,19 @@ type Target struct {
 
 	URL    string
 	Header http.Header
+	// Style is "" to detect it.
+	Style transport.Style
+	// CACert, ClientCert and ClientKey are PEM files.
+	CACert, ClientCert, ClientKey string
+	OAuth                         oauth.Client
 
 	Command string
 	Args    []string
 	Env     []string
 	Dir     string
 
+	// Roots are folders or URIs that the server is told it may work in.
+	Roots []string
 	// Revision is "" to detect it.
 	Revision       schema.Revision
 	Timeout        time.Duration
@@ -52,19 +59,22 @@ func Default() Target {
 	}
 }
 
-// Transport returns the way to reach the server.
+// Transport returns the way to reach the server, without what Open adds.
 func (t Target) Transport() transport.Transport {
 	if t.Local != nil {
 		return t.Local
 	}
 	if t.URL != "" {
-		return transport.HTTP{URL: t.URL, Header: t.Header}
+		return transport.HTTP{URL: t.URL, Header: t.Header, Style: t.Style}
 	}
 	return transport.Stdio{Command: t.Command, Args: t.Args, Env: t.Env, Dir: t.Dir}
 }
 
-// TransportName is "stdio", "HTTP" or "in memory".
-func (t Target) TransportName() string {
+// TransportName is "stdio", "HTTP", "HTTP+SSE" or "in memory".
+func (t Target) TransportName(connected client.Server) string {
+	if connected.SSE {
+		return "HTTP+SSE"
+	}
 	if t.Demo {
 		return "in memory"
 	}
@@ -82,9 +92,12 @@ func (t Target) ClientOptions() []client.Option {
 	}
 }
 
-// Secrets returns the credentials that the server can know of, and so may repeat.
-func (t Target) Secrets() secret.Set {
-	var masker secret.Masker
+// Secrets returns a new set of the credentials.
+func (t Target) Secrets() secret.Set { return secret.NewSet(t.Credentials()) }
+
+// Credentials returns those that the server can know of, and so may repeat.
+func (t Target) Credentials() []string {
+	masker := secret.Masker{Found: []string{t.OAuth.Secret}}
 	masker.URL(t.URL)
 	masker.Header(t.Header)
 	masker.Words(t.Args)
@@ -96,7 +109,7 @@ func (t Target) Secrets() secret.Set {
 		password, _ := address.User.Password()
 		masker.Found = append(masker.Found, base64.StdEncoding.EncodeToString([]byte(address.User.Username()+":"+password)))
 	}
-	return secret.NewSet(masker.Found)
+	return masker.Found
 }
 
 // launchers are the words of a command line that say nothing of which server it is.

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/zalando/go-keyring"
 	"go.uber.org/goleak"
 
 	"mcploupe/core/transport"
@@ -55,6 +56,9 @@ func Main(m *testing.M, options ...goleak.Option) {
 	if rawjson.Decode([]byte(os.Getenv(behaviourVariable)), &behaviour) == nil {
 		os.Exit(serveStdio(behaviour))
 	}
+	// No test may touch the keyring of whoever runs it, nor may a program that it starts.
+	keyring.MockInit()
+	_ = os.Setenv("DBUS_SESSION_BUS_ADDRESS", "unix:path="+os.DevNull)
 	goleak.VerifyTestMain(m, options...)
 }
 

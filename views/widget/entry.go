@@ -21,6 +21,7 @@ type Entry struct {
 	OnEnter func()
 	// OnLarge gets the text that a paste would have made, where that is too large.
 	OnLarge func(string)
+	OnFocus func()
 
 	placeholder            string
 	shift, quiet           bool
@@ -119,6 +120,9 @@ func (e *Entry) KeyUp(key *fyne.KeyEvent) {
 func (e *Entry) FocusGained() {
 	e.Entry.FocusGained()
 	scrollIntoView(e)
+	if e.OnFocus != nil {
+		e.OnFocus()
+	}
 }
 
 // FocusLost implements fyne.Focusable.

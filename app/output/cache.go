@@ -1,0 +1,20 @@
+package output
+
+import (
+	"strings"
+	"time"
+
+	"mcploupe/internal/human"
+	"mcploupe/internal/rawjson"
+)
+
+// CacheHint words how long a result says that it stays fresh, and for whom, or
+// returns "". We never act on it: an inspector shows what the server says now.
+func CacheHint(result rawjson.Object) string {
+	var milliseconds float64
+	if rawjson.Decode(result.Get("ttlMs"), &milliseconds) != nil || milliseconds <= 0 {
+		return ""
+	}
+	fresh := time.Duration(min(milliseconds, 1e12)) * time.Millisecond
+	return strings.TrimSuffix("fresh for "+fresh.String()+", "+human.Line(result.Text("cacheScope"), 20), ", ")
+}

@@ -1,0 +1,48 @@
+// Package sampling lets a person stand in for the model that a server asks for.
+package sampling
+
+import (
+	"cmp"
+	"strings"
+
+	"mcploupe/core/jsonrpc"
+	"mcploupe/core/schema"
+	"mcploupe/internal/human"
+	"mcploupe/internal/rawjson"
+)
+
+// ErrDeclined is the protocol's answer for a request that the user rejects.
+var ErrDeclined = &jsonrpc.Error{Code: -1, Message: "User rejected sampling request"}
+
+// Reply returns the result in which the model says text.
+func Reply(text string) rawjson.Value {
+	return rawjson.MustEncode(struct {
+		schema.PromptMessage `json:",inline"`
+		Model                string `json:"model"`
+		StopReason           string `json:"stopReason"`
+	}{schema.PromptMessage{Role: "assistant", Content: schema.Text(text)}, "mcploupe-by-hand", "endTurn"})
+}
+
+// Transcript lays out a request's conversation, and then its other settings.
+func Transcript(params rawjson.Value) string {
+	request := rawjson.Members(params)
+	var lines []string
+	if system := request.Text("systemPrompt"); system != "" {
+		lines = append(lines, "system: "+system)
+	}
+	for _, message := range rawjson.Elements(request.Get("messages")) {
+		blocks := []rawjson.Value{rawjson.Get(message, "content")}
+		if rawjson.Kind(blocks[0]) == '[' {
+			blocks = rawjson.Elements(blocks[0])
+		}
+		for _, block := range blocks {
+			content := rawjson.Members(block)
+			lines = append(lines, rawjson.Text(rawjson.Get(message, "role"))+": "+cmp.Or(content.Text("text"), "["+content.Text("type")+"]"))
+		}
+	}
+	var settings []string
+	for _, setting := range request.With("messages", nil).With("systemPrompt", nil).With("_meta", nil).With("task", nil) {
+		settings = append(settings, setting.Name+" "+human.Cut(rawjson.Plain(setting.Value), 200))
+	}
+	return strings.TrimSpace(strings.Join(lines, "\n") + "\n\n" + strings.Join(settings, ", "))
+}
