@@ -26,11 +26,17 @@ type Call struct {
 	stateless bool
 	params    rawjson.Object
 	arguments json.RawMessage
+	// task is the one that the handler runs in, if any.
+	task *task
+	// afterReply starts what must not get ahead of the reply.
+	afterReply func(replied bool)
 
 	mu       sync.Mutex
 	finished bool
 	// wanted has the questions of a stateless call that the client has yet to answer.
 	wanted rawjson.Object
+	// answers has what the client has answered so far, by key.
+	answers rawjson.Object
 }
 
 // Session returns the session that the request came in.
@@ -48,7 +54,11 @@ func (c *Call) URI() string { return c.params.Text("uri") }
 func (c *Call) meta(key string) json.RawMessage { return rawjson.Get(c.params.Get("_meta"), key) }
 
 // Progress tells the client how far the work has come, if it asked to be told.
+// In a task, the message also becomes the task's status message.
 func (c *Call) Progress(progress schema.Progress) {
+	if c.task != nil {
+		c.task.update(func() { c.task.message = progress.Message })
+	}
 	token := c.meta(schema.MetaProgressToken)
 	if params, err := rawjson.Encode(progress); err == nil && token != nil {
 		c.notify(schema.NotifyProgress, rawjson.Set(params, token, "progressToken"))
@@ -71,11 +81,11 @@ func (c *Call) Log(level schema.LogLevel, text string) {
 // notify waits until the notification has gone, so that a handler cannot outrun its client.
 func (c *Call) notify(method string, params json.RawMessage) {
 	c.mu.Lock()
-	if c.finished {
+	if c.finished || c.task != nil && c.stateless { // there, a task has no stream to send on
 		c.mu.Unlock()
 		return
 	}
-	gone := c.back.send(jsonrpc.NewRequest("", method, params))
+	gone := c.back.send(jsonrpc.NewRequest("", method, c.task.related(params)))
 	c.mu.Unlock()
 	select {
 	case <-gone:
@@ -119,19 +129,40 @@ func (c *Call) callTool(ctx context.Context) (rawjson.Value, error) {
 	if err := c.readArguments(); err != nil {
 		return nil, err
 	}
+	asTask, err := c.runsAsTask(name, tool.taskSupport)
+	if err != nil {
+		return nil, err
+	}
 	var mistakes []string
 	for _, violation := range tool.arguments.Validate(c.arguments) {
 		mistakes = append(mistakes, violation.String())
 	}
 	if mistakes == nil {
-		return run(ctx, c, tool.handle)
+		return c.runTool(ctx, tool, asTask)
 	}
 	message := fmt.Sprintf("Invalid arguments for %s: %.2000s", name, strings.Join(mistakes, "; "))
 	// From this revision on they are the tool's error, so that a model sees them and can try again.
-	if c.Session().Revision() >= schema.Revision20251125 {
-		return rawjson.Encode(schema.ToolResult{Content: []schema.Content{schema.Text(message)}, IsError: true})
+	if c.Session().Revision() < schema.Revision20251125 {
+		return nil, invalidParams("%s", message)
 	}
-	return nil, invalidParams("%s", message)
+	refusal := schema.ToolResult{Content: []schema.Content{schema.Text(message)}, IsError: true}
+	if asTask && !c.stateless { // a client that asked for a task expects nothing else
+		return c.startTask(func(context.Context, *Call) (schema.ToolResult, error) { return refusal, nil })
+	}
+	return rawjson.Encode(refusal)
+}
+
+func (c *Call) runTool(ctx context.Context, tool tool, asTask bool) (rawjson.Value, error) {
+	for _, preflight := range tool.preflights {
+		c.flow.StepAside()
+		if err := preflight(ctx, c); err != nil {
+			return nil, err
+		}
+	}
+	if asTask {
+		return c.startTask(tool.handle)
+	}
+	return run(ctx, c, tool.handle)
 }
 
 func (c *Call) readResource(ctx context.Context) (rawjson.Value, error) {

@@ -21,6 +21,9 @@ import (
 type (
 	// ToolHandler runs a tool, whose arguments have been checked against its schema.
 	ToolHandler func(context.Context, *Call) (schema.ToolResult, error)
+	// Preflight runs before a tool's handler, and before its call becomes a task.
+	// The handler gets the answers to its questions by asking under the same keys.
+	Preflight func(context.Context, *Call) error
 	// ResourceHandler reads a resource, or a URI that matches a template.
 	ResourceHandler func(context.Context, *Call) (schema.ResourceResult, error)
 	// PromptHandler fills in a prompt, whose required arguments are there.
@@ -29,18 +32,22 @@ type (
 
 type (
 	tool struct {
-		arguments *schema.Validator
-		mirrored  []mcpheader.Param
-		handle    ToolHandler
+		arguments   *schema.Validator
+		mirrored    []mcpheader.Param
+		handle      ToolHandler
+		preflights  []Preflight
+		taskSupport schema.TaskSupport
 	}
 	resource struct{ handle ResourceHandler }
 	template struct {
-		pattern *uritemplate.Template
-		handle  ResourceHandler
+		pattern    *uritemplate.Template
+		handle     ResourceHandler
+		completers []Completer
 	}
 	prompt struct {
-		arguments []schema.PromptArgument
-		handle    PromptHandler
+		arguments  []schema.PromptArgument
+		handle     PromptHandler
+		completers []Completer
 	}
 )
 
@@ -101,7 +108,8 @@ func entries[T any](s *Server, list *registry[T]) []entry[T] {
 }
 
 // AddTool adds a tool, or overwrites the one of that name. With no input schema it takes any object.
-func (s *Server) AddTool(definition schema.Tool, handle ToolHandler) error {
+// If its Execution.TaskSupport allows, the handler may run as a task, which outlasts the request.
+func (s *Server) AddTool(definition schema.Tool, handle ToolHandler, preflights ...Preflight) error {
 	if definition.InputSchema == nil {
 		definition.InputSchema = rawjson.Value(`{"type":"object"}`)
 	}
@@ -110,7 +118,7 @@ func (s *Server) AddTool(definition schema.Tool, handle ToolHandler) error {
 	if err := cmp.Or(schemaErr, headerErr); err != nil {
 		return fmt.Errorf("the tool %s: %w", definition.Name, err)
 	}
-	return add(s, &s.tools, capture.EventToolsChanged, definition.Name, definition, tool{arguments, mirrored, handle})
+	return add(s, &s.tools, capture.EventToolsChanged, definition.Name, definition, tool{arguments, mirrored, handle, slices.Clone(preflights), definition.Execution.TaskSupport})
 }
 
 // RemoveTool removes a tool, and reports whether there was one.
@@ -129,12 +137,12 @@ func (s *Server) RemoveResource(uri string) bool {
 }
 
 // AddResourceTemplate adds a template of RFC 6570, or overwrites the same one.
-func (s *Server) AddResourceTemplate(definition schema.ResourceTemplate, handle ResourceHandler) error {
+func (s *Server) AddResourceTemplate(definition schema.ResourceTemplate, handle ResourceHandler, completers ...Completer) error {
 	pattern, err := uritemplate.New(definition.URITemplate)
 	if err != nil {
 		return fmt.Errorf("the template %s: %w", definition.URITemplate, err)
 	}
-	return add(s, &s.templates, capture.EventTemplatesChanged, definition.URITemplate, definition, template{pattern, handle})
+	return add(s, &s.templates, capture.EventTemplatesChanged, definition.URITemplate, definition, template{pattern, handle, slices.Clone(completers)})
 }
 
 // RemoveResourceTemplate removes a template, and reports whether there was one.
@@ -143,8 +151,8 @@ func (s *Server) RemoveResourceTemplate(uriTemplate string) bool {
 }
 
 // AddPrompt adds a prompt, or overwrites the one of that name.
-func (s *Server) AddPrompt(definition schema.Prompt, handle PromptHandler) error {
-	return add(s, &s.prompts, capture.EventPromptsChanged, definition.Name, definition, prompt{slices.Clone(definition.Arguments), handle})
+func (s *Server) AddPrompt(definition schema.Prompt, handle PromptHandler, completers ...Completer) error {
+	return add(s, &s.prompts, capture.EventPromptsChanged, definition.Name, definition, prompt{slices.Clone(definition.Arguments), handle, slices.Clone(completers)})
 }
 
 // RemovePrompt removes a prompt, and reports whether there was one.

@@ -222,6 +222,9 @@ func (p *peer) receiveRequest(message wire.Message, back route) <-chan struct{} 
 		} else {
 			p.link.Abandon(capture.ToServer, message, capture.OutcomeCancelled, "The request was cancelled.")
 		}
+		if call.afterReply != nil {
+			call.afterReply(reply != nil)
+		}
 	})
 }
 

@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -15,7 +14,7 @@ import (
 
 const (
 	pageSize     = 1000
-	capabilities = `{"tools":{"listChanged":true},"resources":{"listChanged":true,"subscribe":true},"prompts":{"listChanged":true},"logging":{}}`
+	capabilities = `{"tools":{"listChanged":true},"resources":{"listChanged":true,"subscribe":true},"prompts":{"listChanged":true},"logging":{},"completions":{}}`
 )
 
 var emptyResult = rawjson.Value(`{}`)
@@ -46,6 +45,10 @@ func (c *Call) route(ctx context.Context, request jsonrpc.Message) (rawjson.Valu
 		return c.setSubscription(request.Method == schema.MethodSubscribe)
 	case schema.MethodDiscover:
 		return nil, missingMeta(schema.MetaRevision)
+	case schema.MethodGetTask, schema.MethodTaskResult, schema.MethodListTasks, schema.MethodCancelTask:
+		if c.Session().Revision() == schema.Revision20251125 {
+			return c.routeSessionTask(ctx, request.Method)
+		}
 	}
 	return c.routeCommon(ctx, request.Method)
 }
@@ -67,6 +70,8 @@ func (c *Call) routeCommon(ctx context.Context, method string) (rawjson.Value, e
 		return c.readResource(ctx)
 	case schema.MethodGetPrompt:
 		return c.getPrompt(ctx)
+	case schema.MethodComplete:
+		return c.complete(ctx)
 	}
 	return nil, &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: fmt.Sprintf("Method not found: %.200s", method)}
 }
@@ -93,28 +98,35 @@ func (c *Call) routeStateless(ctx context.Context, method string) (raw rawjson.V
 	}
 	switch method {
 	case schema.MethodDiscover:
-		raw = c.peer.server.describe(rawjson.Object{{Name: "supportedVersions", Value: rawjson.MustEncode(schema.Revisions())}})
+		raw = c.peer.server.describe(c.Session().Revision(), rawjson.Object{{Name: "supportedVersions", Value: rawjson.MustEncode(schema.Revisions())}})
 	case schema.MethodListen:
 		raw, err = c.listen(ctx)
+	case schema.MethodCallTool, schema.MethodGetPrompt, schema.MethodReadResource:
+		raw, err = c.inRounds(ctx, method)
+	case schema.MethodGetTask, schema.MethodUpdateTask, schema.MethodCancelTask:
+		raw, err = c.routeStatelessTask(method)
 	default:
 		raw, err = c.routeCommon(ctx, method)
 	}
-	result := rawjson.Members(raw).With("resultType", rawjson.Quote("complete"))
-	switch {
-	case errors.Is(err, errInputRequired):
-		result = c.inputRequired()
-	case err != nil:
+	if err != nil {
 		return nil, err
-	case method != schema.MethodCallTool && method != schema.MethodGetPrompt && method != schema.MethodListen:
-		// Anything may change at any time, and a listener may make it differ between clients.
-		result = result.With("ttlMs", rawjson.Value("0")).With("cacheScope", rawjson.Quote("private"))
+	}
+	result := rawjson.Members(raw)
+	if !result.Has("resultType") {
+		result = c.withCacheHints(method, result.With("resultType", rawjson.Quote("complete")))
 	}
 	return result.With("_meta", rawjson.Set(result.Get("_meta"), rawjson.MustEncode(c.peer.server.info), schema.MetaServerInfo)).Raw(), nil
 }
 
 // describe completes the result of initialize or server/discover.
-func (s *Server) describe(result rawjson.Object) rawjson.Value {
-	if result = result.With("capabilities", rawjson.Value(capabilities)); s.instructions != "" {
+func (s *Server) describe(revision schema.Revision, result rawjson.Object) rawjson.Value {
+	offered := rawjson.Value(capabilities)
+	if revision.Stateless() {
+		offered = rawjson.Set(offered, emptyResult, "extensions", schema.ExtensionTasks)
+	} else if revision == schema.Revision20251125 {
+		offered = rawjson.Set(offered, rawjson.Value(`{"list":{},"cancel":{},"requests":{"tools":{"call":{}}}}`), "tasks")
+	}
+	if result = result.With("capabilities", offered); s.instructions != "" {
 		result = result.With("instructions", rawjson.Quote(s.instructions))
 	}
 	return result.Raw()
@@ -138,7 +150,7 @@ func (c *Call) initialize() (rawjson.Value, error) {
 	defer s.mu.Unlock()
 	filter := &c.peer.subscriber.filter
 	filter.ToolsChanged, filter.ResourcesChanged, filter.PromptsChanged = true, true, true
-	return s.describe(rawjson.Object{{Name: "protocolVersion", Value: rawjson.Quote(string(identity.Revision))}, {Name: "serverInfo", Value: rawjson.MustEncode(s.info)}}), nil
+	return s.describe(identity.Revision, rawjson.Object{{Name: "protocolVersion", Value: rawjson.Quote(string(identity.Revision))}, {Name: "serverInfo", Value: rawjson.MustEncode(s.info)}}), nil
 }
 
 func (c *Call) setLogLevel() (rawjson.Value, error) {
@@ -182,10 +194,16 @@ func (c *Call) listen(ctx context.Context) (rawjson.Value, error) {
 	if err := rawjson.Decode(c.params.Get("notifications"), &listener.filter); err != nil {
 		return nil, invalidParams("The request needs notifications, as an object that says which")
 	}
-	filter := rawjson.MustEncode(listener.filter)
+	filter, err := c.followTasks(listener)
+	if err != nil {
+		return nil, err
+	}
 	defer c.peer.server.subscribe(listener)()
 	c.back.send(jsonrpc.NewRequest("", schema.NotifyAcknowledged, listener.tagged(rawjson.Set(nil, filter, "notifications"))))
 	close(acknowledged)
+	for _, followed := range listener.tasks {
+		followed.catchUp(listener)
+	}
 	c.flow.StepAside()
 	select {
 	case <-ctx.Done():
@@ -194,13 +212,22 @@ func (c *Call) listen(ctx context.Context) (rawjson.Value, error) {
 	return listener.tagged(emptyResult), nil
 }
 
+// cursor returns the number that a request for a list goes on from.
+func cursor(params rawjson.Object) (int, error) {
+	if !params.Has("cursor") {
+		return 0, nil
+	}
+	from, err := strconv.Atoi(params.Text("cursor"))
+	if err != nil || from < 0 {
+		return 0, invalidParams("This server never gave the cursor %.80s", params.Get("cursor"))
+	}
+	return from, nil
+}
+
 func page[T any](member string, all []entry[T], params rawjson.Object) (rawjson.Value, error) {
-	from := 0
-	if params.Has("cursor") {
-		var err error
-		if from, err = strconv.Atoi(params.Text("cursor")); err != nil || from < 0 {
-			return nil, invalidParams("This server never gave the cursor %.80s", params.Get("cursor"))
-		}
+	from, err := cursor(params)
+	if err != nil {
+		return nil, err
 	}
 	from = min(from, len(all))
 	var listed []rawjson.Value

@@ -4,6 +4,7 @@ package server
 
 import (
 	"context"
+	"crypto/rand"
 	"maps"
 	"slices"
 	"sync"
@@ -31,6 +32,11 @@ type Server struct {
 	maxMessage     int
 	sessionTimeout time.Duration
 	allowedHosts   []string
+	cache          cacheHints
+	maxTasks       int
+	taskLifetime   time.Duration
+	// stateKey signs each requestState.
+	stateKey []byte
 
 	ctx     context.Context
 	stop    context.CancelFunc
@@ -44,6 +50,8 @@ type Server struct {
 	prompts     registry[prompt]
 	subscribers map[*subscriber]bool
 	sessions    map[string]*httpSession
+	tasks       map[string]*task
+	tasksMade   int
 }
 
 // Option is a setting of a server.
@@ -76,7 +84,8 @@ func WithAllowedHosts(names ...string) Option { return func(s *Server) { s.allow
 func New(info schema.Implementation, options ...Option) *Server {
 	s := &Server{
 		info: info, listeners: new(dispatch.Table), maxMessage: wire.DefaultMaxMessage, sessionTimeout: DefaultSessionTimeout,
-		subscribers: map[*subscriber]bool{}, sessions: map[string]*httpSession{},
+		subscribers: map[*subscriber]bool{}, sessions: map[string]*httpSession{}, tasks: map[string]*task{},
+		maxTasks: defaultMaxTasks, taskLifetime: defaultTaskLifetime, stateKey: []byte(rand.Text()),
 	}
 	s.ctx, s.stop = context.WithCancel(context.Background())
 	for _, option := range options {
@@ -92,7 +101,7 @@ func (s *Server) start() {
 	s.started = true
 }
 
-// Close cancels every request, ends every session and waits for the handlers.
+// Close cancels every request and task, ends every session and waits for the handlers.
 func (s *Server) Close() {
 	s.mu.Lock()
 	s.stop()
@@ -121,6 +130,8 @@ type subscriber struct {
 	// id is that of the listen request, if there is one.
 	id   jsonrpc.ID
 	send outlet
+	// tasks are those that a listen request follows.
+	tasks []*task
 }
 
 func (s *Server) subscribe(added *subscriber) (remove func()) {
@@ -135,11 +146,11 @@ func (s *Server) subscribe(added *subscriber) (remove func()) {
 }
 
 // notify does not wait for any client.
-func (s *Server) notify(method string, params rawjson.Value, wanted func(schema.SubscriptionFilter) bool) {
+func (s *Server) notify(method string, params rawjson.Value, wanted func(*subscriber) bool) {
 	s.mu.Lock()
 	var audience []*subscriber
 	for subscriber := range s.subscribers {
-		if wanted(subscriber.filter) {
+		if wanted(subscriber) {
 			audience = append(audience, subscriber)
 		}
 	}
@@ -158,8 +169,8 @@ func (s *subscriber) tagged(params rawjson.Value) rawjson.Value {
 
 // ResourceUpdated tells the clients that have subscribed to a resource that it has changed.
 func (s *Server) ResourceUpdated(uri string) {
-	s.notify(schema.NotifyResourceUpdated, rawjson.Set(nil, rawjson.Quote(uri), "uri"), func(filter schema.SubscriptionFilter) bool {
-		return slices.Contains(filter.Resources, uri)
+	s.notify(schema.NotifyResourceUpdated, rawjson.Set(nil, rawjson.Quote(uri), "uri"), func(to *subscriber) bool {
+		return slices.Contains(to.filter.Resources, uri)
 	})
 }
 
@@ -175,11 +186,11 @@ func (s *Server) change(name capture.Event, edit func() (changed bool)) bool {
 	flow.Announce(s.ctx, name)
 	switch name {
 	case capture.EventToolsChanged:
-		s.notify(schema.NotifyToolsChanged, nil, func(filter schema.SubscriptionFilter) bool { return filter.ToolsChanged })
+		s.notify(schema.NotifyToolsChanged, nil, func(to *subscriber) bool { return to.filter.ToolsChanged })
 	case capture.EventPromptsChanged:
-		s.notify(schema.NotifyPromptsChanged, nil, func(filter schema.SubscriptionFilter) bool { return filter.PromptsChanged })
+		s.notify(schema.NotifyPromptsChanged, nil, func(to *subscriber) bool { return to.filter.PromptsChanged })
 	default:
-		s.notify(schema.NotifyResourcesChanged, nil, func(filter schema.SubscriptionFilter) bool { return filter.ResourcesChanged })
+		s.notify(schema.NotifyResourcesChanged, nil, func(to *subscriber) bool { return to.filter.ResourcesChanged })
 	}
 	return true
 }

@@ -6,6 +6,8 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"mcploupe/assets"
 	"mcploupe/core/schema"
@@ -25,6 +27,13 @@ func textResource(call *server.Call, mediaType, text string) (schema.ResourceRes
 	return schema.ResourceResult{Contents: []schema.ResourceContents{{URI: call.URI(), MIMEType: mediaType, Text: &text}}}, nil
 }
 
+// suggesting completes an argument with those of the values that start as it does, in any case.
+func suggesting(argument string, values ...string) server.Completer {
+	return server.Completer{Argument: argument, Suggest: func(_ context.Context, _ *server.Call, typed string) ([]string, error) {
+		return slices.DeleteFunc(slices.Clone(values), func(value string) bool { return !strings.HasPrefix(strings.ToLower(value), strings.ToLower(typed)) }), nil
+	}}
+}
+
 func (d *Demo) addResources() error {
 	return errors.Join(
 		d.AddResource(schema.Resource{URI: "demo://readme", Name: "readme", Description: "What this server is for.", MIMEType: "text/markdown"},
@@ -40,7 +49,7 @@ func (d *Demo) addResources() error {
 			func(_ context.Context, call *server.Call) (schema.ResourceResult, error) {
 				id := call.Text("id")
 				return textResource(call, "application/json", fmt.Sprintf(`{"id":%s,"name":%s}`, rawjson.Quote(id), rawjson.Quote("User "+id)))
-			}),
+			}, suggesting("id", "1", "2", "3", "10", "42", "100")),
 	)
 }
 
@@ -52,5 +61,5 @@ func (d *Demo) addPrompts() error {
 	greet := schema.Prompt{Name: "greet", Description: "Asks for a greeting.", Arguments: []schema.PromptArgument{{Name: "name", Description: "Whom to greet."}}}
 	return d.AddPrompt(greet, func(_ context.Context, call *server.Call) (schema.PromptResult, error) {
 		return userSays("Write a short greeting for " + cmp.Or(call.Text("name"), "the world") + ".")
-	})
+	}, suggesting("name", "Ada", "Alan", "Barbara", "Edsger", "Grace"))
 }

@@ -33,7 +33,11 @@ func requiring(properties string) rawjson.Value {
 func (d *Demo) addTools() error {
 	add := func(name, description, properties string, handle server.ToolHandler) error {
 		hints := schema.ToolAnnotations{ReadOnly: new(name != "toggle"), Destructive: new(false)}
-		return d.AddTool(schema.Tool{Name: name, Description: description, InputSchema: requiring(properties), Annotations: hints}, handle)
+		tool := schema.Tool{Name: name, Description: description, InputSchema: requiring(properties), Annotations: hints}
+		if name == "sleep" {
+			tool.Execution.TaskSupport = schema.TaskOptional
+		}
+		return d.AddTool(tool, handle)
 	}
 	return errors.Join(
 		add("echo", "Returns its message.", `{"message":{"type":"string"}}`, echo),

@@ -1,0 +1,26 @@
+package server
+
+import (
+	"context"
+
+	"mcploupe/core/schema"
+	"mcploupe/internal/rawjson"
+)
+
+// Sample asks the client's model for a message. What is said of Elicit holds here too.
+func (c *Call) Sample(ctx context.Context, key string, request schema.Sampling) (answer schema.SamplingResult, err error) {
+	if !c.offers("sampling") {
+		return answer, c.lacks("sampling", "sampling")
+	}
+	raw, err := inquire(ctx, c, key, schema.MethodSample, request)
+	if err != nil {
+		return answer, err
+	}
+	if content := rawjson.Get(raw, "content"); rawjson.Kind(content) == '{' {
+		raw = rawjson.Set(raw, rawjson.Array([]rawjson.Value{content}), "content")
+	}
+	if rawjson.Decode(raw, &answer) != nil || answer.Content == nil {
+		return answer, invalidParams("The answer to %q needs a message with content", key)
+	}
+	return answer, nil
+}
