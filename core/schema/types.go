@@ -159,21 +159,6 @@ type Root struct {
 	Name string `json:"name,omitzero"`
 }
 
-// Sampling is a server's request for a message from the client's model.
-type Sampling struct {
-	Messages     []PromptMessage `json:"messages"`
-	SystemPrompt string          `json:"systemPrompt,omitzero"`
-	MaxTokens    int             `json:"maxTokens"`
-}
-
-// SamplingResult is what the model said. A lone block is read as a list of one.
-type SamplingResult struct {
-	Role       string    `json:"role"`
-	Content    []Content `json:"content"`
-	Model      string    `json:"model"`
-	StopReason string    `json:"stopReason,omitzero"`
-}
-
 // ElicitMode is how the user is asked. An empty mode means a form.
 type ElicitMode string
 

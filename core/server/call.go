@@ -85,10 +85,10 @@ func (c *Call) notify(method string, params json.RawMessage) {
 		c.mu.Unlock()
 		return
 	}
-	gone := c.back.send(jsonrpc.NewRequest("", method, c.task.related(params)))
+	sent := c.back.send(jsonrpc.NewRequest("", method, c.task.related(params)))
 	c.mu.Unlock()
 	select {
-	case <-gone:
+	case <-sent: //nolint:errcheck // a handler can do nothing about a notification that is lost
 	case <-c.peer.ctx.Done():
 	case <-c.back.ctx.Done():
 	}

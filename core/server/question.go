@@ -101,7 +101,7 @@ func (c *Call) ask(ctx context.Context, send outlet, method string, params rawjs
 	id := jsonrpc.NumberID(p.lastID)
 	p.asked[id] = answered
 	p.mu.Unlock()
-	send(jsonrpc.NewRequest(id, method, params))
+	sent := send(jsonrpc.NewRequest(id, method, params)) != nil
 
 	select {
 	case answer := <-answered:
@@ -115,7 +115,9 @@ func (c *Call) ask(ctx context.Context, send outlet, method string, params rawjs
 		return nil, errors.New("the client went away without answering")
 	case <-ctx.Done():
 		p.answered(jsonrpc.Message{ID: id})
-		c.back.send(jsonrpc.NewRequest("", schema.NotifyCancelled, c.task.related(rawjson.Set(nil, rawjson.Value(id), "requestId"))))
+		if sent {
+			c.back.send(jsonrpc.NewRequest("", schema.NotifyCancelled, c.task.related(rawjson.Set(nil, rawjson.Value(id), "requestId"))))
+		}
 		return nil, ctx.Err()
 	}
 }

@@ -16,9 +16,6 @@ func (c *Call) Sample(ctx context.Context, key string, request schema.Sampling) 
 	if err != nil {
 		return answer, err
 	}
-	if content := rawjson.Get(raw, "content"); rawjson.Kind(content) == '{' {
-		raw = rawjson.Set(raw, rawjson.Array([]rawjson.Value{content}), "content")
-	}
 	if rawjson.Decode(raw, &answer) != nil || answer.Content == nil {
 		return answer, invalidParams("The answer to %q needs a message with content", key)
 	}

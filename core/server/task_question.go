@@ -67,18 +67,20 @@ func (t *task) answer(responses rawjson.Object) {
 
 // throughResult waits for a tasks/result request to carry a message, since
 // over HTTP that may be the only stream that the client has open.
+// The outlet returns nil if none did.
 func (t *task) throughResult(ctx context.Context) outlet {
 	return func(raw []byte) <-chan error {
 		for message := (relayed{raw, make(chan error, 1)}); ; {
 			select {
 			case t.relay <- message:
-				if <-message.sent != nil {
-					continue
+				if <-message.sent == nil {
+					return gone()
 				}
 			case <-t.owner.inputEnded:
+				return nil
 			case <-ctx.Done():
+				return nil
 			}
-			return gone()
 		}
 	}
 }
