@@ -3,7 +3,7 @@ LINT_VERSION := v2.15.0
 TOOLS := $(abspath $(shell go env GOCACHE)/../mcploupe-tools)
 LINT := $(TOOLS)/$(LINT_VERSION)/golangci-lint
 
-.PHONY: build run test lint build-deps test-deps
+.PHONY: build run test conformance lint build-deps test-deps
 
 build: build-deps
 	go build -o bin/mcploupe .
@@ -16,6 +16,9 @@ run: build-deps
 # MCPLOUPE_TEST_ALL makes a missing program a failure, not a skip. The seed keeps property tests repeatable.
 test: test-deps
 	node22=$$(scripts/node22 $(TOOLS)) && MCPLOUPE_NODE22=$$node22 MCPLOUPE_TEST_ALL=1 RAPID_SEED=1 go test -race -timeout 12m ./...
+
+conformance: $(PEERS)/node_modules/.package-lock.json
+	scripts/conformance
 
 lint: build-deps $(LINT)
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "Not formatted by gofmt: $$unformatted"; exit 1; }
