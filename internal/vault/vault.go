@@ -51,3 +51,10 @@ func (v *Vault) Set(key, value string) (lasting bool) {
 	}
 	return lasting
 }
+
+// InMemory reports whether the value of a key will be lost with this process.
+func (v *Vault) InMemory(key string) bool {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return v.memory[key] != ""
+}

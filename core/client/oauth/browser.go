@@ -1,0 +1,154 @@
+package oauth
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"crypto/subtle"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/oauthex"
+	"golang.org/x/oauth2"
+
+	"mcploupe/core/capture"
+	"mcploupe/internal/network"
+)
+
+const defaultRedirect = "http://127.0.0.1:7392/callback"
+
+// userToken gets a token by the authorization code grant.
+func (a *Authorizer) userToken(ctx context.Context, found discovery, next grant, scope string) (err error) {
+	back := &callback{state: rand.Text(), answers: make(chan url.Values, 1)}
+	defer back.close()
+	if next.Client, err = a.identify(ctx, found, back, scope); err != nil {
+		return err
+	}
+	verifier := oauth2.GenerateVerifier()
+	a.learn(verifier)
+	request := oauth2.Config{ClientID: next.Client.ID, RedirectURL: back.address, Scopes: strings.Fields(scope), Endpoint: oauth2.Endpoint{AuthURL: found.issuer.AuthorizationEndpoint}}
+	address := request.AuthCodeURL(back.state, oauth2.S256ChallengeOption(verifier), oauth2.SetAuthURLParam("resource", next.Resource))
+	var code string
+	err = a.step(stepApprove, func(s *step) (gist string, err error) {
+		code, err = a.approve(ctx, s, found.issuer, address, back)
+		return "The issuer sent a code", err
+	})
+	if err != nil {
+		// An issuer that has forgotten a client shows an error page and never redirects.
+		if g := a.grant; next.Client.dynamic() && g.Client == next.Client && g.Tokens.Access == "" {
+			a.save(grant{})
+		}
+		return err
+	}
+	next.Tokens.Asked = scope
+	return a.getToken(ctx, stepExchange, next, fromSignIn, url.Values{
+		"grant_type": {"authorization_code"}, "code": {code}, "code_verifier": {verifier}, "redirect_uri": {back.address},
+	})
+}
+
+func (a *Authorizer) approve(ctx context.Context, s *step, issuer oauthex.AuthServerMeta, address string, back *callback) (code string, err error) {
+	ctx, over := context.WithCancel(ctx)
+	defer over()
+	s.hint = "Sign in again, and approve the request in the browser."
+	s.recordRequest(capture.Record{Note: "for the browser to open"}, http.MethodGet, address, nil)
+	if err := a.config.Visit(ctx, address); err != nil {
+		return "", err
+	}
+	var answer url.Values
+	select {
+	case answer = <-back.answers:
+	case <-ctx.Done():
+		return "", fmt.Errorf("the sign-in was not finished: %w", context.Cause(ctx))
+	}
+	a.learn(answer.Get("code"))
+	// RFC 9207: nothing else in an answer from the wrong issuer is to be used or shown.
+	if named := answer.Get("iss"); named != issuer.Issuer && (answer.Has("iss") || issuer.AuthorizationResponseIssParameterSupported) {
+		s.hint = "The redirect's iss must be the issuer of the metadata, letter for letter."
+		if !answer.Has("iss") {
+			return "", errors.New("the redirect has no iss, though the issuer's metadata promises one")
+		}
+		return "", fmt.Errorf("the redirect names the issuer %q, not %q", named, issuer.Issuer)
+	}
+	s.recordRequest(capture.Record{Note: "the browser came back"}, http.MethodGet, back.address+"?"+answer.Encode(), nil)
+	switch {
+	case answer.Has("error"):
+		return "", &issuerError{Code: answer.Get("error"), Description: answer.Get("error_description")}
+	case answer.Get("code") == "":
+		return "", errors.New("the redirect has no code")
+	}
+	return answer.Get("code"), nil
+}
+
+// callback is the loopback listener that the browser is sent back to.
+type callback struct {
+	state, address, path string
+	answers              chan url.Values
+	server               *http.Server
+	stopped              sync.WaitGroup
+}
+
+// listen takes any free port in place of the default one, if the client can be registered with it.
+func (c *callback) listen(given string, anyPort bool) error {
+	c.address = cmp.Or(given, defaultRedirect)
+	address, err := url.Parse(c.address)
+	if err != nil || address.Scheme != "http" || !isLoopback(address.Hostname()) {
+		return fmt.Errorf("the redirect URL %q must be http on a loopback address, like %s", given, defaultRedirect)
+	}
+	host := address.Hostname()
+	if network.IsLocalhostName(host) {
+		host = "127.0.0.1"
+	}
+	listener, err := net.Listen("tcp", net.JoinHostPort(host, cmp.Or(address.Port(), "80")))
+	if err != nil && anyPort && given == "" {
+		listener, err = net.Listen("tcp", net.JoinHostPort(host, "0"))
+	}
+	if err != nil {
+		return fmt.Errorf("cannot listen for the redirect to %s: %w", c.address, err)
+	}
+	if given == "" || address.Port() == "0" {
+		address.Host = listener.Addr().String()
+		c.address = address.String()
+	}
+	c.path = cmp.Or(address.Path, "/")
+	c.server = &http.Server{Handler: c, ReadHeaderTimeout: 10 * time.Second, MaxHeaderBytes: 64 << 10}
+	c.stopped.Go(func() { _ = c.server.Serve(listener) })
+	return nil
+}
+
+func (c *callback) close() {
+	if c.server != nil {
+		_ = c.server.Close()
+		c.stopped.Wait()
+	}
+}
+
+// ServeHTTP goes on waiting after a wrong state, so that an old tab cannot end a sign-in.
+func (c *callback) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	answer := r.URL.Query()
+	if r.URL.Path != c.path {
+		http.NotFound(w, r)
+		return
+	}
+	if subtle.ConstantTimeCompare([]byte(answer.Get("state")), []byte(c.state)) != 1 {
+		http.Error(w, "This is not the sign-in that MCP Loupe is waiting for: its state differs.", http.StatusBadRequest)
+		return
+	}
+	const page = "MCP Loupe has the issuer's answer. You can close this tab and go back to it.\n"
+	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
+	w.Header().Set("Content-Length", strconv.Itoa(len(page)))
+	w.Header().Set("Cache-Control", "no-store")
+	_, _ = io.WriteString(w, page)
+	_ = http.NewResponseController(w).Flush() // the listener closes as soon as the answer is taken
+	select {
+	case c.answers <- answer:
+	default:
+	}
+}

@@ -1,0 +1,164 @@
+package oauth
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/oauthex"
+
+	"mcploupe/internal/human"
+)
+
+// discovery is what a server and its issuer say about themselves.
+type discovery struct {
+	resource string
+	scopes   []string
+	issuer   oauthex.AuthServerMeta
+	// guessed says that there was no metadata, and the endpoints are the defaults of 2025-03-26.
+	guessed bool
+}
+
+var errNoMetadata = errors.New("no metadata was found")
+
+func (a *Authorizer) discover(ctx context.Context) (discovery, error) {
+	found := discovery{resource: a.guard.server.String()}
+	var issuer string
+	err := a.step(stepResource, func(s *step) (string, error) {
+		s.hint = "Check the server's protected resource metadata (RFC 9728), or give an Authorization header of your own."
+		metadata, err := a.findResource(ctx, s)
+		if errors.Is(err, errNoMetadata) && a.challenge["resource_metadata"] == "" {
+			return "There is none, so the server is taken for its own issuer, as in 2025-03-26", nil
+		}
+		if err != nil {
+			return "", err
+		}
+		found.resource, found.scopes, issuer = metadata.Resource, metadata.ScopesSupported, metadata.AuthorizationServers[0]
+		if slices.Contains(metadata.AuthorizationServers, a.grant.Issuer) {
+			issuer = a.grant.Issuer
+		}
+		return "The issuer for " + found.resource + " is " + issuer, nil
+	})
+	if err != nil {
+		return found, err
+	}
+	err = a.step(stepIssuer, func(s *step) (string, error) {
+		s.hint = "Check the issuer's metadata (RFC 8414), and the issuer that the server names."
+		own := originOf(a.guard.server)
+		err := findIssuer(ctx, s, cmp.Or(issuer, own), &found.issuer)
+		switch named := found.issuer.Issuer; {
+		case issuer == "" && errors.Is(err, errNoMetadata):
+			found.guessed = true
+			found.issuer = oauthex.AuthServerMeta{
+				Issuer: own, AuthorizationEndpoint: own + "/authorize", TokenEndpoint: own + "/token",
+				RegistrationEndpoint: own + "/register", CodeChallengeMethodsSupported: []string{"S256"},
+			}
+			return "There is none, so the default endpoints of 2025-03-26 are tried", nil
+		case err != nil:
+			return "", err
+		case named != issuer && (issuer != "" || !strings.HasPrefix(named+"/", own+"/")):
+			return "", fmt.Errorf("the metadata of the issuer %q names another, %q", cmp.Or(issuer, own), named)
+		}
+		return "Tokens come from " + found.issuer.TokenEndpoint, a.checkIssuer(ctx, found.issuer)
+	})
+	return found, err
+}
+
+func (a *Authorizer) findResource(ctx context.Context, s *step) (metadata oauthex.ProtectedResourceMetadata, err error) {
+	server := a.guard.server
+	root := originOf(server) + "/.well-known/oauth-protected-resource"
+	places := slices.Compact([]string{root + strings.TrimSuffix(server.EscapedPath(), "/"), root + server.EscapedPath()})
+	if places = append(slices.DeleteFunc(places, func(place string) bool { return place == root || place == root+"/" }), root); a.challenge["resource_metadata"] != "" {
+		places = []string{a.challenge["resource_metadata"]}
+	}
+	switch metadata, err = firstDocument[oauthex.ProtectedResourceMetadata](ctx, s, places); {
+	case err != nil:
+	case !contains(metadata.Resource, server):
+		err = fmt.Errorf("the metadata is for the resource %q, not for %s", metadata.Resource, server)
+	case len(metadata.AuthorizationServers) == 0 || metadata.AuthorizationServers[0] == "":
+		err = errors.New("the metadata names no issuer in authorization_servers")
+	}
+	return metadata, err
+}
+
+func findIssuer(ctx context.Context, s *step, issuer string, metadata *oauthex.AuthServerMeta) error {
+	address, err := url.Parse(issuer)
+	if err != nil || address.Host == "" {
+		return fmt.Errorf("the issuer %q is not a URL", issuer)
+	}
+	origin, path := originOf(address), strings.TrimSuffix(address.EscapedPath(), "/")
+	*metadata, err = firstDocument[oauthex.AuthServerMeta](ctx, s, slices.Compact([]string{
+		origin + "/.well-known/oauth-authorization-server" + path,
+		origin + "/.well-known/openid-configuration" + path,
+		origin + path + "/.well-known/openid-configuration",
+	}))
+	return err
+}
+
+func (a *Authorizer) checkIssuer(ctx context.Context, issuer oauthex.AuthServerMeta) error {
+	switch {
+	case issuer.TokenEndpoint == "":
+		return errors.New("the issuer's metadata has no token_endpoint")
+	case a.config.Client.Machine:
+		return nil
+	case issuer.AuthorizationEndpoint == "":
+		return errors.New("the issuer's metadata has no authorization_endpoint")
+	case !slices.Contains(issuer.CodeChallengeMethodsSupported, "S256"):
+		return errors.New("the issuer does not offer PKCE: S256 is not in code_challenge_methods_supported")
+	}
+	// The browser goes there, so no dialer of ours will check it.
+	address, err := url.Parse(issuer.AuthorizationEndpoint)
+	if err != nil {
+		return err
+	}
+	return a.guard.checkIndirect(ctx, address)
+}
+
+// firstDocument passes over a place that has no document, such as one that serves a web page for any path.
+func firstDocument[T any](ctx context.Context, s *step, places []string) (document T, err error) {
+	var answers []string
+	cause := errNoMetadata
+	for _, place := range places {
+		status, body, err := s.send(ctx, http.MethodGet, place, nil, "")
+		if err != nil {
+			return document, err
+		}
+		answer := human.Status(status)
+		if body = bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\ufeff"))); status == http.StatusOK {
+			if bytes.HasPrefix(body, []byte("{")) {
+				if err := json.Unmarshal(body, &document); err != nil {
+					return document, fmt.Errorf("the metadata at %s cannot be read: %w", place, err)
+				}
+				return document, nil
+			}
+			answer += " with no JSON object"
+		}
+		if status >= http.StatusInternalServerError {
+			cause = errors.New("the metadata could not be fetched")
+		}
+		answers = append(answers, place+" answered "+answer)
+	}
+	return document, fmt.Errorf("%w: %s", cause, strings.Join(answers, "; "))
+}
+
+func originOf(address *url.URL) string { return address.Scheme + "://" + address.Host }
+
+// contains reports whether a resource is the server, or a path above it.
+func contains(resource string, server *url.URL) bool {
+	address, err := url.Parse(resource)
+	if err != nil {
+		return false
+	}
+	plain := func(u *url.URL) string {
+		port := map[string]string{"http": ":80", "https": ":443"}[u.Scheme]
+		return strings.TrimSuffix(strings.ToLower(originOf(u)), port) + strings.TrimSuffix(u.EscapedPath(), "/") + "/"
+	}
+	return strings.HasPrefix(plain(server), plain(address))
+}

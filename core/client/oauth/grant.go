@@ -1,0 +1,103 @@
+package oauth
+
+import (
+	"encoding/json"
+	"time"
+)
+
+const grantVersion = 1
+
+// grant is what the vault keeps for a server. All of it belongs to one issuer.
+type grant struct {
+	Version   int      `json:"version"`
+	Issuer    string   `json:"issuer"`
+	Resource  string   `json:"resource"`
+	TokenURL  string   `json:"tokenUrl"`
+	RevokeURL string   `json:"revokeUrl,omitzero"`
+	Client    identity `json:"client"`
+	Tokens    tokens   `json:"tokens,omitzero"`
+}
+
+// identity is a client as one issuer knows it.
+type identity struct {
+	ID      string `json:"id"`
+	Secret  string `json:"secret,omitzero"`
+	KeyFile string `json:"keyFile,omitzero"`
+	// Method is how it proves itself at the token endpoint.
+	Method  string `json:"method"`
+	Machine bool   `json:"machine,omitzero"`
+	// Redirect and Scope are what a dynamic client was registered with.
+	Redirect string `json:"redirect,omitzero"`
+	Scope    string `json:"scope,omitzero"`
+}
+
+func (i identity) dynamic() bool { return i.Redirect != "" }
+
+type tokens struct {
+	Access  string `json:"access,omitzero"`
+	Refresh string `json:"refresh,omitzero"`
+	// Asked is the scope that was asked for, and Scope the one that was granted.
+	Asked   string    `json:"asked,omitzero"`
+	Scope   string    `json:"scope,omitzero"`
+	Expires time.Time `json:"expires,omitzero"`
+	// RenewAt is a little before Expires.
+	RenewAt time.Time `json:"renewAt,omitzero"`
+}
+
+func (t tokens) due() bool { return !t.RenewAt.IsZero() && !time.Now().Before(t.RenewAt) }
+
+func (g grant) renewable() bool {
+	return g.Tokens.Refresh != "" || g.Client.Machine && g.Tokens.Access != ""
+}
+
+// load takes in what another process may have stored, such as a rotated token.
+func (a *Authorizer) load() {
+	entry := a.config.Vault.Get(a.guard.server.String())
+	if entry == a.stored {
+		return
+	}
+	a.stored, a.origin = entry, fromVault
+	g := a.decode(entry)
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if g, fits := a.config.Client.adopt(g); fits || entry == "" {
+		a.grant, a.inMemory = g, a.config.Vault.InMemory(a.guard.server.String())
+	}
+}
+
+// decode takes an entry that it cannot read for none, which signing in replaces.
+func (a *Authorizer) decode(entry string) grant {
+	var g grant
+	if json.Unmarshal([]byte(entry), &g) != nil || g.Version != grantVersion {
+		return grant{}
+	}
+	a.learn(g.Client.Secret, g.Tokens.Access, g.Tokens.Refresh)
+	return g
+}
+
+// adopt returns the part of a stored grant that agrees with what the user asks for now.
+func (c Client) adopt(g grant) (_ grant, fits bool) {
+	if g.Issuer == "" || c.ID != "" && (c.ID != g.Client.ID || c.Machine != g.Client.Machine) {
+		return grant{}, false
+	}
+	if c.ID != "" && c.Secret != "" {
+		g.Client.Secret = c.Secret
+	}
+	if !covers(g.Tokens.Asked, c.Scope) {
+		g.Tokens = tokens{}
+	}
+	return g, true
+}
+
+func (a *Authorizer) save(g grant) {
+	a.stored = ""
+	if g.Issuer != "" {
+		g.Version = grantVersion
+		entry, _ := json.Marshal(g) // strings, and times within range
+		a.stored = string(entry)
+	}
+	lasting := a.config.Vault.Set(a.guard.server.String(), a.stored)
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.grant, a.inMemory = g, !lasting
+}

@@ -1,0 +1,172 @@
+package oauth
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"mcploupe/internal/network"
+)
+
+var errPrivate = errors.New("a private address, while the server is public")
+
+// guard keeps the addresses that a public server names out of private networks.
+type guard struct {
+	// server has no user, password or fragment.
+	server *url.URL
+	lookup func(ctx context.Context, network, host string) ([]netip.Addr, error)
+	dial   network.Dialer
+	// checked is for a public server's direct connections, and plain for all others.
+	checked, plain *http.Transport
+	// decided says that public has been found out.
+	decided, public bool
+}
+
+func newGuard(config Config) *guard {
+	server, err := url.Parse(config.Server)
+	if err != nil {
+		server = &url.URL{}
+	}
+	server.User, server.Fragment, server.Host = nil, "", strings.ToLower(server.Host)
+	g := &guard{server: server, lookup: net.DefaultResolver.LookupNetIP, dial: new(net.Dialer).DialContext}
+	g.checked = network.Transport(config.TLS, g.dialPublic)
+	g.checked.Proxy = nil
+	g.plain = network.Transport(config.TLS, func(ctx context.Context, network, address string) (net.Conn, error) {
+		return g.dial(ctx, network, address)
+	})
+	return g
+}
+
+func (g *guard) closeIdle() {
+	g.checked.CloseIdleConnections()
+	g.plain.CloseIdleConnections()
+}
+
+func (g *guard) send(request *http.Request) (*http.Response, error) {
+	proxy, err := g.plain.Proxy(request)
+	if err != nil {
+		return nil, err
+	}
+	way := g.plain
+	if proxy != nil {
+		err = g.checkIndirect(request.Context(), request.URL)
+	} else if err = g.checkScheme(request.Context(), request.URL); g.isPublic(request.Context()) {
+		way = g.checked
+	}
+	if err != nil {
+		return nil, err
+	}
+	return way.RoundTrip(request)
+}
+
+// isPublic takes a name that only a proxy can resolve for a public one.
+func (g *guard) isPublic(ctx context.Context) bool {
+	if !g.decided {
+		addresses, err := g.resolve(ctx, g.server.Hostname())
+		g.public = err != nil || slices.ContainsFunc(addresses, func(address netip.Addr) bool { return !isPrivate(address) })
+		g.decided = ctx.Err() == nil
+	}
+	return g.public
+}
+
+// checkScheme allows http on loopback, and in a private network whose server uses it too.
+func (g *guard) checkScheme(ctx context.Context, address *url.URL) error {
+	switch host := address.Hostname(); {
+	case host == "" || address.Scheme != "http" && address.Scheme != "https":
+		return fmt.Errorf("%q is not an http or https URL", address)
+	case g.isPublic(ctx) && isPrivateHost(host):
+		return fmt.Errorf("%s is %w", host, errPrivate)
+	case address.Scheme == "https" || isLoopback(host):
+		return nil
+	case g.server.Scheme == "http" && !g.isPublic(ctx):
+		if addresses, err := g.resolve(ctx, host); err != nil || !slices.ContainsFunc(addresses, func(a netip.Addr) bool { return !isPrivate(a) }) {
+			return err
+		}
+	}
+	return fmt.Errorf("%s is not https, which authorization needs", address)
+}
+
+// checkIndirect checks an address that a proxy or the browser will connect to.
+func (g *guard) checkIndirect(ctx context.Context, address *url.URL) error {
+	if err := g.checkScheme(ctx, address); err != nil || !g.isPublic(ctx) {
+		return err
+	}
+	if _, err := g.resolvePublic(ctx, address.Hostname()); errors.Is(err, errPrivate) {
+		return err
+	}
+	return nil
+}
+
+// dialPublic dials the very addresses that it checked, so that a second lookup cannot differ.
+func (g *guard) dialPublic(ctx context.Context, network, address string) (conn net.Conn, err error) {
+	host, port, err := net.SplitHostPort(address)
+	if err != nil {
+		return nil, err
+	}
+	addresses, err := g.resolvePublic(ctx, host)
+	for _, ip := range addresses {
+		attempt, cancel := context.WithTimeout(ctx, max(2*time.Second, requestTimeout/time.Duration(len(addresses))))
+		conn, err = g.dial(attempt, network, net.JoinHostPort(ip.Unmap().String(), port))
+		cancel()
+		if err == nil {
+			break
+		}
+	}
+	return conn, err
+}
+
+func (g *guard) resolvePublic(ctx context.Context, host string) ([]netip.Addr, error) {
+	addresses, err := g.resolve(ctx, host)
+	if i := slices.IndexFunc(addresses, isPrivate); i >= 0 {
+		return nil, fmt.Errorf("%s is at %s, %w", host, addresses[i].Unmap(), errPrivate)
+	}
+	return addresses, err
+}
+
+func (g *guard) resolve(ctx context.Context, host string) ([]netip.Addr, error) {
+	if network.IsLocalhostName(host) {
+		host = "127.0.0.1"
+	}
+	if address, err := netip.ParseAddr(host); err == nil {
+		return []netip.Addr{address}, nil
+	}
+	return g.lookup(ctx, "ip", host)
+}
+
+func isLoopback(host string) bool {
+	address, err := netip.ParseAddr(host)
+	return network.IsLocalhostName(host) || err == nil && address.IsLoopback()
+}
+
+// isPrivateHost judges a host without a resolver.
+func isPrivateHost(host string) bool {
+	host = strings.ToLower(strings.TrimSuffix(host, "."))
+	if address, err := netip.ParseAddr(host); err == nil {
+		return isPrivate(address)
+	}
+	// A proxy or a browser reads a name that ends in a number, such as 127.1, as an address.
+	last := host[strings.LastIndex(host, ".")+1:]
+	return last == host || last == "" || last[0] >= '0' && last[0] <= '9' ||
+		slices.Contains([]string{"localhost", "local", "internal", "localdomain", "arpa"}, last)
+}
+
+var (
+	thisNetwork = netip.MustParsePrefix("0.0.0.0/8")
+	sharedSpace = netip.MustParsePrefix("100.64.0.0/10")
+	nat64       = netip.MustParsePrefix("64:ff9b::/96")
+)
+
+func isPrivate(address netip.Addr) bool {
+	address = address.Unmap().WithZone("")
+	if nat64.Contains(address) {
+		address = netip.AddrFrom4([4]byte(address.AsSlice()[12:]))
+	}
+	return !address.IsGlobalUnicast() || address.IsPrivate() || thisNetwork.Contains(address) || sharedSpace.Contains(address)
+}

@@ -1,0 +1,201 @@
+// Package oauth signs in to a protected MCP server, and keeps its token fresh.
+// docs/authorization.md describes what it does.
+package oauth
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"sync"
+	"time"
+
+	"mcploupe/core/capture"
+	"mcploupe/internal/secret"
+	"mcploupe/internal/vault"
+	"mcploupe/internal/wire"
+)
+
+// Client says how to appear to the issuer. The zero value registers dynamically.
+type Client struct {
+	// ID and Secret are those of a client that was registered beforehand.
+	ID, Secret string
+	// KeyFile holds a private key in PEM, for private_key_jwt.
+	KeyFile string
+	// MetadataURL is the address of a client ID metadata document.
+	MetadataURL string
+	// Scope is asked for in place of what the server suggests.
+	Scope string
+	// RedirectURL is a loopback address in place of http://127.0.0.1:7392/callback.
+	RedirectURL string
+	// Machine uses the client credentials grant, which needs no user.
+	Machine bool
+}
+
+// Config describes authorization for one server.
+type Config struct {
+	// Server is the URL of the MCP endpoint.
+	Server string
+	Client Client
+	TLS    *tls.Config
+	// Vault keeps the tokens. With nil they stay in memory.
+	Vault *vault.Vault
+	// Capture, unless nil, gets each step and its traffic.
+	Capture *capture.Store
+	// Secrets gets every token, code, verifier and secret that is learnt.
+	Secrets secret.Set
+	// Visit shows the address to the user and returns at once. Its context ends
+	// when the wait is over, and an error gives up. With nil the user is never asked.
+	Visit func(ctx context.Context, address string) error
+}
+
+// Status is what is known so far. Stored tokens are looked for only once they are needed.
+type Status struct {
+	SignedIn                bool
+	Issuer, ClientID, Scope string
+	// Expires is zero where the issuer did not say.
+	Expires    time.Time
+	CanRefresh bool
+	// InMemory says that the sign-in will not outlast this process.
+	InMemory bool
+}
+
+// Authorizer gets the tokens for one server. It is safe for concurrent use.
+type Authorizer struct {
+	config Config
+	// secrets is kept besides the caller's set, which may be the zero one.
+	secrets secret.Set
+	guard   *guard
+
+	// turn is held for the length of a flow, and guards the fields up to mu.
+	turn chan struct{}
+	// challenge has the parameters of the latest Bearer challenge.
+	challenge map[string]string
+	origin    origin
+	// stored is the vault's entry as last read or written.
+	stored string
+	// triedEarly is the token whose renewal before expiry has been tried.
+	triedEarly string
+
+	// mu guards what follows, which is changed only by the holder of turn.
+	mu       sync.Mutex
+	grant    grant
+	inMemory bool
+	// failure is how the latest renewal ended, for those who waited on it.
+	failure *wire.AuthError
+}
+
+// origin is how the current token was come by.
+type origin int
+
+const (
+	fromVault origin = iota
+	fromRefresh
+	fromSignIn
+)
+
+var _ wire.Authorizer = (*Authorizer)(nil)
+
+// New returns an authorizer. It touches neither the network nor the vault.
+func New(config Config) *Authorizer {
+	if config.Vault == nil {
+		config.Vault = &vault.Vault{MemoryOnly: true}
+	}
+	a := &Authorizer{config: config, secrets: secret.NewSet(nil), guard: newGuard(config), turn: make(chan struct{}, 1)}
+	a.learn(config.Client.Secret)
+	return a
+}
+
+// Status never waits for a flow.
+func (a *Authorizer) Status() Status {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	g := a.grant
+	return Status{
+		SignedIn: g.Tokens.Access != "", Issuer: g.Issuer, ClientID: g.Client.ID, Scope: g.Tokens.Scope,
+		Expires: g.Tokens.Expires, CanRefresh: g.renewable(), InMemory: a.inMemory && g.Tokens.Access != "",
+	}
+}
+
+// Token returns the token to send, or "". One that is about to expire is renewed first.
+func (a *Authorizer) Token(ctx context.Context) string {
+	if g := a.current(); g.Tokens.due() && g.renewable() {
+		select {
+		case a.turn <- struct{}{}:
+			a.renewEarly(ctx)
+			a.release()
+		default: // a flow is under way, and may be waiting for the user
+		}
+	}
+	return a.current().Tokens.Access
+}
+
+func (a *Authorizer) renewEarly(ctx context.Context) {
+	a.load()
+	if g := a.grant; g.Tokens.due() && g.renewable() && a.triedEarly != g.Tokens.Access {
+		a.triedEarly = g.Tokens.Access
+		_ = a.refresh(ctx) // the capture has the failure, and the old token may still be good
+	}
+}
+
+// SignIn gets a new token, whether or not there is one.
+func (a *Authorizer) SignIn(ctx context.Context) error {
+	return a.inTurn(ctx, func() error {
+		found, err := a.discover(ctx)
+		if err != nil {
+			return err
+		}
+		return a.signIn(ctx, found)
+	})
+}
+
+// Refresh renews the token without the user.
+func (a *Authorizer) Refresh(ctx context.Context) error {
+	return a.inTurn(ctx, func() error {
+		if !a.grant.renewable() {
+			return &wire.AuthError{Step: stepRefresh, Hint: hintSignIn, NeedsSignIn: true, Err: errors.New("there is no refresh token")}
+		}
+		return a.refresh(ctx)
+	})
+}
+
+// SignOut forgets the tokens and the client, even where it fails to revoke them.
+func (a *Authorizer) SignOut(ctx context.Context) error {
+	return a.inTurn(ctx, func() error {
+		g := a.grant
+		if g.Issuer == "" {
+			g = a.decode(a.stored) // it may be that of another client
+		}
+		a.save(grant{})
+		if g.RevokeURL == "" || g.Tokens.Access == "" {
+			return nil
+		}
+		return a.revoke(ctx, g)
+	})
+}
+
+func (a *Authorizer) inTurn(ctx context.Context, flow func() error) error {
+	select {
+	case a.turn <- struct{}{}:
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+	defer a.release()
+	a.load()
+	return flow()
+}
+
+func (a *Authorizer) release() {
+	a.guard.closeIdle()
+	<-a.turn
+}
+
+func (a *Authorizer) current() grant {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.grant
+}
+
+func (a *Authorizer) learn(secrets ...string) {
+	a.secrets.Add(secrets...)
+	a.config.Secrets.Add(secrets...)
+}

@@ -1,0 +1,158 @@
+package oauth
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/oauthex"
+
+	"mcploupe/internal/wire"
+)
+
+// maxRounds leaves room for a stored token, a refresh, a sign-in and a step-up.
+const maxRounds = 4
+
+// Renew acts on a 401 or 403, and reports whether the request is worth sending again.
+func (a *Authorizer) Renew(ctx context.Context, refusal *wire.StatusError, round int) (again bool, err error) {
+	challenge, ours := bearerChallenge(refusal)
+	if !ours {
+		return false, nil
+	}
+	a.mu.Lock()
+	earlier := a.failure
+	a.mu.Unlock()
+	err = a.inTurn(ctx, func() (err error) {
+		if a.failure != nil && a.failure != earlier {
+			return a.failure
+		}
+		a.challenge = challenge
+		again, err = a.renew(ctx, refusal, round)
+		a.mu.Lock()
+		defer a.mu.Unlock()
+		if a.failure = nil; ctx.Err() == nil { // one caller's giving up is not the others'
+			a.failure, _ = errors.AsType[*wire.AuthError](err)
+		}
+		return err
+	})
+	return again && err == nil, err
+}
+
+// bearerChallenge reports whether OAuth can answer a refusal. Servers of 2025-03-26 send no challenge.
+func bearerChallenge(refusal *wire.StatusError) (params map[string]string, ours bool) {
+	headers := refusal.Header.Values("WWW-Authenticate")
+	unauthorized := refusal.Status == http.StatusUnauthorized
+	for _, header := range headers {
+		challenges, err := oauthex.ParseWWWAuthenticate([]string{header})
+		if scheme, _, _ := strings.Cut(header, " "); err != nil {
+			challenges = []oauthex.Challenge{{Scheme: strings.ToLower(scheme)}}
+		}
+		for _, challenge := range challenges {
+			if challenge.Scheme == "bearer" {
+				return challenge.Params, unauthorized || refusal.Token == "" || lacksScope(challenge.Params)
+			}
+		}
+	}
+	return nil, unauthorized && len(headers) == 0
+}
+
+func lacksScope(challenge map[string]string) bool { return challenge["error"] == "insufficient_scope" }
+
+func (a *Authorizer) renew(ctx context.Context, refusal *wire.StatusError, round int) (bool, error) {
+	held := a.grant.Tokens
+	stepUp := refusal.Token != "" && lacksScope(a.challenge)
+	needed := a.challenge["scope"]
+	switch {
+	case round > maxRounds:
+		return false, a.stillRefused(fmt.Errorf("the server still refuses the request after %d tokens", maxRounds))
+	case held.Access != "" && held.Access != refusal.Token && !held.due() && (!stepUp || covers(held.Scope, needed)):
+		return true, nil
+	case stepUp && needed == "":
+		return false, a.stillRefused(errors.New("the server wants more scope, but does not say which"))
+	case stepUp && round > 1 && a.origin == fromSignIn && covers(held.Asked, needed):
+		return false, a.stillRefused(fmt.Errorf("the server still wants the scope %q, which was asked for; the issuer granted %q", needed, held.Scope))
+	}
+	// The server may have moved to another issuer since the token was got.
+	found, err := a.discover(ctx)
+	if err != nil {
+		return false, err
+	}
+	if found.guessed && a.grant.Issuer == "" && a.config.Visit == nil && a.config.Client == (Client{}) {
+		return false, nil // nothing says that this server knows OAuth
+	}
+	if !stepUp && found.issuer.Issuer == a.grant.Issuer && found.resource == a.grant.Resource {
+		justGot := round > 1 && held.Access != "" && held.Access == refusal.Token
+		if justGot && a.origin == fromSignIn {
+			return false, a.stillRefused(errors.New("the server refuses the token that its issuer has just given"))
+		}
+		if a.grant.renewable() && (!justGot || a.origin == fromVault) {
+			// An issuer that is only out of reach is no reason to ask the user.
+			if err := a.refresh(ctx); err == nil || a.grant.renewable() {
+				return true, err
+			}
+		}
+	}
+	return true, a.signIn(ctx, found)
+}
+
+func (a *Authorizer) stillRefused(cause error) error {
+	return a.step(stepUse, func(s *step) (string, error) {
+		s.hint = "Check which audience and scopes the server expects, and that this account may have them."
+		if said := a.challenge["error_description"]; said != "" {
+			return "", fmt.Errorf("%w: %s", cause, said)
+		}
+		return "", cause
+	})
+}
+
+func (a *Authorizer) signIn(ctx context.Context, found discovery) error {
+	next := grant{Issuer: found.issuer.Issuer, Resource: found.resource, TokenURL: found.issuer.TokenEndpoint, RevokeURL: found.issuer.RevocationEndpoint}
+	scope := a.chooseScope(found)
+	if a.config.Client.Machine {
+		var err error
+		if next.Client, err = a.identify(ctx, found, nil, scope); err != nil {
+			return err
+		}
+		return a.machineToken(ctx, next, scope)
+	}
+	if a.config.Visit == nil {
+		cause := errors.New("the server wants you to sign in")
+		if lacksScope(a.challenge) {
+			cause = fmt.Errorf("the server wants you to sign in for the scope %q", a.challenge["scope"])
+		}
+		return &wire.AuthError{Step: stepApprove, Hint: hintSignIn, NeedsSignIn: true, Err: cause}
+	}
+	return a.userToken(ctx, found, next, scope)
+}
+
+// chooseScope keeps what was asked for before, so that a step-up loses nothing.
+func (a *Authorizer) chooseScope(found discovery) string {
+	scopes := []string{cmp.Or(a.config.Client.Scope, a.challenge["scope"], strings.Join(found.scopes, " "))}
+	if a.grant.Issuer == found.issuer.Issuer {
+		scopes = append(scopes, a.grant.Tokens.Asked)
+	}
+	if lacksScope(a.challenge) {
+		scopes = append(scopes, a.challenge["scope"])
+	}
+	// Asked for alone, offline_access would displace the issuer's default scope.
+	if union(scopes...) != "" && !a.config.Client.Machine && slices.Contains(found.issuer.ScopesSupported, "offline_access") {
+		scopes = append(scopes, "offline_access")
+	}
+	return union(scopes...)
+}
+
+func union(scopes ...string) string {
+	var all []string
+	for name := range strings.FieldsSeq(strings.Join(scopes, " ")) {
+		if !slices.Contains(all, name) {
+			all = append(all, name)
+		}
+	}
+	return strings.Join(all, " ")
+}
+
+func covers(scope, needed string) bool { return union(scope, needed) == union(scope) }

@@ -1,0 +1,152 @@
+package oauth
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"strings"
+	"time"
+
+	"mcploupe/core/capture"
+	"mcploupe/internal/human"
+	"mcploupe/internal/network"
+	"mcploupe/internal/secret"
+	"mcploupe/internal/wire"
+)
+
+// The steps, as the user reads them.
+const (
+	stepResource = "Find the resource's metadata"
+	stepIssuer   = "Find the issuer's metadata"
+	stepClient   = "Register the client"
+	stepApprove  = "Sign in with the browser"
+	stepExchange = "Exchange the code for a token"
+	stepMachine  = "Get a token with client credentials"
+	stepRefresh  = "Refresh the token"
+	stepUse      = "Use the token"
+	stepRevoke   = "Revoke the tokens"
+)
+
+const (
+	hintSignIn     = "Sign in, then try again."
+	maxBody        = 1 << 20
+	maxLine        = 1000
+	requestTimeout = 30 * time.Second
+)
+
+// step records the traffic of one step, with its credentials masked.
+type step struct {
+	*Authorizer
+	exchange int64
+	// hint is what to try, should the step fail now.
+	hint string
+}
+
+// step runs work, which returns its gist, and turns its error into a *wire.AuthError.
+func (a *Authorizer) step(name string, work func(*step) (string, error)) error {
+	s := &step{Authorizer: a, exchange: capture.NewExchange}
+	s.exchange = s.record(capture.Record{Kind: capture.KindAuth, Method: name})
+	gist, err := work(s)
+	if err == nil {
+		s.record(capture.Record{Kind: capture.KindAuth, Method: name, Outcome: capture.OutcomeOK, Note: s.line(gist)})
+		return nil
+	}
+	if errors.Is(err, errPrivate) {
+		s.hint = "A public server may not send a client into a private network. If you trust this one, give an Authorization header of your own."
+	}
+	err = &maskedError{s.line(err.Error()), err}
+	s.record(capture.Record{Kind: capture.KindAuth, Method: name, Outcome: capture.OutcomeFailed, Note: s.hint, Error: err.Error()})
+	return &wire.AuthError{Step: name, Hint: s.hint, Exchange: s.exchange, Err: err}
+}
+
+type maskedError struct {
+	text  string
+	cause error
+}
+
+func (e *maskedError) Error() string { return e.text }
+func (e *maskedError) Unwrap() error { return e.cause }
+
+func (s *step) line(text string) string {
+	return human.Line(s.config.Secrets.Text(s.secrets.Text(new(secret.Masker).URL(text))), maxLine)
+}
+
+func (s *step) record(record capture.Record) int64 {
+	if s.config.Capture == nil {
+		return 0
+	}
+	record.Exchange = s.exchange
+	return s.config.Capture.Append(record)
+}
+
+func (s *step) client() *http.Client {
+	return &http.Client{Transport: s, CheckRedirect: network.NoRedirects}
+}
+
+func (s *step) send(ctx context.Context, method, address string, header http.Header, body string) (status int, answer []byte, err error) {
+	request, err := http.NewRequestWithContext(ctx, method, address, strings.NewReader(body))
+	if err != nil {
+		return 0, nil, err
+	}
+	maps.Copy(request.Header, header)
+	response, err := s.client().Do(request)
+	if err != nil {
+		return 0, nil, err
+	}
+	defer func() { _ = response.Body.Close() }()
+	answer, err = io.ReadAll(response.Body)
+	return response.StatusCode, answer, err
+}
+
+// RoundTrip reads the whole answer, within limits of time and size.
+func (s *step) RoundTrip(request *http.Request) (*http.Response, error) {
+	ctx, cancel := context.WithTimeoutCause(request.Context(), requestTimeout, fmt.Errorf("no answer within %s", requestTimeout))
+	defer cancel()
+	request = request.Clone(ctx)
+	request.Header.Set("Accept", "application/json")
+	s.recordRequest(capture.Record{}, request.Method, request.URL.String(), request.Header)
+	if request.GetBody != nil {
+		if body, err := request.GetBody(); err == nil {
+			sent, _ := io.ReadAll(body) // it is in memory
+			s.recordBody(capture.ToServer, sent)
+		}
+	}
+	response, err := s.guard.send(request)
+	if err != nil {
+		s.record(capture.Record{Kind: capture.KindHTTPResponse, Error: s.line(err.Error())})
+		return nil, err
+	}
+	body, err := io.ReadAll(io.LimitReader(response.Body, maxBody+1))
+	_ = response.Body.Close()
+	s.mask(string(body)) // to learn what the head may repeat
+	header, masked := s.maskHeader(response.Header)
+	s.record(capture.Record{Kind: capture.KindHTTPResponse, HTTP: &capture.HTTP{Status: response.StatusCode, Header: header}, Masked: masked})
+	// A part of a body is not recorded, since a token that was cut off would not be recognized.
+	if err != nil {
+		return nil, err
+	}
+	if len(body) > maxBody {
+		return nil, fmt.Errorf("the answer is larger than %s", human.Size(maxBody))
+	}
+	s.recordBody(capture.ToClient, body)
+	response.Body = io.NopCloser(bytes.NewReader(body))
+	return response, nil
+}
+
+func (s *step) recordRequest(record capture.Record, method, address string, header http.Header) {
+	record.Kind, record.HTTP = capture.KindHTTPRequest, &capture.HTTP{Method: method, URL: new(secret.Masker).URL(s.mask(address))}
+	record.HTTP.Header, record.Masked = s.maskHeader(header)
+	record.Masked = record.Masked || record.HTTP.URL != address
+	s.record(record)
+}
+
+func (s *step) recordBody(dir capture.Direction, body []byte) {
+	if len(body) > 0 {
+		masked := s.mask(string(body))
+		s.record(capture.Record{Kind: capture.KindHTTPBody, Dir: dir, Raw: []byte(masked), Masked: masked != string(body)})
+	}
+}

@@ -1,0 +1,226 @@
+package oauth
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto"
+	"crypto/rand"
+	"encoding/json"
+	"encoding/pem"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"os"
+	"strconv"
+	"time"
+
+	"github.com/golang-jwt/jwt/v5"
+	"golang.org/x/oauth2"
+	"golang.org/x/oauth2/clientcredentials"
+
+	"mcploupe/internal/human"
+)
+
+// issuerError is an error response of OAuth.
+type issuerError struct {
+	Code        string `json:"error"`
+	Description string `json:"error_description"`
+	status      int
+}
+
+func (e *issuerError) Error() string {
+	text := "the issuer answered " + cmp.Or(e.Code, human.Status(e.status))
+	if e.Description != "" {
+		text += ": " + e.Description
+	}
+	return text
+}
+
+// final reports a refusal that trying again would not change.
+func (e *issuerError) final() bool {
+	return e.status < http.StatusInternalServerError && e.status != http.StatusTooManyRequests && e.Code != "temporarily_unavailable"
+}
+
+func refusedBy(status int, body []byte) *issuerError {
+	refusal := &issuerError{status: status}
+	_ = json.Unmarshal(body, refusal) // without JSON, the status is all there is
+	return refusal
+}
+
+func (a *Authorizer) machineToken(ctx context.Context, g grant, scope string) error {
+	form := url.Values{"grant_type": {"client_credentials"}}
+	if scope != "" {
+		form.Set("scope", scope)
+	}
+	g.Tokens = tokens{Asked: scope}
+	return a.getToken(ctx, stepMachine, g, fromSignIn, form)
+}
+
+// refresh forgets the tokens if the issuer refuses them for good.
+func (a *Authorizer) refresh(ctx context.Context) (err error) {
+	g := a.grant
+	if g.Client.Machine {
+		err = a.machineToken(ctx, g, g.Tokens.Asked)
+	} else {
+		err = a.getToken(ctx, stepRefresh, g, fromRefresh, url.Values{"grant_type": {"refresh_token"}, "refresh_token": {g.Tokens.Refresh}})
+	}
+	refusal, ok := errors.AsType[*issuerError](err)
+	if !ok || !refusal.final() {
+		return err
+	}
+	if a.load(); a.grant.Tokens.Access != g.Tokens.Access && a.grant.Tokens.Access != "" {
+		return nil // another process was first to rotate it
+	}
+	g.Tokens = tokens{Asked: g.Tokens.Asked}
+	if refusal.Code == "invalid_client" && g.Client.dynamic() {
+		g = grant{}
+	}
+	a.save(g)
+	return err
+}
+
+func (a *Authorizer) getToken(ctx context.Context, name string, g grant, from origin, form url.Values) error {
+	return a.step(name, func(s *step) (string, error) {
+		s.hint = "Check the client's ID, secret or key, and the scope."
+		if from == fromRefresh {
+			s.hint = "Try again, or sign in anew."
+		}
+		form.Set("resource", g.Resource)
+		if err := g.prove(form); err != nil {
+			return "", err
+		}
+		// This is the one entry to x/oauth2 that takes resource with every grant.
+		request := clientcredentials.Config{TokenURL: g.TokenURL, EndpointParams: form, AuthStyle: oauth2.AuthStyleInParams}
+		if g.Client.Method == methodBasic {
+			request.ClientID, request.ClientSecret, request.AuthStyle = g.Client.ID, g.Client.Secret, oauth2.AuthStyleInHeader
+		}
+		token, err := request.Token(context.WithValue(ctx, oauth2.HTTPClient, s.client()))
+		if refusal, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
+			return "", &issuerError{Code: refusal.ErrorCode, Description: refusal.ErrorDescription, status: refusal.Response.StatusCode}
+		}
+		if err != nil {
+			return "", err
+		}
+		a.learn(token.AccessToken, token.RefreshToken)
+		if token.Type() != "Bearer" {
+			return "", fmt.Errorf("the token is of the type %q, not Bearer", token.TokenType)
+		}
+		g.Tokens = g.Tokens.replacedBy(token)
+		a.save(g)
+		a.origin = from
+		return g.Tokens.describe(), nil
+	})
+}
+
+func (t tokens) replacedBy(token *oauth2.Token) tokens {
+	granted, _ := token.Extra("scope").(string)
+	next := tokens{Access: token.AccessToken, Refresh: cmp.Or(token.RefreshToken, t.Refresh), Asked: t.Asked, Scope: cmp.Or(granted, t.Scope, t.Asked)}
+	if !token.Expiry.IsZero() {
+		next.Expires = token.Expiry.Round(0) // the monotonic clock stands still while the machine sleeps
+		next.RenewAt = next.Expires.Add(-min(30*time.Second, time.Until(token.Expiry)/4))
+	}
+	return next
+}
+
+func (t tokens) describe() string {
+	text := "Got a token"
+	if t.Scope != "" {
+		text += " for " + t.Scope
+	}
+	if !t.Expires.IsZero() {
+		text += " that lasts " + time.Until(t.Expires).Round(time.Second).String()
+	}
+	if t.Refresh != "" {
+		text += ", and a refresh token"
+	}
+	return text
+}
+
+// prove adds the client's credentials to a form, unless they go in a header.
+func (g grant) prove(form url.Values) error {
+	switch g.Client.Method {
+	case methodBasic:
+		return nil
+	case methodPost:
+		form.Set("client_secret", g.Client.Secret)
+	case methodKey:
+		assertion, err := g.assertion()
+		if err != nil {
+			return err
+		}
+		form.Set("client_assertion_type", "urn:ietf:params:oauth:client-assertion-type:jwt-bearer")
+		form.Set("client_assertion", assertion)
+	}
+	form.Set("client_id", g.Client.ID)
+	return nil
+}
+
+func (g grant) assertion() (string, error) {
+	file, err := os.Open(g.Client.KeyFile)
+	if err != nil {
+		return "", fmt.Errorf("cannot read the client's key: %w", err)
+	}
+	defer func() { _ = file.Close() }()
+	content, err := io.ReadAll(io.LimitReader(file, maxBody))
+	if err != nil {
+		return "", fmt.Errorf("cannot read the client's key: %w", err)
+	}
+	method, key := parseKey(bytes.TrimPrefix(content, []byte("\ufeff")))
+	if method == nil {
+		return "", fmt.Errorf("%s has no RSA, EC or Ed25519 private key in PEM that is not encrypted", g.Client.KeyFile)
+	}
+	now := time.Now()
+	return jwt.NewWithClaims(method, jwt.MapClaims{
+		"iss": g.Client.ID, "sub": g.Client.ID, "aud": g.Issuer, "jti": rand.Text(), "iat": now.Unix(), "exp": now.Add(5 * time.Minute).Unix(),
+	}).SignedString(key)
+}
+
+// parseKey passes over other blocks, such as a certificate or EC PARAMETERS.
+func parseKey(content []byte) (jwt.SigningMethod, crypto.PrivateKey) {
+	for block, rest := pem.Decode(content); block != nil; block, rest = pem.Decode(rest) {
+		one := pem.EncodeToMemory(block)
+		if key, err := jwt.ParseECPrivateKeyFromPEM(one); err == nil {
+			return jwt.GetSigningMethod("ES" + strconv.Itoa(min(key.Params().BitSize, 512))), key
+		}
+		if key, err := jwt.ParseRSAPrivateKeyFromPEM(one); err == nil {
+			return jwt.SigningMethodRS256, key
+		}
+		if key, err := jwt.ParseEdPrivateKeyFromPEM(one); err == nil {
+			return jwt.SigningMethodEdDSA, key
+		}
+	}
+	return nil, nil
+}
+
+func (a *Authorizer) revoke(ctx context.Context, g grant) error {
+	return a.step(stepRevoke, func(s *step) (string, error) {
+		s.hint = "The tokens are forgotten here, but may be good until they expire. Revoke them at the issuer."
+		var failure error
+		for _, token := range [][2]string{{"refresh_token", g.Tokens.Refresh}, {"access_token", g.Tokens.Access}} {
+			if token[1] != "" && failure == nil {
+				failure = g.revoke(ctx, s, token[0], token[1])
+			}
+		}
+		return "The issuer has revoked the tokens", failure
+	})
+}
+
+func (g grant) revoke(ctx context.Context, s *step, kind, token string) error {
+	form := url.Values{"token": {token}, "token_type_hint": {kind}}
+	if err := g.prove(form); err != nil {
+		return err
+	}
+	head := http.Request{Header: http.Header{"Content-Type": {"application/x-www-form-urlencoded"}}}
+	if g.Client.Method == methodBasic {
+		head.SetBasicAuth(url.QueryEscape(g.Client.ID), url.QueryEscape(g.Client.Secret))
+	}
+	status, body, err := s.send(ctx, http.MethodPost, g.RevokeURL, head.Header, form.Encode())
+	// RFC 7009 lets an issuer revoke refresh tokens only.
+	if refusal := refusedBy(status, body); err == nil && status/100 != 2 && refusal.Code != "unsupported_token_type" {
+		return refusal
+	}
+	return err
+}
