@@ -12,6 +12,7 @@ import (
 	"mcploupe/app/target"
 	"mcploupe/core/capture"
 	"mcploupe/core/client"
+	"mcploupe/core/client/oauth"
 	"mcploupe/core/schema"
 	"mcploupe/core/transport"
 	"mcploupe/internal/about"
@@ -60,11 +61,12 @@ type Server struct {
 	app  *App
 	link *link
 	// ended is closed once every earlier connection is over.
-	ended       chan struct{}
-	stopLog     context.CancelFunc
-	logEnded    chan struct{}
-	onConnect   func()
-	running     []*Run // completions counts the requests for suggestions.
+	ended     chan struct{}
+	stopLog   context.CancelFunc
+	logEnded  chan struct{}
+	onConnect func()
+	running   []*Run
+	// completions counts the requests for suggestions.
 	completions int
 }
 

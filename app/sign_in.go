@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"mcploupe/core/client"
+	"mcploupe/core/client/oauth"
 	"mcploupe/internal/wire"
 )
 

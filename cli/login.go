@@ -11,6 +11,7 @@ import (
 
 	"mcploupe/core/capture"
 	"mcploupe/core/client"
+	"mcploupe/core/client/oauth"
 	"mcploupe/internal/vault"
 )
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
+	"mcploupe/core/client/oauth"
 	"mcploupe/internal/human"
 	"mcploupe/internal/secret"
 )

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"mcploupe/core/client/oauth"
 	"mcploupe/core/schema"
 	"mcploupe/core/transport"
 )

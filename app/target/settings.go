@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"mcploupe/core/client/oauth"
 	"mcploupe/core/schema"
 	"mcploupe/core/transport"
 	"mcploupe/internal/human"

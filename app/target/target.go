@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"mcploupe/core/client"
+	"mcploupe/core/client/oauth"
 	"mcploupe/core/schema"
 	"mcploupe/core/transport"
 	"mcploupe/internal/secret"

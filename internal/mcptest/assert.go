@@ -1,7 +1,9 @@
 package mcptest
 
 import (
+	"bytes"
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -41,4 +43,26 @@ func WriteFile(t testing.TB, path, content string) string {
 		t.Fatal(err)
 	}
 	return path
+}
+
+// NoSecretsUnder fails the test if any file in a folder holds one of the secrets, or if there is nothing to look at.
+func NoSecretsUnder(t testing.TB, folder string, secrets []string) {
+	t.Helper()
+	files := 0
+	err := filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.Type().IsRegular() {
+			return err
+		}
+		content, err := os.ReadFile(path)
+		for _, secret := range secrets {
+			if bytes.Contains(content, []byte(secret)) {
+				t.Errorf("%s holds the secret %q", path, secret)
+			}
+		}
+		files++
+		return err
+	})
+	if err != nil || files == 0 || len(secrets) == 0 {
+		t.Errorf("%d files were searched for %d secrets: %v", files, len(secrets), err)
+	}
 }
