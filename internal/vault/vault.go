@@ -3,6 +3,9 @@ package vault
 
 import (
 	"errors"
+	"slices"
+	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/zalando/go-keyring"
@@ -18,7 +21,12 @@ type Vault struct {
 	memory map[string]string
 }
 
-const service = "mcploupe"
+const (
+	service = "mcploupe"
+	// partSize fits the keyrings of Windows and macOS, which a token may not. A full part is followed by the next.
+	partSize = 2000
+	maxParts = 64
+)
 
 // Get returns the value of a key, or "". It may wait for the user to unlock the keyring.
 func (v *Vault) Get(key string) string {
@@ -26,7 +34,7 @@ func (v *Vault) Get(key string) string {
 	defer v.mu.Unlock()
 	value, known := v.memory[key]
 	if !known && !v.MemoryOnly {
-		value, _ = keyring.Get(service, key) // no keyring is the same as no entry
+		value = read(key)
 	}
 	return value
 }
@@ -35,14 +43,7 @@ func (v *Vault) Get(key string) string {
 func (v *Vault) Set(key, value string) (lasting bool) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	switch {
-	case v.MemoryOnly:
-	case value == "":
-		err := keyring.Delete(service, key)
-		lasting = err == nil || errors.Is(err, keyring.ErrNotFound)
-	default:
-		lasting = keyring.Set(service, key, value) == nil
-	}
+	lasting = !v.MemoryOnly && write(key, value) == nil
 	if v.memory == nil {
 		v.memory = map[string]string{}
 	}
@@ -57,4 +58,48 @@ func (v *Vault) InMemory(key string) bool {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	return v.memory[key] != ""
+}
+
+func partKey(key string, index int) string {
+	if index == 0 {
+		return key
+	}
+	return key + " part " + strconv.Itoa(index+1)
+}
+
+func read(key string) string {
+	var value strings.Builder
+	for index := range maxParts {
+		part, _ := keyring.Get(service, partKey(key, index)) // no keyring is the same as no entry
+		if value.WriteString(part); len(part) != partSize {
+			break
+		}
+	}
+	return value.String()
+}
+
+// write leaves no older value behind, even where it fails.
+func write(key, value string) error {
+	if len(value) > partSize*maxParts {
+		return errors.Join(keyring.ErrSetDataTooBig, deleteFrom(key, 0))
+	}
+	index := 0
+	for part := range slices.Chunk([]byte(value), partSize) {
+		if err := keyring.Set(service, partKey(key, index), string(part)); err != nil {
+			return errors.Join(err, deleteFrom(key, 0))
+		}
+		index++
+	}
+	return deleteFrom(key, index)
+}
+
+func deleteFrom(key string, first int) error {
+	for index := first; index < maxParts; index++ {
+		if err := keyring.Delete(service, partKey(key, index)); errors.Is(err, keyring.ErrNotFound) {
+			break
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
 }

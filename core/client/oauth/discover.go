@@ -74,9 +74,12 @@ func (a *Authorizer) discover(ctx context.Context) (discovery, error) {
 func (a *Authorizer) findResource(ctx context.Context, s *step) (metadata oauthex.ProtectedResourceMetadata, err error) {
 	server := a.guard.server
 	root := originOf(server) + "/.well-known/oauth-protected-resource"
-	places := slices.Compact([]string{root + strings.TrimSuffix(server.EscapedPath(), "/"), root + server.EscapedPath()})
-	if places = append(slices.DeleteFunc(places, func(place string) bool { return place == root || place == root+"/" }), root); a.challenge["resource_metadata"] != "" {
-		places = []string{a.challenge["resource_metadata"]}
+	places := slices.Compact([]string{root + strings.TrimSuffix(server.EscapedPath(), "/"), root})
+	if path := server.EscapedPath(); len(path) > 1 && strings.HasSuffix(path, "/") {
+		places = slices.Insert(places, 1, root+path)
+	}
+	if named := a.challenge["resource_metadata"]; named != "" {
+		places = []string{named}
 	}
 	switch metadata, err = firstDocument[oauthex.ProtectedResourceMetadata](ctx, s, places); {
 	case err != nil:

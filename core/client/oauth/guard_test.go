@@ -1,0 +1,58 @@
+package oauth
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"testing"
+
+	"mcploupe/internal/wire"
+)
+
+// Nothing here reaches a network: the resolver and the dialer are both replaced.
+func TestAPublicServerCannotNameAPrivateAddress(t *testing.T) {
+	names := map[string][]netip.Addr{
+		"server.example": {netip.MustParseAddr("203.0.113.7")},
+		"inside.example": {netip.MustParseAddr("10.1.2.3")},
+		"mixed.example":  {netip.MustParseAddr("203.0.113.8"), netip.MustParseAddr("::ffff:127.0.0.1")},
+	}
+	errDialled := errors.New("dialled")
+	follow := func(server, place string, proxied bool) error {
+		a := New(Config{Server: server})
+		a.guard.lookup = func(_ context.Context, _, host string) ([]netip.Addr, error) {
+			if names[host] == nil {
+				return nil, errors.New("no such host")
+			}
+			return names[host], nil
+		}
+		a.guard.dial = func(_ context.Context, _, address string) (net.Conn, error) {
+			return nil, fmt.Errorf("%w %s", errDialled, address)
+		}
+		a.guard.plain.Proxy = http.ProxyURL(nil)
+		if proxied {
+			a.guard.plain.Proxy = http.ProxyURL(&url.URL{Scheme: "http", Host: "10.0.0.1:3128"})
+		}
+		header := http.Header{"Www-Authenticate": {`Bearer resource_metadata="` + place + `"`}}
+		_, err := a.Renew(t.Context(), &wire.StatusError{Status: http.StatusUnauthorized, Header: header}, 1)
+		return err
+	}
+	const public = "https://server.example/mcp"
+	for _, host := range []string{
+		"inside.example", "mixed.example", "localhost", "a.localhost.", "printer.local", "intranet", "127.0.0.1", "127.1", "0x7f000001",
+		"0.0.0.0", "192.168.0.1", "169.254.1.1", "100.64.0.1", "[::1]", "[fd00::1]", "[fe80::1]", "[64:ff9b::a01:203]",
+	} {
+		for _, proxied := range []bool{false, true} {
+			if err := follow(public, "https://"+host+"/m", proxied); !errors.Is(err, errPrivate) {
+				t.Errorf("%s, proxied %t: got %v", host, proxied, err)
+			}
+		}
+	}
+	failsAt(t, follow(public, "https://server.example/m", false), stepResource, "dialled 203.0.113.7:443")
+	failsAt(t, follow(public, "https://unknown.example/m", true), stepResource, "dialled 10.0.0.1:3128")
+	failsAt(t, follow(public, "http://server.example/m", false), stepResource, "not https")
+	failsAt(t, follow("http://inside.example/mcp", "http://inside.example/m", false), stepResource, "dialled inside.example:80")
+}
