@@ -65,14 +65,14 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func failsAt(t *testing.T, err error, step string, parts ...string) *wire.AuthError {
+func failsAt(t *testing.T, err error, step string, parts ...string) wire.AuthError {
 	t.Helper()
 	failure, ok := errors.AsType[*wire.AuthError](err)
 	if !ok || failure.Step != step {
 		t.Fatalf("got %#v (%v), want a failure of %q", err, err, step)
 	}
 	mcptest.Contains(t, failure.Error()+" "+failure.Hint, parts...)
-	return failure
+	return *failure
 }
 
 // answering intercepts the paths that contain part.
