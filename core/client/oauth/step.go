@@ -32,7 +32,7 @@ const (
 )
 
 const (
-	hintSignIn     = "Sign in, then try again."
+	hintSignIn     = "Sign in, then try again. On the command line, add --login."
 	maxBody        = 1 << 20
 	maxLine        = 1000
 	requestTimeout = 30 * time.Second
