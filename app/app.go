@@ -20,6 +20,7 @@ import (
 	"mcploupe/app/target"
 	"mcploupe/core/capture"
 	"mcploupe/core/client"
+	"mcploupe/internal/files"
 	"mcploupe/internal/human"
 	"mcploupe/internal/vault"
 )
@@ -187,7 +188,7 @@ func (a *App) Remove(server *Server) {
 
 // Save writes a file in the background. If that fails, an old file of that name is untouched.
 func (a *App) Save(path string, content []byte) {
-	a.save(path, func() error { return writeBytes(path, content) })
+	a.save(path, func() error { return files.WriteBytes(path, content) })
 }
 
 func (a *App) save(path string, write func() error) {
@@ -207,7 +208,7 @@ func (a *App) SaveCapture(server *Server, path string) {
 		return
 	}
 	a.save(path, func() error {
-		return writeWhole(path, func(file *os.File) error {
+		return files.Write(path, func(file *os.File) error {
 			_, err := server.Store.WriteTo(file)
 			return err
 		})

@@ -1,7 +1,6 @@
 package app
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -53,16 +52,16 @@ type PastCapture struct {
 // the name that newCapture gives, so a file that the user saved there is safe.
 func (h Home) pastCaptures() (past []PastCapture) {
 	entries, _ := os.ReadDir(h.captures()) // there may be none yet
-	var files []os.FileInfo
+	var captures []os.FileInfo
 	for _, entry := range entries {
 		automatic, _ := filepath.Match("auto-????????-????-????-????-????????????.jsonl", entry.Name())
 		if info, err := entry.Info(); err == nil && automatic {
-			files = append(files, info)
+			captures = append(captures, info)
 		}
 	}
-	slices.SortFunc(files, func(a, b os.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
+	slices.SortFunc(captures, func(a, b os.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	var total int64
-	for _, file := range files {
+	for _, file := range captures {
 		path, age := filepath.Join(h.captures(), file.Name()), time.Since(file.ModTime())
 		if total += file.Size(); age > maxCaptureAge || total > maxCaptureBytes && age > inUseFor {
 			_ = os.Remove(path) // tried again at the next start
@@ -93,33 +92,4 @@ func when(moment time.Time) string {
 		return moment.Format("15:04")
 	}
 	return moment.Format("2 Jan 15:04")
-}
-
-func writeBytes(path string, content []byte) error {
-	return writeWhole(path, func(file *os.File) error {
-		_, err := file.Write(content)
-		return err
-	})
-}
-
-// writeWhole replaces a file only once all of the new one is on disk. A file
-// that exists keeps its permissions, and a link to it stays a link.
-func writeWhole(path string, write func(*os.File) error) error {
-	if linked, err := filepath.EvalSymlinks(path); err == nil {
-		path = linked
-	}
-	file, err := os.CreateTemp(filepath.Dir(path), ".mcploupe-*")
-	if err != nil {
-		return err
-	}
-	if old, err := os.Stat(path); err == nil {
-		_ = file.Chmod(old.Mode().Perm()) // else it stays private
-	}
-	if err = errors.Join(write(file), file.Sync(), file.Close()); err == nil {
-		err = os.Rename(file.Name(), path)
-	}
-	if err != nil {
-		return errors.Join(err, os.Remove(file.Name()))
-	}
-	return nil
 }

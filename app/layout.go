@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"mcploupe/internal/files"
 	"mcploupe/internal/rawjson"
 )
 
@@ -70,5 +71,5 @@ func (h Home) SaveLayout(layout Layout) error {
 	if err := os.MkdirAll(string(h), 0o700); err != nil {
 		return err
 	}
-	return writeBytes(h.layoutPath(), append(rawjson.Indent(rawjson.MustEncode(layout)), '\n'))
+	return files.WriteBytes(h.layoutPath(), append(rawjson.Indent(rawjson.MustEncode(layout)), '\n'))
 }

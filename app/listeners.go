@@ -11,6 +11,7 @@ import (
 	"mcploupe/core/capture"
 	"mcploupe/core/event/rule"
 	"mcploupe/internal/dispatch"
+	"mcploupe/internal/files"
 	"mcploupe/internal/human"
 )
 
@@ -132,7 +133,7 @@ func (l *Local) Save(name string, spec *rule.Spec) error {
 		text, err = rule.Edit(l.File.Path, text, name, spec)
 	}
 	if err == nil {
-		err = writeBytes(l.File.Path, text)
+		err = files.WriteBytes(l.File.Path, text)
 	}
 	if err == nil {
 		_, err = l.File.Load()

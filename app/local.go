@@ -13,6 +13,7 @@ import (
 	"mcploupe/core/event/rule"
 	"mcploupe/core/server"
 	"mcploupe/core/server/demo"
+	"mcploupe/internal/files"
 )
 
 const (
@@ -79,7 +80,7 @@ func (s *Server) startLocal() {
 	if l.File.Path == "" {
 		l.File.Path = filepath.Join(string(s.app.Home), "listeners.json")
 		if _, err := os.Stat(l.File.Path); errors.Is(err, fs.ErrNotExist) {
-			_ = writeBytes(l.File.Path, demo.ExampleListeners) // Load says that the file is missing
+			_ = files.WriteBytes(l.File.Path, demo.ExampleListeners) // Load says that the file is missing
 		}
 	}
 	_, _ = l.File.Load() // the listeners panel shows what is wrong
