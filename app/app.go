@@ -18,6 +18,7 @@ import (
 
 	"mcploupe/app/problem"
 	"mcploupe/app/target"
+	"mcploupe/app/workspace"
 	"mcploupe/core/capture"
 	"mcploupe/core/client"
 	"mcploupe/internal/files"
@@ -28,7 +29,9 @@ import (
 // App is the state of the window.
 type App struct {
 	Home Home
-	// Servers has the connections and the opened captures.
+	// Layout is the window's to change. KeepLayout saves it.
+	Layout workspace.Layout
+	// Servers has the saved servers and the opened captures.
 	Servers []*Server
 	// Current is nil while a server is being added.
 	Current *Server
@@ -49,6 +52,12 @@ type App struct {
 	ctx     context.Context
 	stop    context.CancelFunc
 	running sync.WaitGroup
+	found   []Found
+
+	layoutFile *workspace.Document[workspace.Layout]
+	// diskIdle is closed once all the work on the workspace so far is done.
+	diskIdle                            chan struct{}
+	saveDue, layoutChanged, writeFailed bool
 }
 
 // Alert is a problem, with the server and the run that it concerns, if any.
@@ -58,11 +67,12 @@ type Alert struct {
 	Run    *Run
 }
 
-// New returns an app with no servers. Post runs a function on the UI thread.
+// New returns an app with the servers of a home, all asleep. Post runs a function on the UI thread.
 func New(home Home, post func(func())) *App {
 	a := &App{Home: home, Draft: target.Default(), OnChange: func() {}}
 	a.mail = mailbox{post: post, delivered: func() { a.OnChange() }}
 	a.ctx, a.stop = context.WithCancel(context.Background())
+	a.loadWorkspace()
 	a.findPastCaptures()
 	return a
 }
@@ -101,50 +111,10 @@ func (a *App) Report(title string, err error) {
 	a.changed()
 }
 
-// Add connects to a new server, and makes it the current one.
-func (a *App) Add(server target.Target) *Server {
-	store, err := a.Home.newCapture()
-	if err != nil {
-		a.Report("There is nowhere to record the connection", err)
-		return nil
-	}
-	added := a.addServer(store, false)
-	added.Target, added.Name, a.Draft = server, server.Name(), target.Default()
-	if server.Demo {
-		added.startLocal()
-	}
-	added.Connect()
-	return added
-}
-
-// ConnectLine acts on the connection bar: it restarts the current server, with
-// the line as edited, or adds a server where there is none.
-func (a *App) ConnectLine(line string) error {
-	current := a.Current
-	switch {
-	case current != nil && line == current.ShownLine():
-		if current.State != Recorded {
-			current.Connect()
-		}
-		return nil
-	case current == nil || current.State == Recorded || current.Local != nil:
-		server, err := a.Draft.WithLine(line)
-		if err == nil {
-			a.Add(server)
-		}
-		return err
-	}
-	server, err := current.Target.WithEditedLine(line)
-	if err == nil {
-		current.Retarget(server)
-	}
-	return err
-}
-
 // OpenCapture shows a capture, and follows it as it grows.
 func (a *App) OpenCapture(path string) {
 	path, _ = filepath.Abs(path) // Open reports a path that leads nowhere
-	if at := slices.IndexFunc(a.Servers, func(server *Server) bool { return server.Store.Path() == path }); at >= 0 {
+	if at := slices.IndexFunc(a.Servers, func(server *Server) bool { return server.CapturePath() == path }); at >= 0 {
 		a.Select(a.Servers[at])
 		return
 	}
@@ -160,30 +130,15 @@ func (a *App) OpenCapture(path string) {
 			a.Report("The capture cannot be opened", result.err)
 			return
 		}
-		opened := a.addServer(result.store, true)
+		opened := a.newServer()
+		opened.follow(result.store, true)
+		a.Servers = append(a.Servers, opened)
+		a.Select(opened)
 		opened.State, opened.Name = Recorded, filepath.Base(path)
 		if at := slices.IndexFunc(a.Past, func(past PastCapture) bool { return past.Path == path }); at >= 0 {
 			opened.Name = a.Past[at].Name + ", " + a.Past[at].When
 		}
 	})
-}
-
-// Select makes a server the current one. With nil, a new one can be added.
-func (a *App) Select(server *Server) {
-	a.Current = server
-	a.changed()
-}
-
-// Remove disconnects a server and takes it off the list. Its capture stays on disk.
-func (a *App) Remove(server *Server) {
-	server.close()
-	a.Servers = slices.DeleteFunc(a.Servers, func(other *Server) bool { return other == server })
-	if a.Current == server {
-		if a.Current = nil; len(a.Servers) > 0 {
-			a.Current = a.Servers[0]
-		}
-	}
-	a.findPastCaptures()
 }
 
 // Save writes a file in the background. If that fails, an old file of that name is untouched.
@@ -217,6 +172,7 @@ func (a *App) SaveCapture(server *Server, path string) {
 
 // Close disconnects everything, and returns when no process or goroutine is left.
 func (a *App) Close() {
+	a.saveNow()
 	a.mail.close()
 	for _, server := range a.Servers {
 		server.close()

@@ -24,9 +24,11 @@ type fixture struct {
 	ui mcptest.UIThread
 }
 
-func newFixture(t *testing.T) fixture {
+func newFixture(t *testing.T) fixture { return fixtureIn(t, Home(t.TempDir())) }
+
+func fixtureIn(t *testing.T, home Home) fixture {
 	f := fixture{t: t, ui: mcptest.NewUIThread()}
-	f.App = New(Home(t.TempDir()), f.ui.Post)
+	f.App = New(home, f.ui.Post)
 	t.Cleanup(f.Close)
 	return f
 }
@@ -90,7 +92,7 @@ func TestCrashKeepsArgumentsSelectionAndLog(t *testing.T) {
 func TestRefreshMarksWhatChanged(t *testing.T) {
 	catalog := newFixture(t).connect(mcptest.Behaviour{}).Tools
 	catalog.merge([]Definition{item(catalog, "echo").Definition, {Kind: Tool, Key: "fail", Raw: []byte(`{}`)}, {Kind: Tool, Key: "fresh"}})
-	if got := fmt.Sprintf("%q %q %q %d", catalog.Items[0].Mark, catalog.Items[1].Mark, catalog.Items[2].Mark, len(catalog.Removed)); got != `"" "changed" "new" 7` {
+	if got := fmt.Sprintf("%q %q %q %d", catalog.Items[0].Mark, catalog.Items[1].Mark, catalog.Items[2].Mark, len(catalog.Changes)); got != `"" "changed" "new" 9` {
 		t.Errorf("got %s", got)
 	}
 }
@@ -178,25 +180,6 @@ func TestOnlyOldAutomaticCapturesArePruned(t *testing.T) {
 	}
 }
 
-func TestLayout(t *testing.T) {
-	home := Home(t.TempDir())
-	sample, err := os.ReadFile("testdata/window-version1.json")
-	if err != nil || os.WriteFile(home.layoutPath(), sample, 0o600) != nil {
-		t.Fatal(err)
-	}
-	if layout, err := home.LoadLayout(); fmt.Sprint(layout, err) != "{1 1440 900 dark map[log:0.5]} <nil>" {
-		t.Errorf("got %v, %v", layout, err)
-	}
-	if err := os.WriteFile(home.layoutPath(), []byte("{oops"), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	layout, err := home.LoadLayout()
-	aside, _ := filepath.Glob(home.layoutPath() + ".unreadable-*")
-	if err == nil || len(aside) != 1 || layout.Width == 0 {
-		t.Errorf("error %v, set aside %v", err, aside)
-	}
-}
-
 func TestAnotherServerInTheSameSlotStartsAfresh(t *testing.T) {
 	f := newFixture(t)
 	server := f.connect(mcptest.Behaviour{SDK: true})
@@ -204,7 +187,7 @@ func TestAnotherServerInTheSameSlotStartsAfresh(t *testing.T) {
 	server.Retarget(stdio(mcptest.Behaviour{}))
 	f.ui.Until(t, "the other server", func() bool { return server.Name == "mcptest" && server.Tools.loaded })
 	f.run(item(server.Tools, "fail"), "")
-	if server.Tools.Removed != nil || item(server.Tools, "big").Mark != "" || len(f.Alerts) > 0 {
-		t.Errorf("removed %v, alerts %v", server.Tools.Removed, f.Alerts)
+	if server.Tools.Changes != nil || item(server.Tools, "big").Mark != "" || len(f.Alerts) > 0 {
+		t.Errorf("removed %v, alerts %v", server.Tools.Changes, f.Alerts)
 	}
 }

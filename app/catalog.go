@@ -24,8 +24,10 @@ type Catalog struct {
 	// Problem says why the list could not be fetched, and Fault why it may be incomplete.
 	Problem *problem.Problem
 	Fault   string
-	// Removed names what the last refresh no longer found.
-	Removed []string
+	// Changes are how the list last changed, until the user dismisses them.
+	Changes []change.Change
+	// Tokens is an estimate of what all its definitions cost a model.
+	Tokens int
 	// Version changes whenever the list's rows do.
 	Version int
 
@@ -61,10 +63,10 @@ func (c *Catalog) Offered() bool { return c.capability() != nil }
 // connected lists anew. Another server's list is not compared with the last one's.
 func (c *Catalog) connected(another bool) {
 	if c.Loading, c.again = false, false; another {
-		c.Items, c.Selected, c.loaded = nil, nil, false
+		c.Items, c.Selected, c.Changes, c.loaded = nil, nil, nil, false
 	}
-	if !c.Offered() {
-		c.merge(nil)
+	if c.Changes = nil; !c.Offered() {
+		c.take(nil, change.Catalogs(c.entries(), nil))
 	}
 	c.Refresh()
 	for _, item := range c.Items {
@@ -84,13 +86,17 @@ func (c *Catalog) Refresh() {
 		return
 	}
 	c.Loading = true
-	current, explain := server.link, server.explainer()
+	current, explain, before, loaded := server.link, server.explainer(), c.entries(), c.loaded
 	server.app.running.Go(func() {
 		definitions, fault, err := c.fetch(current)
 		failure := explain(err)
+		var changes []change.Change
+		if loaded {
+			changes = change.Catalogs(before, entriesOf(definitions))
+		}
 		server.onLink(current, func() {
 			if c.Loading, c.Problem, c.Fault = false, failure, fault; failure == nil || len(definitions) > 0 {
-				c.merge(definitions)
+				c.take(definitions, changes)
 			}
 			if c.again {
 				c.Refresh()
@@ -122,6 +128,7 @@ func (c *Catalog) merge(definitions []Definition) {
 	}
 	occurrences := map[itemKey]int{}
 	items := make([]*Item, len(definitions))
+	c.Tokens = 0
 	for i, definition := range definitions {
 		key := itemKey{kind: definition.Kind, key: definition.Key}
 		occurrences[key]++
@@ -137,19 +144,15 @@ func (c *Catalog) merge(definitions []Definition) {
 			item.Mark = "changed"
 		}
 		item.redefine(definition)
+		c.Tokens += item.Tokens
 		items[i] = item
 		delete(before, item)
-	}
-	c.Removed = nil
-	for _, item := range c.Items {
-		if before[item] {
-			c.Removed = append(c.Removed, item.Key)
-		}
 	}
 	c.Items, c.loaded = items, true
 	if c.SetSearch(c.Search); c.Selected == nil || before[c.Selected] {
 		if c.Selected = nil; len(c.Shown) > 0 {
-			c.Selected = c.Shown[0]
+			kept := c.Server.record.Selected[c.Noun()]
+			c.Selected = c.Shown[max(0, slices.IndexFunc(c.Shown, func(item *Item) bool { return item.Key == kept }))]
 		}
 	}
 }
@@ -181,6 +184,11 @@ func (c *Catalog) touch() {
 // Select shows an item, which thereby is no longer news.
 func (c *Catalog) Select(item *Item) {
 	c.Selected, item.Mark = item, ""
+	if record := &c.Server.record; record.Selected == nil {
+		record.Selected = map[string]string{}
+	}
+	c.Server.record.Selected[c.Noun()] = item.Key
+	c.Server.remember()
 	c.touch()
 }
 
@@ -199,10 +207,4 @@ func (c *Catalog) updated(uri string) {
 
 func (c *Catalog) subscriptionEnded(uri string) {
 	c.subscribedTo(uri, func(item *Item) { item.Subscription, item.Mark = "", "unsubscribed" })
-}
-
-// ForgetRemoved drops the news of what is no longer listed.
-func (c *Catalog) ForgetRemoved() {
-	c.Removed = nil
-	c.touch()
 }

@@ -37,6 +37,8 @@ type Definition struct {
 	Raw     rawjson.Value
 	Fault   string
 	Dropped bool
+	// Tokens is an estimate of what it costs a model.
+	Tokens int
 	// Task says whether a tool runs as a task.
 	Task schema.TaskSupport
 }
@@ -54,9 +56,7 @@ func List(ctx context.Context, server *client.Client, kind ItemKind) (Listing, e
 	case Tool:
 		return define(ctx, server.ListTools, defineTool)
 	case Resource:
-		return define(ctx, server.ListResources, func(resource schema.Resource) Definition {
-			return Definition{Kind: Resource, Title: cmp.Or(resource.Title, resource.Name), Description: resource.Description, Badges: strings.Fields(resource.MIMEType)}
-		})
+		return define(ctx, server.ListResources, defineResource)
 	case Template:
 		return define(ctx, server.ListResourceTemplates, defineTemplate)
 	}
@@ -69,9 +69,36 @@ func define[T any](ctx context.Context, fetch func(context.Context, ...client.Ca
 	for i, entry := range list.Entries {
 		definition := convert(entry.Value)
 		definition.Key, definition.Raw, definition.Fault, definition.Dropped = entry.Key, entry.Raw, entry.Fault, entry.Dropped
+		definition.Tokens = cost.Tokens(entry.Raw)
 		definitions[i] = definition
 	}
 	return Listing{definitions, list.Fault, output.CacheHint(rawjson.Members(list.Rest))}, err
+}
+
+// definitionOf reads an entry that was kept. What is wrong with it shows once the server lists it again.
+func definitionOf(kind ItemKind, raw rawjson.Value) (definition Definition) {
+	key := "name"
+	switch kind {
+	case Tool:
+		definition = defineTool(decoded[schema.Tool](raw))
+	case Resource:
+		definition, key = defineResource(decoded[schema.Resource](raw)), "uri"
+	case Template:
+		definition, key = defineTemplate(decoded[schema.ResourceTemplate](raw)), "uriTemplate"
+	default:
+		definition = definePrompt(decoded[schema.Prompt](raw))
+	}
+	definition.Key, definition.Raw, definition.Tokens = rawjson.Members(raw).Text(key), raw, cost.Tokens(raw)
+	return definition
+}
+
+func decoded[T any](raw rawjson.Value) (value T) {
+	_ = rawjson.Decode(raw, &value)
+	return value
+}
+
+func defineResource(resource schema.Resource) Definition {
+	return Definition{Kind: Resource, Title: cmp.Or(resource.Title, resource.Name), Description: resource.Description, Badges: strings.Fields(resource.MIMEType)}
 }
 
 func defineTool(tool schema.Tool) Definition {

@@ -1,6 +1,8 @@
 package app
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -21,7 +23,7 @@ const (
 	maxPastListed   = 12
 )
 
-// Home is the per-user folder that holds the captures and the window's layout.
+// Home is the per-user folder that holds the workspace and the captures.
 type Home string
 
 // FindHome returns MCPLOUPE_HOME, or else the system's place for such a folder.
@@ -66,16 +68,22 @@ func (h Home) pastCaptures() (past []PastCapture) {
 		if total += file.Size(); age > maxCaptureAge || total > maxCaptureBytes && age > inUseFor {
 			_ = os.Remove(path) // tried again at the next start
 		} else if len(past) < maxPastListed {
-			past = append(past, PastCapture{path, captureName(path), when(file.ModTime())})
+			if name := captureName(path); name != "" {
+				past = append(past, PastCapture{path, name, when(file.ModTime())})
+			}
 		}
 	}
 	return past
 }
 
-// captureName names the first server that answered in a capture, or else the last that was tried.
+// captureName names the first server that answered in a capture, or else the last
+// that was tried. For an empty capture it returns "".
 func captureName(path string) string {
+	records, _ := capture.Head(path, 300)
+	if len(records) == 0 {
+		return ""
+	}
 	name := "capture"
-	records, _ := capture.Head(path, 300) // one that cannot be read says so when it is opened
 	for _, record := range records {
 		if record.Kind == capture.KindMessage && record.Dir == capture.ToClient {
 			break
@@ -92,4 +100,10 @@ func when(moment time.Time) string {
 		return moment.Format("15:04")
 	}
 	return moment.Format("2 Jan 15:04")
+}
+
+// isFirstStart reports whether no server has ever been connected with this home.
+func (h Home) isFirstStart() bool {
+	_, err := os.Stat(h.captures())
+	return errors.Is(err, fs.ErrNotExist)
 }

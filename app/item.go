@@ -3,16 +3,13 @@ package app
 import (
 	"bytes"
 	"cmp"
-	"context"
+	"errors"
 	"strings"
 
-	"mcploupe/app/document"
 	"mcploupe/app/form"
-	"mcploupe/app/output"
-	"mcploupe/core/client"
+	"mcploupe/app/workspace"
 	"mcploupe/core/schema"
 	"mcploupe/internal/human"
-	"mcploupe/internal/rawjson"
 )
 
 // Updated is the mark of a subscribed resource that has changed since it was read.
@@ -35,11 +32,13 @@ type Item struct {
 }
 
 func (i *Item) redefine(definition Definition) {
-	if old := i.form; old != nil && !bytes.Equal(i.Schema, definition.Schema) {
-		i.form = form.New(definition.Schema)
-		i.form.SetJSON(old.JSON())
+	reshaped := i.form != nil && !bytes.Equal(i.Schema, definition.Schema)
+	if i.Definition = definition; reshaped {
+		i.newForm(i.form.JSON())
 	}
-	i.Definition = definition
+	if server := i.Catalog.Server; i.Runs.server == nil {
+		i.Runs, i.AsTask = Runs{server: server, key: i.key()}, server.record.Items[i.key()].AsTask
+	}
 	i.lowerName = strings.ToLower(i.Key)
 	i.lowerText = i.lowerName + " " + strings.ToLower(i.Title+" "+i.Description)
 }
@@ -55,9 +54,25 @@ func (i *Item) Label() string {
 // Form returns the item's arguments.
 func (i *Item) Form() *form.Form {
 	if i.form == nil {
-		i.form = form.New(i.Schema)
+		i.newForm(i.Catalog.Server.record.Items[i.key()].Arguments)
 	}
 	return i.form
+}
+
+func (i *Item) newForm(arguments string) {
+	if i.form = form.New(i.Schema); arguments != "" {
+		i.form.SetJSON(arguments)
+	}
+}
+
+// key is the item's place in the workspace.
+func (i *Item) key() string { return string(i.Kind) + " " + i.Key }
+
+// Remember saves the arguments and AsTask, which the user has changed.
+func (i *Item) Remember() {
+	server := i.Catalog.Server
+	server.edited[i] = true
+	server.remember()
 }
 
 // URI returns the address of a resource, or of a template with its variables filled in.
@@ -75,29 +90,28 @@ func (i *Item) URI() (string, error) {
 // Run calls the tool, reads the resource or gets the prompt, connecting first if need be.
 func (i *Item) Run() {
 	arguments, err := i.Form().Value()
-	name := i.Key
+	request := workspace.Request{Method: schema.MethodCallTool, Arguments: arguments, AsTask: i.RunsAsTask()}
 	if err == nil {
-		name, err = i.URI()
+		request.Name, err = i.URI()
 	}
-	server := i.Catalog.Server
-	if err != nil {
-		i.Runs.refuse(server, "The arguments are not finished", err)
+	if err != nil || request.Name == "" {
+		i.Runs.refuse("The arguments are not finished", cmp.Or(err, errors.New("there is no name or URI to ask for")))
 		return
 	}
-	i.Mark = ""
-	i.Catalog.touch()
-	switch i.Kind {
-	case Tool:
-		server.start(&i.Runs, callTool(name, arguments, i.RunsAsTask()))
-	case Prompt:
-		server.start(&i.Runs, getPrompt(name, arguments))
-	default:
-		server.start(&i.Runs, readResource(name))
+	if i.Kind == Prompt {
+		request.Method = schema.MethodGetPrompt
+	} else if i.Kind != Tool {
+		request.Method, request.Arguments = schema.MethodReadResource, nil
 	}
+	i.Mark, i.Catalog.Server.lastCall = "", i.Run
+	i.Catalog.touch()
+	i.Runs.start(request)
 }
 
 // ReadLink reads a resource that one of the item's results links to, and shows it in their place.
-func (i *Item) ReadLink(uri string) { i.Catalog.Server.start(&i.Runs, readResource(uri)) }
+func (i *Item) ReadLink(uri string) {
+	i.Runs.start(workspace.Request{Method: schema.MethodReadResource, Name: uri})
+}
 
 // MayBeTask reports whether the tool can run as a task. From 2026-07-28 on, the server decides that at each call.
 func (i *Item) MayBeTask() bool {
@@ -107,40 +121,6 @@ func (i *Item) MayBeTask() bool {
 
 // RunsAsTask reports whether a task is asked for.
 func (i *Item) RunsAsTask() bool { return i.MayBeTask() && (i.AsTask || i.Task == schema.TaskRequired) }
-
-func callTool(name string, arguments rawjson.Value, asTask bool) job {
-	return func(ctx context.Context, server *client.Client, options []client.CallOption) (finish, error) {
-		if asTask {
-			options = append(options, client.AsTask())
-		}
-		answer, err := server.CallTool(ctx, name, arguments, options...)
-		return func(blocks output.Builder) Result {
-			result := Result{Blocks: blocks.Contents(answer.Content), raw: answer.Raw, IsError: answer.IsError, Checked: answer.Checked, Warnings: answer.Warnings}
-			if answer.StructuredContent != nil {
-				result.Structured = document.JSON(blocks.Secrets.Bytes(answer.StructuredContent))
-			}
-			return result
-		}, err
-	}
-}
-
-func readResource(uri string) job {
-	return func(ctx context.Context, server *client.Client, options []client.CallOption) (finish, error) {
-		answer, err := server.ReadResource(ctx, uri, options...)
-		return func(blocks output.Builder) Result {
-			return Result{Blocks: blocks.Resources(answer.Contents), raw: answer.Raw, Cache: output.CacheHint(rawjson.Members(answer.Raw))}
-		}, err
-	}
-}
-
-func getPrompt(name string, arguments rawjson.Value) job {
-	return func(ctx context.Context, server *client.Client, options []client.CallOption) (finish, error) {
-		answer, err := server.GetPrompt(ctx, name, arguments, options...)
-		return func(blocks output.Builder) Result {
-			return Result{Blocks: blocks.Messages(answer.Messages), raw: answer.Raw}
-		}, err
-	}
-}
 
 // CanSubscribe reports whether the server would tell of changes to the item.
 func (i *Item) CanSubscribe() bool {
@@ -159,7 +139,7 @@ func (i *Item) ToggleSubscription() {
 		server.link.updates.Delete(uri)
 		server.attempt(func(current *link) error { return current.client.Unsubscribe(current.ctx, uri) }, func() {})
 	} else if uri, err := i.URI(); err != nil {
-		i.Runs.refuse(server, "The arguments are not finished", err)
+		i.Runs.refuse("The arguments are not finished", err)
 	} else {
 		i.subscribe(uri)
 	}

@@ -41,12 +41,6 @@ type Local struct {
 	stop context.CancelFunc
 }
 
-// IsFirstStart reports whether the window has never been used with this home.
-func (h Home) IsFirstStart() bool {
-	_, err := os.Stat(h.layoutPath())
-	return errors.Is(err, fs.ErrNotExist)
-}
-
 // LocalServer returns the local server if it is running, or nil.
 func (a *App) LocalServer() *Server {
 	if at := slices.IndexFunc(a.Servers, func(server *Server) bool { return server.Local != nil }); at >= 0 {

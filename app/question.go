@@ -21,6 +21,8 @@ const (
 	Eliciting QuestionKind = iota
 	Sampling               // with the conversation as its Message
 	SigningIn              // at its URL
+	Approving              // an imported server, with what would run as its Message
+	Filling                // the variables of a server's settings
 )
 
 // Question is something that waits for the user.
@@ -107,4 +109,23 @@ func (q *Question) Answer(action schema.ElicitAction) (err error) {
 	}
 	q.remove()
 	return nil
+}
+
+// Heading says who asks, and why.
+func (q *Question) Heading() (title, subtitle string) {
+	name, during := q.Server.Name, "It is not part of any call."
+	if q.During != "" {
+		during = "During " + q.During
+	}
+	switch q.Kind {
+	case Sampling:
+		return name + " asks for a model's reply", during
+	case SigningIn:
+		return "Sign in to " + name, "This closes by itself once you have signed in."
+	case Approving:
+		return "Do you trust " + name + "?", q.During
+	case Filling:
+		return name + " needs these values", q.During
+	}
+	return name + " asks", during
 }

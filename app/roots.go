@@ -10,6 +10,7 @@ import (
 // SetRoots takes one folder or URI on each line, and tells the server where its revision has a way to.
 func (s *Server) SetRoots(lines string) {
 	s.Target.Roots = target.Entries(lines)
+	s.remember()
 	if s.State != Connected {
 		return
 	}

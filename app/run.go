@@ -3,24 +3,18 @@ package app
 import (
 	"context"
 	"slices"
-	"strings"
 	"time"
 
-	"mcploupe/app/document"
-	"mcploupe/app/form"
-	"mcploupe/app/output"
 	"mcploupe/app/problem"
+	"mcploupe/app/workspace"
 	"mcploupe/core/client"
 	"mcploupe/core/schema"
-	"mcploupe/internal/rawjson"
 )
-
-// keptRuns is how many finished runs an item keeps in memory. The log has them all.
-const keptRuns = 10
 
 // Run is one call, from its start to its result or problem.
 type Run struct {
 	Number   int
+	Request  workspace.Request
 	Started  time.Time
 	Took     time.Duration
 	Progress *schema.Progress
@@ -31,25 +25,11 @@ type Run struct {
 	// Exchange is its row in the log, once it has been sent.
 	Exchange int64
 
+	runs     *Runs
 	cancel   context.CancelFunc
-	again    func()
 	progress latest
-}
-
-// Result is an answer, ready to be shown.
-type Result struct {
-	Blocks []output.Block
-	// Raw is nil for a notification, and Structured for a result that has none.
-	Raw, Structured *document.Document
-	Size            int64
-	IsError         bool
-	// Checked says that it was held against an output schema, and Warnings how it breaks it.
-	Checked  bool
-	Warnings []string
-	// Cache is how long the server says that it stays fresh.
-	Cache string
-
-	raw rawjson.Value
+	// file has its result, once that is in the history.
+	file string
 }
 
 // Running reports whether the run is still waiting.
@@ -63,31 +43,43 @@ func (r *Run) Cancel() {
 }
 
 // CanRepeat reports whether the run got as far as having a request.
-func (r *Run) CanRepeat() bool { return r.again != nil }
+func (r *Run) CanRepeat() bool { return r.Request.Method != "" }
 
 // Repeat makes the same request again, connecting first if need be.
-func (r *Run) Repeat() { r.again() }
+func (r *Run) Repeat() { r.runs.start(r.Request) }
 
 // Runs are the recent runs of one item, oldest first. Several may be running.
 type Runs struct {
 	All   []*Run
 	Shown *Run
-	count int
+
+	server *Server
+	// key is the item's place in the workspace, or "" for runs that are not kept.
+	key           string
+	count         int
+	historyLoaded bool
 }
 
 func (r *Runs) add(run *Run) {
+	r.LoadHistory()
 	r.count++
-	run.Number, run.Started = r.count, time.Now()
-	r.All, r.Shown = append(r.All, run), run
-	if oldest := slices.IndexFunc(r.All, func(run *Run) bool { return !run.Running() }); len(r.All) > keptRuns && oldest >= 0 {
+	run.Number, run.Started, run.runs = r.count, time.Now(), r
+	r.All = append(r.All, run)
+	r.trim()
+	r.Show(run)
+}
+
+func (r *Runs) trim() {
+	for len(r.All) > workspace.KeptRuns {
+		oldest := slices.IndexFunc(r.All, func(run *Run) bool { return !run.Running() })
+		if oldest < 0 {
+			return
+		}
 		r.All = slices.Delete(r.All, oldest, oldest+1)
 	}
 }
 
-func (r *Runs) refuse(server *Server, title string, err error) {
-	r.add(&Run{Problem: problem.Input(title, err)})
-	server.app.changed()
-}
+func (r *Runs) refuse(title string, err error) { r.add(&Run{Problem: problem.Input(title, err)}) }
 
 // Running returns the run to cancel: the one shown, or else the newest that is running.
 func (r *Runs) Running() *Run {
@@ -102,19 +94,15 @@ func (r *Runs) Running() *Run {
 	return nil
 }
 
-// job makes a request. If that succeeds, finish prepares the answer for showing,
-// which is not counted in the time that the request took.
-type (
-	job    func(context.Context, *client.Client, []client.CallOption) (finish, error)
-	finish func(output.Builder) Result
-)
+func (r *Runs) start(request workspace.Request) { r.startJob(request, jobFor(request), func(*Run) {}) }
 
-func (s *Server) start(runs *Runs, work job) {
+func (r *Runs) startJob(request workspace.Request, work job, finished func(*Run)) {
+	s := r.server
 	s.whenConnected(func() {
-		current, explain, blocks, mail := s.link, s.explainer(), output.Builder{Secrets: s.Secrets}, &s.app.mail
+		current, explain, secrets, mail := s.link, s.explainer(), s.Secrets, &s.app.mail
 		ctx, cancel := context.WithCancel(current.ctx)
-		run := &Run{cancel: cancel, again: func() { s.start(runs, work) }}
-		runs.add(run)
+		run := &Run{Request: request, cancel: cancel}
+		r.add(run)
 		s.running = append(s.running, run)
 		options := []client.CallOption{
 			client.OnProgress(func(progress schema.Progress) { mail.putLatest(&run.progress, func() { run.Progress = &progress }) }),
@@ -124,15 +112,17 @@ func (s *Server) start(runs *Runs, work job) {
 		s.app.running.Go(func() {
 			defer cancel()
 			began := time.Now()
-			finish, err := work(ctx, current.client, options)
+			answer, err := work(ctx, current.client, options)
 			took, failure := time.Since(began), explain(err)
 			var result *Result
 			if err == nil {
-				result = prepare(finish(blocks), blocks)
+				result = answer.prepare(secrets)
 			}
 			mail.put(func() {
 				run.Took, run.Result, run.Problem = took, result, failure
 				s.running = slices.DeleteFunc(s.running, func(other *Run) bool { return other == run })
+				r.keep(run, answer.raw)
+				finished(run)
 			})
 		})
 	})
@@ -145,30 +135,4 @@ func (s *Server) NewestRunning() *Run {
 		return nil
 	}
 	return s.running[len(s.running)-1]
-}
-
-func prepare(result Result, blocks output.Builder) *Result {
-	if result.Size = int64(len(result.raw)); result.raw != nil {
-		result.Raw, result.raw = document.JSON(blocks.Secrets.Bytes(result.raw)), nil
-	}
-	for i, warning := range result.Warnings {
-		result.Warnings[i] = blocks.Secrets.Text(warning)
-	}
-	return &result
-}
-
-// Send sends any request by hand. Its run joins Sent.
-func (s *Server) Send(method, paramsText string) {
-	var params rawjson.Value
-	if strings.TrimSpace(paramsText) != "" {
-		var err error
-		if params, err = form.ParseObject(paramsText); err != nil {
-			s.Sent.refuse(s, "The params are not a JSON object", err)
-			return
-		}
-	}
-	s.start(&s.Sent, func(ctx context.Context, server *client.Client, options []client.CallOption) (finish, error) {
-		raw, toolFailed, err := Send(ctx, server, strings.TrimSpace(method), params, options...)
-		return func(output.Builder) Result { return Result{raw: raw, IsError: toolFailed} }, err
-	})
 }

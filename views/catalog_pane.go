@@ -2,13 +2,13 @@ package views
 
 import (
 	"slices"
-	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
 	"mcploupe/app"
 	"mcploupe/internal/human"
+	"mcploupe/internal/rawjson"
 	"mcploupe/views/widget"
 )
 
@@ -25,6 +25,7 @@ type catalogPane struct {
 	nothing fyne.CanvasObject
 
 	query   *widget.Entry
+	cost    *widget.Label
 	list    *widget.List
 	version int
 	shown   *app.Item
@@ -53,8 +54,12 @@ func newCatalogPane(page *serverPage, catalog *app.Catalog) *catalogPane {
 	c.query.OnKey, c.query.OnEnter = c.list.StepVertically, c.enterItem
 	reload := widget.NewButton("", widget.Link, catalog.Refresh).WithHint("↻")
 
-	c.item, c.result = newItemView(page), newResultView(page)
-	listing := widget.Column(0, widget.Pad(widget.Gap, widget.Gap, widget.Row(2, widget.Grow(c.query), reload)), widget.Grow(c.list))
+	c.item, c.result, c.cost = newItemView(page), newResultView(page), widget.NewLabel()
+	c.result.reuse = func(run *app.Run) {
+		c.shown.Form().SetJSON(string(rawjson.Indent(run.Request.Arguments)))
+		c.item.edited()
+	}
+	listing := widget.Column(0, widget.Pad(widget.Gap, widget.Gap, widget.Row(2, widget.Grow(c.query), reload)), widget.Grow(c.list), widget.Pad(2, 12, c.cost))
 	work := page.w.split(widget.Divide{Name: "result", Default: 0.44, Least: [2]float32{260, 260}}, c.item.view, c.result.view)
 	c.full = page.w.split(widget.Divide{Name: "list", Default: 0.22, Least: [2]float32{150, 520}}, listing, work)
 	c.nothing = container.NewCenter(c.empty)
@@ -76,6 +81,7 @@ func (c *catalogPane) refresh() {
 	if c.version != c.catalog.Version {
 		c.version, c.list.Cursor = c.catalog.Version, slices.Index(c.catalog.Shown, selected)
 		c.query.Put(c.catalog.Search)
+		c.cost.Set(widget.Say(cost.Words(c.catalog.Tokens)+" in all", widget.Small))
 		if selected != c.shown {
 			c.list.ShowRow(c.list.Cursor)
 		}
@@ -109,8 +115,13 @@ func (c *catalogPane) refreshNotice() {
 	case catalog.Problem != nil:
 		details := func() { c.page.w.showProblem(app.Alert{Problem: catalog.Problem, Server: catalog.Server}) }
 		c.notice.set(stateSign(app.Failed), human.Line(catalog.Problem.Sentence(), 400), action{"Details", details}, action{"List again", catalog.Refresh})
-	case len(catalog.Removed) > 0 && catalog.Fault == "":
-		c.notice.set(warningSign, human.Line("No longer listed: "+strings.Join(catalog.Removed, ", "), 400), action{"Dismiss", catalog.ForgetRemoved})
+	case len(catalog.Changes) > 0 && catalog.Fault == "":
+		sign := widget.Badge("changed", widget.Accent)
+		if slices.ContainsFunc(catalog.Changes, change.Change.Breaking) {
+			sign = widget.Badge("breaking", widget.Bad)
+		}
+		show := func() { c.page.w.showChanges("What has changed in the "+catalog.Noun()+"s", catalog.Changes) }
+		c.notice.set(sign, catalog.News(), action{"Show", show}, action{"Dismiss", catalog.DismissChanges})
 	default:
 		c.notice.set(warningSign, catalog.Fault)
 	}

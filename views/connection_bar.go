@@ -17,6 +17,7 @@ type connectionBar struct {
 	transport            *widget.Label
 	line                 *widget.Entry
 	options, start, stop *widget.Button
+	watch                *widget.Button
 	// shown is what the line was last filled from. The user's edits stay until that changes.
 	shown struct {
 		server *app.Server
@@ -36,8 +37,9 @@ func newConnectionBar(w *window) *connectionBar {
 	b.options = widget.NewButton("Options", widget.Plain, w.showOptions)
 	b.start = widget.NewButton("Connect", widget.Plain, b.connect)
 	b.stop = widget.NewButton("Disconnect", widget.Plain, func() { w.app.Current.Disconnect() })
+	b.watch = widget.NewButton("Watch", widget.Chip, w.onSaved(w.showWatch))
 	jump := widget.NewButton("Go to anything", widget.Field, w.showJump).WithHint(shortcutText("K"))
-	row := widget.Row(widget.Gap, widget.AtLeast(52, 0, b.transport), widget.Grow(b.line), b.options, b.start, b.stop, widget.AtLeast(170, 0, jump))
+	row := widget.Row(widget.Gap, widget.AtLeast(52, 0, b.transport), widget.Grow(b.line), b.watch, b.options, b.start, b.stop, widget.AtLeast(170, 0, jump))
 	b.view = widget.On(widget.Chrome, widget.Pad(6, 12, row))
 	return b
 }
@@ -86,6 +88,8 @@ func (b *connectionBar) refresh() {
 	b.start.Set(start, false)
 	b.stop.Set(stop, false)
 	widget.SetVisible(b.stop, live)
+	b.watch.Set(b.watch.Text, server != nil && server.Watched() != "")
+	widget.SetVisible(b.watch, b.watch.On || server != nil && server.Target.Command != "")
 	widget.SetVisible(b.start, state != app.Recorded || edited)
 	widget.SetVisible(b.options, state != app.Recorded)
 }

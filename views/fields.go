@@ -18,13 +18,15 @@ func entryOf(value *string, placeholder string) *widget.Entry {
 	return entry
 }
 
-func choiceOf(value *string, choices ...string) *widget.Button {
+func choiceOf(value *string, chosen func(), choices ...string) *widget.Button {
 	var button *widget.Button
 	button = widget.NewMenuButton(*value, widget.Field, func() (items []*fyne.MenuItem) {
 		for _, choice := range choices {
 			items = append(items, fyne.NewMenuItem(choice, func() {
 				*value = choice
-				button.Set(choice, true)
+				if button.Set(choice, true); chosen != nil {
+					chosen()
+				}
 			}))
 		}
 		return items

@@ -23,6 +23,9 @@ const (
 )
 
 func (v *formView) children(parent *form.Field) (objects []fyne.CanvasObject) {
+	if parent.Variants() != nil {
+		objects = append(objects, v.variants(parent))
+	}
 	for index, child := range parent.Children[:min(len(parent.Children), maxFields)] {
 		objects = append(objects, v.field(parent, child, index))
 	}
@@ -47,6 +50,21 @@ func (v *formView) children(parent *form.Field) (objects []fyne.CanvasObject) {
 		objects = append(objects, widget.Row(0, open))
 	}
 	return objects
+}
+
+// variants chooses among the shapes that an object may have.
+func (v *formView) variants(field *form.Field) fyne.CanvasObject {
+	labels := append([]string{"Any of its shapes"}, field.Variants()...)
+	button := widget.NewButton(human.Line(labels[field.Variant()+1], 200), widget.Field, nil).WithHint("▾")
+	button.On, button.OnTapped = field.Variant() >= 0, func() {
+		var choices []app.Destination
+		for i, label := range labels {
+			choices = append(choices, app.Destination{Name: human.Line(label, 120), Do: func() { v.change(func() { field.PickVariant(i - 1) }) }})
+		}
+		v.offer(button, choices)
+	}
+	v.register(field, button)
+	return button
 }
 
 func (v *formView) field(parent, field *form.Field, index int) fyne.CanvasObject {
@@ -127,6 +145,9 @@ func (v *formView) control(field *form.Field) fyne.CanvasObject {
 	})
 	if editor.entry.OnEnter = v.submit; field.Kind == form.JSON {
 		editor.code(2, 12).entry.OnEnter = nil
+	}
+	if field.Secret() {
+		editor.entry.MultiLine, editor.entry.Password = false, true
 	}
 	editor.put(field.Text())
 	v.register(field, editor.entry)

@@ -6,43 +6,21 @@ import (
 	"fyne.io/fyne/v2"
 
 	"mcploupe/app"
-	"mcploupe/internal/human"
 	"mcploupe/internal/rawjson"
 	"mcploupe/views/widget"
 )
 
-// decision is a button of a dialog about a held message. If it fails, the dialog stays and says why.
-type decision struct {
-	label string
-	do    func() error
-}
-
-// showHoldDialog has the last decision as its main button.
+// showHoldDialog refuses a decision on a message that has gone meanwhile.
 func (w *window) showHoldDialog(hold *app.Hold, title string, body fyne.CanvasObject, decisions ...decision) {
-	var dialog *widget.Dialog
-	mistake := widget.NewText("", widget.Style{})
-	foot := widget.Row(widget.Gap, widget.Spacer(), widget.NewButton("Keep holding", widget.Plain, w.closing(&dialog, nil)))
-	var main *widget.Button
-	for _, choice := range decisions {
-		main = widget.NewButton(choice.label, widget.Plain, func() {
-			err := errors.New("this message is no longer held: its client has cancelled it")
-			if hold.Waiting() {
-				err = choice.do()
+	for i, choice := range decisions {
+		decisions[i].do = func() error {
+			if !hold.Waiting() {
+				return errors.New("this message is no longer held: its client has cancelled it")
 			}
-			if err == nil {
-				w.dismiss(dialog)
-				return
-			}
-			mistake.Set(human.Sentence(err.Error()), widget.Bad)
-			dialog.Refresh()
-		})
-		foot.Add(main)
+			return choice.do()
+		}
 	}
-	main.Look, main.Hint = widget.Primary, shortcutText("Enter")
-	head := widget.Column(0, widget.NewLabel(widget.Say(title, widget.Heading)), widget.NewLabel(widget.Say(hold.Title, widget.Quiet)))
-	dialog = widget.NewDialog(680, head, body, widget.Column(widget.Gap, mistake, foot))
-	dialog.OnMain = main.OnTapped
-	w.open(dialog)
+	w.showPrompt(prompt{title: title, subtitle: hold.Title, body: body, leave: "Keep holding", decisions: decisions})
 }
 
 func (w *window) showHoldEditor(hold *app.Hold) {
@@ -54,9 +32,6 @@ func (w *window) showHoldEditor(hold *app.Hold) {
 	w.showHoldDialog(hold, "Edit the held message", editor.view,
 		decision{"Step", func() error { return hold.Edit(editor.text, true) }},
 		decision{"Continue", func() error { return hold.Edit(editor.text, false) }})
-	if len(editor.text) <= widget.MaxEntryBytes {
-		w.focus(editor.entry)
-	}
 }
 
 func (w *window) showHoldFailure(hold *app.Hold) {

@@ -57,10 +57,10 @@ func newItemView(page *serverPage) *itemView {
 		jsonProblems: widget.NewText("", widget.Style{Size: 12}),
 	}
 	v.tabs = widget.NewTabs(v.refresh, tabForm, tabJSON, tabSchema)
-	v.form = newFormView(page.w, v.run, v.refresh)
+	v.form = newFormView(page.w, v.run, v.edited)
 	v.json = newBigEntry(page.w, "{}", func(text string) {
 		v.item.Form().SetJSON(text)
-		v.refresh()
+		v.edited()
 	}).code(10, 24)
 	v.more = widget.NewButton("", widget.Link, func() {
 		v.expanded = !v.expanded
@@ -71,11 +71,11 @@ func newItemView(page *serverPage) *itemView {
 
 	v.asTask = widget.NewButton("As a task", widget.Check, func() {
 		v.item.AsTask = !v.item.AsTask
-		v.refresh()
+		v.edited()
 	})
 	v.example = widget.NewButton("Example", widget.Link, func() {
 		v.item.Form().FillExample()
-		v.refresh()
+		v.edited()
 	})
 	v.scroll = widget.Scroll(widget.Pad(10, 12, v.form.view))
 	v.jsonPage = widget.Scroll(widget.Pad(10, 12, widget.Column(4, v.json.view, v.jsonProblems)))
@@ -91,6 +91,11 @@ func (v *itemView) show(item *app.Item) {
 		v.schema.SetDocument(document.JSON(v.page.server.Secrets.Bytes(item.Raw)))
 		v.scroll.ScrollToTop()
 	}
+	v.refresh()
+}
+
+func (v *itemView) edited() {
+	v.item.Remember()
 	v.refresh()
 }
 
@@ -126,7 +131,7 @@ func (v *itemView) refresh() {
 
 func (v *itemView) refreshHead() {
 	item, secrets := v.item, v.page.server.Secrets
-	v.name.Set(widget.Say(item.Label(), widget.Heading))
+	v.name.Set(widget.Say(item.Label(), widget.Heading), widget.Say(cost.Words(item.Tokens), widget.Small))
 	var badges []widget.Span
 	for _, badge := range item.Badges {
 		badges = append(badges, widget.Badge(human.Line(badge, 40), map[bool]widget.Color{true: widget.Caution, false: widget.Ink}[badge == app.Destructive]))

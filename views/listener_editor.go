@@ -182,19 +182,13 @@ func (e *listenerEditor) try() {
 }
 
 func (e *listenerEditor) showVerdict(verdict app.Verdict) {
-	color := widget.Muted
-	if verdict.Good {
-		color = widget.Good
-	} else if verdict.Bad {
-		color = widget.Bad
-	}
 	if e.edited() {
 		e.detail.setPreview(verdict.Changes)
 		verdict.Text += " Not applied yet."
 	} else {
 		e.detail.setPreview(nil)
 	}
-	e.verdict.Set(human.Cut(verdict.Text, 400), color)
+	e.verdict.Set(human.Cut(verdict.Text, 400), verdictColor(verdict))
 }
 
 // save writes the draft to the file. Applying an edit switches the listener on, since that is what it is for.

@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 
 	"mcploupe/app"
+	"mcploupe/app/workspace"
 )
 
 // withKey gives an item a Ctrl shortcut. Only those of the main menu fire while an entry has the focus.
@@ -36,24 +37,37 @@ func (w *window) mainMenu() *fyne.MainMenu {
 		view = append(view, withKey(name, fyne.KeyName(strconv.Itoa(i+1)), w.onPage(func(page *serverPage) { page.show(name) })))
 	}
 	view = append(view, separator(),
-		fyne.NewMenuItem("Theme of the system", func() { w.setAppearance(app.SystemAppearance) }),
-		fyne.NewMenuItem("Light theme", func() { w.setAppearance(app.LightAppearance) }),
-		fyne.NewMenuItem("Dark theme", func() { w.setAppearance(app.DarkAppearance) }))
+		fyne.NewMenuItem("Theme of the system", func() { w.setAppearance(workspace.SystemAppearance) }),
+		fyne.NewMenuItem("Light theme", func() { w.setAppearance(workspace.LightAppearance) }),
+		fyne.NewMenuItem("Dark theme", func() { w.setAppearance(workspace.DarkAppearance) }))
 
 	return fyne.NewMainMenu(
 		fyne.NewMenu("File",
 			withKey("Add a server", fyne.KeyN, w.unlessDialog(w.addServer)),
+			withKey("Import a server…", fyne.KeyI, w.unlessDialog(w.showImport)),
+			fyne.NewMenuItem("Open saved calls…", w.unlessDialog(w.openCalls)),
+			separator(),
 			withKey("Open a capture…", fyne.KeyO, w.openCapture),
 			withKey("Save the capture…", fyne.KeyS, w.saveCapture),
 			separator(), quit),
 		fyne.NewMenu("Server",
 			withKey("Run", fyne.KeyReturn, w.run),
 			withPlainKey("Cancel the call", fyne.KeyEscape, w.escape),
+			withKey("Save the call…", fyne.KeyD, w.onPage((*serverPage).saveCall)),
+			fyne.NewMenuItem("Run the saved calls", w.onSaved(func(server *app.Server) {
+				w.page().show(paneCalls)
+				server.RunCalls("")
+			})),
 			separator(),
 			withKey("Restart", fyne.KeyR, w.restart),
+			fyne.NewMenuItem("Restart when the code changes…", w.onSaved(w.showWatch)),
 			fyne.NewMenuItem("Disconnect", w.onPage(func(page *serverPage) { page.server.Disconnect() })),
 			fyne.NewMenuItem("Connection options…", w.unlessDialog(w.showOptions)),
-			withKey("Close", fyne.KeyW, w.onPage(func(page *serverPage) { w.app.Remove(page.server) }))),
+			fyne.NewMenuItem("Enter its variables again…", w.onSaved((*app.Server).AskAgain)),
+			fyne.NewMenuItem("Copy as a configuration…", w.onSaved(w.showExport)),
+			separator(),
+			withKey("Close", fyne.KeyW, w.onPage(func(page *serverPage) { w.app.Remove(page.server) })),
+			fyne.NewMenuItem("Forget this server…", w.onSaved(w.showForget))),
 		fyne.NewMenu("Debug",
 			fyne.NewMenuItem("Start the local server", w.unlessDialog(w.app.ShowLocal)),
 			fyne.NewMenuItem("Stop the local server", w.onLocal(w.app.Remove)),
@@ -92,6 +106,15 @@ func (w *window) onPage(action func(*serverPage)) func() {
 	return w.unlessDialog(func() {
 		if page := w.page(); page != nil {
 			action(page)
+		}
+	})
+}
+
+// onSaved is for what cannot be done with a capture.
+func (w *window) onSaved(action func(*app.Server)) func() {
+	return w.onPage(func(page *serverPage) {
+		if page.server.State != app.Recorded {
+			action(page.server)
 		}
 	})
 }

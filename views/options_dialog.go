@@ -49,7 +49,7 @@ func (w *window) showOptionsAt(tab string) {
 		revisions = append(revisions, string(revision))
 	}
 	body := widget.Column(10, tabs, widget.AtLeast(0, 250, slot), widget.Rule(), container.NewGridWithColumns(4,
-		labelled("Revision", "", choiceOf(&typed.Revision, revisions...)), labelled("Request timeout", "", entryOf(&typed.Timeout, "")),
+		labelled("Revision", "", choiceOf(&typed.Revision, nil, revisions...)), labelled("Request timeout", "", entryOf(&typed.Timeout, "")),
 		labelled("Connect timeout", "", entryOf(&typed.ConnectTimeout, "")), labelled("Retries", "", entryOf(&typed.Retries, ""))),
 		mistake)
 	apply := widget.NewButton("Apply", widget.Primary, func() {
@@ -60,9 +60,12 @@ func (w *window) showOptionsAt(tab string) {
 			return
 		}
 		w.dismiss(dialog)
-		if *edited = next; server != nil {
-			w.bar.connect()
+		if server == nil {
+			*edited = next
+			return
 		}
+		server.Configure(next)
+		w.bar.connect()
 	})
 	if server != nil {
 		apply.Text = "Apply and connect"
@@ -87,7 +90,7 @@ func (w *window) optionPages(typed *target.Settings) map[string]fyne.CanvasObjec
 			labelled("Working folder", "", entryOf(&typed.Dir, "the folder that this app was started in"))),
 		tabHTTP: widget.Column(10,
 			labelled("Headers", "Name: value on each line", entryOf(&typed.Headers, "Authorization: Bearer …").Mono().Lines(4, 4)),
-			pair(labelled("Transport", "http is Streamable HTTP, sse the older one", choiceOf(&typed.Style, target.Auto, string(transport.Streamable), string(transport.SSE))),
+			pair(labelled("Transport", "http is Streamable HTTP, sse the older one", choiceOf(&typed.Style, nil, target.Auto, string(transport.Streamable), string(transport.SSE))),
 				labelled("CA certificate", "PEM", w.fileOf(&typed.CACert))),
 			pair(labelled("Client certificate", "PEM", w.fileOf(&typed.ClientCert)), labelled("Its key", "if in another file", w.fileOf(&typed.ClientKey)))),
 		tabSignIn: widget.Column(10,

@@ -1,13 +1,15 @@
 package views
 
 import (
+	"slices"
+
 	"mcploupe/app"
 	"mcploupe/views/widget"
 )
 
 // showJump opens Ctrl+K.
 func (w *window) showJump() {
-	all := append(w.app.Destinations(), w.commands()...)
+	all := slices.Concat(w.app.Destinations(), w.commands(), w.importDestinations(w.app.Importable()))
 	w.showPicker("Go to a tool, resource, prompt, server or command", all)
 }
 

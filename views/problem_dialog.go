@@ -26,6 +26,7 @@ func (w *window) showProblem(alert app.Alert) {
 		return widget.Column(2, widget.NewLabel(widget.Say(title, widget.Quiet)), content)
 	}
 	body := widget.Column(10, widget.NewText(alert.Detail, widget.Style{}))
+	body.Add(widget.NewText(alert.Reason, widget.Code.In(widget.Bad)))
 	// Advice comes before long evidence, which could push it out of sight.
 	if alert.Hint != "" {
 		body.Add(titled("What to try", widget.NewText(alert.Hint, widget.Style{})))
@@ -66,7 +67,7 @@ func (w *window) showProblem(alert app.Alert) {
 func (w *window) onServer(server *app.Server, then func()) func() {
 	return func() {
 		if slices.Contains(w.app.Servers, server) {
-			w.app.Select(server)
+			w.app.Open(server)
 			w.refresh()
 			then()
 		}
@@ -85,6 +86,8 @@ func (w *window) remedy(alert app.Alert) action {
 		return action{"Show the address", func() { server.Offer(alert.Visit) }}
 	case alert.Kind != client.ErrInvalidArgument && server.SignIn != nil && server.Log.SignIn.State().Shown > 0 && alert.Refused:
 		return action{"Show the steps of signing in", func() { w.page().show(paneSignIn) }}
+	case alert.Refused && server.HasAnswers():
+		return action{"Enter its variables again", server.AskAgain}
 	case alert.NeedsSettings:
 		return action{"Connection options…", w.showOptions}
 	case repeatable && server.State == app.Connected:

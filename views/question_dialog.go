@@ -59,28 +59,25 @@ func (w *window) showQuestion(question *app.Question) *questionDialog {
 			}
 		}
 	}
-	title, during := question.Server.Name+" asks", "It is not part of any call."
-	if question.Kind == app.Sampling {
-		title += " for a model's reply"
-	}
-	if question.Kind == app.SigningIn {
-		title, during = "Sign in to "+question.Server.Name, "This closes by itself once you have signed in."
-	} else if question.During != "" {
-		during = "During " + question.During
-	}
+	title, during := question.Heading()
 	head := widget.Column(0,
 		widget.Row(widget.Gap, widget.Grow(widget.NewLabel(widget.Say(title, widget.Heading))), q.queue),
-		widget.NewLabel(widget.Say(during, widget.Quiet)))
+		widget.NewText(during, widget.Quiet))
 	body := widget.Column(12)
-	if question.Message != "" {
+	if question.Kind == app.Approving {
+		body.Add(widget.Framed(widget.Excerpt(document.Plain(question.Message), widget.Code)))
+	} else if question.Message != "" {
 		body.Add(widget.Excerpt(document.Plain(question.Server.Secrets.Text(question.Message)), widget.Style{}))
 	}
 
 	accept := widget.NewButton("Accept", widget.Primary, answer(schema.ElicitAccept)).WithHint(shortcutText("Enter"))
 	var first fyne.Focusable
-	if question.Form == nil {
+	if question.Kind == app.Approving || question.Kind == app.Filling {
+		accept.Text = "Connect"
+	}
+	if question.Form == nil && question.Kind != app.Approving {
 		body.Add(w.address(question.URL))
-	} else {
+	} else if question.Form != nil {
 		fields := newFormView(w, accept.OnTapped, func() { q.dialog.Refresh() })
 		fields.byTitle = true
 		fields.show(question.Form)
@@ -89,7 +86,7 @@ func (w *window) showQuestion(question *app.Question) *questionDialog {
 	}
 	aside := widget.NewButton("Put aside", widget.Plain, func() { w.setQuestionsAside(true) }).WithHint("Esc")
 	cancel, decline := widget.NewButton("Cancel", widget.Plain, answer(schema.ElicitCancel)), widget.NewButton("Decline", widget.Plain, answer(schema.ElicitDecline))
-	cancel.Hidden, decline.Hidden, accept.Hidden = question.Kind == app.Sampling, question.Kind == app.SigningIn, question.Kind == app.SigningIn
+	cancel.Hidden, decline.Hidden, accept.Hidden = question.Kind == app.Sampling, question.Kind != app.Eliciting && question.Kind != app.Sampling, question.Kind == app.SigningIn
 	q.dialog = widget.NewDialog(600, head, body, widget.Row(widget.Gap, aside, widget.Spacer(), cancel, decline, accept))
 	if q.dialog.OnEscape = aside.OnTapped; !accept.Hidden {
 		q.dialog.OnMain = accept.OnTapped

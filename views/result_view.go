@@ -1,18 +1,15 @@
 package views
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
 
 	"mcploupe/app"
 	"mcploupe/core/client"
-	"mcploupe/internal/human"
 	"mcploupe/views/widget"
 )
 
@@ -20,6 +17,7 @@ const (
 	tabContent    = "Content"
 	tabStructured = "Structured"
 	tabRaw        = "Raw"
+	tabCompare    = "Compare"
 )
 
 // resultView shows a run: its progress, and then its result or its problem.
@@ -29,12 +27,17 @@ type resultView struct {
 
 	runs     *app.Runs
 	readLink func(uri string)
-	// shown and wasRunning are what the body was last built from.
-	shown      *app.Run
-	wasRunning bool
+	// reuse, if set, puts a run's arguments back into the form.
+	reuse   func(*app.Run)
+	savable bool
+	// built is what the body was last built from.
+	built resultState
 
 	status                 *widget.Label
 	history, cancel, inLog *widget.Button
+	save                   *widget.Button
+	facts                  *widget.Text
+	compare                *compareView
 	bar                    *widget.Canvas
 	share                  float32
 	warnings               *widget.Text
@@ -44,9 +47,17 @@ type resultView struct {
 	viewer                 *widget.Viewer
 }
 
+type resultState struct {
+	run     *app.Run
+	result  *app.Result
+	running bool
+}
+
 func newResultView(page *serverPage) *resultView {
 	v := &resultView{page: page, status: widget.NewLabel(), slot: widget.Slot(), warnings: widget.NewText("", widget.Style{Size: 12}), viewer: widget.NewViewer(widget.Code)}
 	v.tabs = widget.NewTabs(v.refresh)
+	v.savable, v.compare, v.facts = true, newCompareView(page.w), widget.NewText("", widget.Style{Size: 12})
+	v.save = widget.NewButton("Save", widget.Link, page.saveCall)
 	v.cancel = widget.NewButton("Cancel", widget.Plain, func() { v.runs.Shown.Cancel() }).WithHint("Esc")
 	v.inLog = widget.NewButton("In log", widget.Link, func() { page.log.reveal(v.runs.Shown.Exchange) })
 	v.history = widget.NewMenuButton("", widget.Link, v.historyMenu)
@@ -54,7 +65,7 @@ func newResultView(page *serverPage) *resultView {
 		p.Box(widget.Box{Width: p.Width, Height: p.Height, Radius: 3, Fill: widget.Control})
 		p.Box(widget.Box{Width: p.Width * v.share, Height: p.Height, Radius: 3, Fill: theme.ColorNamePrimary})
 	})
-	head := widget.Column(4, widget.AtLeast(0, widget.ControlHeight, widget.Row(widget.Gap, widget.Grow(v.status), v.history, v.inLog, v.cancel)), v.bar, v.warnings)
+	head := widget.Column(4, widget.AtLeast(0, widget.ControlHeight, widget.Row(widget.Gap, widget.Grow(v.status), v.history, v.save, v.inLog, v.cancel)), v.bar, v.facts, v.warnings)
 	v.view = widget.Column(0, widget.Pad(4, 12, head), v.tabs, widget.Grow(v.slot))
 	return v
 }
@@ -62,6 +73,7 @@ func newResultView(page *serverPage) *resultView {
 // show takes the runs to show, and what to do about a resource link in them, if anything.
 func (v *resultView) show(runs *app.Runs, readLink func(string)) {
 	v.runs, v.readLink = runs, readLink
+	runs.LoadHistory()
 	v.refresh()
 }
 
@@ -69,6 +81,8 @@ func (v *resultView) refresh() {
 	run := v.runs.Shown
 	running := run != nil && run.Running()
 	v.status.Set(statusOf(run)...)
+	v.facts.Set(factsOf(run), widget.Muted)
+	widget.SetVisible(v.save, v.savable && canSave(run))
 	widget.SetVisible(v.cancel, running)
 	widget.SetVisible(v.inLog, run != nil && run.Exchange != 0 && !running)
 	widget.SetVisible(v.history, len(v.runs.All) > 1)
@@ -76,8 +90,12 @@ func (v *resultView) refresh() {
 		v.history.Set(fmt.Sprint("Run ", run.Number), false)
 	}
 	v.refreshBar(run)
-	if run != v.shown || running != v.wasRunning || v.content == nil {
-		v.shown, v.wasRunning = run, running
+	state := resultState{run: run, running: running}
+	if run != nil {
+		state.result = run.Result
+	}
+	if state != v.built || v.content == nil {
+		v.built = state
 		v.build(run)
 	}
 
@@ -88,6 +106,9 @@ func (v *resultView) refresh() {
 	} else if tab == tabRaw {
 		v.viewer.SetDocument(run.Result.Raw)
 		body = v.viewer.View
+	} else if tab == tabCompare {
+		v.compare.show(run)
+		body = v.compare.view
 	}
 	v.page.w.replace(v.slot, body)
 }
@@ -112,8 +133,8 @@ func (v *resultView) build(run *app.Run) {
 		v.content = widget.Scroll(widget.Pad(0, 12, widget.Column(widget.Gap, widget.NewText(run.Problem.Sentence(), widget.Style{}), widget.Row(0, details))))
 	case run.Result != nil:
 		result := run.Result
-		has := map[string]bool{tabContent: len(result.Blocks) > 0, tabStructured: result.Structured != nil, tabRaw: result.Raw != nil}
-		tabs = slices.DeleteFunc([]string{tabContent, tabStructured, tabRaw}, func(name string) bool { return !has[name] })
+		has := map[string]bool{tabContent: len(result.Blocks) > 0, tabStructured: result.Structured != nil, tabRaw: result.Raw != nil, tabCompare: result.Raw != nil}
+		tabs = slices.DeleteFunc([]string{tabContent, tabStructured, tabRaw, tabCompare}, func(name string) bool { return !has[name] })
 		v.content, warnings = v.blocks(result.Blocks), result.Warnings
 	}
 	v.tabs.SetNames(tabs...)
@@ -121,57 +142,18 @@ func (v *resultView) build(run *app.Run) {
 	v.warnings.Set(strings.Join(warnings[:min(len(warnings), 3)], "\n"), widget.Caution)
 }
 
-func statusOf(run *app.Run) []widget.Span {
-	outcome := func(sign, word string, color widget.Color, facts ...string) []widget.Span {
-		return []widget.Span{widget.Say(sign, widget.Code.In(color)), widget.Say(word, widget.Style{Color: color}), widget.Say(strings.Join(facts, " · "), widget.Quiet)}
-	}
-	switch {
-	case run == nil:
-		return outcome("", "The result appears here.", widget.Muted)
-	case run.Running() && run.Task != nil:
-		return outcome("◐", "Task "+human.Line(strings.ReplaceAll(string(run.Task.Status), "_", " "), 40), widget.Accent, human.Line(cmp.Or(run.Task.Message, run.Task.ID), 200))
-	case run.Running() && run.Progress == nil:
-		return outcome("◐", "Running", widget.Accent, "since "+run.Started.Format(time.TimeOnly))
-	case run.Running():
-		done := fmt.Sprint(run.Progress.Progress)
-		if run.Progress.Total > 0 {
-			done += fmt.Sprint(" of ", run.Progress.Total)
-		}
-		return outcome("◐", "Running", widget.Accent, human.Line(done+" "+run.Progress.Message, 200))
-	case run.Problem != nil && run.Problem.Kind == client.ErrCancelled:
-		return outcome("○", "Cancelled", widget.Ink, "after "+human.Duration(run.Took))
-	case run.Problem != nil && run.Took == 0:
-		return outcome("✗", "Not sent", widget.Bad)
-	case run.Problem != nil:
-		return outcome("✗", "Failed", widget.Bad, human.Duration(run.Took))
-	case run.Result.Raw == nil:
-		return outcome("✓", "Sent", widget.Good)
-	}
-	facts := []string{human.Duration(run.Took), human.Size(run.Result.Size)}
-	if run.Task != nil {
-		facts = append(facts, "as a task")
-	}
-	if run.Result.Cache != "" {
-		facts = append(facts, run.Result.Cache)
-	}
-	switch {
-	case run.Result.IsError:
-		return outcome("✗", "Tool error", widget.Bad, facts...)
-	case len(run.Result.Warnings) > 0:
-		return outcome("⚠", "OK, with warnings", widget.Caution, facts...)
-	case run.Result.Checked:
-		facts = append(facts, "matches its output schema")
-	}
-	return outcome("✓", "OK", widget.Good, facts...)
-}
+func canSave(run *app.Run) bool { return run != nil && !run.Running() && run.CanRepeat() }
 
 func (v *resultView) historyMenu() (items []*fyne.MenuItem) {
 	for _, run := range slices.Backward(v.runs.All) {
-		label := fmt.Sprintf("Run %d, %s: %s", run.Number, run.Started.Format(time.TimeOnly), statusOf(run)[1].Text)
+		label := fmt.Sprintf("Run %d, %s: %s", run.Number, run.When(), statusOf(run)[1].Text)
 		items = append(items, &fyne.MenuItem{Label: label, Checked: run == v.runs.Shown, Action: func() {
-			v.runs.Shown = run
+			v.runs.Show(run)
 			v.refresh()
 		}})
+	}
+	if shown := v.runs.Shown; v.reuse != nil && shown.Request.Arguments != nil {
+		items = append(items, fyne.NewMenuItemSeparator(), fyne.NewMenuItem(fmt.Sprint("Use the arguments of run ", shown.Number), func() { v.reuse(shown) }))
 	}
 	return items
 }

@@ -34,21 +34,20 @@ func Run(ctx context.Context, server *target.Target, capturePath string) error {
 	}
 	toolkit := fyneapp.New() // with an id, Fyne would keep a preferences file that we have no use for
 	toolkit.SetIcon(icon)
-	firstStart := home.IsFirstStart()
 	w := newWindow(toolkit, home, fyne.Do, new(nativeFiles))
 	defer w.app.Close()
 	if server != nil {
 		w.app.Add(*server)
 	} else if capturePath != "" {
 		w.app.OpenCapture(capturePath)
-	} else if firstStart {
-		w.app.ShowLocal()
+	} else if w.app.Resume(); w.app.Current != nil {
 		w.refresh()
 		w.focus(w.bar.line)
 	}
+	w.app.FindImports()
 	defer context.AfterFunc(ctx, func() { fyne.Do(w.quit) })()
 	w.native.ShowAndRun()
-	return w.saveLayout()
+	return nil
 }
 
 // checkDisplay gets ahead of Fyne, which panics where it cannot open one.

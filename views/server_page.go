@@ -18,6 +18,7 @@ const (
 	paneResources = "Resources"
 	panePrompts   = "Prompts"
 	paneTimeline  = "Timeline"
+	paneCalls     = "Saved calls"
 	// paneSignIn is a tab only for a server with a URL.
 	paneSignIn = "Authorization"
 	// paneLog is a tab only for a capture, which has no catalogue to share the room with.
@@ -25,7 +26,7 @@ const (
 )
 
 // paneNames is in the order of Ctrl+1 and on.
-var paneNames = []string{paneServer, paneTools, paneResources, panePrompts, paneTimeline, paneSignIn}
+var paneNames = []string{paneServer, paneTools, paneResources, panePrompts, paneTimeline, paneCalls, paneSignIn}
 
 // pane is what a tab of a server shows.
 type pane interface {
@@ -70,13 +71,18 @@ func newServerPage(w *window, server *app.Server) *serverPage {
 	p.catalogs = map[string]*app.Catalog{paneTools: server.Tools, paneResources: server.Resources, panePrompts: server.Prompts}
 	p.timeline, p.held, p.body = newTimelinePane(p), newHoldBar(w), widget.Slot()
 	p.panes = map[string]pane{paneServer: newServerPane(p), paneTimeline: p.timeline, paneLog: p.log, paneSignIn: newSignInPane(p)}
+	if server.State != app.Recorded {
+		p.panes[paneCalls] = newCallsPane(p)
+	}
 	for name, catalog := range p.catalogs {
 		p.panes[name] = newCatalogPane(p, catalog)
 	}
-	p.tabs = widget.NewTabs(p.refresh, paneNames...)
+	p.tabs = widget.NewTabs(p.chosen, paneNames...)
 	switch {
 	case server.State == app.Recorded:
 		p.tabs.SetNames(paneLog, paneTimeline)
+	case server.Pane() != "":
+		p.tabs.Wanted = server.Pane()
 	case server.Local != nil:
 		p.tabs.Wanted = paneTimeline
 	default:
@@ -90,6 +96,13 @@ func newServerPage(w *window, server *app.Server) *serverPage {
 func (p *serverPage) pane() pane { return p.panes[p.tabs.Current()] }
 
 func (p *serverPage) show(name string) { p.tabs.Choose(name) }
+
+func (p *serverPage) chosen() {
+	if p.server.KeepPane(p.tabs.Current()); p.tabs.Current() == paneCalls {
+		p.server.LoadCalls() // the file may have been edited
+	}
+	p.refresh()
+}
 
 func (p *serverPage) refresh() {
 	p.refreshTabs()
@@ -119,6 +132,8 @@ func (p *serverPage) refreshTabs() {
 		tabs[i].Name = name
 		if catalog := p.catalogs[name]; catalog != nil && len(catalog.Items) > 0 {
 			tabs[i].Note = strconv.Itoa(len(catalog.Items))
+		} else if name == paneCalls && len(p.server.Calls) > 0 {
+			tabs[i].Note = strconv.Itoa(len(p.server.Calls))
 		}
 	}
 	p.tabs.Set(slices.DeleteFunc(tabs, func(tab widget.Tab) bool { return tab.Name == paneSignIn && p.server.SignIn == nil })...)
@@ -181,6 +196,18 @@ func (p *serverPage) goTo(item *app.Item) {
 			p.show(name)
 			p.panes[name].(*catalogPane).enterItem()
 		}
+	}
+}
+
+func (p *serverPage) showCall(name string) {
+	p.show(paneCalls)
+	p.panes[paneCalls].(*callsPane).choose(name)
+}
+
+// saveCall offers to save the call whose outcome is in view.
+func (p *serverPage) saveCall() {
+	if runs := p.pane().runs(); runs != nil && canSave(runs.Shown) {
+		p.w.showSaveCall(p.server, "", p.server.CallOf(runs.Shown), runs.Shown.Result)
 	}
 }
 

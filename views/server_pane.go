@@ -41,9 +41,12 @@ func newServerPane(page *serverPage) *serverPane {
 	s.roots = widget.NewEntry("Folders that the server may work in, one on each line", nil).Mono().Lines(1, 4)
 	s.roots.Put(strings.Join(page.server.Target.Roots, "\n"))
 	s.roots.OnEnter = s.setRoots
-	s.method = widget.NewEntry("A method, such as tools/list", nil).Mono()
+	s.method = widget.NewEntry("A method, such as tools/list", s.keep).Mono()
 	s.method.OnEnter = s.run
-	s.params = newBigEntry(page.w, "Its params as a JSON object, if it has any", func(string) {}).code(3, 10)
+	s.params = newBigEntry(page.w, "Its params as a JSON object, if it has any", s.keep).code(3, 10)
+	method, params := page.server.Composed()
+	s.method.Put(method)
+	s.params.put(params)
 	send := widget.NewButton("Send", widget.Primary, s.run).WithHint(shortcutText("Enter"))
 	box := widget.Column(widget.Gap, widget.NewLabel(widget.Say("Send any request", widget.Strong)), widget.Row(widget.Gap, widget.Grow(s.method), send), s.params.view)
 	sender := widget.Column(0, widget.Pad(widget.Gap, 12, box), widget.Rule(), widget.Grow(s.result.view))
@@ -92,6 +95,8 @@ func (s *serverPane) describe(server *app.Server) fyne.CanvasObject {
 	s.instructions.SetDocument(document.Plain(server.Secrets.Text(cmp.Or(info.Instructions, "none"))))
 	return widget.Column(-10, widget.Pad(widget.Gap, 11, facts), widget.Grow(s.instructions.View))
 }
+
+func (s *serverPane) keep(string) { s.page.server.Compose(s.method.Text, s.params.text) }
 
 func (s *serverPane) setRoots() { s.page.server.SetRoots(s.roots.Text) }
 

@@ -1,69 +1,139 @@
 package views
 
 import (
+	"fmt"
 	"slices"
 
 	"fyne.io/fyne/v2"
 
 	"mcploupe/app"
 	"mcploupe/app/target"
+	"mcploupe/internal/human"
 	"mcploupe/views/widget"
 )
+
+// maxSideRows is how many saved calls, or servers of other clients, the side bar lists.
+const maxSideRows = 6
 
 type sideBar struct {
 	w    *window
 	view fyne.CanvasObject
 	list *widget.List
 	rows []sideRow
+	// actions are what a click on each row does. A heading has none.
+	actions []func()
 }
 
-// sideRow is a heading, a server, a past capture, the switch of the local server, or the place to add a server.
 type sideRow struct {
-	heading, text, when string
-	state               app.State
-	server              *app.Server
-	startsLocal         bool
-	capture             string
+	sign, text, note widget.Span
+	server           *app.Server
 }
 
 func newSideBar(w *window) *sideBar {
 	s := &sideBar{w: w}
 	s.list = widget.NewList(26, func() int { return len(s.rows) }, s.paint)
-	s.list.Inert = func(row int) bool { return s.rows[row].heading != "" }
+	s.list.Inert = func(row int) bool { return s.actions[row] == nil }
 	s.list.OnSelect, s.list.Menu = s.choose, s.menu
 	s.view = widget.On(widget.Chrome, widget.Pad(6, 0, s.list))
 	return s
 }
 
+// sideRows is the side bar as it is being put together.
+type sideRows struct {
+	rows    []sideRow
+	actions []func()
+	heading string
+}
+
+// add puts the heading, if one is due, before the row.
+func (r *sideRows) add(row sideRow, action func()) {
+	if r.heading != "" {
+		r.rows, r.actions = append(r.rows, sideRow{text: widget.Say(r.heading, widget.Small)}), append(r.actions, nil)
+	}
+	r.rows, r.actions, r.heading = append(r.rows, row), append(r.actions, action), ""
+}
+
+func link(text string) sideRow {
+	return sideRow{text: widget.Say(text, widget.Style{Color: widget.Accent})}
+}
+
 func (s *sideBar) refresh() {
-	servers, captures := []sideRow{{heading: "SERVERS"}}, []sideRow{{heading: "CAPTURES"}}
+	var side sideRows
+	s.addServers(&side)
+	adding := len(side.rows) - 1
+	s.addCalls(&side)
+	s.addFound(&side)
+	s.addCaptures(&side)
+	cursor := slices.IndexFunc(side.rows, func(row sideRow) bool { return row.server == s.w.app.Current })
+	if s.w.app.Current == nil {
+		cursor = adding
+	}
+	if s.actions = side.actions; !slices.Equal(side.rows, s.rows) || cursor != s.list.Cursor {
+		s.rows, s.list.Cursor = side.rows, cursor
+		s.list.Refresh()
+	}
+}
+
+func (s *sideBar) addServer(side *sideRows, server *app.Server) {
+	row := sideRow{sign: stateSign(server.State), text: widget.Say(server.Name, widget.Style{}), server: server}
+	if server.Asleep() {
+		row.text.Style = widget.Quiet
+	}
+	side.add(row, func() { s.w.app.Open(server) })
+}
+
+func (s *sideBar) addServers(side *sideRows) {
+	side.heading = "SERVERS"
+	for _, server := range s.w.app.Servers {
+		if server.State != app.Recorded {
+			s.addServer(side, server)
+		}
+	}
+	if !slices.ContainsFunc(s.w.app.Servers, func(server *app.Server) bool { return server.Target.Demo }) {
+		side.add(sideRow{sign: stateSign(app.Disconnected), text: widget.Say(target.LocalName, widget.Quiet)}, s.w.app.ShowLocal)
+	}
+	side.add(link("+ Add a server"), s.w.addServer)
+}
+
+func (s *sideBar) addCalls(side *sideRows) {
+	side.heading = "SAVED CALLS"
+	if server := s.w.app.Current; server != nil {
+		for _, call := range server.Calls[:min(len(server.Calls), maxSideRows)] {
+			side.add(sideRow{sign: callSign(call), text: widget.Say(human.Line(call.Name, 80), widget.Style{})}, func() { s.w.page().showCall(call.Name) })
+		}
+		if more := len(server.Calls) - maxSideRows; more > 0 {
+			side.add(link(fmt.Sprint(more, " more…")), func() { s.w.page().show(paneCalls) })
+		}
+	}
+}
+
+func (s *sideBar) addFound(side *sideRows) {
+	side.heading = "IN OTHER CLIENTS"
+	found := s.w.app.Importable()
+	for _, one := range found[:min(len(found), maxSideRows)] {
+		row := sideRow{sign: widget.Say("+", widget.Code.In(widget.Accent)), text: widget.Say(one.Name, widget.Quiet)}
+		if one.Err != nil {
+			row.sign = warningSign
+		}
+		side.add(row, func() { s.w.app.Import(one) })
+	}
+	if more := len(found) - maxSideRows; more > 0 {
+		side.add(link(fmt.Sprint(more, " more…")), s.w.showImport)
+	}
+}
+
+func (s *sideBar) addCaptures(side *sideRows) {
+	side.heading = "CAPTURES"
 	open := map[string]bool{}
 	for _, server := range s.w.app.Servers {
-		open[server.Store.Path()] = true
-		if row := (sideRow{text: server.Name, state: server.State, server: server}); server.State == app.Recorded {
-			captures = append(captures, row)
-		} else {
-			servers = append(servers, row)
+		if open[server.CapturePath()] = true; server.State == app.Recorded {
+			s.addServer(side, server)
 		}
 	}
 	for _, past := range s.w.app.Past {
 		if !open[past.Path] {
-			captures = append(captures, sideRow{text: past.Name, when: past.When, capture: past.Path})
+			side.add(sideRow{text: widget.Say(past.Name, widget.Quiet), note: widget.Say(past.When, widget.Small)}, func() { s.w.app.OpenCapture(past.Path) })
 		}
-	}
-	if s.w.app.LocalServer() == nil {
-		servers = append(servers, sideRow{text: target.LocalName, state: app.Disconnected, startsLocal: true})
-	}
-	rows := append(servers, sideRow{text: "+ Add a server"})
-	if len(captures) > 1 {
-		rows = append(rows, captures...)
-	}
-	cursor := slices.IndexFunc(rows, func(row sideRow) bool {
-		return row.heading == "" && row.capture == "" && !row.startsLocal && row.server == s.w.app.Current
-	})
-	if !slices.Equal(rows, s.rows) || cursor != s.list.Cursor {
-		s.rows, s.list.Cursor = rows, cursor
-		s.list.Refresh()
 	}
 }
 
@@ -83,48 +153,31 @@ func stateSign(state app.State) widget.Span {
 }
 
 func (s *sideBar) paint(p *widget.Painter, index int) {
-	const left = 12
-	switch row, limit := s.rows[index], p.Width-widget.Gap; {
-	case row.heading != "":
+	row := s.rows[index]
+	if s.actions[index] == nil {
 		p.Top += 3
-		p.Text(left, limit, row.heading, widget.Small)
-	case row.server != nil:
-		p.Spans(left, limit, stateSign(row.state), widget.Say(row.text, widget.Style{}))
-	case row.startsLocal:
-		p.Spans(left, p.TextRight(limit, "start", widget.Small.In(widget.Accent)), stateSign(row.state), widget.Say(row.text, widget.Quiet))
-	case row.capture != "":
-		// The time tells captures of one server apart, so the name gives way.
-		p.Text(left, p.TextRight(limit, row.when, widget.Small)-4, row.text, widget.Quiet)
-	default:
-		p.Text(left, limit, row.text, widget.Style{Color: widget.Accent})
 	}
+	// The note tells rows of one name apart, so the name gives way.
+	p.Spans(12, p.TextRight(p.Width-widget.Gap, row.note.Text, row.note.Style)-4, row.sign, row.text)
 }
 
 func (s *sideBar) choose(index int) {
-	switch row := s.rows[index]; {
-	case row.server != nil:
-		s.w.app.Select(row.server)
-		s.w.refresh()
-	case row.startsLocal:
-		s.w.app.ShowLocal()
-	case row.capture != "":
-		s.w.app.OpenCapture(row.capture)
-	default:
-		s.w.addServer()
-	}
+	s.actions[index]()
+	s.w.refresh()
 }
 
 func (s *sideBar) menu(index int) []*fyne.MenuItem {
-	server := s.rows[index].server
+	w, server := s.w, s.rows[index].server
 	if server == nil {
 		return nil
 	}
-	items := []*fyne.MenuItem{fyne.NewMenuItem("Close", func() { s.w.app.Remove(server) })}
-	if server.Local != nil {
-		items[0].Label = "Stop"
+	closeIt, forget := fyne.NewMenuItem("Close", func() { w.app.Remove(server) }), fyne.NewMenuItem("Forget…", func() { w.showForget(server) })
+	export := fyne.NewMenuItem("Copy as a configuration…", func() { w.showExport(server) })
+	switch {
+	case server.State == app.Recorded:
+		return []*fyne.MenuItem{closeIt}
+	case server.Asleep():
+		return []*fyne.MenuItem{fyne.NewMenuItem("Connect", func() { w.app.Open(server) }), export, forget}
 	}
-	if server.State == app.Recorded {
-		return items
-	}
-	return append([]*fyne.MenuItem{fyne.NewMenuItem("Restart", server.Connect), fyne.NewMenuItem("Disconnect", server.Disconnect)}, items...)
+	return []*fyne.MenuItem{fyne.NewMenuItem("Restart", server.Connect), fyne.NewMenuItem("Disconnect", server.Disconnect), export, closeIt, forget}
 }

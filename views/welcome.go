@@ -12,6 +12,10 @@ import (
 type welcome struct {
 	view fyne.CanvasObject
 	line *widget.Entry
+	// found has the servers of other clients, and listed how many there were.
+	found  *fyne.Container
+	listed int
+	w      *window
 }
 
 func newWelcome(w *window) *welcome {
@@ -30,14 +34,32 @@ func newWelcome(w *window) *welcome {
 			w.focus(line)
 		})))
 	}
+	found := widget.Column(2)
+	found.Hide()
 	page := widget.Column(18,
 		widget.Row(14, logo, widget.Grow(widget.Column(2,
 			widget.NewLabel(widget.Say("Connect to an MCP server", widget.Style{Bold: true, Size: 20})),
 			widget.NewLabel(widget.Say("Try its tools and resources, and read every byte that crosses the wire.", widget.Quiet))))),
 		widget.Row(widget.Gap, widget.Grow(line), widget.NewButton("Options", widget.Plain, w.showOptions), widget.NewButton("Connect", widget.Primary, w.bar.connect)),
-		examples,
+		found, examples,
 		widget.Rule(),
-		widget.Row(widget.Gap, widget.NewButton("Try the local server", widget.Plain, w.app.ShowLocal), widget.NewButton("Open a capture…", widget.Plain, w.openCapture).WithHint(shortcutText("O"))),
+		widget.Row(widget.Gap, widget.NewButton("Try the local server", widget.Plain, w.app.ShowLocal), widget.NewButton("Import a server…", widget.Plain, w.showImport).WithHint(shortcutText("I")),
+			widget.NewButton("Open a capture…", widget.Plain, w.openCapture).WithHint(shortcutText("O"))),
 	)
-	return &welcome{view: container.NewCenter(widget.AtLeast(600, 0, page)), line: line}
+	return &welcome{view: container.NewCenter(widget.AtLeast(600, 0, page)), line: line, found: found, w: w}
+}
+
+func (p *welcome) refresh() {
+	found := p.w.app.Importable()
+	if len(found) == p.listed {
+		return
+	}
+	p.listed = len(found)
+	rows := []fyne.CanvasObject{widget.NewLabel(widget.Say("Found in your other clients", widget.Quiet))}
+	for _, one := range found[:min(len(found), maxSideRows)] {
+		rows = append(rows, widget.Row(widget.Gap, widget.NewButton(one.Name, widget.Link, func() { p.w.app.Import(one) }),
+			widget.Grow(widget.NewLabel(widget.Badge(one.Source, widget.Ink), widget.Say(one.Line(), widget.Code.In(widget.Muted))))))
+	}
+	p.w.replace(p.found, rows...)
+	widget.SetVisible(p.found, len(found) > 0)
 }

@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"mcploupe/app"
+	"mcploupe/app/workspace"
 	"mcploupe/internal/about"
 	"mcploupe/views/widget"
 )
@@ -19,10 +20,11 @@ type window struct {
 	toolkit fyne.App
 	native  fyne.Window
 	post    func(func())
-	layout  app.Layout
 
 	files    fileChooser
 	choosing bool
+	// shown is set once the window has the size that it was left with.
+	shown bool
 
 	bar     *connectionBar
 	side    *sideBar
@@ -37,30 +39,26 @@ type window struct {
 
 func newWindow(toolkit fyne.App, home app.Home, post func(func()), files fileChooser) *window {
 	w := &window{app: app.New(home, post), toolkit: toolkit, post: post, files: files, main: widget.Slot(), pages: map[*app.Server]*serverPage{}}
-	var err error
-	if w.layout, err = home.LoadLayout(); err != nil {
-		w.app.Report("The window's layout could not be read", err)
-	}
-	w.setAppearance(w.layout.Appearance)
+	w.applyAppearance()
 	w.native = toolkit.NewWindow(about.Name)
 	w.bar = newConnectionBar(w)
 	w.side, w.status, w.welcome = newSideBar(w), newStatusBar(w), newWelcome(w)
 
 	body := w.split(widget.Divide{Name: "side", Default: 0.16, Least: [2]float32{150, 830}}, w.side.view, w.main)
 	w.native.SetPadded(false)
-	w.native.SetContent(widget.AtLeast(980, 600, widget.Column(0, w.bar.view, widget.Rule(), widget.Grow(body), widget.Rule(), w.status.view)))
+	w.native.SetContent(widget.Measured(fyne.NewSize(980, 600), w.keepSize, widget.Column(0, w.bar.view, widget.Rule(), widget.Grow(body), widget.Rule(), w.status.view)))
 	w.native.SetMainMenu(w.mainMenu())
-	w.native.Resize(fyne.NewSize(min(w.layout.Width, 8000), min(w.layout.Height, 8000)))
+	w.native.Resize(fyne.NewSize(min(w.app.Layout.Width, 8000), min(w.app.Layout.Height, 8000)))
 	w.native.SetCloseIntercept(w.quit)
 	w.native.Canvas().SetOnTypedKey(w.typedKey)
-	w.app.OnChange = w.refresh
+	w.shown, w.app.OnChange = true, w.refresh
 	w.refresh()
 	w.focus(w.welcome.line)
 	return w
 }
 
 func (w *window) split(divide widget.Divide, first, second fyne.CanvasObject) *fyne.Container {
-	divide.Shares = w.layout.Splits
+	divide.Shares, divide.Moved = w.app.Layout.Splits, w.app.KeepLayout
 	return widget.NewSplit(divide, first, second)
 }
 
@@ -88,6 +86,7 @@ func (w *window) refresh() {
 		page.refresh()
 	} else {
 		w.replace(w.main, w.welcome.view)
+		w.welcome.refresh()
 	}
 	if title != w.native.Title() {
 		w.native.SetTitle(title)
@@ -151,17 +150,26 @@ func (w *window) topDialog() *widget.Dialog {
 	return w.dialogs[len(w.dialogs)-1]
 }
 
-func (w *window) setAppearance(appearance app.Appearance) {
-	w.layout.Appearance = appearance
-	variants := map[app.Appearance]*fyne.ThemeVariant{app.LightAppearance: new(theme.VariantLight), app.DarkAppearance: new(theme.VariantDark)}
-	w.toolkit.Settings().SetTheme(widget.NewTheme(variants[appearance]))
+func (w *window) setAppearance(appearance workspace.Appearance) {
+	w.app.Layout.Appearance = appearance
+	w.app.KeepLayout()
+	w.applyAppearance()
+}
+
+func (w *window) applyAppearance() {
+	variants := map[workspace.Appearance]*fyne.ThemeVariant{workspace.LightAppearance: new(theme.VariantLight), workspace.DarkAppearance: new(theme.VariantDark)}
+	w.toolkit.Settings().SetTheme(widget.NewTheme(variants[w.app.Layout.Appearance]))
+}
+
+func (w *window) keepSize() {
+	if size, layout := w.native.Canvas().Size(), &w.app.Layout; w.shown && size != fyne.NewSize(layout.Width, layout.Height) {
+		layout.Width, layout.Height = size.Width, size.Height
+		w.app.KeepLayout()
+	}
 }
 
 func (w *window) quit() {
-	size := w.native.Canvas().Size()
-	w.layout.Width, w.layout.Height = size.Width, size.Height
+
 	w.native.Hide() // servers may take a moment to end
 	w.toolkit.Quit()
 }
-
-func (w *window) saveLayout() error { return w.app.Home.SaveLayout(w.layout) }

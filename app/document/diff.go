@@ -13,8 +13,13 @@ const diffContext = 8
 
 // Diff returns how one JSON value became another, line by line, and the number of places that differ.
 func Diff(before, after []byte) (doc *Document, places int) {
-	old := string(rawjson.Indent(before)) + "\n"
-	edits := udiff.Lines(old, string(rawjson.Indent(after))+"\n")
+	return DiffText(string(rawjson.Indent(before)), string(rawjson.Indent(after)))
+}
+
+// DiffText is Diff for text as it is.
+func DiffText(before, after string) (doc *Document, places int) {
+	old := before + "\n"
+	edits := udiff.Lines(old, after+"\n")
 	unified, _ := udiff.ToUnifiedDiff("", "", old, edits, diffContext) // the edits were made from this text
 	var text strings.Builder
 	for i, hunk := range unified.Hunks {

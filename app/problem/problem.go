@@ -2,6 +2,7 @@
 package problem
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/url"
@@ -25,6 +26,8 @@ const maxSection = 16 << 10
 type Problem struct {
 	Kind                client.Kind
 	Title, Detail, Hint string
+	// Reason is the line of the server's stderr that says why it ended, if there is one.
+	Reason string
 	// Evidence is worth seeing at once, and Background on request.
 	Evidence, Background []Section
 	// Exchange is the row of the log to look at, or 0.
@@ -44,7 +47,8 @@ type Problem struct {
 
 // Section is a titled piece of text.
 type Section struct {
-	Title, Text string
+	Title string `json:"title"`
+	Text  string `json:"text"`
 }
 
 // Input returns the problem of something that the user gave.
@@ -60,9 +64,13 @@ func From(err error, server target.Target, secrets secret.Set, store *capture.St
 	}
 	p := &Problem{
 		Kind: failure.Kind, Title: secrets.Text(failure.Summary), Detail: secrets.Text(failure.Detail), Hint: failure.Hint,
-		NeedsSettings: errors.Is(err, client.ErrAuthorization) || errors.Is(err, client.ErrTimeout) || strings.Contains(failure.Hint, "under Options"),
+		NeedsSettings: errors.Is(err, client.ErrAuthorization) || errors.Is(err, client.ErrTimeout),
 		Refused:       errors.Is(err, client.ErrAuthorization), server: server.Transport().String(),
 	}
+	if reason, hint := readStderr(failure.Stderr); reason != "" {
+		p.Reason, p.Hint = secrets.Text(reason), cmp.Or(hint, p.Hint)
+	}
+	p.NeedsSettings = p.NeedsSettings || strings.Contains(p.Hint, "under Options")
 	add := func(sections *[]Section, title, text string) {
 		if text = strings.TrimSpace(text); text != "" {
 			*sections = append(*sections, Section{title, human.Cut(secrets.Text(text), maxSection)})
@@ -141,12 +149,14 @@ func IsWebAddress(address string) bool {
 }
 
 // Sentence is the failure as it appears in place.
-func (p *Problem) Sentence() string { return strings.TrimSpace(p.Title + ". " + p.Detail) }
+func (p *Problem) Sentence() string {
+	return strings.TrimSpace(p.Title + ". " + cmp.Or(p.Reason, p.Detail))
+}
 
 // Report is text fit for a bug report.
 func (p *Problem) Report() string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s\n\nKind: %s\n", p.Sentence(), p.Kind)
+	fmt.Fprintf(&text, "%s. %s\n\nKind: %s\n", p.Title, p.Detail, p.Kind)
 	if p.server != "" {
 		fmt.Fprintf(&text, "Server: %s\n", p.server)
 	}

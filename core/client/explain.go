@@ -145,6 +145,6 @@ func explainStart(err error) *Error {
 	}
 	return &Error{
 		Kind: ErrConnection, Summary: "The server could not be started", Detail: human.Sentence(err.Error()), Cause: err,
-		Hint: "Check the working folder, and that the file is a program. A script needs its interpreter in front, such as node or python.",
+		Hint: "Check the working folder under Options, and that the file is a program. A script needs its interpreter in front, such as node or python.",
 	}
 }

@@ -178,3 +178,8 @@ func (anyWidth) Layout(objects []fyne.CanvasObject, size fyne.Size) { objects[0]
 func Indent(left float32, object fyne.CanvasObject) *fyne.Container {
 	return container.New(layout.NewCustomPaddedLayout(0, 0, left, 0), object)
 }
+
+// Measured gives an object a least size, and tells of each layout.
+func Measured(least fyne.Size, laidOut func(), object fyne.CanvasObject) *fyne.Container {
+	return container.NewStack(NewCanvas(least, func(*Painter) { laidOut() }), object)
+}

@@ -17,6 +17,8 @@ type Divide struct {
 	Stacked bool
 	// Least is the room that each side keeps.
 	Least [2]float32
+	// Moved is called after the user has dragged it.
+	Moved func()
 }
 
 // NewSplit puts two objects either side of a thin line that can be dragged.
@@ -99,4 +101,4 @@ func (d *divider) Dragged(drag *fyne.DragEvent) {
 	d.split.Layout.Layout(d.split.Objects, d.split.Size())
 }
 
-func (d *divider) DragEnd() {}
+func (d *divider) DragEnd() { d.Moved() }

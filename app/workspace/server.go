@@ -1,0 +1,119 @@
+package workspace
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"mcploupe/app/target"
+	"mcploupe/core/schema"
+	"mcploupe/internal/files"
+	"mcploupe/internal/rawjson"
+	"mcploupe/internal/secret"
+)
+
+// Server is a saved server. Nothing in it is secret.
+type Server struct {
+	Version int       `json:"version"`
+	Name    string    `json:"name"`
+	Added   time.Time `json:"added"`
+	// Used is when it was last gone to, and Connected whether it was left connected.
+	Used      time.Time     `json:"used"`
+	Connected bool          `json:"connected,omitzero"`
+	Target    target.Stored `json:"target"`
+	// Imported says that it follows the file that it came from. Approved is
+	// the fingerprint of what the user has agreed to run.
+	Imported bool   `json:"imported,omitzero"`
+	Approved string `json:"approved,omitzero"`
+	// Answers are the values that the user gave for its variables.
+	Answers map[string]string `json:"answers,omitempty"`
+	// HasSecrets says that the keyring has more.
+	HasSecrets bool `json:"hasSecrets,omitzero"`
+
+	Pane string `json:"pane,omitzero"`
+	// Selected has the key of the selected item of each list.
+	Selected map[string]string `json:"selected,omitempty"`
+	LogLevel schema.LogLevel   `json:"logLevel,omitzero"`
+	// Watch is the folder whose changes restart it, and Calls its file of saved calls.
+	Watch string          `json:"watch,omitzero"`
+	Calls string          `json:"calls,omitzero"`
+	Items map[string]Item `json:"items,omitempty"`
+}
+
+// Item is what was typed for a tool, a template, a prompt or a request by hand.
+type Item struct {
+	// Arguments is text, since it may be half written.
+	Arguments string `json:"arguments,omitzero"`
+	AsTask    bool   `json:"asTask,omitzero"`
+	Method    string `json:"method,omitzero"`
+}
+
+// Folder holds the files of one server.
+type Folder struct {
+	ID string
+	Document[Server]
+	dir string
+}
+
+func serversIn(home string) string { return filepath.Join(home, "workspace") }
+
+// FolderOf returns the folder of the server with an id. It is made when something is saved.
+func FolderOf(home, id string) *Folder {
+	dir := filepath.Join(serversIn(home), id)
+	return &Folder{ID: id, dir: dir, Document: Document[Server]{path: filepath.Join(dir, "server.json")}}
+}
+
+// Saved is a server with its folder.
+type Saved struct {
+	Server
+	Folder *Folder
+}
+
+// LoadServers returns the saved servers, oldest first. One that cannot be read hides no other.
+func LoadServers(home string) (all []Saved, failures error) {
+	entries, err := os.ReadDir(serversIn(home))
+	if !errors.Is(err, fs.ErrNotExist) {
+		failures = err
+	}
+	for _, entry := range entries {
+		if !entry.IsDir() {
+			continue
+		}
+		saved := Saved{Folder: FolderOf(home, entry.Name())}
+		found, err := saved.Folder.Load(&saved.Server)
+		if failures = errors.Join(failures, err); found {
+			all = append(all, saved)
+		}
+	}
+	slices.SortStableFunc(all, func(a, b Saved) int { return a.Added.Compare(b.Added) })
+	return all, failures
+}
+
+// Remove deletes the server's files.
+func (f *Folder) Remove() error { return os.RemoveAll(f.dir) }
+
+// list is a server's list as it last gave it.
+type list struct {
+	Version int             `json:"version"`
+	Entries []rawjson.Value `json:"entries"`
+}
+
+// SaveList keeps the entries of one kind, so that they can be seen while the server is down.
+func (f *Folder) SaveList(kind string, entries []rawjson.Value, secrets secret.Set) error {
+	if err := os.MkdirAll(f.dir, 0o700); err != nil {
+		return err
+	}
+	return files.WriteBytes(filepath.Join(f.dir, kind+"s.json"), secrets.Bytes(rawjson.MustEncode(list{Version, entries})))
+}
+
+// LoadList returns what SaveList kept. The server gives it anew, so damage is no loss.
+func (f *Folder) LoadList(kind string) []rawjson.Value {
+	var kept list
+	if text, err := os.ReadFile(filepath.Join(f.dir, kind+"s.json")); err != nil || rawjson.Decode(text, &kept) != nil || kept.Version != Version {
+		return nil
+	}
+	return kept.Entries
+}

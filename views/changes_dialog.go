@@ -1,0 +1,40 @@
+package views
+
+import (
+	"cmp"
+
+	"mcploupe/app"
+	"mcploupe/app/document"
+	"mcploupe/internal/human"
+	"mcploupe/views/widget"
+)
+
+// showChanges lists differences, with the selected one line by line beside them.
+func (w *window) showChanges(title string, changes []change.Change) {
+	viewer, details := widget.NewViewer(widget.Code), widget.NewText("", widget.Style{})
+	list := widget.NewList(40, func() int { return len(changes) }, func(p *widget.Painter, row int) {
+		changed := changes[row]
+		sign, note := widget.Say(map[string]string{"added": "+", "removed": "−"}[changed.What], widget.Code), string(changed.Kind)+" "+changed.What
+		if sign.Text = cmp.Or(sign.Text, "~"); changed.Breaking() {
+			sign, note = widget.Say("⚠", widget.Code.In(widget.Bad)), "breaking · "+note
+		}
+		paintTwoLines(p, sign, human.Line(changed.Key, 200), note, human.Line(changed.Summary(), 300))
+	})
+	list.Empty = "There is no difference."
+	list.OnSelect = func(row int) {
+		changed := changes[row]
+		details.Set(human.Sentence(human.Line(changed.Summary(), 400)), widget.Ink)
+		app.Background(w.app, func() *document.Document {
+			diff, _ := document.Diff(changed.Before, changed.After)
+			return diff
+		}, func(diff *document.Document) {
+			if list.Cursor == row {
+				viewer.SetDocument(diff)
+			}
+		})
+	}
+	list.Select(0)
+	body := w.split(widget.Divide{Name: "changes", Default: 0.42, Least: [2]float32{240, 300}}, list, widget.Column(4, widget.Pad(0, 11, details), widget.Grow(viewer.View)))
+	w.showPrompt(prompt{title: title, width: 960, leave: "Close", body: widget.Framed(widget.AtLeast(0, 420, body))})
+	w.focus(list)
+}
