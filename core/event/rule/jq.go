@@ -4,16 +4,11 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"maps"
-	"reflect"
-	"slices"
 	"strings"
 	"time"
 
-	"github.com/itchyny/gojq"
-
 	"mcploupe/internal/human"
+	"mcploupe/internal/jq"
 	"mcploupe/internal/rawjson"
 )
 
@@ -30,10 +25,10 @@ type Input struct {
 	Request string
 }
 
-// expression is jq. It has no access to files or the environment, since gojq is given no loader for them.
+// expression is the jq under one key of a listener.
 type expression struct {
 	key  string
-	code *gojq.Code
+	code *jq.Program
 	// Variables are decoded only for an expression that names them.
 	usesSession, usesRequest bool
 }
@@ -43,50 +38,29 @@ func compile(key, text string) (*expression, error) {
 	if strings.TrimSpace(text) == "" {
 		return nil, nil
 	}
-	query, err := gojq.Parse(text)
-	if syntax, ok := errors.AsType[*gojq.ParseError](err); ok {
-		err = fmt.Errorf("%w at character %d", err, max(1, syntax.Offset-len(syntax.Token)+1))
-	}
-	var code *gojq.Code
-	if err == nil {
-		code, err = gojq.Compile(query, gojq.WithVariables([]string{"$method", "$session", "$request"}))
-	}
+	code, err := jq.Compile(text, "$method", "$session", "$request")
 	if err != nil {
-		return nil, &FieldError{key, fmt.Errorf("is not valid jq: %w", err)}
+		return nil, &FieldError{key, err}
 	}
 	return &expression{key, code, strings.Contains(text, "$session"), strings.Contains(text, "$request")}, nil
 }
 
-// decode keeps each number as it is written. Text that is not JSON gives nil, which is null to jq.
-func decode(text string) (value any) {
-	decoder := json.NewDecoder(strings.NewReader(text))
-	decoder.UseNumber()
-	_ = decoder.Decode(&value)
-	return value
-}
-
 // outputs returns at most two, which is enough to tell one from many.
 func (x *expression) outputs(ctx context.Context, input Input) (outputs []any, err error) {
-	ctx, cancel := context.WithTimeout(ctx, timeLimit)
-	defer cancel()
 	var session, request any
 	if x.usesSession {
-		session = decode(string(input.Session))
+		session = jq.Decode(string(input.Session))
 	}
 	if x.usesRequest {
-		request = decode(input.Request)
+		request = jq.Decode(input.Request)
 	}
-	for results := x.code.RunWithContext(ctx, decode(input.Message), input.Method, session, request); len(outputs) < 2; {
-		output, more := results.Next()
-		if !more {
+	for output, err := range x.code.Outputs(ctx, timeLimit, jq.Decode(input.Message), input.Method, session, request) {
+		if err != nil {
+			return nil, &FieldError{x.key, errors.New(human.Cut(err.Error(), maxLogged))}
+		}
+		if outputs = append(outputs, output); len(outputs) == 2 {
 			break
 		}
-		if failure, failed := output.(error); errors.Is(failure, context.DeadlineExceeded) {
-			return nil, &FieldError{x.key, fmt.Errorf("ran for longer than %s", timeLimit)}
-		} else if failed {
-			return nil, &FieldError{x.key, errors.New("failed: " + human.Cut(failure.Error(), maxLogged))}
-		}
-		outputs = append(outputs, output)
 	}
 	return outputs, nil
 }
@@ -97,7 +71,7 @@ func (x *expression) holds(ctx context.Context, input Input) (bool, error) {
 		return true, nil
 	}
 	outputs, err := x.outputs(ctx, input)
-	return len(outputs) > 0 && outputs[0] != nil && outputs[0] != false, err
+	return len(outputs) > 0 && jq.True(outputs[0]), err
 }
 
 func (x *expression) single(ctx context.Context, input Input) (any, error) {
@@ -113,53 +87,10 @@ func (x *expression) single(ctx context.Context, input Input) (any, error) {
 
 func (x *expression) text(ctx context.Context, input Input) (string, error) {
 	output, err := x.single(ctx, input)
-	return human.Cut(rawjson.Plain(encodeLike(output, nil, nil)), maxLogged), err
+	return human.Cut(rawjson.Plain(jq.Encode(output)), maxLogged), err
 }
 
 func (x *expression) rewrite(ctx context.Context, input Input) ([]byte, error) {
 	output, err := x.single(ctx, input)
-	return encodeLike(output, decode(input.Message), rawjson.Value(input.Message)), err
-}
-
-// encodeLike writes a value that was made from an old one, whose text is raw.
-// What is unchanged keeps its text, and members keep their order, which jq forgets.
-func encodeLike(value, old any, raw rawjson.Value) rawjson.Value {
-	if raw != nil && reflect.DeepEqual(value, old) {
-		return raw
-	}
-	switch value := value.(type) {
-	case map[string]any:
-		oldMembers, written := rawjson.Members(raw), map[string]bool{}
-		oldValues, _ := old.(map[string]any)
-		var object rawjson.Object
-		write := func(name string, raw rawjson.Value) {
-			if member, kept := value[name]; kept && !written[name] {
-				object, written[name] = append(object, rawjson.Member{Name: name, Value: encodeLike(member, oldValues[name], raw)}), true
-			}
-		}
-		texts := make(map[string]rawjson.Value, len(oldMembers))
-		for _, member := range oldMembers {
-			texts[member.Name] = member.Value
-		}
-		for _, member := range oldMembers {
-			write(member.Name, texts[member.Name])
-		}
-		for _, name := range slices.Sorted(maps.Keys(value)) {
-			write(name, nil)
-		}
-		return object.Raw()
-	case []any:
-		oldElements, elements := rawjson.Elements(raw), make([]rawjson.Value, len(value))
-		oldValues, _ := old.([]any)
-		for i, element := range value {
-			if i < len(oldElements) {
-				elements[i] = encodeLike(element, oldValues[i], oldElements[i])
-			} else {
-				elements[i] = encodeLike(element, nil, nil)
-			}
-		}
-		return rawjson.Array(elements)
-	}
-	encoded, _ := gojq.Marshal(value) // it writes every value that jq can give
-	return encoded
+	return jq.EncodeLike(output, jq.Decode(input.Message), rawjson.Value(input.Message)), err
 }

@@ -1,0 +1,82 @@
+// Package suite has saved calls with assertions in jq, kept in a file that a team commits.
+package suite
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"mcploupe/core/schema"
+	"mcploupe/internal/rawjson"
+)
+
+// Call is a saved request. It has one of Tool, Prompt, Resource and Method.
+type Call struct {
+	Name     string `json:"name"`
+	Tool     string `json:"tool,omitzero"`
+	Prompt   string `json:"prompt,omitzero"`
+	Resource string `json:"resource,omitzero"`
+	Method   string `json:"method,omitzero"`
+	// Arguments go with Tool or Prompt, and Params with Method.
+	Arguments rawjson.Value `json:"arguments,omitzero"`
+	Params    rawjson.Value `json:"params,omitzero"`
+	Expect    []string      `json:"expect,omitempty"`
+	// Fails says that the server must refuse the call, or answer with isError.
+	Fails bool `json:"fails,omitzero"`
+}
+
+// Subject names the request, such as "tools/call add".
+func (c Call) Subject() string {
+	switch {
+	case c.Tool != "":
+		return schema.MethodCallTool + " " + c.Tool
+	case c.Prompt != "":
+		return schema.MethodGetPrompt + " " + c.Prompt
+	case c.Resource != "":
+		return schema.MethodReadResource + " " + c.Resource
+	}
+	return c.Method
+}
+
+// tidy takes null and nothing for the same.
+func (c Call) tidy() Call {
+	for _, value := range []*rawjson.Value{&c.Arguments, &c.Params} {
+		if text := strings.TrimSpace(string(*value)); text == "" || text == "null" {
+			*value = nil
+		}
+	}
+	return c
+}
+
+// mistake is what is wrong with a call.
+type mistake struct {
+	key, text string
+	// assertion is an index, if key is "expect".
+	assertion int
+}
+
+func (c Call) validate() *mistake {
+	subjects := slices.DeleteFunc([]string{c.Tool, c.Prompt, c.Resource, c.Method}, func(subject string) bool { return subject == "" })
+	switch {
+	case strings.TrimSpace(c.Name) == "":
+		return &mistake{key: "name", text: `"name" is missing`}
+	case len(subjects) != 1:
+		return &mistake{text: fmt.Sprintf(`there must be one of "tool", "prompt", "resource" and "method", and there are %d`, len(subjects))}
+	case c.Arguments != nil && cmp.Or(c.Tool, c.Prompt) == "":
+		return &mistake{key: "arguments", text: `"arguments" goes with "tool" or "prompt"`}
+	case c.Params != nil && c.Method == "":
+		return &mistake{key: "params", text: `"params" goes with "method"`}
+	}
+	for key, value := range map[string]rawjson.Value{"arguments": c.Arguments, "params": c.Params} {
+		if _, err := rawjson.ParseObject(value); value != nil && err != nil {
+			return &mistake{key: key, text: fmt.Sprintf("%q must be a JSON object", key)}
+		}
+	}
+	for i, assertion := range c.Expect {
+		if _, err := compile(assertion); err != nil {
+			return &mistake{key: "expect", assertion: i, text: fmt.Sprintf("assertion %d %v", i+1, err)}
+		}
+	}
+	return nil
+}

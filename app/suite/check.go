@@ -1,0 +1,99 @@
+package suite
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"mcploupe/internal/human"
+	"mcploupe/internal/jq"
+	"mcploupe/internal/rawjson"
+)
+
+const (
+	// checkLimit is short, since someone is typing. A run can wait for a busy machine.
+	checkLimit = time.Second
+	runLimit   = 10 * time.Second
+	maxShown   = 400
+)
+
+// Failure says what was expected and what came.
+type Failure struct {
+	// Assertion is as it was written, or "" where the call itself went wrong.
+	Assertion string `json:"assertion"`
+	Expected  string `json:"expected"`
+	Got       string `json:"got"`
+}
+
+func (f Failure) String() string {
+	text := "expected " + f.Expected + ", got " + f.Got
+	if f.Assertion == "" {
+		return text
+	}
+	return f.Assertion + ": " + text
+}
+
+// Check returns nil if the assertion holds: it gives something, and nothing that is false or null.
+func Check(ctx context.Context, assertion string, result rawjson.Value) *Failure {
+	return check(ctx, checkLimit, assertion, jq.Decode(string(result)))
+}
+
+func compile(assertion string) (*jq.Program, error) {
+	if strings.TrimSpace(assertion) == "" {
+		return nil, errors.New("is empty")
+	}
+	return jq.Compile(assertion)
+}
+
+func check(ctx context.Context, limit time.Duration, assertion string, input any) *Failure {
+	program, err := compile(assertion)
+	if err != nil {
+		return &Failure{assertion, "an expression in jq", human.Cut("one that "+err.Error(), maxShown)}
+	}
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	judge := judge{ctx, limit}
+	found := judge.test(program, input)
+	if found == nil {
+		return nil
+	}
+	// Out of time, the parts would fail too, and for no fault of theirs.
+	if closer := judge.explain(program.Query, input); closer != nil && ctx.Err() == nil {
+		found = closer
+	}
+	failure := &Failure{assertion, human.Cut(found.expected, maxShown), human.Cut(found.got, maxShown)}
+	if found.part != "" {
+		failure.Expected += " (in " + human.Cut(found.part, maxShown) + ")"
+	}
+	return failure
+}
+
+// judge evaluates one assertion and its parts, within one limit of time.
+type judge struct {
+	ctx   context.Context
+	limit time.Duration
+}
+
+// finding is why an expression does not hold.
+type finding struct {
+	expected, got string
+	// part is the side of an "and" that it is about.
+	part string
+}
+
+func (j judge) test(program *jq.Program, input any) *finding {
+	found := &finding{expected: "true", got: "no value"}
+	for output, err := range program.Outputs(j.ctx, j.limit, input) {
+		switch {
+		case err != nil:
+			return &finding{expected: "true", got: "an expression that " + err.Error()}
+		case !jq.True(output):
+			return &finding{expected: "true", got: show(output)}
+		}
+		found = nil
+	}
+	return found
+}
+
+func show(value any) string { return string(jq.Encode(value)) }

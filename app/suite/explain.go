@@ -1,0 +1,155 @@
+package suite
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/itchyny/gojq"
+
+	"mcploupe/internal/jq"
+)
+
+const maxValues = 10_000
+
+var comparisons = map[gojq.Operator]struct {
+	words string
+	// orders are the results of gojq.Compare for which it holds.
+	orders []int
+}{
+	gojq.OpEq: {"", []int{0}}, gojq.OpNe: {"anything but ", []int{-1, 1}},
+	gojq.OpGt: {"more than ", []int{1}}, gojq.OpGe: {"at least ", []int{0, 1}},
+	gojq.OpLt: {"less than ", []int{-1}}, gojq.OpLe: {"at most ", []int{-1, 0}},
+}
+
+var predicates = map[string]string{
+	"contains": "something that contains ", "inside": "something inside ", "has": "something with the key ", "in": "a key of ",
+	"startswith": "text that starts with ", "endswith": "text that ends with ", "test": "text that matches ", "match": "text that matches ",
+	"IN": "one of ",
+}
+
+// values returns what a part of the assertion gives, unless it fails.
+func (j judge) values(query *gojq.Query, input any) (values []any, ok bool) {
+	program, err := jq.Compile(query.String())
+	if err != nil {
+		return nil, false
+	}
+	for output, err := range program.Outputs(j.ctx, j.limit, input) {
+		if values = append(values, output); err != nil || len(values) > maxValues {
+			return nil, false
+		}
+	}
+	return values, true
+}
+
+// firstFailure returns why a part does not hold for one of the inputs, or nil.
+func (j judge) firstFailure(query *gojq.Query, inputs ...any) *finding {
+	program, err := jq.Compile(query.String())
+	if err != nil {
+		return nil
+	}
+	for _, input := range inputs {
+		if found := j.test(program, input); found != nil {
+			return cmp.Or(j.explain(query, input), found)
+		}
+	}
+	return nil
+}
+
+// explain looks into an expression that does not hold. It returns nil if it has nothing to add.
+func (j judge) explain(query *gojq.Query, input any) *finding {
+	_, compares := comparisons[query.Op]
+	switch {
+	case len(query.FuncDefs) > 0 || len(query.Patterns) > 0 || j.ctx.Err() != nil:
+		// Its parts have no meaning alone.
+	case query.Term != nil:
+		return j.explainTerm(query.Term, input)
+	case compares:
+		return j.explainComparison(query, input)
+	case query.Op == gojq.OpPipe:
+		values, _ := j.values(query.Left, input)
+		return j.firstFailure(query.Right, values...)
+	case query.Op == gojq.OpAnd || query.Op == gojq.OpComma:
+		for _, part := range []*gojq.Query{query.Left, query.Right} {
+			if found := j.firstFailure(part, input); found != nil {
+				found.part = cmp.Or(found.part, part.String())
+				return found
+			}
+		}
+	case query.Op == gojq.OpOr:
+		if left, right := j.firstFailure(query.Left, input), j.firstFailure(query.Right, input); left != nil && right != nil {
+			return &finding{expected: left.expected + " or " + right.expected, got: strings.Join(slices.Compact([]string{left.got, right.got}), " and ")}
+		}
+	}
+	return nil
+}
+
+func (j judge) explainComparison(query *gojq.Query, input any) *finding {
+	comparison := comparisons[query.Op]
+	lefts, ok := j.values(query.Left, input)
+	rights, _ := j.values(query.Right, input)
+	if !ok || len(rights) != 1 {
+		return nil
+	}
+	found := &finding{expected: show(rights[0]), got: "no value"}
+	if at := slices.IndexFunc(lefts, func(left any) bool { return !slices.Contains(comparison.orders, gojq.Compare(left, rights[0])) }); at >= 0 {
+		found.expected, found.got = fromDifference(found.expected, show(lefts[at]))
+	}
+	found.expected = comparison.words + found.expected
+	return found
+}
+
+// fromDifference drops a long start that two texts share, lest cutting hide how they differ.
+func fromDifference(a, b string) (string, string) {
+	shared := 0
+	for shared < min(len(a), len(b)) && a[shared] == b[shared] {
+		shared++
+	}
+	if shared < maxShown/2 || max(len(a), len(b)) <= maxShown || a == b {
+		return a, b
+	}
+	start := shared - maxShown/8
+	for start > 0 && !utf8.RuneStart(a[start]) {
+		start--
+	}
+	return "…" + a[start:], "…" + b[start:]
+}
+
+func (j judge) explainTerm(term *gojq.Term, input any) *finding {
+	switch {
+	case len(term.SuffixList) > 0:
+	case term.Type == gojq.TermTypeQuery:
+		return j.explain(term.Query, input)
+	case term.Type == gojq.TermTypeFunc:
+		return j.explainFunction(term.Func, input)
+	}
+	return nil
+}
+
+func (j judge) explainFunction(function *gojq.Func, input any) *finding {
+	words, args := predicates[function.Name], function.Args
+	switch {
+	case function.Name == "not":
+		return &finding{expected: "false or null", got: show(input)}
+	case function.Name == "all" && len(args) == 1:
+		elements, _ := input.([]any)
+		return j.firstFailure(args[0], elements...)
+	case function.Name == "all" && len(args) == 2:
+		values, _ := j.values(args[0], input)
+		return j.firstFailure(args[1], values...)
+	case function.Name == "any" && len(args) == 1:
+		return &finding{expected: "an element for which " + args[0].String(), got: show(input)}
+	case function.Name == "any" && len(args) == 2:
+		if values, ok := j.values(args[0], input); ok {
+			return &finding{expected: "an element for which " + args[1].String(), got: show(values)}
+		}
+	case words != "" && (len(args) == 1 || function.Name != "IN"):
+		if values, _ := j.values(args[0], input); len(values) == 1 {
+			return &finding{expected: words + show(values[0]), got: show(input)}
+		} else if len(values) > 1 {
+			return &finding{expected: words + show(values), got: show(input)}
+		}
+	}
+	return nil
+}
