@@ -57,7 +57,7 @@ func newRoot(console *console, window Window) *cobra.Command {
 	root.SetErr(console.stderr)
 	root.PersistentFlags().BoolVar(&console.json, "json", false, "write output for programs")
 	root.AddCommand(infoCommand(console), listCommand(console), callCommand(console), readCommand(console), promptCommand(console),
-		completeCommand(console), sendCommand(console), logoutCommand(console), showCommand(console), serveCommand(console))
+		completeCommand(console), sendCommand(console), runCommand(console), logoutCommand(console), showCommand(console), serveCommand(console))
 	if window != nil {
 		addWindow(root, window)
 	}

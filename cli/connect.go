@@ -29,6 +29,16 @@ type connectFlags struct {
 
 const captureUsage = "record everything to this `file`, adding to it if it is a capture"
 
+func (f *connectFlags) register(cmd *cobra.Command) {
+	f.targetFlags.register(cmd)
+	cmd.Flags().StringVar(&f.capture, "capture", "", captureUsage)
+	cmd.Flags().StringVar(&f.elicit, "elicit", "", "answer questions without asking: `accept|decline|cancel`")
+	cmd.Flags().StringVar(&f.sample, "sample", "", "answer sampling requests with this `text`")
+	cmd.Flags().StringVar(&f.logLevel, "log-level", "", "show the server's log messages of this `level` and above")
+	cmd.Flags().BoolVar(&f.login, "login", false, "sign in by OAuth if the server asks for it")
+	cmd.DisableFlagsInUseLine = true
+}
+
 // action is what a command does once it is connected.
 type action func(ctx context.Context, connected *client.Client) error
 
@@ -37,12 +47,6 @@ type action func(ctx context.Context, connected *client.Client) error
 func connecting(console *console, cmd *cobra.Command, own int, prepare func(args []string) (action, error)) *cobra.Command {
 	var flags connectFlags
 	flags.register(cmd)
-	cmd.Flags().StringVar(&flags.capture, "capture", "", captureUsage)
-	cmd.Flags().StringVar(&flags.elicit, "elicit", "", "answer questions without asking: `accept|decline|cancel`")
-	cmd.Flags().StringVar(&flags.sample, "sample", "", "answer sampling requests with this `text`")
-	cmd.Flags().StringVar(&flags.logLevel, "log-level", "", "show the server's log messages of this `level` and above")
-	cmd.Flags().BoolVar(&flags.login, "login", false, "sign in by OAuth if the server asks for it")
-	cmd.DisableFlagsInUseLine = true
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		target, err := flags.target(cmd, args, own)
 		if err != nil {
@@ -86,17 +90,23 @@ func (f *connectFlags) connect(ctx context.Context, console *console, act action
 		return err
 	}
 	defer connected.Close()
+	if err := f.start(ctx, console, connected); err != nil {
+		return err
+	}
+	return act(ctx, connected)
+}
+
+// start connects, for the first time or again.
+func (f *connectFlags) start(ctx context.Context, console *console, connected *client.Client) error {
 	if err := connected.Connect(ctx); err != nil {
 		return err
 	}
 	if f.logLevel != "" && connected.Server().Capabilities.Logging == nil {
 		console.warn("the server does not offer logging")
 	} else if f.logLevel != "" {
-		if err := connected.SetLogLevel(ctx, schema.LogLevel(f.logLevel)); err != nil {
-			return err
-		}
+		return connected.SetLogLevel(ctx, schema.LogLevel(f.logLevel))
 	}
-	return act(ctx, connected)
+	return nil
 }
 
 // clientOptions offers the server only what the flags, or a person at the terminal, can answer.

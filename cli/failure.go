@@ -16,6 +16,9 @@ import (
 // errToolFailed ends a command whose result, already printed, has isError.
 var errToolFailed = errors.New("the tool reports an error")
 
+// errFindings ends a command that did its work, and has printed what it found to be wrong.
+var errFindings = errors.New("there are findings")
+
 // hinted is a mistake in the command line, with what to do about it.
 type hinted struct {
 	error
@@ -28,6 +31,8 @@ func exitStatus(err error) int {
 	switch {
 	case err == nil:
 		return 0
+	case errors.Is(err, errFindings):
+		return 1
 	case errors.Is(err, errToolFailed):
 		return 5
 	case !ok:
@@ -48,7 +53,7 @@ func (c *console) finish(err error) int {
 		err = flushErr
 	}
 	switch {
-	case err == nil || c.json && errors.Is(err, errToolFailed):
+	case err == nil || errors.Is(err, errFindings) || c.json && errors.Is(err, errToolFailed):
 	case c.json:
 		report := struct {
 			Error *jsonError `json:"error"`

@@ -1,0 +1,194 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"mcploupe/app/suite"
+	"mcploupe/core/client"
+	"mcploupe/internal/human"
+	"mcploupe/internal/junit"
+	"mcploupe/internal/rawjson"
+	"mcploupe/internal/wire"
+)
+
+// runReport is for good: scripts depend on it.
+type runReport struct {
+	Calls  []callReport `json:"calls"`
+	Passed int          `json:"passed"`
+	Failed int          `json:"failed"`
+}
+
+type callReport struct {
+	Name       string          `json:"name"`
+	Passed     bool            `json:"passed"`
+	DurationNS int64           `json:"durationNs"`
+	Failures   []suite.Failure `json:"failures"`
+}
+
+// runner makes the saved calls of one file.
+type runner struct {
+	console   *console
+	flags     connectFlags
+	junitPath string
+	only      []string
+
+	calls  []suite.Call
+	report runReport
+	cases  []junit.Case
+}
+
+func runCommand(console *console) *cobra.Command {
+	r := &runner{console: console}
+	cmd := &cobra.Command{Use: "run FILE [--junit FILE] [--only NAME]... TARGET", Short: "Make saved calls, and check their assertions"}
+	r.flags.register(cmd)
+	cmd.Flags().StringVar(&r.junitPath, "junit", "", "write a JUnit report to this `file`")
+	cmd.Flags().StringArrayVar(&r.only, "only", nil, "make only the call of this `name`; repeatable")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 || cmd.ArgsLenAtDash() == 0 {
+			return usage(cmd, "the file of saved calls is missing")
+		}
+		if sameFile(args[0], r.junitPath) {
+			return usage(cmd, "--junit would overwrite the saved calls")
+		}
+		return r.finish(args[0], r.run(cmd, args))
+	}
+	return cmd
+}
+
+func sameFile(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
+}
+
+func (r *runner) run(cmd *cobra.Command, args []string) error {
+	file, err := suite.Load(args[0])
+	if err != nil {
+		return err
+	}
+	if r.calls, err = choose(file, r.only); err != nil {
+		return err
+	}
+	// The server is chosen here, with file.Server at hand.
+	server, err := r.flags.target(cmd, args, 1)
+	if err != nil {
+		return err
+	}
+	r.console.server, r.console.secrets = server, server.Secrets()
+	return r.flags.connect(cmd.Context(), r.console, r.makeCalls)
+}
+
+func choose(file suite.File, only []string) ([]suite.Call, error) {
+	if len(file.Calls) == 0 {
+		return nil, fmt.Errorf("%s has no calls", file.Path)
+	}
+	for _, name := range only {
+		if !slices.ContainsFunc(file.Calls, func(call suite.Call) bool { return call.Name == name }) {
+			return nil, fmt.Errorf("--only: %s has no call named %q", file.Path, name)
+		}
+	}
+	return slices.DeleteFunc(file.Calls, func(call suite.Call) bool { return len(only) > 0 && !slices.Contains(only, call.Name) }), nil
+}
+
+func (r *runner) makeCalls(ctx context.Context, server *client.Client) error {
+	lost := false
+	for _, call := range r.calls {
+		if lost {
+			if err := r.flags.start(ctx, r.console, server); err != nil {
+				return err
+			}
+		}
+		outcome := suite.Run(ctx, server, call, r.console.progress())
+		if ctx.Err() != nil {
+			return interruptedOr(ctx, nil)
+		}
+		r.record(ctx, outcome)
+		_, exited := errors.AsType[*wire.ExitError](outcome.Err)
+		lost = exited || errors.Is(outcome.Err, client.ErrConnection)
+	}
+	return nil
+}
+
+func (r *runner) record(ctx context.Context, outcome suite.Outcome) {
+	name, failures := r.console.secrets.Text(outcome.Call.Name), outcome.MaskedFailures(ctx, r.console.secrets)
+	r.report.Calls = append(r.report.Calls, callReport{name, outcome.Passed(), outcome.Took.Nanoseconds(), failures})
+	result, mark, tint := junit.Case{Name: name, Took: outcome.Took}, "✓ ", green
+	if outcome.Passed() {
+		r.report.Passed++
+	} else {
+		r.report.Failed++
+		result.Status, result.Message, result.Detail = junit.Failed, failures[0].String(), detailOf(failures, outcome.Err)
+		mark, tint = "✗ ", red
+	}
+	if r.cases = append(r.cases, result); r.console.json {
+		return
+	}
+	r.console.print(tint, mark+human.Line(name, 200))
+	r.console.println(dim, "  "+human.Line(r.console.secrets.Text(outcome.Call.Subject()), 200)+"  "+human.Duration(outcome.Took))
+	for line := range strings.Lines(result.Detail) {
+		r.console.println(plain, "    "+line)
+	}
+	_ = r.console.out.Flush() // the last flush reports a failure
+}
+
+// detailOf lays failures out on lines, with the last words of a server that died.
+func detailOf(failures []suite.Failure, err error) string {
+	var lines []string
+	for _, failure := range failures {
+		if failure.Assertion != "" {
+			lines = append(lines, failure.Assertion)
+		}
+		lines = append(lines, "expected: "+failure.Expected, "got:      "+failure.Got)
+	}
+	if failure, ok := errors.AsType[*client.Error](err); ok {
+		for _, line := range failure.Stderr {
+			lines = append(lines, "stderr:   "+line)
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// finish reports the calls that were made. Err is what stopped the others.
+func (r *runner) finish(path string, err error) error {
+	switch {
+	case len(r.report.Calls) == 0:
+	case r.console.json:
+		r.console.printRaw(rawjson.MustEncode(r.report))
+	default:
+		r.console.println(bold, fmt.Sprintf("%d passed, %d failed", r.report.Passed, r.report.Failed))
+	}
+	if r.junitPath != "" {
+		if writeErr := junit.Write(r.junitPath, path, append(r.cases, r.unmade(path, err)...), r.console.secrets); writeErr != nil && err == nil {
+			return fmt.Errorf("--junit: %w", writeErr)
+		} else if writeErr != nil {
+			r.console.warn("--junit: " + writeErr.Error())
+		}
+	}
+	if err == nil && r.report.Failed > 0 {
+		return errFindings
+	}
+	return err
+}
+
+// unmade has a case for each call that err kept from being made, or one for a file that gave none.
+func (r *runner) unmade(path string, err error) (cases []junit.Case) {
+	if err == nil {
+		return nil
+	}
+	calls := r.calls[len(r.cases):]
+	if len(calls) == 0 {
+		calls = []suite.Call{{Name: path}}
+	}
+	for _, call := range calls {
+		cases = append(cases, junit.Case{Name: call.Name, Status: junit.Errored, Message: err.Error(), Detail: cmp.Or(detailOf(nil, err), err.Error())})
+	}
+	return cases
+}
