@@ -49,7 +49,7 @@ func newRoot(console *console, window Window) *cobra.Command {
 	root := &cobra.Command{
 		Use: "mcploupe-cli", Version: about.Version, SilenceErrors: true, SilenceUsage: true,
 		Short: "Inspect Model Context Protocol servers",
-		Long:  "Inspect Model Context Protocol servers.\n\nTARGET is a URL, --demo for the local server or, last on the line, -- COMMAND [ARG...].",
+		Long:  "Inspect Model Context Protocol servers.\n\nTARGET is a URL, --demo for the local server, --config FILE --server NAME or, last on the line, -- COMMAND [ARG...].",
 		Example: "  mcploupe list tools http://localhost:3001/mcp\n" +
 			"  mcploupe call echo --arg message=hello -- npx -y @modelcontextprotocol/server-everything",
 	}
@@ -57,7 +57,7 @@ func newRoot(console *console, window Window) *cobra.Command {
 	root.SetErr(console.stderr)
 	root.PersistentFlags().BoolVar(&console.json, "json", false, "write output for programs")
 	root.AddCommand(infoCommand(console), listCommand(console), callCommand(console), readCommand(console), promptCommand(console),
-		completeCommand(console), sendCommand(console), logoutCommand(console), showCommand(console), serveCommand(console))
+		completeCommand(console), sendCommand(console), logoutCommand(console), showCommand(console), serveCommand(console), serversCommand(console))
 	if window != nil {
 		addWindow(root, window)
 	}

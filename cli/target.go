@@ -1,15 +1,13 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
+	"mcploupe/app/config"
 	"mcploupe/app/target"
-	"mcploupe/internal/human"
 )
 
 const secretVariable = "MCPLOUPE_CLIENT_SECRET"
@@ -19,7 +17,8 @@ type targetFlags struct {
 	settings                target.Target
 	timeout, connectTimeout string
 	revision, transport     string
-	headers                 []string
+	headers, inputs         []string
+	config, server          string
 }
 
 func (f *targetFlags) register(cmd *cobra.Command) {
@@ -45,26 +44,49 @@ func (f *targetFlags) register(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.headers, "header", nil, "an HTTP header, as `'Name: value'`; repeatable")
 	flags.StringArrayVar(&f.settings.Env, "env", nil, "a variable for the command, as `KEY=VALUE`; repeatable")
 	flags.StringVar(&f.settings.Dir, "cwd", "", "the command's working `folder`")
+	flags.StringVar(&f.config, "config", "", "take the TARGET from this configuration `file` of another client")
+	flags.StringVar(&f.server, "server", "", "with --config: the server's `name`, if the file has several")
+	flags.StringArrayVar(&f.inputs, "input", nil, "a value for a variable of the configuration, as `NAME=VALUE`; repeatable")
 	flags.BoolVar(&f.settings.Demo, "demo", false, "use the local server, in this process, as the TARGET")
 	flags.StringVar(&f.settings.Listeners, "listeners", "", "with --demo: a `file` of listeners")
 	flags.IntVar(&f.settings.MaxMessage, "max-message", f.settings.MaxMessage, "the most `bytes` that a message may have")
 }
 
-// target reads the server from the arguments that follow the command's own.
-func (f *targetFlags) target(cmd *cobra.Command, args []string, own int) (server target.Target, err error) {
-	server = f.settings
+// named reports whether a TARGET is given, after the command's own arguments.
+func (f *targetFlags) named(args []string, own int) bool {
+	return len(args) > own || f.settings.Demo || f.config != "" || f.server != ""
+}
+
+// target returns the server that the command line names, ready to connect to.
+func (f *targetFlags) target(cmd *cobra.Command, args []string, own int) (target.Target, error) {
+	server, err := f.given(cmd, args, own)
+	if err != nil {
+		return server, err
+	}
+	return f.resolve(cmd, server)
+}
+
+// given reads the TARGET alone, from the arguments that follow the command's own.
+func (f *targetFlags) given(cmd *cobra.Command, args []string, own int) (server target.Target, err error) {
+	server = target.Default()
 	switch dash := cmd.ArgsLenAtDash(); {
 	case dash >= 0 && dash < own || len(args) < own:
 		return server, usage(cmd, "an argument is missing")
-	case server.Demo && len(args) > own:
+	case f.server != "" && f.config == "":
+		return server, usage(cmd, "--server goes with --config FILE; `servers` lists the files")
+	case f.config != "" && (f.settings.Demo || len(args) > own):
+		return server, usage(cmd, "--config gives the server, and cannot go with another")
+	case f.config != "":
+		entry := config.Load(f.config).Entry(f.server)
+		return entry.Target, entry.Err
+	case f.settings.Demo && len(args) > own:
 		return server, usage(cmd, "--demo is the server, and cannot go with another")
-	case server.Demo:
-	case server.Listeners != "":
-		return server, usage(cmd, "--listeners goes with --demo")
+	case f.settings.Demo:
+		server.Demo = true
 	case dash > own || dash < 0 && len(args) > own+1:
 		return server, usage(cmd, fmt.Sprintf("%q is one argument too many; a server's command goes after --", args[own]))
 	case len(args) == own:
-		return server, usage(cmd, "no server is named: give a URL, --demo, or -- and a command")
+		return server, usage(cmd, "no server is named: give a URL, --demo, --config, or -- and a command")
 	case dash == own:
 		server.Command, server.Args = args[own], args[own+1:]
 	default:
@@ -73,24 +95,7 @@ func (f *targetFlags) target(cmd *cobra.Command, args []string, own int) (server
 			return server, usage(cmd, fmt.Sprintf("%q is not a URL; a server's command goes after --", args[own]))
 		}
 	}
-
-	if server.Timeout, err = human.ParseDuration(f.timeout); err != nil {
-		return server, fmt.Errorf("--timeout: %w", err)
-	}
-	if server.ConnectTimeout, err = human.ParseDuration(f.connectTimeout); err != nil {
-		return server, fmt.Errorf("--init-timeout: %w", err)
-	}
-	if server.Style, err = target.ParseStyle(f.transport); err != nil {
-		return server, fmt.Errorf("--transport: %w", err)
-	}
-	if server.OAuth.ID != "" {
-		server.OAuth.Secret = cmp.Or(server.OAuth.Secret, os.Getenv(secretVariable))
-	}
-	if server.Revision, err = target.ParseRevision(f.revision); err != nil {
-		return server, err
-	}
-	server.Header, err = target.ParseHeaders(f.headers)
-	return server, err
+	return server, nil
 }
 
 func usage(cmd *cobra.Command, mistake string) error {

@@ -18,13 +18,13 @@ func addWindow(root *cobra.Command, window Window) {
 	flags.register(root)
 	root.Use, root.Args = "mcploupe [TARGET]", cobra.ArbitraryArgs
 	root.RunE = func(cmd *cobra.Command, args []string) error {
-		if len(args) == 0 && !flags.settings.Demo && flags.settings.Listeners == "" {
+		if !flags.named(args, 0) && flags.settings.Listeners == "" {
 			return window(cmd.Context(), Launch{})
 		}
 		if len(args) > 0 && cmd.ArgsLenAtDash() != 0 && !isAddress(args[0]) {
 			return fmt.Errorf("%q is neither a command nor a URL: see mcploupe --help", args[0])
 		}
-		server, err := flags.target(cmd, args, 0)
+		server, err := flags.forWindow(cmd, args)
 		if err == nil && server.Listeners != "" {
 			_, err = (&rule.File{Path: server.Listeners, Table: new(dispatch.Table)}).Load()
 		}
@@ -43,6 +43,18 @@ func addWindow(root *cobra.Command, window Window) {
 			return window(cmd.Context(), Launch{Capture: args[0]})
 		},
 	})
+}
+
+// forWindow leaves an imported server unresolved, since the window asks for what is missing.
+func (f *targetFlags) forWindow(cmd *cobra.Command, args []string) (target.Target, error) {
+	if len(f.inputs) > 0 {
+		return target.Target{}, usage(cmd, "--input goes with a command; the window asks for what is missing")
+	}
+	server, err := f.given(cmd, args, 0)
+	if err != nil {
+		return server, err
+	}
+	return f.override(cmd, server)
 }
 
 func isAddress(text string) bool {

@@ -8,7 +8,6 @@ import (
 	"mcploupe/core/schema"
 	"mcploupe/internal/human"
 	"mcploupe/internal/rawjson"
-	"mcploupe/internal/secret"
 )
 
 // OwnParams returns a request's params without what the client adds to each by itself.
@@ -51,11 +50,10 @@ func (t Target) CommandLine(request jsonrpc.Message) string {
 	if t.ConnectTimeout != Default().ConnectTimeout {
 		words = append(words, "--init-timeout", FormatDuration(t.ConnectTimeout))
 	}
-	return t.Secrets().Text(human.CommandLine(append(words, t.words()...)...))
+	return t.Secrets().Text(human.CommandLine(append(words, t.Masked().words()...)...))
 }
 
 func (t Target) words() (words []string) {
-	var masker secret.Masker
 	for _, root := range t.Roots {
 		words = append(words, "--root", root)
 	}
@@ -63,12 +61,12 @@ func (t Target) words() (words []string) {
 		return append(words, "--demo")
 	}
 	if t.URL != "" {
-		for _, line := range HeaderLines(masker.Header(t.Header)) {
+		for _, line := range HeaderLines(t.Header) {
 			words = append(words, "--header", line)
 		}
 		for _, flag := range [][2]string{
 			{"--transport", string(t.Style)}, {"--ca-cert", t.CACert}, {"--client-cert", t.ClientCert}, {"--client-key", t.ClientKey},
-			{"--client-id", t.OAuth.ID}, {"--client-secret", masker.Value("secret", t.OAuth.Secret)}, {"--client-key-file", t.OAuth.KeyFile}, {"--scope", t.OAuth.Scope},
+			{"--client-id", t.OAuth.ID}, {"--client-secret", t.OAuth.Secret}, {"--client-key-file", t.OAuth.KeyFile}, {"--scope", t.OAuth.Scope},
 		} {
 			if flag[1] != "" {
 				words = append(words, flag[:]...)
@@ -77,15 +75,15 @@ func (t Target) words() (words []string) {
 		if t.OAuth.Machine {
 			words = append(words, "--client-credentials")
 		}
-		return append(words, masker.URL(t.URL))
+		return append(words, t.URL)
 	}
-	for _, pair := range masker.Words(t.Env) {
+	for _, pair := range t.Env {
 		words = append(words, "--env", pair)
 	}
 	if t.Dir != "" {
 		words = append(words, "--cwd", t.Dir)
 	}
-	return append(append(words, "--", t.Command), masker.Words(t.Args)...)
+	return append(append(words, "--", t.Command), t.Args...)
 }
 
 // Curl returns the curl command for a recorded HTTP request.

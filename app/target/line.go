@@ -83,7 +83,11 @@ func (t Target) WithEditedLine(line string) (Target, error) {
 	if origin(next.URL) != origin(t.URL) {
 		next.Header, next.OAuth, masker.Found = nil, oauth.Client{}, nil
 	}
-	if masks := strings.Count(next.URL+strings.Join(next.Args, " "), secret.Mask); masks > 0 && masks != len(masker.Found) {
+	masks := strings.Count(next.URL+strings.Join(next.Args, " "), secret.Mask)
+	if masks != len(masker.Found) {
+		masker.Found = slices.DeleteFunc(masker.Found, isReference) // Masked shows these
+	}
+	if masks > 0 && masks != len(masker.Found) {
 		return t, fmt.Errorf("type the credential again where the line says %s", secret.Mask)
 	}
 	unmask := func(text *string) {

@@ -47,6 +47,11 @@ type Target struct {
 	ConnectTimeout time.Duration
 	Retries        int
 	MaxMessage     int
+
+	// Origin is set for a server from a configuration file. Only such a one has its variables expanded.
+	Origin *Origin
+	// filled are the secret values that Resolve put in.
+	filled []string
 }
 
 // LocalName is what the local server is called.
@@ -98,7 +103,7 @@ func (t Target) Secrets() secret.Set { return secret.NewSet(t.Credentials()) }
 
 // Credentials returns those that the server can know of, and so may repeat.
 func (t Target) Credentials() []string {
-	masker := secret.Masker{Found: []string{t.OAuth.Secret}}
+	masker := secret.Masker{Found: append([]string{t.OAuth.Secret}, t.filled...)}
 	masker.URL(t.URL)
 	masker.Header(t.Header)
 	masker.Words(t.Args)
@@ -110,7 +115,7 @@ func (t Target) Credentials() []string {
 		password, _ := address.User.Password()
 		masker.Found = append(masker.Found, base64.StdEncoding.EncodeToString([]byte(address.User.Username()+":"+password)))
 	}
-	return masker.Found
+	return slices.DeleteFunc(masker.Found, isReference)
 }
 
 // launchers are the words of a command line that say nothing of which server it is.
@@ -124,7 +129,7 @@ func (t Target) Name() string {
 	if address, err := url.Parse(t.URL); err == nil && address.Host != "" {
 		return address.Host
 	}
-	for _, word := range new(secret.Masker).Words(append([]string{t.Command}, t.Args...)) {
+	for _, word := range append([]string{t.Command}, t.Masked().Args...) {
 		name := path.Base(strings.ReplaceAll(word, `\`, "/"))
 		if !slices.Contains(launchers, name) && !strings.HasPrefix(word, "-") && name != "." {
 			return name

@@ -1,0 +1,187 @@
+// Package config reads the servers in other clients' configuration files, and
+// writes a server as such a file. It never starts one, and never changes a file.
+package config
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mcploupe/app/target"
+	"mcploupe/internal/rawjson"
+)
+
+// Entry is one server of a file.
+type Entry struct {
+	Name string
+	// Target has an Origin, and its variables as written.
+	Target   target.Target
+	Disabled bool
+	// Err says why this entry alone is broken.
+	Err error
+}
+
+// File is a configuration file, with its servers in their written order.
+type File struct {
+	// Client is "" where the path does not tell whose it is.
+	Client  string
+	Path    string
+	Entries []Entry
+	// Err says why the file cannot be read.
+	Err error
+}
+
+// Load reads a file of any known shape.
+func Load(path string) File {
+	from := sourceAt(path)
+	file := File{Client: from.client, Path: from.origin.File}
+	text, err := os.ReadFile(path)
+	if err != nil {
+		file.Err = err
+		return file
+	}
+	var document rawjson.Value
+	if strings.EqualFold(filepath.Ext(path), ".toml") {
+		document, err = fromTOML(text)
+	} else if len(bytes.Trim(text, " \t\r\n\uFEFF")) > 0 {
+		document, err = rawjson.Standardize(text)
+	}
+	if err == nil && document != nil {
+		err = file.read(from, document)
+	}
+	if err != nil {
+		file.Err = fmt.Errorf("%s: %w", path, err)
+	}
+	return file
+}
+
+func (f *File) read(from source, document rawjson.Value) error {
+	if rawjson.Kind(document) != '{' {
+		return errors.New("this is " + rawjson.Describe(document) + ", and a configuration is an object")
+	}
+	top := fieldsOf(document)
+	if wrapped := top.object("server"); isRegistry(wrapped) {
+		top = wrapped
+	}
+	if isRegistry(top) {
+		f.addRegistry(from, top)
+		return nil
+	}
+	editor := top.object("mcp")
+	from.origin.Inputs = inputs(slices.Concat(rawjson.Elements(top.get("inputs")), rawjson.Elements(editor.get("inputs"))))
+	roots := rawjson.Object{
+		{Name: "mcpServers", Value: top.get("mcpServers")}, {Name: "servers", Value: top.get("servers")},
+		{Name: "context_servers", Value: top.get("context_servers")},
+		{Name: "mcp.servers", Value: top.get("mcp.servers")}, {Name: "mcp.servers", Value: editor.get("servers")},
+	}
+	roots = slices.DeleteFunc(roots, func(root rawjson.Member) bool { return root.Value == nil })
+	for _, root := range roots {
+		if kind := rawjson.Kind(root.Value); kind != '{' && kind != '[' {
+			return fmt.Errorf("%s is %s, and must be an object", root.Name, rawjson.Describe(root.Value))
+		}
+		f.addAll(from, root.Value, "")
+	}
+	for _, project := range rawjson.Members(top.get("projects")) {
+		from.origin.Folder = project.Name
+		f.addAll(from, fieldsOf(project.Value).get("mcpServers"), project.Name)
+	}
+	if len(roots) == 0 && !strings.EqualFold(filepath.Base(f.Path), "settings.json") {
+		f.addBare(from, top)
+	}
+	return nil
+}
+
+// addBare reads a file that has no root: one entry, or a map of them.
+func (f *File) addBare(from source, top fields) {
+	isEntry := func(entry fields) bool {
+		return entry.get("command") != nil || entry.get(urlKeys...) != nil || entry.object("transport").get("command", "url") != nil
+	}
+	if rawjson.Kind(top.get(append([]string{"command"}, urlKeys...)...)) == '"' {
+		name := cmp.Or(rawjson.Text(top.get("name")), strings.TrimSuffix(filepath.Base(f.Path), filepath.Ext(f.Path)))
+		f.add(from.entry(name, top.Raw()), "")
+	} else if slices.ContainsFunc(top.Object, func(member rawjson.Member) bool { return isEntry(fieldsOf(member.Value)) }) {
+		f.addAll(from, top.With("$schema", nil).With("inputs", nil).Raw(), "")
+	}
+}
+
+func (f *File) addAll(from source, servers rawjson.Value, qualifier string) {
+	for _, server := range rawjson.Members(servers) {
+		f.add(from.entry(server.Name, server.Value), qualifier)
+	}
+	for _, server := range rawjson.Elements(servers) {
+		f.add(from.entry(cmp.Or(rawjson.Text(fieldsOf(server).get("name")), "server"), server), qualifier)
+	}
+}
+
+// add gives an entry whose name is taken one that tells it apart.
+func (f *File) add(entry Entry, qualifier string) {
+	name := entry.Name
+	if f.index(name) >= 0 && qualifier != "" {
+		entry.Name = name + " (" + qualifier + ")"
+	}
+	for n := 2; f.index(entry.Name) >= 0; n++ {
+		entry.Name = fmt.Sprintf("%s (%d)", name, n)
+	}
+	entry.Target.Origin.Name = entry.Name
+	f.Entries = append(f.Entries, entry)
+}
+
+func (f File) index(name string) int {
+	return slices.IndexFunc(f.Entries, func(entry Entry) bool { return entry.Name == name })
+}
+
+// Entry returns the server of that name, or with "" the only one. Its Err names the file.
+func (f File) Entry(name string) Entry {
+	at := f.index(name)
+	if name == "" && len(f.Entries) == 1 {
+		at = 0
+	}
+	if at >= 0 {
+		entry := f.Entries[at]
+		if entry.Err != nil {
+			entry.Err = fmt.Errorf("%s: the server %q: %w", f.Path, entry.Name, entry.Err)
+		}
+		return entry
+	}
+	var names []string
+	for _, entry := range f.Entries {
+		names = append(names, fmt.Sprintf("%q", entry.Name))
+	}
+	err := fmt.Errorf("%s has no server %q, only %s", f.Path, name, strings.Join(names, ", "))
+	if len(names) == 0 {
+		err = fmt.Errorf("%s has no servers", f.Path)
+	} else if name == "" {
+		err = fmt.Errorf("%s has several servers, so name one of %s", f.Path, strings.Join(names, ", "))
+	}
+	return Entry{Name: name, Target: target.Default(), Err: cmp.Or(f.Err, err)}
+}
+
+// ParseEntry reads one entry that stands in the file at path. Besides the shape
+// of mcpServers it takes {"config": FILE, "name": NAME} for another file's entry.
+func ParseEntry(name string, raw rawjson.Value, path string) Entry {
+	entry := fieldsOf(raw)
+	other := filepath.FromSlash(rawjson.Text(entry.get("config")))
+	if other == "" {
+		return sourceAt(path).entry(name, raw)
+	}
+	if !filepath.IsAbs(other) {
+		other = filepath.Join(filepath.Dir(path), other)
+	}
+	return Load(other).Entry(rawjson.Text(entry.get("name")))
+}
+
+// inputs reads what VS Code is told to ask for.
+func inputs(declared []rawjson.Value) (variables []target.Variable) {
+	for _, raw := range declared {
+		input := fieldsOf(raw)
+		variables = append(variables, target.Variable{
+			Name: "input:" + input.text("id"), Description: input.text("description"), Default: input.text("default"), Secret: input.is("password"),
+		})
+	}
+	return variables
+}

@@ -1,0 +1,159 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/http"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"mcploupe/app/target"
+	"mcploupe/core/client/oauth"
+	"mcploupe/core/transport"
+	"mcploupe/internal/human"
+	"mcploupe/internal/rawjson"
+	"mcploupe/internal/secret"
+)
+
+// source is what the entries of a file have in common.
+type source struct {
+	client string
+	origin target.Origin
+}
+
+func (s source) target(name string) target.Target {
+	server, origin := target.Default(), s.origin
+	origin.Name, server.Origin = name, &origin
+	return server
+}
+
+var (
+	urlKeys = []string{"url", "httpUrl", "serverUrl"}
+	// bareVariable is Gemini CLI's $NAME.
+	bareVariable = regexp.MustCompile(`\$([A-Za-z_]\w*)`)
+)
+
+func (s source) entry(name string, raw rawjson.Value) Entry {
+	if s.client == geminiCLI {
+		raw = bareVariable.ReplaceAll(raw, []byte(`$${$1}`))
+	}
+	entry, server := fieldsOf(raw), s.target(name)
+	entry.expect("the entry", raw, "{", "an object")
+	// Some clients nest the settings under transport, and older versions of Zed under command.
+	for _, key := range []string{"transport", "command"} {
+		if nested := entry.object(key); nested.Object != nil {
+			entry.Object = slices.Concat(slices.DeleteFunc(entry.Object, func(member rawjson.Member) bool { return fold(member.Name) == key }), nested.Object)
+		}
+	}
+	kind := entry.text("type", "transport", "transportType")
+	hasURL := strings.TrimSpace(entry.text(urlKeys...)) != ""
+	switch command := entry.text("command", "path"); {
+	case entry.is("demo"):
+		server.Demo, server.Listeners = true, entry.text("listeners")
+	case command != "" && (kind == "" || fold(kind) == "stdio" || fold(kind) == "local"):
+		server.Command = command
+		readCommand(entry, &server)
+	case fold(kind) == "stdio":
+		entry.fail(errors.New("its type is stdio, and it has no command"))
+	case hasURL:
+		readRemote(entry, kind, &server)
+	case kind != "":
+		entry.fail(fmt.Errorf("its type is %q, and it has no url", kind))
+	default:
+		entry.fail(errors.New("it has neither a command nor a url"))
+	}
+	s.readSettings(entry, &server)
+	disabled := entry.is("disabled") || strings.EqualFold(entry.text("enabled"), "false")
+	return Entry{Name: name, Target: server, Disabled: disabled, Err: *entry.fault}
+}
+
+func readCommand(entry fields, server *target.Target) {
+	server.Args, server.Dir = entry.list("args"), entry.text("cwd")
+	entry.pairs("env", func(key, value string) { server.Env = append(server.Env, key+"="+value) })
+	// A command gets the whole environment, so of what Codex passes on only a credential needs naming.
+	for _, passed := range rawjson.Elements(entry.get("env_vars")) {
+		if name := cmp.Or(rawjson.Text(passed), rawjson.Members(passed).Text("name")); secret.IsName(name) && !entry.object("env").Has(name) {
+			server.Env = append(server.Env, name+"=${"+name+"}")
+		}
+	}
+}
+
+func readRemote(entry fields, kind string, server *target.Target) {
+	server.URL = strings.TrimSpace(entry.text(urlKeys...))
+	if address, ok := target.Address(server.URL); ok {
+		server.URL = address
+	} else if !strings.HasPrefix(server.URL, "${") {
+		entry.fail(errors.New("its url does not start with http:// or https://"))
+	}
+	if entry.get("httpUrl") != nil && kind == "" {
+		kind = "http"
+	}
+	server.Style, server.Header = styleOf(entry, kind), http.Header{}
+	// Names are kept as they are written.
+	add := func(name, value string) { server.Header[name] = append(server.Header[name], value) }
+	entry.pairs("headers", add)
+	entry.pairs("http_headers", add)
+	entry.pairs("env_http_headers", func(name, variable string) { add(name, "${"+variable+"}") })
+	if variable := entry.text("bearer_token_env_var"); variable != "" {
+		add("Authorization", "Bearer ${"+variable+"}")
+	}
+	server.CACert, server.ClientCert, server.ClientKey = entry.text("caCert"), entry.text("clientCert"), entry.text("clientKey")
+	client := entry.object("oauth", "auth")
+	server.OAuth = oauth.Client{
+		ID: client.text("clientId"), Secret: client.text("clientSecret"), KeyFile: client.text("keyFile"), MetadataURL: client.text("metadataUrl"),
+		Scope: cmp.Or(rawjson.Text(client.get("scopes", "scope")), rawjson.Text(entry.get("scopes"))), RedirectURL: client.text("redirectUri"), Machine: client.is("machine"),
+	}
+	for _, holder := range []fields{client, entry} {
+		if rawjson.Kind(holder.get("scopes")) == '[' {
+			server.OAuth.Scope = strings.Join(holder.list("scopes"), " ")
+		}
+	}
+}
+
+func styleOf(entry fields, kind string) transport.Style {
+	switch fold(kind) {
+	case "http", "streamablehttp", "streamable":
+		return transport.Streamable
+	case "sse":
+		return transport.SSE
+	case "", target.Auto, "remote":
+	default:
+		entry.fail(fmt.Errorf("its type %q is not stdio, http or sse", kind))
+	}
+	return ""
+}
+
+func (s source) readSettings(entry fields, server *target.Target) {
+	server.Origin.EnvFile, server.Roots = entry.text("envFile"), entry.list("roots")
+	revision, err := target.ParseRevision(cmp.Or(entry.text("protocolVersion"), target.Auto))
+	entry.fail(err)
+	server.Revision = revision
+
+	// Clients disagree on the unit of timeout. Nobody means less than a second by it.
+	unit := "s"
+	if number, _ := strconv.ParseFloat(entry.text("timeout"), 64); number >= 1000 && s.client != cline {
+		unit = "ms"
+	}
+	for _, setting := range []struct {
+		key, unit string
+		value     *time.Duration
+	}{
+		{"timeout", unit, &server.Timeout}, {"tool_timeout_sec", "s", &server.Timeout},
+		{"startup_timeout_ms", "ms", &server.ConnectTimeout}, {"startup_timeout_sec", "s", &server.ConnectTimeout},
+	} {
+		text := entry.text(setting.key)
+		if text == "" || text == "0" {
+			continue
+		}
+		if _, err := strconv.ParseFloat(text, 64); err == nil && setting.unit == "ms" {
+			text += "ms"
+		}
+		if *setting.value, err = human.ParseDuration(text); err != nil {
+			entry.fail(fmt.Errorf("%s: %w", setting.key, err))
+		}
+	}
+}

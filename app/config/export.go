@@ -1,0 +1,183 @@
+package config
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+
+	"mcploupe/app/target"
+	"mcploupe/core/schema"
+	"mcploupe/core/transport"
+	"mcploupe/internal/rawjson"
+)
+
+// written is an entry as the clients spell it, each using some of the members.
+type written struct {
+	Demo      bool              `json:"demo,omitzero" toml:"-"`
+	Listeners string            `json:"listeners,omitzero" toml:"-"`
+	Type      string            `json:"type,omitzero" toml:"-"`
+	Command   string            `json:"command,omitzero" toml:"command,omitempty"`
+	Args      []string          `json:"args,omitempty" toml:"args,omitempty"`
+	Env       map[string]string `json:"env,omitempty" toml:"env,omitempty"`
+	EnvFile   string            `json:"envFile,omitzero" toml:"-"`
+	Dir       string            `json:"cwd,omitzero" toml:"cwd,omitempty"`
+	URL       string            `json:"url,omitzero" toml:"url,omitempty"`
+	HTTPURL   string            `json:"httpUrl,omitzero" toml:"-"`
+	ServerURL string            `json:"serverUrl,omitzero" toml:"-"`
+	Headers   map[string]string `json:"headers,omitempty" toml:"http_headers,omitempty"`
+	Timeout   float64           `json:"timeout,omitzero" toml:"-"`
+
+	ToolTimeout    float64           `json:"toolTimeoutSec,omitzero" toml:"tool_timeout_sec,omitzero"`
+	StartupTimeout float64           `json:"startupTimeoutSec,omitzero" toml:"startup_timeout_sec,omitzero"`
+	Passed         []string          `json:"-" toml:"env_vars,omitempty"`
+	BearerVariable string            `json:"-" toml:"bearer_token_env_var,omitempty"`
+	EnvHeaders     map[string]string `json:"-" toml:"env_http_headers,omitempty"`
+
+	Revision   schema.Revision `json:"protocolVersion,omitzero" toml:"-"`
+	Roots      []string        `json:"roots,omitempty" toml:"-"`
+	CACert     string          `json:"caCert,omitzero" toml:"-"`
+	ClientCert string          `json:"clientCert,omitzero" toml:"-"`
+	ClientKey  string          `json:"clientKey,omitzero" toml:"-"`
+	OAuth      writtenClient   `json:"oauth,omitzero" toml:"-"`
+}
+
+type writtenClient struct {
+	ID          string `json:"clientId,omitzero"`
+	Secret      string `json:"clientSecret,omitzero"`
+	KeyFile     string `json:"keyFile,omitzero"`
+	MetadataURL string `json:"metadataUrl,omitzero"`
+	Scope       string `json:"scope,omitzero"`
+	RedirectURL string `json:"redirectUri,omitzero"`
+	Machine     bool   `json:"machine,omitzero"`
+}
+
+// common returns what all clients have of a portable target.
+func common(t target.Target) written {
+	entry := written{Env: map[string]string{}, Headers: map[string]string{}}
+	if t.URL != "" {
+		entry.URL = t.URL
+		for name, values := range t.Header {
+			entry.Headers[name] = strings.Join(values, ", ")
+		}
+	} else if !t.Demo {
+		entry.Command, entry.Args, entry.Dir = t.Command, t.Args, t.Dir
+		for _, pair := range t.Env {
+			key, value, _ := strings.Cut(pair, "=")
+			entry.Env[key] = value
+		}
+	}
+	return entry
+}
+
+// timeouts returns in seconds those that are not the default, and else 0.
+func timeouts(t target.Target) (request, connect float64) {
+	if t.Timeout != target.Default().Timeout {
+		request = t.Timeout.Seconds()
+	}
+	if t.ConnectTimeout != target.Default().ConnectTimeout {
+		connect = t.ConnectTimeout.Seconds()
+	}
+	return request, connect
+}
+
+// EntryJSON is the reverse of ParseEntry, with a reference for each literal credential.
+func EntryJSON(t target.Target) rawjson.Value {
+	t = t.Portable(func(_ target.Variable, text string) string { return text })
+	entry := common(t)
+	entry.Demo, entry.Listeners, entry.EnvFile, entry.Revision, entry.Roots = t.Demo, t.Listeners, t.Origin.EnvFile, t.Revision, t.Roots
+	entry.ToolTimeout, entry.StartupTimeout = timeouts(t)
+	if t.URL != "" {
+		entry.Type, entry.CACert, entry.ClientCert, entry.ClientKey, entry.OAuth = string(t.Style), t.CACert, t.ClientCert, t.ClientKey, writtenClient(t.OAuth)
+	}
+	return rawjson.MustEncode(entry)
+}
+
+// Clients returns the clients for which Export can write.
+func Clients() []string {
+	return []string{claudeDesktop, claudeCode, cursor, vsCode, windsurf, zed, cline, geminiCLI, codex}
+}
+
+// Export returns a whole configuration for a client, with a reference for each credential.
+func Export(client, name string, t target.Target) string {
+	if t.Demo {
+		t.Demo, t.URL, t.Command, t.Args = false, "", "mcploupe", []string{"serve"}
+		if t.Listeners != "" {
+			t.Args = append(t.Args, "--listeners", t.Listeners)
+		}
+	}
+	spelling := speller{client: client}
+	t = t.Portable(spelling.reference)
+	entry, root := common(t), "mcpServers"
+	timeout, connectTimeout := timeouts(t)
+	kind := "stdio"
+	if t.URL != "" {
+		kind = string(cmp.Or(t.Style, transport.Streamable))
+	}
+	switch client {
+	case claudeDesktop:
+		if t.URL != "" { // its file takes commands only
+			entry = written{Command: "npx", Args: []string{"-y", "mcp-remote", t.URL}}
+			for _, line := range target.HeaderLines(t.Header) {
+				entry.Args = append(entry.Args, "--header", line)
+			}
+		}
+	case claudeCode:
+		entry.Type = kind
+	case cursor:
+		entry.EnvFile = t.Origin.EnvFile
+	case vsCode:
+		root, entry.Type, entry.EnvFile = "servers", kind, t.Origin.EnvFile
+	case windsurf:
+		entry.URL, entry.ServerURL = "", t.URL
+	case zed:
+		root = "context_servers"
+	case cline:
+		entry.Type, entry.Timeout = strings.Replace(kind, "http", "streamableHttp", 1), timeout
+	case geminiCLI:
+		if entry.Timeout = 1000 * timeout; kind == "http" {
+			entry.URL, entry.HTTPURL = "", t.URL
+		}
+	case codex:
+		entry.ToolTimeout, entry.StartupTimeout = timeout, connectTimeout
+		return forCodex(name, entry)
+	}
+	var document rawjson.Object
+	if len(spelling.inputs) > 0 {
+		document = document.With("inputs", rawjson.MustEncode(spelling.inputs))
+	}
+	return string(rawjson.Indent(rawjson.Set(document.Raw(), rawjson.MustEncode(entry), root, name))) + "\n"
+}
+
+var wholeReference = regexp.MustCompile(`^(Bearer )?\$\{(\w+)\}$`)
+
+// forCodex moves references to the keys that Codex has for them, since it expands none.
+func forCodex(name string, entry written) string {
+	for _, key := range slices.Sorted(maps.Keys(entry.Env)) {
+		if entry.Env[key] == "${"+key+"}" {
+			entry.Passed = append(entry.Passed, key)
+			delete(entry.Env, key)
+		}
+	}
+	entry.EnvHeaders = map[string]string{}
+	for header, value := range entry.Headers {
+		switch parts := wholeReference.FindStringSubmatch(value); {
+		case parts != nil && parts[1] == "":
+			entry.EnvHeaders[header] = parts[2]
+		case parts != nil && strings.EqualFold(header, "Authorization"):
+			entry.BearerVariable = parts[2]
+		default:
+			continue
+		}
+		delete(entry.Headers, header)
+	}
+	var text strings.Builder
+	encoder := toml.NewEncoder(&text)
+	encoder.Indent = ""
+	_ = encoder.Encode(map[string]map[string]written{"mcp_servers": {name: entry}}) // these types cannot fail
+	// Without the empty table, the text can be added to a file that has servers.
+	return strings.TrimPrefix(text.String(), "[mcp_servers]\n")
+}

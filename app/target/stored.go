@@ -1,0 +1,118 @@
+package target
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"net/http"
+	"slices"
+	"time"
+
+	"mcploupe/core/client/oauth"
+	"mcploupe/core/schema"
+	"mcploupe/core/transport"
+	"mcploupe/internal/rawjson"
+	"mcploupe/internal/secret"
+)
+
+// Stored is a Target as JSON, with its credentials masked.
+type Stored struct {
+	Demo      bool    `json:"demo,omitzero"`
+	Listeners string  `json:"listeners,omitzero"`
+	Origin    *Origin `json:"origin,omitzero"`
+
+	URL        string          `json:"url,omitzero"`
+	Header     http.Header     `json:"headers,omitempty"`
+	Style      transport.Style `json:"transport,omitzero"`
+	CACert     string          `json:"caCert,omitzero"`
+	ClientCert string          `json:"clientCert,omitzero"`
+	ClientKey  string          `json:"clientKey,omitzero"`
+	OAuth      storedClient    `json:"oauth,omitzero"`
+
+	Command string   `json:"command,omitzero"`
+	Args    []string `json:"args,omitempty"`
+	Env     []string `json:"env,omitempty"`
+	Dir     string   `json:"cwd,omitzero"`
+
+	Roots            []string        `json:"roots,omitempty"`
+	Revision         schema.Revision `json:"revision,omitzero"`
+	TimeoutNs        int64           `json:"timeoutNs,omitzero"`
+	ConnectTimeoutNs int64           `json:"connectTimeoutNs,omitzero"`
+	Retries          int             `json:"retries"`
+	MaxMessage       int             `json:"maxMessage,omitzero"`
+}
+
+type storedClient struct {
+	ID          string `json:"clientId,omitzero"`
+	Secret      string `json:"clientSecret,omitzero"`
+	KeyFile     string `json:"keyFile,omitzero"`
+	MetadataURL string `json:"metadataUrl,omitzero"`
+	Scope       string `json:"scope,omitzero"`
+	RedirectURL string `json:"redirectUrl,omitzero"`
+	Machine     bool   `json:"machine,omitzero"`
+}
+
+// privatePart is what the keyring holds of a target.
+type privatePart struct {
+	Version     int               `json:"version"`
+	Credentials map[string]string `json:"credentials"`
+}
+
+const privateVersion = 1
+
+// Store splits the target into what a file may hold and text for the keyring,
+// which is "" where there is no credential.
+func (t Target) Store() (public Stored, private string) {
+	credentials := map[string]string{}
+	t = t.withCredentials(func(name, value string) string {
+		if value != secret.Mask {
+			credentials[name] = value
+		}
+		return secret.Mask
+	})
+	if len(credentials) > 0 {
+		private = string(rawjson.MustEncode(privatePart{privateVersion, credentials}))
+	}
+	if t.Origin != nil {
+		origin := *t.Origin
+		origin.Inputs = slices.Clone(origin.Inputs)
+		for i, input := range origin.Inputs {
+			if origin.variable(input.Name).Secret {
+				origin.Inputs[i].Default = ""
+			}
+		}
+		t.Origin = &origin
+	}
+	return Stored{
+		Demo: t.Demo, Listeners: t.Listeners, Origin: t.Origin, URL: t.URL, Header: t.Header, Style: t.Style,
+		CACert: t.CACert, ClientCert: t.ClientCert, ClientKey: t.ClientKey, OAuth: storedClient(t.OAuth),
+		Command: t.Command, Args: t.Args, Env: t.Env, Dir: t.Dir, Roots: t.Roots, Revision: t.Revision,
+		TimeoutNs: int64(t.Timeout), ConnectTimeoutNs: int64(t.ConnectTimeout), Retries: t.Retries, MaxMessage: t.MaxMessage,
+	}, private
+}
+
+// Target is the reverse of Store. A mask that private has nothing for stays, and Resolve asks for it.
+func (s Stored) Target(private string) Target {
+	var kept privatePart
+	if rawjson.Decode([]byte(private), &kept) != nil || kept.Version != privateVersion {
+		kept.Credentials = nil
+	}
+	usual := Default()
+	return Target{
+		Demo: s.Demo, Listeners: s.Listeners, Origin: s.Origin, URL: s.URL, Header: s.Header, Style: s.Style,
+		CACert: s.CACert, ClientCert: s.ClientCert, ClientKey: s.ClientKey, OAuth: oauth.Client(s.OAuth),
+		Command: s.Command, Args: s.Args, Env: s.Env, Dir: s.Dir, Roots: s.Roots, Revision: s.Revision,
+		Timeout: cmp.Or(time.Duration(s.TimeoutNs), usual.Timeout), ConnectTimeout: cmp.Or(time.Duration(s.ConnectTimeoutNs), usual.ConnectTimeout),
+		Retries: s.Retries, MaxMessage: cmp.Or(s.MaxMessage, usual.MaxMessage),
+	}.withMasksFilled(func(name string) string { return cmp.Or(kept.Credentials[name], secret.Mask) })
+}
+
+// Fingerprint is a hash of all that decides what is run or contacted, as written.
+func (t Target) Fingerprint() string {
+	var origin Origin
+	if t.Origin != nil {
+		origin = *t.Origin
+	}
+	parts := [][]string{{t.Command, t.Dir, t.URL, origin.Folder, origin.EnvFile}, t.Args, t.Env, HeaderLines(t.Header)}
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", parts)))
+}

@@ -1,0 +1,123 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"mcploupe/app/target"
+	"mcploupe/internal/human"
+)
+
+// resolve makes a server from anywhere ready to connect to: the flags that were
+// given override it, and its variables are expanded.
+func (f *targetFlags) resolve(cmd *cobra.Command, server target.Target) (target.Target, error) {
+	server, err := f.override(cmd, server)
+	if err != nil {
+		return server, err
+	}
+	given := map[string]string{}
+	for _, pair := range f.inputs {
+		name, value, ok := strings.Cut(pair, "=")
+		if !ok {
+			return server, fmt.Errorf("--input: %q is not NAME=VALUE", human.Cut(pair, 12))
+		}
+		given[name] = value
+	}
+	resolved, err := server.Resolve(given)
+	if missing, ok := errors.AsType[*target.MissingError](err); ok {
+		// There is nobody to suggest a default to, so it is taken.
+		for _, variable := range missing.Variables {
+			if variable.Default != "" {
+				given[variable.Name] = variable.Default
+			}
+		}
+		resolved, err = server.Resolve(given)
+	}
+	if missing, ok := errors.AsType[*target.MissingError](err); ok {
+		hint := "Give each with --input; all but inputs and masked values can also be set in the environment:"
+		for _, variable := range missing.Variables {
+			hint += strings.TrimRight("\n  --input "+human.CommandLine(variable.Name+"=VALUE")+"  "+human.Line(variable.Description, 200), " ")
+		}
+		return server, hinted{err, hint}
+	}
+	return resolved, err
+}
+
+// override applies the flags that were given.
+func (f *targetFlags) override(cmd *cobra.Command, server target.Target) (_ target.Target, err error) {
+	changed, own := cmd.Flags().Changed, f.settings
+	if own.Listeners != "" && !server.Demo {
+		return server, usage(cmd, "--listeners goes with --demo")
+	}
+	// A path on the command line counts from the working folder, not from the configuration's.
+	path := func(text string) string {
+		if absolute, err := filepath.Abs(text); err == nil && text != "" && server.Origin != nil && !isAddress(text) {
+			return absolute
+		}
+		return text
+	}
+	for setting, value := range map[*string]string{
+		&server.Dir: path(own.Dir), &server.Listeners: path(own.Listeners),
+		&server.CACert: path(own.CACert), &server.ClientCert: path(own.ClientCert), &server.ClientKey: path(own.ClientKey),
+		&server.OAuth.ID: own.OAuth.ID, &server.OAuth.Secret: own.OAuth.Secret, &server.OAuth.KeyFile: path(own.OAuth.KeyFile),
+		&server.OAuth.MetadataURL: own.OAuth.MetadataURL, &server.OAuth.Scope: own.OAuth.Scope, &server.OAuth.RedirectURL: own.OAuth.RedirectURL,
+	} {
+		*setting = cmp.Or(value, *setting)
+	}
+	if server.OAuth.ID != "" {
+		server.OAuth.Secret = cmp.Or(server.OAuth.Secret, os.Getenv(secretVariable))
+	}
+	if changed("client-credentials") {
+		server.OAuth.Machine = own.OAuth.Machine
+	}
+	if changed("retries") {
+		server.Retries = own.Retries
+	}
+	if changed("max-message") {
+		server.MaxMessage = own.MaxMessage
+	}
+	if changed("root") {
+		server.Roots = nil
+		for _, root := range own.Roots {
+			server.Roots = append(server.Roots, path(root))
+		}
+	}
+	for _, pair := range own.Env {
+		key, _, _ := strings.Cut(pair, "=")
+		server.Env = append(slices.DeleteFunc(slices.Clone(server.Env), func(old string) bool { return strings.HasPrefix(old, key+"=") }), pair)
+	}
+	header, headerErr := target.ParseHeaders(f.headers)
+	if headerErr != nil {
+		return server, headerErr
+	}
+	for name, values := range server.Header {
+		if header.Values(name) == nil {
+			header[name] = values
+		}
+	}
+	server.Header = header
+	err = cmp.Or(
+		parseFlag(cmd, "timeout", f.timeout, human.ParseDuration, &server.Timeout),
+		parseFlag(cmd, "init-timeout", f.connectTimeout, human.ParseDuration, &server.ConnectTimeout),
+		parseFlag(cmd, "transport", f.transport, target.ParseStyle, &server.Style),
+		parseFlag(cmd, "protocol", f.revision, target.ParseRevision, &server.Revision),
+	)
+	return server, err
+}
+
+func parseFlag[T any](cmd *cobra.Command, name, text string, parse func(string) (T, error), setting *T) (err error) {
+	if !cmd.Flags().Changed(name) {
+		return nil
+	}
+	if *setting, err = parse(text); err != nil {
+		return fmt.Errorf("--%s: %w", name, err)
+	}
+	return nil
+}
