@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"mcploupe/app/change"
 	"mcploupe/internal/human"
 	"mcploupe/internal/rawjson"
 )
@@ -66,7 +67,7 @@ func (c *Catalog) loadKept() (definitions []Definition) {
 func (c *Catalog) News() string {
 	if len(c.Changes) == 1 {
 		only := c.Changes[0]
-		return human.Line(human.Ended(strings.TrimSuffix(fmt.Sprintf("The %s %s was %s: %s", only.Kind, only.Key, only.What, only.Summary()), ": ")), 400)
+		return human.Line(human.Ended(strings.TrimSuffix(fmt.Sprintf("The %s %s was %s: %s", only.Kind, only.Key, only.What, only.Summary()), ": "+only.What)), 400)
 	}
 	var parts []string
 	for _, what := range []string{"added", "changed", "removed"} {

@@ -11,7 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"mcploupe/app/config"
 	"mcploupe/app/suite"
+	"mcploupe/app/target"
 	"mcploupe/core/client"
 	"mcploupe/internal/human"
 	"mcploupe/internal/junit"
@@ -47,7 +49,7 @@ type runner struct {
 
 func runCommand(console *console) *cobra.Command {
 	r := &runner{console: console}
-	cmd := &cobra.Command{Use: "run FILE [--junit FILE] [--only NAME]... TARGET", Short: "Make saved calls, and check their assertions"}
+	cmd := &cobra.Command{Use: "run FILE [--junit FILE] [--only NAME]... [TARGET]", Short: "Make saved calls, and check their assertions"}
 	r.flags.register(cmd)
 	cmd.Flags().StringVar(&r.junitPath, "junit", "", "write a JUnit report to this `file`")
 	cmd.Flags().StringArrayVar(&r.only, "only", nil, "make only the call of this `name`; repeatable")
@@ -77,13 +79,24 @@ func (r *runner) run(cmd *cobra.Command, args []string) error {
 	if r.calls, err = choose(file, r.only); err != nil {
 		return err
 	}
-	// The server is chosen here, with file.Server at hand.
-	server, err := r.flags.target(cmd, args, 1)
+	server, err := r.target(cmd, args, file)
 	if err != nil {
 		return err
 	}
 	r.console.server, r.console.secrets = server, server.Secrets()
 	return r.flags.connect(cmd.Context(), r.console, r.makeCalls)
+}
+
+// target is the server that the command line names, or else the file's own.
+func (r *runner) target(cmd *cobra.Command, args []string, file suite.File) (target.Target, error) {
+	if file.Server == nil || r.flags.named(args, 1) {
+		return r.flags.target(cmd, args, 1)
+	}
+	entry := config.ParseEntry("server", file.Server, file.Path)
+	if entry.Err != nil {
+		return entry.Target, entry.Err
+	}
+	return r.flags.resolve(cmd, entry.Target)
 }
 
 func choose(file suite.File, only []string) ([]suite.Call, error) {

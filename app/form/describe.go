@@ -53,3 +53,6 @@ func (f *Field) Placeholder() string {
 	}
 	return "not sent"
 }
+
+// Secret reports a text that is not to be shown as it is typed.
+func (f *Field) Secret() bool { return f.Kind == Text && f.shape.Text("format") == "password" }
