@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 
+	"mcploupe/app/config"
+	"mcploupe/app/suite"
 	"mcploupe/app/workspace"
 	"mcploupe/core/client"
 	"mcploupe/core/schema"
@@ -183,7 +185,7 @@ func (s *Server) runInTurn(calls []*SavedCall) {
 	var failures []suite.Failure
 	saved.Runs.startJob(workspace.Request{}, func(ctx context.Context, server *client.Client, options []client.CallOption) (answer, error) {
 		outcome := suite.Run(ctx, server, call, options...)
-		failures = outcome.Failures
+		failures = outcome.MaskedFailures(ctx, s.Secrets)
 		return readAnswer(outcome.Result), outcome.Err
 	}, func(run *Run) {
 		if run.Problem != nil && run.Problem.Kind == client.ErrCancelled {
@@ -227,7 +229,7 @@ func (c *SavedCall) Report() string {
 func describeFailures(failures []suite.Failure) string {
 	var parts []string
 	for _, failure := range failures {
-		parts = append(parts, "✗ "+failure.Assertion+"\n  expected "+failure.Expected+"\n  got      "+failure.Got)
+		parts = append(parts, "✗ "+cmp.Or(failure.Assertion, "the call")+"\n  expected "+failure.Expected+"\n  got      "+failure.Got)
 	}
 	return strings.Join(parts, "\n\n")
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"mcploupe/app/change"
 	"mcploupe/app/problem"
 	"mcploupe/core/client"
 	"mcploupe/core/jsonrpc"

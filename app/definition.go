@@ -7,6 +7,7 @@ import (
 
 	"github.com/yosida95/uritemplate/v3"
 
+	"mcploupe/app/cost"
 	"mcploupe/app/output"
 	"mcploupe/core/client"
 	"mcploupe/core/schema"

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"mcploupe/app/config"
+	"mcploupe/app/suite"
 	"mcploupe/app/target"
 	"mcploupe/internal/human"
 	"mcploupe/internal/secret"

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"mcploupe/app/cost"
 	"mcploupe/app/document"
 	"mcploupe/app/form"
 	"mcploupe/app/output"

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"mcploupe/app/config"
 	"mcploupe/core/capture"
 	"mcploupe/core/schema"
 	"mcploupe/internal/mcptest"

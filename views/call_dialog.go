@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"mcploupe/app"
+	"mcploupe/app/suite"
 	"mcploupe/app/target"
 	"mcploupe/internal/human"
 	"mcploupe/views/widget"

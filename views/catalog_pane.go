@@ -7,6 +7,8 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"mcploupe/app"
+	"mcploupe/app/change"
+	"mcploupe/app/cost"
 	"mcploupe/internal/human"
 	"mcploupe/internal/rawjson"
 	"mcploupe/views/widget"

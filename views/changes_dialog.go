@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"mcploupe/app"
+	"mcploupe/app/change"
 	"mcploupe/app/document"
 	"mcploupe/internal/human"
 	"mcploupe/views/widget"

@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"mcploupe/app"
+	"mcploupe/app/cost"
 	"mcploupe/app/document"
 	"mcploupe/app/form"
 	"mcploupe/internal/human"

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"mcploupe/app"
+	"mcploupe/app/cost"
 	"mcploupe/core/client"
 	"mcploupe/internal/human"
 	"mcploupe/views/widget"

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"mcploupe/app"
+	"mcploupe/app/config"
 	"mcploupe/app/document"
 	"mcploupe/views/widget"
 )
