@@ -13,7 +13,7 @@ const stepsPerByte = 16
 type comparison struct {
 	old, now side
 	output   bool
-	// seen ends loops, and has a definition that is used twice told of once.
+	// seen ends loops.
 	seen    map[string]bool
 	told    map[string]bool
 	details []Detail

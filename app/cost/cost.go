@@ -1,6 +1,6 @@
 // Package cost estimates how many tokens a text takes in a model's context.
-// Against the tokenizer o200k, its mean error is about 2% on tool definitions,
-// 4% on English and code, and 6% on Chinese, Japanese and Korean.
+// Against the tokenizer o200k, its mean error is about 3% on tool definitions
+// and code, and 5 to 6% on English, Chinese, Japanese and Korean.
 package cost
 
 import (

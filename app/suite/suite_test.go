@@ -93,6 +93,15 @@ func TestMistakesNameTheCallAndThePlace(t *testing.T) {
 	}
 }
 
+func TestVersionsAndEmptyFiles(t *testing.T) {
+	for text, want := range map[string]string{
+		`{"version":1.0,"calls":[]}`: "<nil>", `{"Version":"1","calls":[]}`: "<nil>", `{"steps":[],"version":2}`: "has version 2", "\uFEFF\r\n": "f.json is empty",
+	} {
+		_, _, err := parse("f.json", []byte(text))
+		mcptest.Contains(t, fmt.Sprint(err), want)
+	}
+}
+
 func TestPutMakesAFile(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "new", "c.json")
 	mcptest.Equal(t, "adding", Put(path, rawjson.Value(`{"url": "a"}`), "", &Call{Name: "a", Tool: "t", Arguments: rawjson.Value("{\n\"n\": 1.10}"), Expect: []string{".a < 1"}}), nil)

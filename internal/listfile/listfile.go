@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tailscale/hujson"
@@ -51,15 +52,18 @@ type Entry struct {
 // Parse reads a file as far as its list.
 func (f Format) Parse(name string, text []byte) (*File, error) {
 	file := &File{format: f, name: name, text: rawjson.ForHuJSON(text), hasBOM: bytes.HasPrefix(text, []byte(bom))}
+	if len(bytes.TrimSpace(file.text)) == 0 {
+		return nil, fmt.Errorf(`%s is empty, and needs at least {"%ss": []}`, name, f.Noun)
+	}
 	var err error
 	if file.root, err = hujson.Parse(file.text); err != nil {
 		return nil, fmt.Errorf("%s, %s", name, strings.TrimPrefix(err.Error(), "hujson: "))
 	}
-	if file.Members, err = file.Object(&file.root, f.FileKeys, "the file"); err != nil {
+	if err := file.checkVersion(); err != nil {
 		return nil, err
 	}
-	if version := file.Members["version"]; version != nil && string(Plain(version)) != fmt.Sprint(f.Version) {
-		return nil, file.Mistake(version, "the file has version %s, and this release reads version %d", Plain(version), f.Version)
+	if file.Members, err = file.Object(&file.root, f.FileKeys, "the file"); err != nil {
+		return nil, err
 	}
 	if list := file.Members[f.Noun+"s"]; list != nil {
 		file.list, _ = list.Value.(*hujson.Array)
@@ -68,6 +72,24 @@ func (f Format) Parse(name string, text []byte) (*File, error) {
 		return nil, file.Mistake(&file.root, `the file needs "%ss", as an array`, f.Noun)
 	}
 	return file, nil
+}
+
+// checkVersion comes before the keys are checked, since a later version may have others.
+func (f *File) checkVersion() error {
+	object, ok := f.root.Value.(*hujson.Object)
+	if !ok {
+		return nil
+	}
+	for _, member := range object.Members {
+		if !strings.EqualFold(keyOf(member), "version") {
+			continue
+		}
+		written := Plain(&member.Value)
+		if version, _ := strconv.ParseFloat(rawjson.Plain(written), 64); version != float64(f.format.Version) {
+			return f.Mistake(&member.Value, "the file has version %s, and this release reads version %d", written, f.format.Version)
+		}
+	}
+	return nil
 }
 
 // Entries returns the list, in which every key is known and no name comes twice.
