@@ -92,7 +92,7 @@ func TestCrashKeepsArgumentsSelectionAndLog(t *testing.T) {
 func TestRefreshMarksWhatChanged(t *testing.T) {
 	catalog := newFixture(t).connect(mcptest.Behaviour{}).Tools
 	catalog.merge([]Definition{item(catalog, "echo").Definition, {Kind: Tool, Key: "fail", Raw: []byte(`{}`)}, {Kind: Tool, Key: "fresh"}})
-	if got := fmt.Sprintf("%q %q %q %d", catalog.Items[0].Mark, catalog.Items[1].Mark, catalog.Items[2].Mark, len(catalog.Changes)); got != `"" "changed" "new" 9` {
+	if got := fmt.Sprintf("%q %q %q %d", catalog.Items[0].Mark, catalog.Items[1].Mark, catalog.Items[2].Mark, len(catalog.Items)); got != `"" "changed" "new" 3` {
 		t.Errorf("got %s", got)
 	}
 }

@@ -49,18 +49,27 @@ func jobFor(request workspace.Request) job {
 			return answer{raw: raw, IsError: toolFailed}, err
 		case request.Method == schema.MethodReadResource:
 			result, err := server.ReadResource(ctx, request.Name, options...)
-			return answer{raw: result.Raw, Contents: result.Contents}, err
+			if err != nil {
+				return answer{}, err
+			}
+			return answer{raw: result.Raw, Contents: result.Contents}, nil
 		case request.Method == schema.MethodGetPrompt:
 			result, err := server.GetPrompt(ctx, request.Name, request.Arguments, options...)
-			return answer{raw: result.Raw, Messages: result.Messages}, err
+			if err != nil {
+				return answer{}, err
+			}
+			return answer{raw: result.Raw, Messages: result.Messages}, nil
 		case request.AsTask:
 			options = append(options, client.AsTask())
 		}
 		result, err := server.CallTool(ctx, request.Name, request.Arguments, options...)
+		if err != nil {
+			return answer{}, err
+		}
 		return answer{
 			raw: result.Raw, Content: result.Content, Structured: result.StructuredContent,
 			IsError: result.IsError, checked: result.Checked, warnings: result.Warnings,
-		}, err
+		}, nil
 	}
 }
 
