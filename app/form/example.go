@@ -2,7 +2,7 @@ package form
 
 import (
 	"cmp"
-	"slices"
+	"math"
 	"strconv"
 	"strings"
 
@@ -14,6 +14,10 @@ const maxExampleDepth = 8
 
 // FillExample gives each required field that is empty a value that its schema should accept.
 func (f *Form) FillExample() {
+	if root := f.Root; root.Variant() < 0 {
+		value, _ := f.Value() // what is half written suggests no variant
+		root.PickVariant(max(root.variantFor(rawjson.Members(value)), 0))
+	}
 	for _, field := range f.Root.Children {
 		if value, err := field.value(); field.Required && value == nil && err == nil {
 			field.Set(field.example(0))
@@ -28,34 +32,72 @@ var formatExamples = map[string]string{
 
 func (f *Field) example(depth int) rawjson.Value {
 	for _, given := range []rawjson.Value{f.Default(), rawjson.Get(f.shape.Get("examples"), "0")} {
-		if given != nil {
+		if given != nil && f.fits(given) {
 			return given
 		}
 	}
 	switch {
 	case f.natural == OneOf:
 		return f.Choices[0].Value
-	case depth > maxExampleDepth:
+	case depth > maxExampleDepth, depth > 1 && f.shape.nullable:
 		return rawjson.Value("null")
+	case f.shape.variants != nil:
+		branch := *f
+		branch.shape = f.shape.variants[0]
+		branch.shape.types = []string{"object"}
+		return branch.example(depth)
 	case f.shape.allows("string"):
 		text := cmp.Or(formatExamples[f.shape.Text("format")], "example")
 		text += strings.Repeat("x", max(0, int(min(f.bound("minLength", 0), 1000))-len(text)))
 		return rawjson.Quote(text[:int(min(max(f.bound("maxLength", 1000), 0), float64(len(text))))])
 	case f.shape.allows("integer") || f.shape.allows("number"):
-		number := max(1, f.bound("minimum", 1), f.bound("exclusiveMinimum", 0)+1)
-		return rawjson.MustEncode(min(number, f.bound("maximum", number), f.bound("exclusiveMaximum", number+1)-1))
+		return rawjson.MustEncode(f.exampleNumber())
 	case f.shape.allows("array"):
-		element := newField(f.form, f, "", f.shape.Get("items")).example(depth + 1)
-		return rawjson.Array(slices.Repeat([]rawjson.Value{element}, int(min(max(f.bound("minItems", 1), 1), 3))))
+		return rawjson.Array(f.exampleElements(depth + 1))
 	case f.shape.allows("object"):
 		var object rawjson.Object
-		for _, name := range rawjson.Elements(f.shape.Get("required")) {
-			property := newField(f.form, f, "", rawjson.Members(f.shape.Get("properties")).Get(rawjson.Text(name)))
-			object = object.With(rawjson.Text(name), property.example(depth+1))
+		for _, name := range f.shape.required() {
+			property := newField(f.form, f, "", rawjson.Members(f.shape.Get("properties")).Get(name))
+			object = object.With(name, property.example(depth+1))
 		}
 		return object.Raw()
 	}
 	return rawjson.Value("true")
+}
+
+// exampleNumber is the allowed number nearest to 1.
+func (f *Field) exampleNumber() float64 {
+	step := f.bound("multipleOf", 1)
+	above, below := f.bound("exclusiveMinimum", math.Inf(-1)), f.bound("exclusiveMaximum", math.Inf(1))
+	least, most := f.bound("minimum", above), f.bound("maximum", below)
+	low, high := max(math.Ceil(least/step), math.Floor(above/step)+1), min(math.Floor(most/step), math.Ceil(below/step)-1)
+	number := min(max(1, low), high) * step
+	if low > high { // no whole number lies between the bounds
+		number = least/2 + most/2
+	}
+	if math.IsNaN(number) || math.IsInf(number, 0) {
+		return 1
+	}
+	return number
+}
+
+func (f *Field) exampleElements(depth int) (elements []rawjson.Value) {
+	for _, position := range append(rawjson.Elements(f.shape.Get("prefixItems")), rawjson.Elements(f.shape.Get("items"))...) {
+		elements = append(elements, newField(f.form, f, "", position).example(depth))
+	}
+	// An array that may be empty ends a recursion, and one deep down stays short.
+	count := min(max(f.bound("minItems", 0), 1), f.bound("maxItems", maxChildren), float64(max(maxChildren>>(2*(depth-1)), 2)))
+	if depth > maxExampleDepth/2 && f.bound("minItems", 0) == 0 {
+		count = 0
+	}
+	for element := newField(f.form, f, "", f.shape.Get("items")); float64(len(elements)) < count; {
+		if element.natural == OneOf {
+			elements = append(elements, element.Choices[len(elements)%len(element.Choices)].Value)
+		} else {
+			elements = append(elements, element.example(depth))
+		}
+	}
+	return elements
 }
 
 func (f *Field) bound(keyword string, otherwise float64) float64 {

@@ -44,7 +44,11 @@ type Field struct {
 
 	form   *Form
 	parent *Field
-	shape  shape
+	// shape is whole, or the variant of it that is chosen.
+	shape, whole shape
+	variant      int
+	// earlier has the children that other variants had, by name.
+	earlier map[string]*Field
 	// natural is the Kind that the schema asks for.
 	natural Kind
 	set     bool
@@ -53,7 +57,8 @@ type Field struct {
 }
 
 func newField(form *Form, parent *Field, name string, subschema rawjson.Value) *Field {
-	field := &Field{Name: name, form: form, parent: parent, shape: resolve(form.schema, subschema)}
+	field := &Field{Name: name, form: form, parent: parent, whole: resolve(form.schema, subschema)}
+	field.useVariant(-1)
 	field.Choices = field.shape.choices()
 	switch shape := field.shape; {
 	case len(field.Choices) > 0:
@@ -122,11 +127,14 @@ func (f *Field) Open() {
 	if f.Kind != Object || f.Children != nil {
 		return
 	}
-	required := rawjson.Elements(f.shape.Get("required"))
+	required := f.shape.required()
 	for _, property := range rawjson.Members(f.shape.Get("properties")) {
 		child := newField(f.form, f, property.Name, property.Value)
-		child.Required = slices.ContainsFunc(required, func(name rawjson.Value) bool { return rawjson.Text(name) == property.Name })
+		child.Required = slices.Contains(required, property.Name)
 		f.Children = append(f.Children, child)
+	}
+	for _, name := range required {
+		f.child(name).Required = true // even if the schema does not describe it
 	}
 	f.form.reshaped()
 }
@@ -189,6 +197,8 @@ const maxChildren = 50
 func (f *Field) load(value rawjson.Value) {
 	f.Kind, f.Children, f.text, f.picked, f.set = f.natural, nil, "", nil, value != nil
 	kind, elements, members := rawjson.Kind(value), rawjson.Elements(value), rawjson.Members(value)
+	f.earlier = nil
+	f.useVariant(f.variantFor(members))
 	switch {
 	case value == nil:
 	case f.Kind == Text && kind == '"', f.Kind == Number && kind == '0':

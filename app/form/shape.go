@@ -19,6 +19,10 @@ type shape struct {
 	nullable bool
 	// types are those that it allows besides null; none if it does not say.
 	types []string
+	// variants are the branches of a union of objects, each with all that surrounds the union.
+	variants []shape
+	// label names a variant.
+	label string
 }
 
 type resolver struct {
@@ -62,6 +66,22 @@ func (r *resolver) resolve(subschema rawjson.Value) shape {
 
 // inherit takes from other what s does not say itself, and joins their properties.
 func (s *shape) inherit(other shape) {
+	var variants []shape
+	plain := other
+	plain.variants = nil
+	for _, variant := range s.variants {
+		variant.inherit(plain)
+		variants = append(variants, variant)
+	}
+	if s.variants == nil {
+		for _, branch := range other.variants {
+			variant := *s
+			variant.inherit(branch)
+			variant.label = branch.label
+			variants = append(variants, variant)
+		}
+	}
+	s.variants, s.Object = variants, slices.Clip(s.Object)
 	s.nullable = s.nullable || other.nullable
 	if len(s.types) == 0 {
 		s.types = other.types
@@ -108,14 +128,18 @@ func (r *resolver) union(schemas []rawjson.Value) shape {
 		result.inherit(branches[0])
 		return result
 	}
+	result.variants = variantsOf(branches)
 	var values, labels []rawjson.Value
 	var properties rawjson.Object
-	allChoices, allTyped := true, true
+	allChoices, allTyped, seen := true, true, map[string]bool{}
 	for _, branch := range branches {
 		choices := branch.choices()
 		allChoices, allTyped = allChoices && len(choices) > 0, allTyped && len(branch.types) > 0
 		for _, choice := range choices {
-			values, labels = append(values, choice.Value), append(labels, rawjson.Quote(choice.Label))
+			if !seen[string(choice.Value)] {
+				values, labels = append(values, choice.Value), append(labels, rawjson.Quote(choice.Label))
+			}
+			seen[string(choice.Value)] = true
 		}
 		result.types = append(result.types, branch.types...)
 		properties = joinProperties("anyOf", properties, rawjson.Members(branch.Get("properties")))
@@ -140,14 +164,31 @@ func (s shape) choices() (choices []Choice) {
 		return []Choice{{rawjson.Plain(constant), constant}}
 	}
 	names := rawjson.Elements(s.Get("enumNames"))
+	uses := map[string]int{}
 	for i, value := range rawjson.Elements(s.Get("enum")) {
 		label := value
 		if i < len(names) {
 			label = names[i]
 		}
 		choices = append(choices, Choice{rawjson.Plain(label), value})
+		uses[choices[i].Label]++
+	}
+	for i, choice := range choices {
+		// Only their quotes tell "1" from 1, or show an empty string.
+		if choice.Label == rawjson.Plain(choice.Value) && (uses[choice.Label] > 1 || strings.TrimSpace(choice.Label) == "") {
+			choices[i].Label = string(rawjson.Compact(choice.Value))
+		}
 	}
 	return choices
+}
+
+func (s shape) required() (names []string) {
+	for _, name := range rawjson.Elements(s.Get("required")) {
+		if !slices.Contains(names, rawjson.Text(name)) {
+			names = append(names, rawjson.Text(name))
+		}
+	}
+	return names
 }
 
 func (s shape) is(name string) bool { return len(s.types) == 1 && s.types[0] == name }
