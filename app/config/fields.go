@@ -21,7 +21,7 @@ type fields struct {
 
 func fieldsOf(raw rawjson.Value) fields { return fields{rawjson.Members(raw), new(error)} }
 
-var separators = strings.NewReplacer("_", "", "-", "")
+var separators = strings.NewReplacer("_", "", "-", "", " ", "")
 
 func fold(name string) string { return strings.ToLower(separators.Replace(name)) }
 

@@ -107,7 +107,10 @@ func (w *registryWay) arguments(list string) (words []string) {
 	for i, argument := range w.each(list) {
 		name := argument.text("name")
 		value, ok := w.value(argument, "input:"+cmp.Or(strings.TrimLeft(name, "-"), argument.text("valueHint"), fmt.Sprint("argument", i+1)))
-		switch named := fold(argument.text("type")) == "named"; {
+		kind := fold(argument.text("type"))
+		switch named := kind == "named"; {
+		case !named && kind != "positional":
+			w.fail(fmt.Errorf("in %s, the type %q is not named or positional", list, argument.text("type")))
 		case named && ok:
 			words = append(words, name, value)
 		case ok:

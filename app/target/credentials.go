@@ -23,7 +23,7 @@ func (t Target) clone() Target {
 	return t
 }
 
-// places returns every text, in an order that does not depend on the credentials.
+// places returns every text, in a fixed order.
 func (t *Target) places() []place {
 	places := []place{{&t.Command, "command"}, {&t.URL, "url"}, {&t.OAuth.Secret, "client-secret"}, {&t.OAuth.ID, "client-id"}}
 	for i := range t.Args {
@@ -34,8 +34,7 @@ func (t *Target) places() []place {
 		places = append(places, place{&t.Args[i], name})
 	}
 	for i, pair := range t.Env {
-		name, _, _ := strings.Cut(pair, "=")
-		places = append(places, place{&t.Env[i], name})
+		places = append(places, place{&t.Env[i], strings.TrimSuffix(assignment.FindString(pair), "=")})
 	}
 	for _, name := range slices.Sorted(maps.Keys(t.Header)) {
 		for i := range t.Header[name] {
@@ -74,7 +73,7 @@ func (t Target) withCredentials(replace func(name, value string) string) Target 
 	masked := t.clone()
 	masked.URL, masked.Header, masked.OAuth.Secret = masker.URL(t.URL), masker.Header(t.Header), masker.Value("secret", t.OAuth.Secret)
 	masked.Args, masked.Env = masker.Words(t.Args), masker.Words(t.Env)
-	filled := secret.NewSet(t.filled)
+	filled := secret.NewSet(slices.DeleteFunc(slices.Clone(t.filled), func(value string) bool { return strings.Contains(secret.Mask, value) }))
 	for _, place := range masked.places() {
 		*place.text = filled.Text(*place.text)
 	}
@@ -96,12 +95,16 @@ func (t Target) replaceUnder(masked Target, replace func(name, value string) str
 		for j, after := range parts[1:] {
 			end := len(text) - len(after)
 			if j < len(parts)-2 {
-				end = start + 1 + strings.Index(text[start+1:], after)
+				// The credential is empty only if the rest is not found beyond it.
+				end = start + 1 + strings.Index(text[min(start+1, len(text)):], after)
 			}
 			value := text[start:end]
-			if !onlyReferences(text, start, end) {
-				name := place.name
-				if key := keyBefore.FindStringSubmatch(parts[j]); key != nil {
+			if value != "" && !onlyReferences(text, start, end) {
+				// In an address, the colon of ${USER:-me}@host looks like the start of a password.
+				cut := min(start-referenceStart(text, start), len(parts[j]))
+				result, value = result[:len(result)-cut], text[start-cut:end]
+				name := views[i].name
+				if key := keyBefore.FindStringSubmatch(parts[j][:len(parts[j])-cut]); key != nil {
 					name = key[1]
 				}
 				name = cmp.Or(strings.TrimLeft(name, "-"), "argument")
@@ -128,6 +131,16 @@ func onlyReferences(text string, start, end int) bool {
 		}
 	}
 	return found && start >= end
+}
+
+// referenceStart returns where the reference around a position starts, or else that position.
+func referenceStart(text string, position int) int {
+	for _, span := range reference.FindAllStringIndex(text, -1) {
+		if span[0] < position && position < span[1] && !strings.Contains(text[span[0]:span[1]], secret.Mask) {
+			return span[0]
+		}
+	}
+	return position
 }
 
 func isReference(text string) bool { return onlyReferences(text, 0, len(text)) }

@@ -1,0 +1,69 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"mcploupe/internal/mcptest"
+	"mcploupe/internal/rawjson"
+)
+
+const configs = "../app/config/testdata/"
+
+func TestServersOfEachSample(t *testing.T) {
+	expected := rawjson.Members(mcptest.Must(os.ReadFile(configs + "expected.json")))
+	mcptest.Equal(t, "samples", len(expected), 6)
+	for _, sample := range expected {
+		got := jsontext.Value(rawjson.Get([]byte(execute(t.Context(), "servers", "--json", "--config", configs+sample.Name).stdout), "servers"))
+		want := jsontext.Value(rawjson.Compact(sample.Value))
+		if got.Canonicalize() != nil || want.Canonicalize() != nil || string(got) != string(want) {
+			t.Errorf("%s: got %s", sample.Name, got)
+		}
+	}
+}
+
+func TestServersMasksForPeopleAndWarnsOfBrokenEntries(t *testing.T) {
+	path := mcptest.WriteFile(t, filepath.Join(t.TempDir(), "c.json"), `{"servers":{"bad":{},"a":{"command":"x","env":{"TOKEN":"sesame","KEY":"${K}"}}}}`)
+	got := execute(t.Context(), "servers", "--config", path)
+	got.want(t, 0, "a  x\n    TOKEN=[masked]\n    KEY=${K}\n")
+	mcptest.Contains(t, got.stderr, `the server "bad": it has neither`)
+	got = execute(t.Context(), "servers", "--config", mcptest.WriteFile(t, path, "{\n]"))
+	got.want(t, 2, "")
+	mcptest.Contains(t, got.stderr, path+": line 2, column 1")
+}
+
+func TestConfigAsTarget(t *testing.T) {
+	way, folder := mcptest.Stdio(old), t.TempDir()
+	mcptest.WriteFile(t, filepath.Join(folder, ".env"), fmt.Sprintf("%s\n%s\n", quoteValue(way.Env[0]), quoteValue(way.Env[1])))
+	path := mcptest.WriteFile(t, filepath.Join(folder, "c.json"), `{"inputs":[{"id":"program","description":"What to run"},{"id":"dir","default":"."}],
+		"servers":{"a":{"command":"${input:program}","cwd":"${input:dir}","envFile":".env","protocolVersion":"2025-06-18"},"b":{"demo":true}}}`)
+	info := func(args ...string) outcome {
+		return execute(t.Context(), append([]string{"info", "--json", "--config", path}, args...)...)
+	}
+	mcptest.Contains(t, info("--server", "a", "--input", "input:program="+way.Command).stdout, `"2025-06-18"`, `"mcptest"`)
+	mcptest.Contains(t, info("--server", "a", "--input", "program="+way.Command, "--protocol", "2025-03-26").stdout, `"2025-03-26"`)
+	for says, got := range map[string]outcome{
+		"there is no value for input:program": info("--server", "a"), `name one of "a", "b"`: info(), `no server "c"`: info("--server", "c"), "cannot go with another": info("--demo"),
+	} {
+		got.want(t, 2, "")
+		mcptest.Contains(t, got.failure("message"), says)
+	}
+}
+
+func quoteValue(pair string) string { return strings.Replace(pair, "=", "='", 1) + "'" }
+
+func TestTheWindowGetsAnImportedServerUnresolved(t *testing.T) {
+	var got string
+	run(t.Context(), []string{"--config", configs + "vscode-mcp.json", "--server", "tickets", "--header", "A: b"}, nil, io.Discard, io.Discard, func(_ context.Context, launch Launch) error {
+		got = fmt.Sprint(launch.Target.Origin.Name, launch.Target.Header)
+		return nil
+	})
+	mcptest.Equal(t, "launch", got, "ticketsmap[A:[b] Authorization:[Bearer ${input:key}]]")
+}
