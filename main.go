@@ -6,12 +6,12 @@ import (
 	"os"
 
 	"mcploupe/cli"
-	"mcploupe/internal/fynecache"
+	"mcploupe/internal/fyneenv"
 	"mcploupe/views"
 )
 
 func main() {
-	fynecache.Forget()
+	fyneenv.Forget()
 	os.Exit(cli.Main(func(ctx context.Context, launch cli.Launch) error {
 		return views.Run(ctx, launch.Target, launch.Capture)
 	}))

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"mcploupe/app/change"
 	"mcploupe/app/target"
 	"mcploupe/core/capture"
 	"mcploupe/core/schema"
@@ -91,8 +92,10 @@ func TestCrashKeepsArgumentsSelectionAndLog(t *testing.T) {
 
 func TestRefreshMarksWhatChanged(t *testing.T) {
 	catalog := newFixture(t).connect(mcptest.Behaviour{}).Tools
-	catalog.merge([]Definition{item(catalog, "echo").Definition, {Kind: Tool, Key: "fail", Raw: []byte(`{}`)}, {Kind: Tool, Key: "fresh"}})
-	if got := fmt.Sprintf("%q %q %q %d", catalog.Items[0].Mark, catalog.Items[1].Mark, catalog.Items[2].Mark, len(catalog.Items)); got != `"" "changed" "new" 3` {
+	fresh := []Definition{item(catalog, "echo").Definition, {Kind: Tool, Key: "fail", Raw: []byte(`{}`)}, {Kind: Tool, Key: "fresh", Raw: []byte(`{}`)}}
+	catalog.take(fresh, change.Catalogs(catalog.entries(), entriesOf(fresh)))
+	mcptest.Equal(t, "the news", catalog.News(), "Added: fresh. Changed: fail. Removed: 7 tools.")
+	if got := fmt.Sprintf("%q %q %q", catalog.Items[0].Mark, catalog.Items[1].Mark, catalog.Items[2].Mark); got != `"" "changed" "new"` {
 		t.Errorf("got %s", got)
 	}
 }
@@ -163,7 +166,7 @@ func TestOnlyOldAutomaticCapturesArePruned(t *testing.T) {
 	home := Home(t.TempDir())
 	var paths []string
 	for range 3 {
-		store, err := home.newCapture()
+		store, err := home.NewCapture()
 		if err != nil || store.Append(capture.Record{Kind: capture.KindConnect, Raw: []byte("node ledger.js")}) != 1 || store.Close() != nil {
 			t.Fatal(err)
 		}

@@ -109,7 +109,6 @@ func (s *Server) CallOf(run *Run) suite.Call {
 	}
 	if result := run.Result; result != nil && result.Raw != nil && result.Size < largeResult {
 		call.Expect = suite.Suggest(result.Raw.Text)
-		call.Expect = call.Expect[:min(len(call.Expect), 2)]
 	}
 	base := human.Line(cmp.Or(request.Name, request.Method), 80)
 	call.Name = base

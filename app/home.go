@@ -38,7 +38,8 @@ func FindHome() (Home, error) {
 
 func (h Home) captures() string { return filepath.Join(string(h), "captures") }
 
-func (h Home) newCapture() (*capture.Store, error) {
+// NewCapture starts an automatic capture.
+func (h Home) NewCapture() (*capture.Store, error) {
 	if err := os.MkdirAll(h.captures(), 0o700); err != nil {
 		return nil, err
 	}
@@ -51,7 +52,7 @@ type PastCapture struct {
 }
 
 // pastCaptures prunes the automatic captures, and lists the newest. It goes by
-// the name that newCapture gives, so a file that the user saved there is safe.
+// the name that NewCapture gives, so a file that the user saved there is safe.
 func (h Home) pastCaptures() (past []PastCapture) {
 	entries, _ := os.ReadDir(h.captures()) // there may be none yet
 	var captures []os.FileInfo

@@ -12,7 +12,6 @@ import (
 	"mcploupe/app/suite"
 	"mcploupe/app/target"
 	"mcploupe/internal/human"
-	"mcploupe/internal/secret"
 )
 
 // Found is a server in another client's configuration.
@@ -27,7 +26,7 @@ func (f Found) Line() string {
 	if f.Err != nil {
 		return human.Line(f.Err.Error(), 300)
 	}
-	return human.Line(f.Target.Transport().String(), 300)
+	return human.Line(f.Target.Masked().Line(), 300)
 }
 
 func foundIn(file config.File) (found []Found) {
@@ -103,11 +102,11 @@ func reread(server target.Target, callsFile string) (target.Target, error) {
 
 // whatRuns shows the command just as it is, since a mask could hide what it does.
 func whatRuns(server target.Target) string {
-	var masker secret.Masker
-	lines := []string{cmp.Or(masker.URL(server.URL), server.Line())}
+	masked := server.Masked()
+	lines := []string{cmp.Or(masked.URL, server.Line())}
 	for _, part := range [][2]string{
-		{"Folder", server.Dir}, {"Environment", strings.Join(masker.Words(server.Env), "\n  ")}, {"Environment file", server.Origin.EnvFile},
-		{"Headers", strings.Join(target.HeaderLines(masker.Header(server.Header)), "\n  ")},
+		{"Folder", cmp.Or(server.Dir, server.Origin.Folder)}, {"Environment", strings.Join(masked.Env, "\n  ")}, {"Environment file", server.Origin.EnvFile},
+		{"Headers", strings.Join(target.HeaderLines(masked.Header), "\n  ")},
 	} {
 		if part[1] != "" {
 			lines = append(lines, part[0]+":\n  "+part[1])

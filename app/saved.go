@@ -81,7 +81,7 @@ func (s *Server) wake() bool {
 	if !s.Asleep() {
 		return true
 	}
-	store, err := s.app.Home.newCapture()
+	store, err := s.app.Home.NewCapture()
 	if err != nil {
 		s.app.Report("There is nowhere to record the connection", err)
 		return false

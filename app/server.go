@@ -133,7 +133,7 @@ func (s *Server) ShownLine() string {
 	if s.State == Recorded {
 		return s.Store.Path()
 	}
-	return s.Target.Transport().String()
+	return s.Target.Masked().Line()
 }
 
 // Retarget connects to another command or URL, keeping the log and the arguments.

@@ -67,3 +67,16 @@ func TestTheWindowGetsAnImportedServerUnresolved(t *testing.T) {
 	})
 	mcptest.Equal(t, "launch", got, "ticketsmap[A:[b] Authorization:[Bearer ${input:key}]]")
 }
+
+func TestSecretInputStaysOutOfTheCaptureWhateverItsName(t *testing.T) {
+	folder, way := t.TempDir(), mcptest.Stdio(mcptest.Behaviour{})
+	env := rawjson.Object{{Name: "PIN", Value: rawjson.Quote("${input:pin}")}}
+	for _, pair := range way.Env {
+		name, value, _ := strings.Cut(pair, "=")
+		env = env.With(name, rawjson.Quote(value))
+	}
+	file := mcptest.WriteFile(t, filepath.Join(folder, "mcp.json"), fmt.Sprintf(`{"inputs":[{"id":"pin","password":true}],
+"servers":{"mine":{"command":%s,"args":["${input:pin}"],"env":%s}}}`, rawjson.Quote(way.Command), env.Raw()))
+	execute(t.Context(), "call", "echo", "--config", file, "--input", "input:pin=73195528", "--capture", filepath.Join(folder, "capture.jsonl")).want(t, 0, "{}\n")
+	mcptest.NoSecretsUnder(t, folder, []string{"73195528"})
+}

@@ -49,7 +49,7 @@ func newCallsPane(page *serverPage) *callsPane {
 		widget.NewButton("Edit…", widget.Plain, c.edit), widget.NewButton("Remove…", widget.Plain, c.remove))
 	about := widget.Column(0, widget.Grow(widget.Scroll(widget.Pad(widget.Gap, 12, widget.Column(widget.Gap, c.name, c.request, c.assertions)))), widget.Rule(), widget.Pad(widget.Gap, 12, buttons))
 	c.detail = page.w.split(widget.Divide{Name: "call", Default: 0.5, Least: [2]float32{260, 260}}, about, c.result.view)
-	c.advice = container.NewCenter(widget.NewLabel(widget.Say("Run a tool, then choose Save beside its result.", widget.Quiet)).Rigid())
+	c.advice = container.NewCenter(widget.NewLabel(widget.Say("Run a tool, then choose Save call beside its result.", widget.Quiet)).Rigid())
 	c.view = page.w.split(widget.Divide{Name: "calls", Default: 0.28, Least: [2]float32{270, 520}}, listing, c.slot)
 	return c
 }

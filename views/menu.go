@@ -151,7 +151,7 @@ func (w *window) run() {
 	case dialog != nil && dialog.OnMain != nil:
 		dialog.OnMain()
 	case dialog != nil:
-	case page == nil || w.native.Canvas().Focused() == w.bar.line:
+	case page == nil || w.native.Canvas().Focused() == w.bar.line && w.bar.line.Text != page.server.ShownLine():
 		w.bar.connect()
 	default:
 		page.pane().run()

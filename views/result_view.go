@@ -57,7 +57,7 @@ func newResultView(page *serverPage) *resultView {
 	v := &resultView{page: page, status: widget.NewLabel(), slot: widget.Slot(), warnings: widget.NewText("", widget.Style{Size: 12}), viewer: widget.NewViewer(widget.Code)}
 	v.tabs = widget.NewTabs(v.refresh)
 	v.savable, v.compare, v.facts = true, newCompareView(page.w), widget.NewText("", widget.Style{Size: 12})
-	v.save = widget.NewButton("Save", widget.Link, page.saveCall)
+	v.save = widget.NewButton("Save call", widget.Link, page.saveCall)
 	v.cancel = widget.NewButton("Cancel", widget.Plain, func() { v.runs.Shown.Cancel() }).WithHint("Esc")
 	v.inLog = widget.NewButton("In log", widget.Link, func() { page.log.reveal(v.runs.Shown.Exchange) })
 	v.history = widget.NewMenuButton("", widget.Link, v.historyMenu)

@@ -40,7 +40,7 @@ func Run(ctx context.Context, server *target.Target, capturePath string) error {
 		w.app.Add(*server)
 	} else if capturePath != "" {
 		w.app.OpenCapture(capturePath)
-	} else if w.app.Resume(); w.app.Current != nil {
+	} else if w.app.Resume(); w.app.LocalServer() != nil {
 		w.refresh()
 		w.focus(w.bar.line)
 	}

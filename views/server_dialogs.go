@@ -55,7 +55,7 @@ func (w *window) showExport(server *app.Server) {
 	show()
 	choice := choiceOf(&client, show, config.Clients()...)
 	w.showPrompt(prompt{
-		title: "Copy as a configuration", subtitle: "Credentials become references to variables, which that client fills in.",
+		title: "Copy as a configuration", subtitle: "Credentials are left out. A variable stands in the place of each.",
 		body: widget.Column(widget.Gap, widget.Row(widget.Gap, widget.AtLeast(200, 0, choice)), widget.Framed(widget.AtLeast(0, 260, viewer.View))),
 		decisions: []decision{{"Copy", func() error {
 			widget.Copy(text)

@@ -53,7 +53,7 @@ func TestEscapeCancelsFromATextField(t *testing.T) {
 func TestErrorDialogExplainsACrashAndRunsAgain(t *testing.T) {
 	u := connected(t, mcptest.Behaviour{})
 	u.runTool("exit")
-	u.sees("✗ Failed", "The server is gone. Its process exited with status 23.")
+	u.sees("✗ Failed", "The server is gone. fatal: ledger is locked")
 	u.showProblem(app.Alert{Problem: u.page().pane().runs().Shown.Problem, Server: u.app.Current, Run: u.page().pane().runs().Shown})
 	u.sees("The server exited during tools/call exit", "fatal: ledger is locked", "What to try")
 	u.press("Copy report")

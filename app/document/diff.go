@@ -18,8 +18,8 @@ func Diff(before, after []byte) (doc *Document, places int) {
 
 // DiffText is Diff for text as it is.
 func DiffText(before, after string) (doc *Document, places int) {
-	old := before + "\n"
-	edits := udiff.Lines(old, after+"\n")
+	old := withEnding(before)
+	edits := udiff.Lines(old, withEnding(after))
 	unified, _ := udiff.ToUnifiedDiff("", "", old, edits, diffContext) // the edits were made from this text
 	var text strings.Builder
 	for i, hunk := range unified.Hunks {
@@ -33,4 +33,11 @@ func DiffText(before, after string) (doc *Document, places int) {
 	doc = Plain(text.String())
 	doc.IsDiff = true
 	return doc, len(edits)
+}
+
+func withEnding(text string) string {
+	if text == "" {
+		return ""
+	}
+	return text + "\n"
 }

@@ -13,7 +13,9 @@ import (
 var errorLine = regexp.MustCompile(`^(panic: |fatal error: |thread '.*' panicked|Exception in thread|npm (error|ERR!) (code|404)|(?i:error|fatal)\b.*: |[\w.]*(Error|Exception)\b.*: |\S+\.go:\d+:\d+: )`)
 
 // place is a file and a line in a trace, as Python, Node and Go write it.
-var place = regexp.MustCompile(`File "([^"<]+)", line (\d+)|(?:^|[\s(])(?:file://)?((?:[A-Z]:)?[./\\][^\s:()]*\.\w+):(\d+)`)
+var place = regexp.MustCompile(`File "([^"<]+)", line (\d+)|(?:^\s*|^\s+at (?:.*\()?)(?:file://)?((?:[A-Z]:)?[./\\][^\s:()]*\.\w+):(\d+)`)
+
+var othersCode = regexp.MustCompile(`node_modules|site-packages|/lib/python|/src/runtime/|/pkg/mod/`)
 
 // commonCauses have a next step of their own.
 var commonCauses = []struct {
@@ -50,7 +52,7 @@ func readStderr(lines []string) (reason, hint string) {
 func ownPlace(lines []string) (where string) {
 	for _, line := range lines {
 		parts := place.FindStringSubmatch(line)
-		if parts == nil || strings.Contains(line, "node_modules") || strings.Contains(line, "site-packages") || strings.Contains(line, "/lib/python") || strings.Contains(line, "/src/runtime/") {
+		if parts == nil || othersCode.MatchString(line) {
 			continue
 		}
 		if where = path.Base(strings.ReplaceAll(parts[1]+parts[3], `\`, "/")) + ":" + parts[2] + parts[4]; parts[1] == "" {

@@ -94,7 +94,7 @@ func (t Target) TransportName(connected client.Server) string {
 func (t Target) ClientOptions() []client.Option {
 	return []client.Option{
 		client.WithRevision(t.Revision), client.WithRequestTimeout(t.Timeout), client.WithConnectTimeout(t.ConnectTimeout),
-		client.WithRetries(t.Retries), client.WithMaxMessage(t.MaxMessage),
+		client.WithRetries(t.Retries), client.WithMaxMessage(t.MaxMessage), client.WithCredentials(t.filled...),
 	}
 }
 

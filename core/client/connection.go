@@ -45,7 +45,7 @@ type connection struct {
 
 func (c *Client) dial(ctx context.Context, note string) (*connection, *Error) {
 	conn := &connection{
-		client: c, link: wire.NewLink(c.settings.capture, c.settings.maxMessage),
+		client: c, link: wire.NewLink(c.settings.capture, c.settings.maxMessage).Masking(c.settings.credentials),
 		dialed: make(chan struct{}), renewing: make(chan struct{}, 1),
 		calls: map[jsonrpc.ID]*call{}, asked: map[jsonrpc.ID]context.CancelFunc{}, subscriptions: map[string]context.CancelFunc{},
 		hosted: map[string]*hostedTask{},

@@ -9,6 +9,7 @@ import (
 
 	"mcploupe/core/capture"
 	"mcploupe/core/schema"
+	"mcploupe/internal/secret"
 	"mcploupe/internal/wire"
 )
 
@@ -31,6 +32,7 @@ type settings struct {
 	fallback       schema.Revision
 	maxMessage     int
 	capture        *capture.Store
+	credentials    secret.Set
 
 	elicit func(context.Context, Question) (schema.ElicitResult, error)
 	sample func(context.Context, Sampling) (json.RawMessage, error)
@@ -87,6 +89,12 @@ func WithMaxMessage(bytes int) Option { return func(s *settings) { s.maxMessage 
 
 // WithCapture records everything that happens in store.
 func WithCapture(store *capture.Store) Option { return func(s *settings) { s.capture = store } }
+
+// WithCredentials names values to mask in the recorded command, environment,
+// address and headers, besides those that are recognized by their names.
+func WithCredentials(values ...string) Option {
+	return func(s *settings) { s.credentials = secret.NewSet(values) }
+}
 
 // Question is an elicitation, with the request that it is part of.
 type Question struct {

@@ -107,12 +107,18 @@ func likelyCauses(failure *jsonschema.ValidationError) []*jsonschema.ValidationE
 	default:
 		return failure.Causes
 	}
-	for _, cause := range failure.Causes {
+	// A branch that wants another constant is not the one that was meant.
+	for _, cause := range append(slices.DeleteFunc(slices.Clone(failure.Causes), wantsOtherConstant), failure.Causes...) {
 		if _, wrongType := cause.ErrorKind.(*kind.Type); !wrongType || len(cause.InstanceLocation) > len(failure.InstanceLocation) {
 			return []*jsonschema.ValidationError{cause}
 		}
 	}
 	return failure.Causes[:min(1, len(failure.Causes))]
+}
+
+func wantsOtherConstant(failure *jsonschema.ValidationError) bool {
+	_, isConstant := failure.ErrorKind.(*kind.Const)
+	return isConstant || slices.ContainsFunc(failure.Causes, wantsOtherConstant)
 }
 
 func describe(problem jsonschema.ErrorKind) string {

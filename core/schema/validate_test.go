@@ -28,3 +28,13 @@ func TestReferencesNeverLeaveTheSchema(t *testing.T) {
 		t.Error("the file was read")
 	}
 }
+
+func TestUnionBlamesTheBranchThatWasMeant(t *testing.T) {
+	validator, err := Compile([]byte(`{"oneOf":[{"properties":{"by":{"const":"id"}},"required":["id"]},{"properties":{"by":{"const":"name"}},"required":["name"]}]}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if violations := validator.Validate([]byte(`{"by":"name"}`)); len(violations) != 1 || violations[0].Path != "/name" {
+		t.Errorf("got %+v", violations)
+	}
+}

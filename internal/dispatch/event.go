@@ -90,21 +90,21 @@ func (e *Event) Delay(ctx context.Context, duration time.Duration) error {
 
 // Hold is a message that waits at a listener.
 type Hold struct {
-	Exchange int64
-	Event    capture.Event
-	Listener string
-	Method   string
-	Message  string
+	Exchange int64         `json:"exchange"`
+	Event    capture.Event `json:"event"`
+	Listener string        `json:"listener"`
+	Method   string        `json:"method"`
+	Message  string        `json:"message"`
 }
 
 // Decision is how a held message goes on.
 type Decision struct {
 	// Step holds it again at the next listener.
-	Step bool
+	Step bool `json:"step,omitzero"`
 	// Message replaces it, unless it is nil.
-	Message []byte
+	Message []byte `json:"message,omitzero"`
 	// Fail fails the listener, unless it is nil.
-	Fail *jsonrpc.Error
+	Fail *jsonrpc.Error `json:"fail,omitzero"`
 }
 
 // Debugger decides on a held message. It returns early when ctx ends.

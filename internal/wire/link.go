@@ -14,6 +14,7 @@ import (
 	"mcploupe/core/jsonrpc"
 	"mcploupe/core/schema"
 	"mcploupe/internal/rawjson"
+	"mcploupe/internal/secret"
 )
 
 // DefaultMaxMessage is the size limit of a message unless another is chosen.
@@ -58,6 +59,7 @@ type Link struct {
 
 	store *capture.Store
 	id    string
+	known secret.Set
 
 	mu      sync.Mutex
 	session string
@@ -96,6 +98,7 @@ func (l *Link) SetSession(session string) {
 
 // Record appends a record of this connection, and returns its Seq.
 func (l *Link) Record(record capture.Record) int64 {
+	l.mask(&record)
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.append(record)

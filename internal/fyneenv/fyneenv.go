@@ -1,0 +1,27 @@
+// Package fyneenv has the settings that Fyne reads from the environment in its
+// init functions. This package imports only os, so its own runs first.
+package fyneenv
+
+import "os"
+
+var ours []string
+
+func init() {
+	// With textures kept for the default of a minute, a busy log takes over a gigabyte.
+	set("FYNE_CACHE", "2s")
+	// Fyne complains on stderr of a locale such as C.UTF-8, and our text is English anyway.
+	set("LANGUAGE", "en")
+}
+
+func set(name, value string) {
+	if _, given := os.LookupEnv(name); !given && os.Setenv(name, value) == nil {
+		ours = append(ours, name)
+	}
+}
+
+// Forget takes the settings out of the environment, which servers inherit. Call it from main.
+func Forget() {
+	for _, name := range ours {
+		_ = os.Unsetenv(name)
+	}
+}

@@ -1,0 +1,94 @@
+package views
+
+import (
+	"io"
+	"log"
+	"net/http"
+	"net/http/httptest"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"fyne.io/fyne/v2"
+
+	"mcploupe/app/target"
+	"mcploupe/internal/mcptest"
+)
+
+func TestCompareSaveAndRunACall(t *testing.T) {
+	u := connected(t, mcptest.Behaviour{})
+	echo := u.app.Current.Tools.Selected
+	for _, arguments := range []string{`{"count":1}`, `{"count":2}`} {
+		echo.Form().SetJSON(arguments)
+		u.runTool("echo")
+		u.ui.Until(t, "the result", func() bool { return echo.Runs.Running() == nil })
+	}
+	u.sees("differs from run 1", "tokens")
+	u.page().panes[paneTools].(*catalogPane).result.tabs.Choose(tabCompare)
+	u.sees("Against echo, run 1", "1 difference")
+
+	u.ctrl(fyne.KeyD)
+	u.sees("They hold for this result.")
+	u.press("Save")
+	u.sees("SAVED CALLS")
+	u.jump("Run the saved calls")
+	u.sees("1 passed, 0 failed")
+}
+
+func TestImportAsksFirst(t *testing.T) {
+	u := newUser(t)
+	u.file = mcptest.WriteFile(t, filepath.Join(t.TempDir(), "mcp.json"), `{"servers":{"mine":{"command":"no-such-program","args":["--all"]}}}`)
+	u.ctrl(fyne.KeyI)
+	u.sees("import from")
+	u.key(fyne.KeyReturn)
+	u.sees("Do you trust mine?", "no-such-program --all")
+	u.press("Connect")
+	u.sees("no-such-program was not found")
+}
+
+// Each fault has a sentence and a next step that no other has, and a button.
+func TestFaultsExplainThemselves(t *testing.T) {
+	command := func(behaviour mcptest.Behaviour) target.Target {
+		way := mcptest.Stdio(behaviour)
+		return target.Target{Command: way.Command, Env: way.Env}
+	}
+	answering := func(status int, header ...string) target.Target {
+		return target.Target{URL: mcptest.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			for pair := range slices.Chunk(header, 2) {
+				w.Header().Set(pair[0], pair[1])
+			}
+			w.WriteHeader(status)
+		})).URL}
+	}
+	untrusted := httptest.NewUnstartedServer(http.NotFoundHandler())
+	untrusted.Config.ErrorLog = log.New(io.Discard, "", 0)
+	untrusted.StartTLS()
+	defer untrusted.Close()
+	ownCredential := answering(http.StatusUnauthorized)
+	ownCredential.Header = http.Header{"Authorization": {"Bearer stale"}}
+
+	seen := map[string]bool{}
+	for _, c := range []struct {
+		server       target.Target
+		says, button string
+	}{
+		{target.Target{Command: "no-such-program"}, "was not found", "Connect again"},
+		{command(mcptest.Behaviour{ExitStatus: new(1), Stderr: "Error: Cannot find module 'x'\n"}), "Cannot find module", "Connection options…"},
+		{target.Target{URL: "http://" + mcptest.FreeAddress(t)}, "was refused", "Connect again"},
+		{target.Target{URL: untrusted.URL}, "is not trusted", "Connection options…"},
+		{answering(http.StatusNotFound), "404", "Connect again"},
+		{answering(http.StatusBadGateway), "502", "Connect again"},
+		{answering(http.StatusTemporaryRedirect, "Location", "/mcp/"), "redirects", "Connect to that address"},
+		{ownCredential, "refused the credential", "Connection options…"},
+	} {
+		u, server := newUser(t), target.Default()
+		server.Command, server.Env, server.URL, server.Header, server.Retries = c.server.Command, c.server.Env, c.server.URL, c.server.Header, 0
+		u.app.Add(server)
+		u.sees("What to try", c.says, c.button)
+		failure := u.app.Current.Problem
+		if seen[failure.Sentence()] || seen[failure.Hint] {
+			t.Errorf("%q with the step %q is another fault's too", failure.Sentence(), failure.Hint)
+		}
+		seen[failure.Sentence()], seen[failure.Hint] = true, true
+	}
+}
