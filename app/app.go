@@ -7,22 +7,12 @@ package app
 
 import (
 	"context"
-	"errors"
-	"os"
-	"path/filepath"
-	"slices"
-	"strings"
 	"sync"
 	"time"
-	"unicode/utf8"
 
 	"mcploupe/app/problem"
 	"mcploupe/app/target"
 	"mcploupe/app/workspace"
-	"mcploupe/core/capture"
-	"mcploupe/core/client"
-	"mcploupe/internal/files"
-	"mcploupe/internal/human"
 	"mcploupe/internal/vault"
 )
 
@@ -111,65 +101,6 @@ func (a *App) Report(title string, err error) {
 	a.changed()
 }
 
-// OpenCapture shows a capture, and follows it as it grows.
-func (a *App) OpenCapture(path string) {
-	path, _ = filepath.Abs(path) // Open reports a path that leads nowhere
-	if at := slices.IndexFunc(a.Servers, func(server *Server) bool { return server.CapturePath() == path }); at >= 0 {
-		a.Select(a.Servers[at])
-		return
-	}
-	type opening struct {
-		store *capture.Store
-		err   error
-	}
-	Background(a, func() (result opening) {
-		result.store, result.err = capture.Open(path)
-		return result
-	}, func(result opening) {
-		if result.err != nil {
-			a.Report("The capture cannot be opened", result.err)
-			return
-		}
-		opened := a.newServer()
-		opened.follow(result.store, true)
-		a.Servers = append(a.Servers, opened)
-		a.Select(opened)
-		opened.State, opened.Name = Recorded, filepath.Base(path)
-		if at := slices.IndexFunc(a.Past, func(past PastCapture) bool { return past.Path == path }); at >= 0 {
-			opened.Name = a.Past[at].Name + ", " + a.Past[at].When
-		}
-	})
-}
-
-// Save writes a file in the background. If that fails, an old file of that name is untouched.
-func (a *App) Save(path string, content []byte) {
-	a.save(path, func() error { return files.WriteBytes(path, content) })
-}
-
-func (a *App) save(path string, write func() error) {
-	Background(a, write, func(err error) {
-		if err != nil {
-			a.Report("The file could not be saved", err)
-		} else {
-			a.announce("Saved to " + path)
-		}
-	})
-}
-
-// SaveCapture copies a server's capture as it stands.
-func (a *App) SaveCapture(server *Server, path string) {
-	if absolute, _ := filepath.Abs(path); absolute == server.Store.Path() {
-		a.Report("The capture was not copied", errors.New("that is the file in which it already is"))
-		return
-	}
-	a.save(path, func() error {
-		return files.Write(path, func(file *os.File) error {
-			_, err := server.Store.WriteTo(file)
-			return err
-		})
-	})
-}
-
 // Close disconnects everything, and returns when no process or goroutine is left.
 func (a *App) Close() {
 	a.saveNow()
@@ -180,28 +111,4 @@ func (a *App) Close() {
 	a.Servers = nil
 	a.stop()
 	a.running.Wait()
-}
-
-// LoadText reads a file for an argument, in the background.
-func (a *App) LoadText(path string, then func(text string)) {
-	type loading struct {
-		content []byte
-		err     error
-	}
-	Background(a, func() loading {
-		if info, err := os.Stat(path); err == nil && info.Size() > client.DefaultMaxMessage {
-			return loading{err: errors.New("it is larger than the limit of " + human.Size(client.DefaultMaxMessage))}
-		}
-		content, err := os.ReadFile(path)
-		if err == nil && !utf8.Valid(content) {
-			err = errors.New("it is not UTF-8 text")
-		}
-		return loading{content, err}
-	}, func(loaded loading) {
-		if loaded.err != nil {
-			a.Report("The file cannot be loaded", loaded.err)
-		} else {
-			then(strings.TrimPrefix(string(loaded.content), "\uFEFF"))
-		}
-	})
 }

@@ -14,38 +14,38 @@ import (
 	"mcploupe/internal/rawjson"
 )
 
-// Hold is a message that waits at a listener of the local server.
+// Hold is a message that waits at a listener of the local server or of a tap.
 type Hold struct {
 	dispatch.Hold
 	// Title says what waits where.
 	Title string
 
-	local    *Local
+	debugger *Debugger
 	decision chan dispatch.Decision
 }
 
 // hold runs on the goroutine that handles the message, and waits there for the user.
-func (l *Local) hold(ctx context.Context, held dispatch.Hold) (decision dispatch.Decision) {
+func (d *Debugger) hold(ctx context.Context, held dispatch.Hold) (decision dispatch.Decision) {
 	name := rawjson.Text(rawjson.Get([]byte(held.Message), "params", "name"))
-	hold := &Hold{Hold: held, local: l, decision: make(chan dispatch.Decision, 1)}
+	hold := &Hold{Hold: held, debugger: d, decision: make(chan dispatch.Decision, 1)}
 	hold.Title = human.Line(held.Method+" "+name+" waits at "+held.Listener+", on "+eventlog.EventTitle(held.Event), 300)
-	mail := &l.owner.app.mail
-	mail.put(func() { l.Holds = append(l.Holds, hold) })
+	mail := &d.owner.app.mail
+	mail.put(func() { d.Holds = append(d.Holds, hold) })
 	defer mail.put(hold.remove)
 	select {
 	case decision = <-hold.decision:
 	case <-ctx.Done():
-	case <-l.ctx.Done():
+	case <-d.ctx.Done():
 	}
 	return decision
 }
 
 func (h *Hold) remove() {
-	h.local.Holds = slices.DeleteFunc(h.local.Holds, func(other *Hold) bool { return other == h })
+	h.debugger.Holds = slices.DeleteFunc(h.debugger.Holds, func(other *Hold) bool { return other == h })
 }
 
 // Waiting reports whether the message is still held.
-func (h *Hold) Waiting() bool { return slices.Contains(h.local.Holds, h) }
+func (h *Hold) Waiting() bool { return slices.Contains(h.debugger.Holds, h) }
 
 func (h *Hold) decide(decision dispatch.Decision) {
 	if h.Waiting() {

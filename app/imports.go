@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -115,7 +116,13 @@ func whatRuns(server target.Target) string {
 	return strings.Join(lines, "\n\n")
 }
 
-// Export returns the server as a client's configuration.
-func (s *Server) Export(client string) string {
-	return config.Export(client, strings.ToLower(strings.Join(strings.Fields(s.Name), "-")), s.Target)
+// Export returns the server as a client's configuration, with a tap before it if that is wanted.
+func (s *Server) Export(client string, tapped bool) string {
+	server := s.Target
+	if tapped {
+		if server = server.BehindTap(ownProgram()); os.Getenv("MCPLOUPE_HOME") != "" {
+			server.Env = append(server.Env, "MCPLOUPE_HOME="+string(s.app.Home))
+		}
+	}
+	return config.Export(client, strings.ToLower(strings.Join(strings.Fields(s.Name), "-")), server)
 }

@@ -2,7 +2,9 @@ package app
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"slices"
 	"strings"
@@ -46,19 +48,19 @@ func (l Listener) Subtitle(live bool) string {
 // only those that have had a turn are known.
 func (s *Server) Listeners() (listeners []Listener) {
 	tallies := s.Log.Tallies()
-	if s.Local == nil {
+	if s.Debugger == nil {
 		for _, tally := range tallies {
 			listeners = append(listeners, Listener{Tally: tally, Enabled: true})
 		}
 	} else {
-		listeners = s.Local.listeners(tallies)
+		listeners = s.Debugger.listeners(tallies)
 	}
 	slices.SortStableFunc(listeners, func(a, b Listener) int { return cmp.Compare(b.Priority, a.Priority) })
 	return listeners
 }
 
-func (l *Local) listeners(tallies []eventlog.Tally) (listeners []Listener) {
-	table := l.demo.Listeners
+func (d *Debugger) listeners(tallies []eventlog.Tally) (listeners []Listener) {
+	table := d.table
 	add := func(name string, on capture.Event, priority int, source string, spec *rule.Rule) {
 		if last := len(listeners) - 1; spec == nil && last >= 0 && listeners[last].Name == name {
 			listeners[last].Events = append(listeners[last].Events, on)
@@ -77,7 +79,7 @@ func (l *Local) listeners(tallies []eventlog.Tally) (listeners []Listener) {
 			add(listener.Name, listener.On, listener.Priority, listener.Source, nil)
 		}
 	}
-	rules, _ := l.File.Rules()
+	rules, _ := d.File.Rules()
 	for _, spec := range rules {
 		add(spec.Name, spec.On, spec.Priority, spec.Source, spec)
 	}
@@ -85,67 +87,73 @@ func (l *Local) listeners(tallies []eventlog.Tally) (listeners []Listener) {
 }
 
 // SetEnabled switches a listener on or off: a rule in its file, and one in Go until the server stops.
-func (l *Local) SetEnabled(listener Listener, on bool) {
+func (d *Debugger) SetEnabled(listener Listener, on bool) {
 	if listener.Rule == nil {
-		l.demo.Listeners.SetSwitches(listener.Name, dispatch.Switches{Off: !on, Break: listener.Break})
-		l.owner.app.changed()
+		d.table.SetSwitches(listener.Name, dispatch.Switches{Off: !on, Break: listener.Break})
+		d.owner.app.changed()
 		return
 	}
 	spec := listener.Rule.Spec
 	if spec.Enabled = nil; !on {
 		spec.Enabled = new(false)
 	}
-	l.change(listener.Name, &spec)
+	d.change(listener.Name, &spec)
 }
 
 // SetBreak holds every message that reaches a listener, until the server stops.
-func (l *Local) SetBreak(name string, on bool) {
-	switches := l.demo.Listeners.Switches(name)
+func (d *Debugger) SetBreak(name string, on bool) {
+	switches := d.table.Switches(name)
 	switches.Break = on
-	l.demo.Listeners.SetSwitches(name, switches)
-	l.owner.app.changed()
+	d.table.SetSwitches(name, switches)
+	if d.link != nil {
+		d.link.SetBreak(name, on)
+	}
+	d.owner.app.changed()
 }
 
 // MovePast gives a rule the priority that puts it just before or after its neighbour.
-func (l *Local) MovePast(listener, neighbour Listener, before bool) {
+func (d *Debugger) MovePast(listener, neighbour Listener, before bool) {
 	spec := listener.Rule.Spec
 	if spec.Priority = neighbour.Priority - 1; before {
 		spec.Priority = neighbour.Priority + 1
 	}
-	l.change(listener.Name, &spec)
+	d.change(listener.Name, &spec)
 }
 
 // Remove takes a rule out of the file.
-func (l *Local) Remove(name string) { l.change(name, nil) }
+func (d *Debugger) Remove(name string) { d.change(name, nil) }
 
-func (l *Local) change(name string, spec *rule.Spec) {
-	if err := l.Save(name, spec); err != nil {
-		l.owner.app.Report("The listeners file was not changed", err)
+func (d *Debugger) change(name string, spec *rule.Spec) {
+	if err := d.Save(name, spec); err != nil {
+		d.owner.app.Report("The listeners file was not changed", err)
 	}
 }
 
 // Save writes a rule to the file in place of the one of that name, or with no
 // name as a new one. It takes effect at once.
-func (l *Local) Save(name string, spec *rule.Spec) error {
-	defer l.owner.app.changed()
-	text, err := os.ReadFile(l.File.Path)
-	if err == nil {
-		text, err = rule.Edit(l.File.Path, text, name, spec)
+func (d *Debugger) Save(name string, spec *rule.Spec) error {
+	defer d.owner.app.changed()
+	text, err := os.ReadFile(d.File.Path)
+	if errors.Is(err, fs.ErrNotExist) {
+		text, err = []byte("{\n  \"version\": 1,\n  \"listeners\": [\n  ]\n}\n"), nil
 	}
 	if err == nil {
-		err = files.WriteBytes(l.File.Path, text)
+		text, err = rule.Edit(d.File.Path, text, name, spec)
 	}
 	if err == nil {
-		_, err = l.File.Load()
+		err = files.WriteBytes(d.File.Path, text)
+	}
+	if err == nil {
+		_, err = d.File.Load()
 	}
 	return err
 }
 
 // FreshName returns a name that no listener has.
-func (l *Local) FreshName() string {
+func (d *Debugger) FreshName() string {
 	for number := 1; ; number++ {
 		name := fmt.Sprint("listener-", number)
-		if !slices.ContainsFunc(l.listeners(nil), func(listener Listener) bool { return listener.Name == name }) {
+		if !slices.ContainsFunc(d.listeners(nil), func(listener Listener) bool { return listener.Name == name }) {
 			return name
 		}
 	}

@@ -1,7 +1,6 @@
 package app
 
 import (
-	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -10,7 +9,6 @@ import (
 	"time"
 
 	"mcploupe/app/target"
-	"mcploupe/core/event/rule"
 	"mcploupe/core/server"
 	"mcploupe/core/server/demo"
 	"mcploupe/internal/files"
@@ -27,18 +25,11 @@ const (
 
 // Local is the local server, running in this process.
 type Local struct {
-	// Holds are the messages that wait at a breakpoint, oldest first.
-	Holds []*Hold
 	// Endpoint is nil unless the server is open on a port.
 	Endpoint *demo.Endpoint
-	File     *rule.File
 
-	owner     *Server
-	tourEnded bool
-	demo      *demo.Demo
-	// ctx ends when the server is stopped, which releases what is held.
-	ctx  context.Context
-	stop context.CancelFunc
+	owner *Server
+	demo  *demo.Demo
 }
 
 // LocalServer returns the local server if it is running, or nil.
@@ -61,24 +52,19 @@ func (a *App) ShowLocal() {
 }
 
 func (s *Server) startLocal() {
-	l := &Local{owner: s, demo: demo.New(server.WithCapture(s.Store))}
-	l.ctx, l.stop = context.WithCancel(context.Background())
-	s.Local, s.Target.Local = l, l.demo.Transport()
-	if s.Target.Timeout == target.Default().Timeout {
+	s.Local = &Local{owner: s, demo: demo.New(server.WithCapture(s.Store))}
+	if s.Target.Local = s.Local.demo.Transport(); s.Target.Timeout == target.Default().Timeout {
 		s.Target.Timeout = localTimeout
 	}
-	l.demo.Listeners.Attach(l.hold)
-
-	// What a listener logs is in its record, and so in the timeline.
-	l.File = &rule.File{Path: s.Target.Listeners, Table: l.demo.Listeners, Logged: func(string, string) {}}
-	if l.File.Path == "" {
-		l.File.Path = filepath.Join(string(s.app.Home), "listeners.json")
-		if _, err := os.Stat(l.File.Path); errors.Is(err, fs.ErrNotExist) {
-			_ = files.WriteBytes(l.File.Path, demo.ExampleListeners) // Load says that the file is missing
+	listeners := s.Target.Listeners
+	if listeners == "" {
+		listeners = filepath.Join(string(s.app.Home), "listeners.json")
+		if _, err := os.Stat(listeners); errors.Is(err, fs.ErrNotExist) {
+			_ = files.WriteBytes(listeners, demo.ExampleListeners) // loading says that the file is missing
 		}
 	}
-	_, _ = l.File.Load() // the listeners panel shows what is wrong
-	s.app.running.Go(func() { l.File.Watch(l.ctx, func(error) { s.app.changed() }) })
+	s.startDebugger(s.Local.demo.Listeners, listeners)
+	s.Debugger.table.Attach(s.Debugger.hold)
 }
 
 // TogglePort opens the server on a loopback port for an outside client, or closes the port.
@@ -98,11 +84,10 @@ func (l *Local) TogglePort() {
 	}
 }
 
-// release lets every held message go on, and returns the work of shutting down.
+// release holds no more messages, and returns the work of shutting down.
 func (l *Local) release() (shutDown func()) {
 	l.demo.Listeners.Attach(nil)
-	l.stop()
-	endpoint, grace := l.Endpoint, time.Duration(min(len(l.Holds), 1))*releaseGrace
+	endpoint, grace := l.Endpoint, time.Duration(min(len(l.owner.Debugger.Holds), 1))*releaseGrace
 	return func() {
 		if endpoint != nil {
 			endpoint.Close(grace)

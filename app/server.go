@@ -38,6 +38,10 @@ type Server struct {
 
 	// Local is set for the local server.
 	Local *Local
+	// Tap is set for the capture of a tap, and Debugger for either.
+	Tap      *Tap
+	Debugger *Debugger
+	Problems Problems
 	// SignIn is set for a URL, once connecting has been tried.
 	SignIn *SignIn
 
@@ -113,6 +117,9 @@ func (s *Server) close() {
 	if s.Local != nil {
 		shutDownLocal = s.Local.release()
 	}
+	if s.Debugger != nil {
+		s.Debugger.stop()
+	}
 	s.Disconnect()
 	s.stopLog()
 	ended := s.ended
@@ -129,6 +136,9 @@ func (s *Server) close() {
 func (s *Server) ShownLine() string {
 	if s.Local != nil {
 		return ""
+	}
+	if s.Tap != nil {
+		return s.Tap.Line
 	}
 	if s.State == Recorded {
 		return s.Store.Path()

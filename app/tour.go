@@ -3,6 +3,8 @@ package app
 import (
 	"slices"
 
+	"mcploupe/core/capture"
+	"mcploupe/core/event/rule"
 	"mcploupe/core/schema"
 )
 
@@ -12,13 +14,18 @@ type TourStep struct {
 	Do           func()
 }
 
-// Tour returns the next thing to show on the local server, if its example
+// Tour returns the next thing to show on a tap with no listeners, or on the local server if its example
 // listeners are still there and the user has not yet seen them act.
 func (s *Server) Tour() (TourStep, bool) {
-	if s.Local == nil || s.Local.tourEnded {
+	if s.Debugger == nil || s.Debugger.tourEnded {
 		return TourStep{}, false
 	}
 	listeners := s.Listeners()
+	if s.Tap != nil {
+		hold := rule.Spec{Name: "hold calls", On: capture.EventRequest, When: `$method == "tools/call"`, Break: true}
+		return TourStep{"The client's next call then waits here, for you to read, edit or fail it.", "Hold tool calls", func() { s.Debugger.change("", &hold) }},
+			len(listeners) == 0 && !s.Tap.Ended
+	}
 	for _, step := range []struct{ listener, text, button string }{
 		{"shout", "Every message to this server goes past the listeners on the right.", "See one change a call"},
 		{"look", "The listener shout changed that call. A listener can also stop one.", "Hold a call at a breakpoint"},
@@ -29,7 +36,7 @@ func (s *Server) Tour() (TourStep, bool) {
 		}
 		if listener := listeners[at]; listener.Runs == 0 {
 			return TourStep{step.text, step.button, func() {
-				s.Local.SetEnabled(listener, true)
+				s.Debugger.SetEnabled(listener, true)
 				s.Send(schema.MethodCallTool, `{"name":"echo","arguments":{"message":"hello"}}`)
 			}}, true
 		}
@@ -37,8 +44,8 @@ func (s *Server) Tour() (TourStep, bool) {
 	return TourStep{}, false
 }
 
-// EndTour makes no more offers until the local server is next started.
-func (l *Local) EndTour() {
-	l.tourEnded = true
-	l.owner.app.changed()
+// EndTour makes no more offers until the server is next started.
+func (d *Debugger) EndTour() {
+	d.tourEnded = true
+	d.owner.app.changed()
 }

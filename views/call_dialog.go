@@ -35,7 +35,7 @@ func (w *window) showSaveCall(server *app.Server, oldName string, call suite.Cal
 
 	body := widget.Column(10, labelled("Name", "", entryOf(&call.Name, "")),
 		labelled("Assertions", "one on each line; all must be true", widget.Column(4, assertions.view, verdict)),
-		checkOf(&call.Fails, "The call is meant to fail"))
+		checkOf(&call.Fails, nil, "The call is meant to fail"))
 	if oldName == "" {
 		file := entryOf(&path, "").Mono()
 		choose := widget.NewButton("Choose…", widget.Link, func() { w.chooseFile("Save the call in", "mcp-calls.json", file.SetText) })

@@ -65,7 +65,7 @@ func (b *connectionBar) refresh() {
 		transport = "HTTP"
 	}
 	if state == app.Recorded && b.line.Text == line {
-		transport = "file"
+		transport = map[bool]string{true: "file", false: "tap"}[server.Tap == nil]
 	}
 	placeholder, local := linePlaceholder, server != nil && server.Local != nil
 	if local {

@@ -35,11 +35,13 @@ func choiceOf(value *string, chosen func(), choices ...string) *widget.Button {
 	return button
 }
 
-func checkOf(value *bool, label string) *widget.Button {
+func checkOf(value *bool, toggled func(), label string) *widget.Button {
 	box := widget.NewButton(label, widget.Check, nil)
 	box.On, box.OnTapped = *value, func() {
 		*value = !*value
-		box.Set(label, *value)
+		if box.Set(label, *value); toggled != nil {
+			toggled()
+		}
 	}
 	return box
 }

@@ -31,32 +31,26 @@ func newHoldBar(w *window) *holdBar {
 
 func (h *holdBar) refresh(server *app.Server) {
 	hold := h.w.currentHold()
-	if widget.SetVisible(h.view, hold != nil && server.Local != nil); hold == nil {
+	if widget.SetVisible(h.view, hold != nil && hold.Server() == server); !h.view.Visible() {
 		return
 	}
 	others := ""
-	if count := len(h.w.holds()) - 1; count > 0 {
+	if count := len(server.Debugger.Holds) - 1; count > 0 {
 		others = fmt.Sprintf("and %d more: select one in the timeline", count)
 	}
 	h.text.Set(widget.Say("● held", widget.Code.In(widget.Caution)), widget.Say(hold.Title, widget.Style{}), widget.Say(others, widget.Quiet))
 	widget.SetVisible(h.edit, hold.CanEdit())
 }
 
-func (w *window) holds() []*app.Hold {
-	if server := w.app.LocalServer(); server != nil {
-		return server.Local.Holds
-	}
-	return nil
-}
-
-// currentHold is the held message that is selected in the timeline, or else the oldest.
+// currentHold is the held message that is selected in the timeline, or else this server's oldest, or else any.
 func (w *window) currentHold() *app.Hold {
-	holds := w.holds()
+	holds, page := w.app.Holds(), w.page()
+	if page != nil && page.server.Debugger != nil && len(page.server.Debugger.Holds) > 0 {
+		holds = page.server.Debugger.Holds
+		return holds[max(0, slices.IndexFunc(holds, func(hold *app.Hold) bool { return hold.Exchange == page.timeline.shown.Exchange }))]
+	}
 	if len(holds) == 0 {
 		return nil
-	}
-	if page := w.pages[w.app.LocalServer()]; page != nil {
-		return holds[max(0, slices.IndexFunc(holds, func(hold *app.Hold) bool { return hold.Exchange == page.timeline.shown.Exchange }))]
 	}
 	return holds[0]
 }
@@ -70,8 +64,8 @@ func (w *window) onHold(action func(*app.Hold)) func() {
 	})
 }
 
-func (w *window) showHeld() {
-	w.onServer(w.app.LocalServer(), func() {
+func (w *window) showHeld(hold *app.Hold) {
+	w.onServer(hold.Server(), func() {
 		w.page().show(paneTimeline)
 		w.page().timeline.showNewest()
 	})()

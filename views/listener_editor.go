@@ -50,7 +50,7 @@ func newListenerEditor(page *serverPage, detail *detailView) *listenerEditor {
 	e.form, e.aboutPage = widget.Scroll(widget.Pad(widget.Gap, 12, e.fields())), widget.Column(0, widget.Pad(12, 12, e.about))
 	e.apply = widget.NewButton("Apply", widget.Primary, func() { e.save() })
 	e.send = widget.NewButton("Send this request again", widget.Plain, e.applyAndSend).WithHint(shortcutText("Enter"))
-	e.breakpoint = widget.NewButton("Break here", widget.Check, func() { page.server.Local.SetBreak(e.name, !e.listener.Break) })
+	e.breakpoint = widget.NewButton("Break here", widget.Check, func() { page.server.Debugger.SetBreak(e.name, !e.listener.Break) })
 	e.foot = widget.Pad(5, 12, widget.Column(4, e.verdict, widget.Row(widget.Gap, e.apply, e.send, e.breakpoint)))
 	e.view = widget.Column(0, widget.Grow(e.slot), e.foot)
 	return e
@@ -113,7 +113,7 @@ func (e *listenerEditor) follow(name string) {
 
 func (e *listenerEditor) add() {
 	e.name, e.listener, e.editing, e.saved = "", app.Listener{}, true, app.Draft{}
-	e.draft = app.Draft{Name: e.page.server.Local.FreshName(), On: capture.EventRequest}
+	e.draft = app.Draft{Name: e.page.server.Debugger.FreshName(), On: capture.EventRequest}
 	e.fill()
 	e.page.timeline.listeners.refresh()
 	e.page.w.focus(e.entries[&e.draft.When])
@@ -131,7 +131,7 @@ func (e *listenerEditor) refresh(listeners []app.Listener) {
 	case e.name != "":
 		e.edit(app.Listener{})
 	}
-	live := e.page.server.Local != nil
+	live := e.page.server.Debugger != nil
 	widget.SetVisible(e.foot, live && (e.editing || e.name != ""))
 	widget.SetVisible(e.apply, e.editing)
 	widget.SetVisible(e.breakpoint, e.name != "")
@@ -200,7 +200,7 @@ func (e *listenerEditor) save() bool {
 	old.Enabled = nil
 	compiled, err := e.draft.Compile(old)
 	if err == nil {
-		err = e.page.server.Local.Save(e.name, &compiled.Spec)
+		err = e.page.server.Debugger.Save(e.name, &compiled.Spec)
 	}
 	if err != nil {
 		e.verdict.Set(human.Ended("Not applied: "+human.Cut(err.Error(), 400)), widget.Bad)

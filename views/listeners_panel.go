@@ -27,11 +27,12 @@ type listenersPanel struct {
 func newListenersPanel(page *serverPage, editor *listenerEditor) *listenersPanel {
 	l := &listenersPanel{page: page, editor: editor, mistake: widget.NewText("", widget.Style{Size: 12}), address: widget.NewText("", widget.Code)}
 	l.list = widget.NewList(38, func() int { return len(l.listeners) }, l.paint)
+	l.list.Empty = "There are none yet."
 	l.list.OnSelect = func(row int) { editor.edit(l.listeners[row]) }
 	column := widget.Column(2, widget.Pad(4, 12, widget.NewLabel(widget.Say("LISTENERS, IN THE ORDER THEY RUN", widget.Small))), widget.Pad(0, 12, l.mistake), widget.Grow(l.list))
 	l.view = column
-	local := page.server.Local
-	if local == nil {
+	debugger := page.server.Debugger
+	if debugger == nil {
 		return l
 	}
 	l.list.OnTap = func(row int, x float32) {
@@ -46,13 +47,14 @@ func newListenersPanel(page *serverPage, editor *listenerEditor) *listenersPanel
 		return key.Name == fyne.KeySpace
 	}
 	l.list.Menu = l.menu
-	l.port = widget.NewButton("Open on a port", widget.Chip, local.TogglePort)
+	l.port = widget.NewButton("Open on a port", widget.Chip, func() { page.server.Local.TogglePort() })
+	l.port.Hidden = page.server.Local == nil
 	column.Add(widget.Pad(4, 10, widget.Column(2, widget.Row(0, widget.NewButton("+ Add a listener", widget.Link, editor.add), widget.Spacer(), l.port), l.address)))
 	return l
 }
 
 func (l *listenersPanel) toggle(row int) {
-	l.page.server.Local.SetEnabled(l.listeners[row], !l.listeners[row].Enabled)
+	l.page.server.Debugger.SetEnabled(l.listeners[row], !l.listeners[row].Enabled)
 	l.refresh()
 }
 
@@ -64,24 +66,21 @@ func (l *listenersPanel) refresh() {
 		l.listeners, l.list.Cursor = listeners, cursor
 		l.list.Refresh()
 	}
-	local := l.page.server.Local
-	if local == nil {
+	debugger := l.page.server.Debugger
+	if debugger == nil {
 		return
 	}
-	mistake, address := "", ""
-	if _, err := local.File.Rules(); err != nil {
-		mistake = human.Cut(err.Error(), 400) + ". The last good listeners stay."
-	}
-	if local.Endpoint != nil {
+	address := ""
+	if local := l.page.server.Local; local != nil && local.Endpoint != nil {
 		address = local.Endpoint.URL
 	}
-	l.mistake.Set(mistake, widget.Bad)
+	l.mistake.Set(debugger.Mistake(), widget.Bad)
 	l.address.Set(address, widget.Ink)
 	l.port.Set(l.port.Text, address != "")
 }
 
 func (l *listenersPanel) paint(p *widget.Painter, row int) {
-	listener, live := l.listeners[row], l.page.server.Local != nil
+	listener, live := l.listeners[row], l.page.server.Debugger != nil
 	left := float32(12)
 	if live {
 		p.CheckBox(left, listener.Enabled)
@@ -111,13 +110,13 @@ func (l *listenersPanel) paint(p *widget.Painter, row int) {
 }
 
 func (l *listenersPanel) menu(row int) []*fyne.MenuItem {
-	local, listener, listeners := l.page.server.Local, l.listeners[row], l.listeners
-	items := []*fyne.MenuItem{{Label: "Break here", Checked: listener.Break, Action: func() { local.SetBreak(listener.Name, !listener.Break) }}}
+	debugger, listener, listeners := l.page.server.Debugger, l.listeners[row], l.listeners
+	items := []*fyne.MenuItem{{Label: "Break here", Checked: listener.Break, Action: func() { debugger.SetBreak(listener.Name, !listener.Break) }}}
 	if listener.Rule == nil {
 		return items
 	}
 	return append(items,
-		&fyne.MenuItem{Label: "Run earlier", Disabled: row == 0, Action: func() { local.MovePast(listener, listeners[row-1], true) }},
-		&fyne.MenuItem{Label: "Run later", Disabled: row == len(listeners)-1, Action: func() { local.MovePast(listener, listeners[row+1], false) }},
-		fyne.NewMenuItemSeparator(), fyne.NewMenuItem("Remove", func() { local.Remove(listener.Name) }))
+		&fyne.MenuItem{Label: "Run earlier", Disabled: row == 0, Action: func() { debugger.MovePast(listener, listeners[row-1], true) }},
+		&fyne.MenuItem{Label: "Run later", Disabled: row == len(listeners)-1, Action: func() { debugger.MovePast(listener, listeners[row+1], false) }},
+		fyne.NewMenuItemSeparator(), fyne.NewMenuItem("Remove", func() { debugger.Remove(listener.Name) }))
 }

@@ -97,6 +97,6 @@ func (w *window) optionPages(typed *target.Settings) map[string]fyne.CanvasObjec
 			pair(labelled("Client id", "", entryOf(&client.ID, "registered on the spot")), labelled("Client secret", "", secret)),
 			pair(labelled("Scope", "", entryOf(&client.Scope, "what the server asks for")), labelled("Private key", "PEM, in place of a secret", w.fileOf(&client.KeyFile))),
 			pair(labelled("Client metadata document", "", entryOf(&client.MetadataURL, "https://…")), labelled("Redirect address", "", entryOf(&client.RedirectURL, "http://127.0.0.1:7392/callback"))),
-			checkOf(&client.Machine, "Client credentials: sign in with no browser")),
+			checkOf(&client.Machine, nil, "Client credentials: sign in with no browser")),
 	}
 }

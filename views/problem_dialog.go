@@ -22,9 +22,6 @@ func (w *window) showProblem(alert app.Alert) {
 	}
 	head := widget.Row(widget.Gap, widget.Grow(widget.NewText(alert.Title, widget.Heading)), widget.NewLabel(widget.Badge(kind, widget.Bad)).Rigid())
 
-	titled := func(title string, content fyne.CanvasObject) fyne.CanvasObject {
-		return widget.Column(2, widget.NewLabel(widget.Say(title, widget.Quiet)), content)
-	}
 	body := widget.Column(10, widget.NewText(alert.Detail, widget.Style{}))
 	body.Add(widget.NewText(alert.Reason, widget.Code.In(widget.Bad)))
 	// Advice comes before long evidence, which could push it out of sight.
@@ -98,6 +95,10 @@ func (w *window) remedy(alert app.Alert) action {
 		return action{"Connect again", server.Connect}
 	}
 	return action{}
+}
+
+func titled(title string, content fyne.CanvasObject) fyne.CanvasObject {
+	return widget.Column(2, widget.NewLabel(widget.Say(title, widget.Quiet)), content)
 }
 
 func evidence(section problem.Section) fyne.CanvasObject {

@@ -45,6 +45,7 @@ func Run(ctx context.Context, server *target.Target, capturePath string) error {
 		w.focus(w.bar.line)
 	}
 	w.app.FindImports()
+	w.app.WatchTaps()
 	defer context.AfterFunc(ctx, func() { fyne.Do(w.quit) })()
 	w.native.ShowAndRun()
 	return nil

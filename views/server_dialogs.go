@@ -45,18 +45,18 @@ func (w *window) showForget(server *app.Server) {
 }
 
 // showExport gives a server as another client's configuration.
-func (w *window) showExport(server *app.Server) {
+func (w *window) showExport(server *app.Server, tapped bool) {
 	client, viewer := config.Clients()[0], widget.NewViewer(widget.Code)
 	var text string
 	show := func() {
-		text = server.Export(client)
+		text = server.Export(client, tapped)
 		viewer.SetDocument(document.Plain(text))
 	}
 	show()
 	choice := choiceOf(&client, show, config.Clients()...)
 	w.showPrompt(prompt{
 		title: "Copy as a configuration", subtitle: "Credentials are left out. A variable stands in the place of each.",
-		body: widget.Column(widget.Gap, widget.Row(widget.Gap, widget.AtLeast(200, 0, choice)), widget.Framed(widget.AtLeast(0, 260, viewer.View))),
+		body: widget.Column(widget.Gap, widget.Row(widget.Gap, widget.AtLeast(200, 0, choice), checkOf(&tapped, show, "Behind a tap, to see that client's traffic here")), widget.Framed(widget.AtLeast(0, 260, viewer.View))),
 		decisions: []decision{{"Copy", func() error {
 			widget.Copy(text)
 			return nil

@@ -2,7 +2,6 @@ package views
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 
 	"fyne.io/fyne/v2"
@@ -18,6 +17,7 @@ const (
 	paneResources = "Resources"
 	panePrompts   = "Prompts"
 	paneTimeline  = "Timeline"
+	paneProblems  = "Problems"
 	paneCalls     = "Saved calls"
 	// paneSignIn is a tab only for a server with a URL.
 	paneSignIn = "Authorization"
@@ -26,7 +26,7 @@ const (
 )
 
 // paneNames is in the order of Ctrl+1 and on.
-var paneNames = []string{paneServer, paneTools, paneResources, panePrompts, paneTimeline, paneCalls, paneSignIn}
+var paneNames = []string{paneServer, paneTools, paneResources, panePrompts, paneTimeline, paneProblems, paneCalls, paneSignIn}
 
 // pane is what a tab of a server shows.
 type pane interface {
@@ -70,7 +70,7 @@ func newServerPage(w *window, server *app.Server) *serverPage {
 	p.log = newLogPane(p)
 	p.catalogs = map[string]*app.Catalog{paneTools: server.Tools, paneResources: server.Resources, panePrompts: server.Prompts}
 	p.timeline, p.held, p.body = newTimelinePane(p), newHoldBar(w), widget.Slot()
-	p.panes = map[string]pane{paneServer: newServerPane(p), paneTimeline: p.timeline, paneLog: p.log, paneSignIn: newSignInPane(p)}
+	p.panes = map[string]pane{paneServer: newServerPane(p), paneTimeline: p.timeline, paneLog: p.log, paneSignIn: newSignInPane(p), paneProblems: newProblemsPane(p)}
 	if server.State != app.Recorded {
 		p.panes[paneCalls] = newCallsPane(p)
 	}
@@ -80,7 +80,9 @@ func newServerPage(w *window, server *app.Server) *serverPage {
 	p.tabs = widget.NewTabs(p.chosen, paneNames...)
 	switch {
 	case server.State == app.Recorded:
-		p.tabs.SetNames(paneLog, paneTimeline)
+		if server.Tap != nil {
+			p.tabs.Wanted = paneTimeline
+		}
 	case server.Pane() != "":
 		p.tabs.Wanted = server.Pane()
 	case server.Local != nil:
@@ -106,6 +108,7 @@ func (p *serverPage) chosen() {
 
 func (p *serverPage) refresh() {
 	p.refreshTabs()
+	p.server.Check(p.tabs.Current() == paneProblems)
 	p.refreshNotice()
 	p.held.refresh(p.server)
 	if tab := p.tabs.Current(); tab == paneTimeline || tab == paneLog || tab == paneSignIn {
@@ -119,24 +122,29 @@ func (p *serverPage) refresh() {
 }
 
 func (p *serverPage) refreshTabs() {
-	if p.server.State == app.Recorded {
+	server, names := p.server, paneNames
+	if server.State == app.Recorded {
 		// A server's own capture is best seen as a timeline, unless the user has chosen.
-		if p.tabs.Wanted == "" && p.server.Log.All.State().Traced {
+		if names = []string{paneLog, paneTimeline, paneProblems}; p.tabs.Wanted == "" && server.Log.All.State().Traced {
 			p.tabs.Wanted = paneTimeline
 			p.tabs.Refresh()
 		}
-		return
 	}
-	tabs := make([]widget.Tab, len(paneNames))
-	for i, name := range paneNames {
-		tabs[i].Name = name
-		if catalog := p.catalogs[name]; catalog != nil && len(catalog.Items) > 0 {
-			tabs[i].Note = strconv.Itoa(len(catalog.Items))
-		} else if name == paneCalls && len(p.server.Calls) > 0 {
-			tabs[i].Note = strconv.Itoa(len(p.server.Calls))
+	counts := map[string]int{paneProblems: len(server.Problems.Findings), paneCalls: len(server.Calls)}
+	for name, catalog := range p.catalogs {
+		counts[name] = len(catalog.Items)
+	}
+	var tabs []widget.Tab
+	for _, name := range names {
+		tab := widget.Tab{Name: name}
+		if counts[name] > 0 {
+			tab.Note = strconv.Itoa(counts[name])
+		}
+		if name != paneSignIn || server.SignIn != nil {
+			tabs = append(tabs, tab)
 		}
 	}
-	p.tabs.Set(slices.DeleteFunc(tabs, func(tab widget.Tab) bool { return tab.Name == paneSignIn && p.server.SignIn == nil })...)
+	p.tabs.Set(tabs...)
 }
 
 // showLog goes to a tab that has the event log in view.

@@ -61,6 +61,7 @@ func (s *sideBar) refresh() {
 	var side sideRows
 	s.addServers(&side)
 	adding := len(side.rows) - 1
+	s.addTaps(&side)
 	s.addCalls(&side)
 	s.addFound(&side)
 	s.addCaptures(&side)
@@ -75,9 +76,12 @@ func (s *sideBar) refresh() {
 }
 
 func (s *sideBar) addServer(side *sideRows, server *app.Server) {
-	row := sideRow{sign: stateSign(server.State), text: widget.Say(server.Name, widget.Style{}), server: server}
+	row := sideRow{sign: serverSign(server), text: widget.Say(server.Name, widget.Style{}), server: server}
 	if server.Asleep() {
 		row.text.Style = widget.Quiet
+	}
+	if server.Debugger != nil && len(server.Debugger.Holds) > 0 {
+		row.note = widget.Say("held", widget.Small.In(widget.Caution))
 	}
 	side.add(row, func() { s.w.app.Open(server) })
 }
@@ -93,6 +97,15 @@ func (s *sideBar) addServers(side *sideRows) {
 		side.add(sideRow{sign: stateSign(app.Disconnected), text: widget.Say(target.LocalName, widget.Quiet)}, s.w.app.ShowLocal)
 	}
 	side.add(link("+ Add a server"), s.w.addServer)
+}
+
+func (s *sideBar) addTaps(side *sideRows) {
+	side.heading = "TAPS"
+	for _, server := range s.w.app.Servers {
+		if server.Tap != nil {
+			s.addServer(side, server)
+		}
+	}
 }
 
 func (s *sideBar) addCalls(side *sideRows) {
@@ -126,7 +139,7 @@ func (s *sideBar) addCaptures(side *sideRows) {
 	side.heading = "CAPTURES"
 	open := map[string]bool{}
 	for _, server := range s.w.app.Servers {
-		if open[server.CapturePath()] = true; server.State == app.Recorded {
+		if open[server.CapturePath()] = true; server.State == app.Recorded && server.Tap == nil {
 			s.addServer(side, server)
 		}
 	}
@@ -135,6 +148,13 @@ func (s *sideBar) addCaptures(side *sideRows) {
 			side.add(sideRow{text: widget.Say(past.Name, widget.Quiet), note: widget.Say(past.When, widget.Small)}, func() { s.w.app.OpenCapture(past.Path) })
 		}
 	}
+}
+
+func serverSign(server *app.Server) widget.Span {
+	if server.Tap != nil && !server.Tap.Ended {
+		return stateSign(app.Connected)
+	}
+	return stateSign(server.State)
 }
 
 // stateSign gives each state a shape of its own, and not only a colour.
@@ -172,7 +192,7 @@ func (s *sideBar) menu(index int) []*fyne.MenuItem {
 		return nil
 	}
 	closeIt, forget := fyne.NewMenuItem("Close", func() { w.app.Remove(server) }), fyne.NewMenuItem("Forget…", func() { w.showForget(server) })
-	export := fyne.NewMenuItem("Copy as a configuration…", func() { w.showExport(server) })
+	export := fyne.NewMenuItem("Copy as a configuration…", func() { w.showExport(server, false) })
 	switch {
 	case server.State == app.Recorded:
 		return []*fyne.MenuItem{closeIt}

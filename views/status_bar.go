@@ -22,7 +22,7 @@ type statusBar struct {
 func newStatusBar(w *window) *statusBar {
 	s := &statusBar{w: w, text: widget.NewLabel()}
 	s.questions = widget.NewButton("", widget.Link, w.resumeQuestions)
-	s.held = widget.NewButton("", widget.Link, w.showHeld)
+	s.held = widget.NewButton("", widget.Link, w.onHold(w.showHeld))
 	s.view = widget.On(widget.Chrome, widget.Pad(2, 12, widget.Row(widget.Gap, widget.Grow(s.text), s.held, s.questions)))
 	return s
 }
@@ -32,7 +32,7 @@ func (s *statusBar) refresh() {
 	s.questions.Set(human.Count(waiting, "question")+" waiting: answer", false)
 	widget.SetVisible(s.questions, waiting > 0 && s.w.question == nil)
 
-	holds := len(s.w.holds())
+	holds := len(s.w.app.Holds())
 	s.held.Set(human.Count(holds, "message")+" held: show", false)
 	widget.SetVisible(s.held, holds > 0)
 
@@ -47,10 +47,15 @@ func (s *statusBar) refresh() {
 		name := human.Line(server.Info.Info.Name+" "+server.Info.Info.Version, 120)
 		parts = []string{cmp.Or(name, server.Name), string(server.Info.Revision), server.Target.TransportName(server.Info)}
 	}
+	if tap := server.Tap; tap != nil && tap.Ended {
+		parts[1] = "the tap has ended"
+	} else if tap != nil {
+		parts[1] = "tapped on " + cmp.Or(tap.URL, "stdio")
+	}
 	if server.Local != nil && server.Local.Endpoint != nil {
 		parts = append(parts, "open at "+server.Local.Endpoint.URL)
 	}
-	spans := []widget.Span{stateSign(server.State), widget.Say(strings.Join(append(parts, human.Count(server.Store.Len(), "record")), " · "), quiet)}
+	spans := []widget.Span{serverSign(server), widget.Say(strings.Join(append(parts, human.Count(server.Store.Len(), "record")), " · "), quiet)}
 	if err := server.Log.Err(); err != nil {
 		spans = append(spans, widget.Say(fmt.Sprint("· The capture is missing records: ", err), quiet.In(widget.Bad)))
 	}

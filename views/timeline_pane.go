@@ -46,7 +46,7 @@ func newTimelinePane(page *serverPage) *timelinePane {
 	t.listeners = newListenersPanel(page, t.editor)
 
 	t.tourButton = widget.NewButton("", widget.Primary, nil)
-	dismiss := widget.NewButton("No, thanks", widget.Link, func() { page.server.Local.EndTour() })
+	dismiss := widget.NewButton("No, thanks", widget.Link, func() { page.server.Debugger.EndTour() })
 	t.tour = widget.On(widget.Selected, widget.Pad(6, 11, widget.Row(12, t.tourButton, widget.Grow(t.tourText), dismiss)))
 	waterfall := widget.Column(0, t.tour, widget.Pad(5, 11, t.bar), widget.Grow(t.list))
 	stacked := widget.Divide{Name: "timeline", Default: 0.58, Stacked: true, Least: [2]float32{150, 150}}
@@ -63,7 +63,7 @@ func (t *timelinePane) run()                      { t.editor.applyAndSend() }
 
 func (t *timelinePane) refresh() {
 	changed := t.model.Update()
-	if t.page.server.Local == nil && !t.model.State.Traced {
+	if t.page.server.Debugger == nil && !t.model.State.Traced {
 		t.page.w.replace(t.view, t.plain)
 	} else {
 		t.page.w.replace(t.view, t.full)

@@ -39,11 +39,11 @@ func TestEditorTriesAnExpressionAsItIsTyped(t *testing.T) {
 	u.write(` "add"`)
 	u.sees("When is false, so it is skipped.")
 	u.press("Apply")
-	mcptest.Contains(t, string(mcptest.Must(os.ReadFile(u.app.Current.Local.File.Path))), `"name": "listener-1"`)
+	mcptest.Contains(t, string(mcptest.Must(os.ReadFile(u.app.Current.Debugger.File.Path))), `"name": "listener-1"`)
 }
 
 func TestBrokenListenersFileIsNamedAndTheLastGoodSetStays(t *testing.T) {
 	u := onLocalServer(t)
-	mcptest.WriteFile(t, u.app.Current.Local.File.Path, `{"listeners":[{"name":"a","on":"reqest"}]}`)
+	mcptest.WriteFile(t, u.app.Current.Debugger.File.Path, `{"listeners":[{"name":"a","on":"reqest"}]}`)
 	u.sees("reqest", "shout")
 }

@@ -23,6 +23,8 @@ type window struct {
 
 	files    fileChooser
 	choosing bool
+	// collector is the address that spans were last sent to.
+	collector string
 	// shown is set once the window has the size that it was left with.
 	shown bool
 
@@ -38,7 +40,7 @@ type window struct {
 }
 
 func newWindow(toolkit fyne.App, home app.Home, post func(func()), files fileChooser) *window {
-	w := &window{app: app.New(home, post), toolkit: toolkit, post: post, files: files, main: widget.Slot(), pages: map[*app.Server]*serverPage{}}
+	w := &window{app: app.New(home, post), toolkit: toolkit, post: post, files: files, collector: "http://localhost:4318", main: widget.Slot(), pages: map[*app.Server]*serverPage{}}
 	w.applyAppearance()
 	w.native = toolkit.NewWindow(about.Name)
 	w.bar = newConnectionBar(w)

@@ -92,3 +92,11 @@ func TestFaultsExplainThemselves(t *testing.T) {
 		seen[failure.Sentence()], seen[failure.Hint] = true, true
 	}
 }
+
+func TestProblemsLeadToTheLog(t *testing.T) {
+	u := connected(t, mcptest.Behaviour{Stdout: []byte("Server ready!\n")})
+	u.ctrl(fyne.Key6)
+	u.sees("How to mend it", "Server ready!", "in what it offers")
+	u.press("Show in log")
+	u.sees("Stdout is for JSON-RPC")
+}

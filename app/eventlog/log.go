@@ -11,7 +11,7 @@ import (
 )
 
 // pollInterval is how often a capture that another process writes is looked at.
-const pollInterval = 250 * time.Millisecond
+const pollInterval = 100 * time.Millisecond
 
 // Log follows a capture and keeps its rows. All the reading is done by Follow,
 // so that no other method waits for the disk.

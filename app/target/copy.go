@@ -1,6 +1,7 @@
 package target
 
 import (
+	"slices"
 	"strings"
 
 	"mcploupe/core/capture"
@@ -96,4 +97,13 @@ func Curl(head capture.HTTP, body []byte) string {
 		words = append(words, "--data-raw", string(body))
 	}
 	return human.CommandLine(append(words, "--url", head.URL)...)
+}
+
+// BehindTap returns the target that starts program as a tap on stdio before t.
+func (t Target) BehindTap(program string) Target {
+	tap := Default()
+	tap.Command, tap.Env, tap.Origin = program, slices.Clone(t.Env), t.Origin
+	t.Env, t.Roots = nil, nil // the server inherits the one, and the client has the other
+	tap.Args = append([]string{"tap"}, t.words()...)
+	return tap
 }

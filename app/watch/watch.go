@@ -83,7 +83,7 @@ func (w *Watcher) Run(ctx context.Context, changed func(name string)) {
 		select {
 		case <-ctx.Done():
 			return
-		case <-w.events.Errors: // events were lost, and the next change is seen again
+		case <-w.events.Errors: //nolint:errcheck // events were lost, and the next change is seen again
 		case event := <-w.events.Events:
 			if w.isCode(event) {
 				written[event.Name], rested = true, time.After(quiet)

@@ -45,7 +45,7 @@ func (l *Link) Serve(ctx context.Context, debugger dispatch.Debugger) {
 	var holds sync.WaitGroup
 	defer holds.Wait()
 	defer end()
-	context.AfterFunc(ctx, func() { _ = l.conn.Close() })
+	context.AfterFunc(ctx, l.Close)
 
 	var withdrawals sync.Map
 	l.receive(func(received note) {
@@ -64,6 +64,9 @@ func (l *Link) Serve(ctx context.Context, debugger dispatch.Debugger) {
 		})
 	})
 }
+
+// Close ends a link that is not being served.
+func (l *Link) Close() { _ = l.conn.Close() }
 
 // SetBreak holds every message that reaches one of the tap's listeners.
 func (l *Link) SetBreak(listener string, on bool) { l.send(note{Break: &breakpoint{listener, on}}) }

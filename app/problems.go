@@ -1,0 +1,87 @@
+package app
+
+import (
+	"slices"
+	"time"
+
+	"mcploupe/internal/human"
+)
+
+const (
+	// checkPause keeps checking out of the way of the traffic that it checks.
+	checkPause = time.Second
+	// maxUnwatched is how many new records are checked while nobody looks at the findings.
+	maxUnwatched = 5000
+)
+
+// Problems is what is wrong with a server, going by its traffic so far.
+type Problems struct {
+	Findings []check.Finding
+	// Probing says that the server is being asked for all that it offers, and Probed that this connection has been.
+	Probing, Probed bool
+
+	checker check.Checker
+	busy    bool
+	read    int64
+	probed  *link
+}
+
+// Check brings the findings up to date. Watched says that they are in view, and has a new connection probed.
+func (s *Server) Check(watched bool) {
+	p, count := &s.Problems, s.Store.Len()
+	p.Probed = s.link != nil && p.probed == s.link
+	probe := watched && s.State == Connected && !p.Probed
+	if p.busy || !probe && (count == p.read || !watched && count-p.read > maxUnwatched) {
+		return
+	}
+	p.busy, p.Probing, p.read = true, probe, count
+	ctx, pause, current := s.app.ctx, checkPause, s.link
+	if watched {
+		pause = 0
+	}
+	if probe {
+		p.probed = current
+	}
+	Background(s.app, func() []check.Finding {
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+		}
+		if probe {
+			p.checker.Read(ctx, s.Store)
+			p.checker.Probe(current.ctx, current.client)
+		}
+		p.checker.Read(ctx, s.Store)
+		findings := slices.Clone(p.checker.Findings())
+		for i := range findings {
+			for _, text := range []*string{&findings[i].Subject, &findings[i].Message, &findings[i].Evidence} {
+				*text = s.Secrets.Text(*text)
+			}
+		}
+		return findings
+	}, func(findings []check.Finding) { p.Findings, p.busy, p.Probing = findings, false, false })
+}
+
+// CheckAgain has the server probed once more.
+func (s *Server) CheckAgain() {
+	s.Problems.probed = nil
+	s.whenConnected(s.app.changed)
+}
+
+// Summary says how the check stands.
+func (p *Problems) Summary() string {
+	errs := 0
+	for _, finding := range p.Findings {
+		if finding.Severity == check.Error {
+			errs++
+		}
+	}
+	found := human.Count(errs, "error") + ", " + human.Count(len(p.Findings)-errs, "warning")
+	switch {
+	case p.Probing:
+		return "Asking the server for all that it offers. No tool is called."
+	case p.Probed:
+		return found + ", in what it offers and in the traffic so far."
+	}
+	return found + ", in the traffic."
+}

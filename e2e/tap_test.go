@@ -1,0 +1,50 @@
+//go:build linux
+
+package e2e
+
+import (
+	"path/filepath"
+	"syscall"
+	"testing"
+
+	"mcploupe/core/client"
+	"mcploupe/core/schema"
+	"mcploupe/core/transport"
+	"mcploupe/internal/mcptest"
+)
+
+func TestKillingTheWindowReleasesAHeldMessage(t *testing.T) {
+	listeners := mcptest.WriteFile(t, filepath.Join(t.TempDir(), "listeners.json"), `{"listeners":[{"name":"look","on":"request","when":".params.name == \"echo\"","break":true}]}`)
+	d, commands := launch(t), build(t, "cmd/mcploupe-cli")
+	way := transport.Stdio{Command: commands, Args: []string{"tap", "--listeners", listeners, "--", commands, "serve"}, Env: d.env}
+	tapped := mcptest.Must(client.New(schema.Implementation{Name: "test"}, way))
+	defer tapped.Close()
+	if err := tapped.Connect(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+
+	// Calls pass until the window has found the tap.
+	answered := make(chan string, 1)
+	call := func() {
+		result, err := tapped.CallTool(t.Context(), "echo", []byte(`{"message":"still here"}`))
+		if err != nil {
+			answered <- err.Error()
+		} else {
+			answered <- string(result.Raw)
+		}
+	}
+	go call()
+	d.until(`"kind":"hold"`, func() {
+		if len(answered) > 0 {
+			<-answered
+			go call()
+		}
+	})
+	if len(answered) > 0 {
+		t.Fatal("the held call was answered:", <-answered)
+	}
+	if err := syscall.Kill(d.app.PID(), syscall.SIGKILL); err != nil {
+		t.Fatal(err)
+	}
+	mcptest.Contains(t, <-answered, `"text":"still here"`)
+}
