@@ -1,0 +1,136 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/yosida95/uritemplate/v3"
+
+	"mcploupe/core/client"
+	"mcploupe/core/schema"
+	"mcploupe/internal/wire"
+)
+
+// DefaultPatience is how long Probe waits for one reply, unless told otherwise.
+const DefaultPatience = 10 * time.Second
+
+const (
+	noSuchMethod = "mcploupe/no-such-method"
+	// noSuchResource is what Probe subscribes to, since unsubscribing from a real one could end the user's subscription.
+	noSuchResource = "mcploupe://check/no-such-resource"
+)
+
+// prober makes the requests of one Probe.
+type prober struct {
+	checker  *Checker
+	server   *client.Client
+	patience time.Duration
+	limit    client.CallOption
+}
+
+// Probe asks a connected server for all that it offers, so that the next Read of
+// its capture can judge the answers. It calls no tool and sets no log level.
+func (c *Checker) Probe(ctx context.Context, server *client.Client) {
+	if c.failedProbes == nil {
+		c.failedProbes = map[int64]bool{}
+	}
+	patience := cmp.Or(c.Patience, DefaultPatience)
+	p, about := prober{c, server, patience, client.Timeout(patience)}, server.Server()
+	if !about.Revision.Stateless() {
+		p.send(ctx, schema.MethodPing)
+	}
+	if about.Capabilities.Tools != nil {
+		_, err := server.ListTools(ctx, p.limit)
+		p.note(err)
+	}
+	var completable []client.Completing
+	if about.Capabilities.Prompts != nil {
+		completable = p.prompts(ctx)
+	}
+	if about.Capabilities.Resources != nil {
+		completable = append(completable, p.resources(ctx)...)
+	}
+	if about.Capabilities.Completions != nil && len(completable) > 0 {
+		_, err := server.Complete(ctx, completable[0], p.limit)
+		p.note(err)
+	}
+	if offered := about.Capabilities.Resources; offered != nil && offered.Subscribe {
+		p.within(ctx, server.Subscribe)
+		if ctx.Err() == nil {
+			p.within(ctx, server.Unsubscribe)
+		}
+	}
+	// Last, since some servers die of it.
+	p.send(ctx, noSuchMethod)
+}
+
+func (p prober) send(ctx context.Context, method string) {
+	_, err := p.server.Send(ctx, method, nil, p.limit)
+	p.note(err)
+}
+
+func (p prober) within(ctx context.Context, ask func(ctx context.Context, uri string) error) {
+	ctx, cancel := context.WithTimeout(ctx, p.patience)
+	defer cancel()
+	p.note(ask(ctx, noSuchResource))
+}
+
+// prompts gets the first prompt that needs no argument, and returns the arguments of all.
+func (p prober) prompts(ctx context.Context) (completable []client.Completing) {
+	list, err := p.server.ListPrompts(ctx, p.limit)
+	p.note(err)
+	got := false
+	for _, entry := range list.Entries {
+		if entry.Fault != "" {
+			continue
+		}
+		for _, argument := range entry.Value.Arguments {
+			completable = append(completable, client.Completing{Prompt: entry.Key, Argument: argument.Name})
+		}
+		if !got && !slices.ContainsFunc(entry.Value.Arguments, func(argument schema.PromptArgument) bool { return argument.Required }) {
+			_, err := p.server.GetPrompt(ctx, entry.Key, nil, p.limit)
+			p.note(err)
+			got = true
+		}
+	}
+	return completable
+}
+
+// resources reads the first resource, and returns the variables of the templates.
+func (p prober) resources(ctx context.Context) (completable []client.Completing) {
+	list, err := p.server.ListResources(ctx, p.limit)
+	p.note(err)
+	for _, entry := range list.Entries {
+		// The protocol lets a server leave a web address for the client to fetch.
+		if entry.Fault == "" && !strings.HasPrefix(entry.Key, "https://") {
+			_, err := p.server.ReadResource(ctx, entry.Key, p.limit)
+			p.note(err)
+			break
+		}
+	}
+	templates, err := p.server.ListResourceTemplates(ctx, p.limit)
+	p.note(err)
+	for _, entry := range templates.Entries {
+		if template, err := uritemplate.New(entry.Key); err == nil && len(template.Varnames()) > 0 {
+			completable = append(completable, client.Completing{Template: entry.Key, Argument: template.Varnames()[0]})
+		}
+	}
+	return completable
+}
+
+// note tells Read that a request which failed was ours, and so a sound one.
+func (p prober) note(err error) {
+	failure, ok := errors.AsType[*client.Error](err)
+	if !ok || len(failure.Records) == 0 || failure.Kind == client.ErrCancelled {
+		return
+	}
+	_, tooLarge := errors.AsType[*wire.LimitError](err)
+	status, _ := errors.AsType[*wire.StatusError](err)
+	turnedAway := status != nil && (status.SessionExpired() || status.Status == http.StatusTooManyRequests)
+	p.checker.failedProbes[failure.Records[0]] = failure.Kind == client.ErrTimeout || failure.Kind == client.ErrRequest && !tooLarge && !turnedAway
+}
