@@ -1,0 +1,132 @@
+package change
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"mcploupe/core/capture"
+	"mcploupe/core/schema"
+	"mcploupe/internal/exchange"
+	"mcploupe/internal/rawjson"
+)
+
+// list is how the entries of one kind are listed.
+type list struct {
+	kind                Kind
+	method, member, key string
+}
+
+var lists = []list{
+	{Tool, schema.MethodListTools, "tools", "name"},
+	{Resource, schema.MethodListResources, "resources", "uri"},
+	{Template, schema.MethodListTemplates, "resourceTemplates", "uriTemplate"},
+	{Prompt, schema.MethodListPrompts, "prompts", "name"},
+}
+
+// housekeeping is what clients ask by themselves, or in one era only.
+var housekeeping = []string{schema.MethodPing, schema.MethodSetLogLevel, schema.MethodListen, schema.MethodSubscribe, schema.MethodUnsubscribe, schema.MethodListTasks}
+
+// call is a request, and the exchange that has its answer: the same one, unless it ran as a task.
+type call struct {
+	key             exchange.Key
+	asked, answered *exchange.Exchange
+	isList          bool
+}
+
+type page struct{ method, cursor string }
+
+// recording is what there is to compare in a capture.
+type recording struct {
+	*exchange.Capture
+	stateless    bool
+	capabilities rawjson.Value
+	// listings has the pages of the last whole listing by method, and unfinished those before a page.
+	listings   map[string][]exchange.Place
+	unfinished map[page][]exchange.Place
+	calls      []call
+	tasks      map[string]call
+}
+
+func readRecording(ctx context.Context, store *capture.Store) (*recording, error) {
+	read, err := exchange.Read(ctx, store)
+	if err != nil {
+		return nil, err
+	}
+	r := &recording{Capture: read, listings: map[string][]exchange.Place{}, unfinished: map[page][]exchange.Place{}, tasks: map[string]call{}}
+	for _, e := range read.Exchanges {
+		gaveUp := e.Outcome == capture.OutcomeTimeout || e.Outcome == capture.OutcomeFailed
+		if !e.Asked() || !e.Answered() && !gaveUp || slices.Contains(housekeeping, e.Method) {
+			continue
+		}
+		request, reply, err := read.Messages(e)
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return nil, err
+		}
+		r.add(e, rawjson.Members(request.Params), rawjson.Members(reply.Result))
+	}
+	return r, nil
+}
+
+func (r *recording) add(e *exchange.Exchange, params, result rawjson.Object) {
+	if result != nil {
+		r.stateless = rawjson.Get(params.Get("_meta"), schema.MetaRevision) != nil
+	}
+	this := call{key: exchange.KeyOf(e.Method, params.With("task", nil).Raw()), asked: e, answered: e}
+	switch {
+	case e.Method == schema.MethodInitialize || e.Method == schema.MethodDiscover:
+		if result.Has("capabilities") {
+			r.capabilities = result.Get("capabilities")
+		}
+	case slices.ContainsFunc(lists, func(list list) bool { return list.method == e.Method }):
+		if r.addPage(e, params.Text("cursor"), result); params.Text("cursor") == "" {
+			this.isList = true
+			r.calls = append(r.calls, this)
+		}
+	case strings.HasPrefix(e.Method, "tasks/"):
+		id := params.Text("taskId")
+		if task, ok := r.tasks[id]; ok && (e.Method == schema.MethodTaskResult || result.Has("result") || result.Has("error")) {
+			task.answered = e
+			r.calls = append(r.calls, task)
+			delete(r.tasks, id)
+		}
+	case result.Text("resultType") == "input_required": // a later round has the answer
+	case result.Text("resultType") == "task":
+		r.tasks[result.Text("taskId")] = this
+	case params.Has("task") && result.Has("task"):
+		r.tasks[rawjson.Text(rawjson.Get(result.Get("task"), "taskId"))] = this
+	default:
+		r.calls = append(r.calls, this)
+	}
+}
+
+func (r *recording) addPage(e *exchange.Exchange, cursor string, result rawjson.Object) {
+	earlier := r.unfinished[page{e.Method, cursor}]
+	if result == nil || cursor != "" && earlier == nil {
+		return
+	}
+	delete(r.unfinished, page{e.Method, cursor})
+	if pages, next := append(earlier, e.Reply), result.Text("nextCursor"); next != "" {
+		r.unfinished[page{e.Method, next}] = pages
+	} else {
+		r.listings[e.Method] = pages
+	}
+}
+
+func (r *recording) entries(list list, acrossEras bool) (entries []Entry, err error) {
+	for _, at := range r.listings[list.method] {
+		reply, err := r.Message(at)
+		if err != nil {
+			return nil, err
+		}
+		for _, raw := range rawjson.Elements(rawjson.Get(reply.Result, list.member)) {
+			entry := rawjson.Members(raw)
+			if acrossEras && entry.Has("execution") { // only 2025-11-25 has it
+				raw = entry.With("execution", nil).Raw()
+			}
+			entries = append(entries, Entry{list.kind, entry.Text(list.key), raw})
+		}
+	}
+	return entries, nil
+}

@@ -1,0 +1,97 @@
+// Package exchange reads a capture as requests with their replies. It holds
+// only where each is, and reads bodies when they are asked for.
+package exchange
+
+import (
+	"fmt"
+	"time"
+
+	"mcploupe/core/capture"
+	"mcploupe/core/jsonrpc"
+)
+
+// Place is where a message is: a record, and an index within its batch. The zero Place is nowhere.
+type Place struct {
+	Position int64
+	Index    int
+}
+
+// Exchange is a request with what came of it, a notification, or an HTTP request that carried neither.
+type Exchange struct {
+	// Kind is zero, and Method empty, where there is only HTTP.
+	Kind   jsonrpc.Kind
+	Method string
+	ID     jsonrpc.ID
+	Dir    capture.Direction
+
+	Connection, Session string
+	// Address is the URL or the command line of the connection, if the capture has it.
+	Address    string
+	Start, End time.Time
+
+	Request, Reply Place
+	// During has the progress and the log messages that came before the reply.
+	During []Place
+	// Steps are the positions of its events, listeners and handler.
+	Steps []int64
+	Trip  Trip
+
+	// Outcome and Error say why it was given up, if it was.
+	Outcome capture.Outcome
+	Error   string
+}
+
+// Trip has the positions of the records of one HTTP request, or 0 for each that is missing.
+type Trip struct{ Request, RequestBody, Response, ResponseBody int64 }
+
+// Asked reports whether this is a request of the client.
+func (e *Exchange) Asked() bool { return e.Kind == jsonrpc.Request && e.Dir == capture.ToServer }
+
+// Answered reports whether there is a reply.
+func (e *Exchange) Answered() bool { return e.Reply != Place{} }
+
+// Capture is the exchanges of a store, in the order in which they began.
+type Capture struct {
+	Exchanges []*Exchange
+	store     *capture.Store
+}
+
+// Record reads a record. At position 0 it is empty.
+func (c *Capture) Record(position int64) (capture.Record, error) {
+	if position == 0 {
+		return capture.Record{}, nil
+	}
+	return c.store.Record(position)
+}
+
+// Message reads a message. At the zero Place it is empty.
+func (c *Capture) Message(at Place) (jsonrpc.Message, error) {
+	record, err := c.Record(at.Position)
+	if err != nil || at.Position == 0 {
+		return jsonrpc.Message{}, err
+	}
+	messages := messagesOf(record)
+	if at.Index >= len(messages) {
+		return jsonrpc.Message{}, fmt.Errorf("record %d of %s has changed since it was read", at.Position, c.store.Path())
+	}
+	return messages[at.Index], nil
+}
+
+// Messages reads the request of an exchange, and its reply.
+func (c *Capture) Messages(e *Exchange) (request, reply jsonrpc.Message, err error) {
+	if request, err = c.Message(e.Request); err == nil {
+		reply, err = c.Message(e.Reply)
+	}
+	return request, reply, err
+}
+
+// messagesOf gives the envelope alone, as malformed, of a message that was past a limit.
+func messagesOf(record capture.Record) []jsonrpc.Message {
+	messages, _, err := jsonrpc.Parse(record.Raw)
+	if err != nil {
+		start := jsonrpc.Peek(record.Raw)
+		start.Raw, start.Malformed = record.Raw, "it was not recorded whole"
+		return []jsonrpc.Message{start}
+	}
+	return messages
+}

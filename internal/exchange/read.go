@@ -1,0 +1,175 @@
+package exchange
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"slices"
+
+	"mcploupe/core/capture"
+	"mcploupe/core/jsonrpc"
+	"mcploupe/core/schema"
+)
+
+type requestKey struct {
+	connection string
+	dir        capture.Direction
+	id         jsonrpc.ID
+}
+
+type reader struct {
+	Capture
+	bySeq map[int64]*Exchange
+	open  map[requestKey]*Exchange
+	// calls has the client's requests on each connection that may still be running, oldest first.
+	calls map[string][]*Exchange
+	// trips has the exchange that takes the next HTTP records with each seq.
+	trips     map[int64]*Exchange
+	addresses map[string]string
+}
+
+// Read finds the exchanges in the records that the store has now.
+func Read(ctx context.Context, store *capture.Store) (*Capture, error) {
+	r := reader{
+		Capture: Capture{store: store}, bySeq: map[int64]*Exchange{}, open: map[requestKey]*Exchange{},
+		calls: map[string][]*Exchange{}, trips: map[int64]*Exchange{}, addresses: map[string]string{},
+	}
+	for i := range store.Len() {
+		record, err := store.Record(i + 1)
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return nil, err
+		}
+		r.add(record, i+1)
+	}
+	slices.SortStableFunc(r.Exchanges, func(a, b *Exchange) int {
+		return cmp.Compare(cmp.Or(a.Request.Position, a.Trip.Request), cmp.Or(b.Request.Position, b.Trip.Request))
+	})
+	return &Capture{r.Exchanges, store}, nil
+}
+
+func (r *reader) add(record capture.Record, position int64) {
+	owner := r.bySeq[record.Exchange]
+	switch record.Kind {
+	case capture.KindConnect:
+		r.addresses[record.Connection] = string(record.Raw)
+	case capture.KindMessage:
+		for index, message := range messagesOf(record) {
+			r.addMessage(record, message, Place{position, index})
+		}
+	case capture.KindHTTPRequest:
+		r.addTrip(record, position)
+	case capture.KindHTTPResponse, capture.KindHTTPBody:
+		r.addToTrip(record, position)
+	case capture.KindEvent, capture.KindListener, capture.KindHandler:
+		if owner != nil {
+			owner.Steps = append(owner.Steps, position)
+			owner.reach(record)
+		}
+	case capture.KindAbandoned:
+		if owner != nil && !owner.Answered() {
+			owner.Outcome, owner.Error = record.Outcome, record.Error
+			owner.reach(record)
+		}
+	}
+}
+
+func (e *Exchange) reach(record capture.Record) {
+	if record.Time.After(e.End) {
+		e.End = record.Time
+	}
+}
+
+func (r *reader) begin(record capture.Record) *Exchange {
+	e := &Exchange{
+		Dir: cmp.Or(record.Dir, capture.ToServer), Connection: record.Connection, Session: record.Session,
+		Address: r.addresses[record.Connection], Start: record.Time, End: record.Time,
+	}
+	r.Exchanges = append(r.Exchanges, e)
+	return e
+}
+
+func (r *reader) addMessage(record capture.Record, message jsonrpc.Message, at Place) {
+	owner := r.bySeq[record.Exchange]
+	switch {
+	case message.Kind == jsonrpc.Response:
+		// The id comes first, since all the messages of a batch share one record.
+		key := requestKey{record.Connection, record.Dir.Reverse(), message.ID.Key()}
+		if owner = cmp.Or(r.open[key], owner); owner != nil && owner.Kind == jsonrpc.Request && !owner.Answered() {
+			owner.Reply, owner.Session = at, cmp.Or(owner.Session, record.Session)
+			owner.reach(record)
+		}
+		delete(r.open, key)
+		return
+	case message.Method == "":
+		return
+	case message.Method == schema.NotifyProgress && owner != nil && owner.Request.Position != at.Position:
+		if !owner.Answered() {
+			owner.During = append(owner.During, at)
+		}
+		return
+	case message.Method == schema.NotifyLog && record.Dir == capture.ToClient:
+		// A log message names no request, so it goes to the newest.
+		if running := r.running(record.Connection); len(running) > 0 {
+			newest := running[len(running)-1]
+			newest.During = append(newest.During, at)
+		}
+	}
+	e := r.begin(record)
+	e.Kind, e.Method, e.ID, e.Request = message.Kind, message.Method, message.ID, at
+	if at.Index == 0 {
+		r.bySeq[record.Seq] = e
+	}
+	if e.Kind == jsonrpc.Request {
+		r.open[requestKey{e.Connection, e.Dir, e.ID.Key()}] = e
+	}
+	if e.Asked() && e.Method != schema.MethodListen {
+		r.calls[e.Connection] = append(r.running(e.Connection), e)
+	}
+}
+
+// running returns the calls of a connection up to the newest that is still awaited.
+func (r *reader) running(connection string) []*Exchange {
+	calls := r.calls[connection]
+	for len(calls) > 0 && (calls[len(calls)-1].Answered() || calls[len(calls)-1].Outcome != "") {
+		calls = calls[:len(calls)-1]
+	}
+	r.calls[connection] = calls
+	return calls
+}
+
+// addTrip gives a client's message the HTTP request that carried it. Any other stands alone.
+func (r *reader) addTrip(record capture.Record, position int64) {
+	e := r.bySeq[record.Exchange]
+	switch {
+	case e == nil || e.Dir != capture.ToServer:
+		e = r.begin(record)
+	case e.Trip.Request == 0:
+	case !e.Answered() && e.Outcome == "" && r.refused(e.Trip):
+		// It is sent again, as after a sign-in.
+		first := r.begin(record)
+		first.Trip, first.Start, first.End = e.Trip, e.Start, e.End
+	default:
+		e = r.begin(record)
+	}
+	e.Trip, r.trips[record.Exchange] = Trip{Request: position}, e
+}
+
+func (r *reader) refused(trip Trip) bool {
+	response, _ := r.Record(trip.Response) // it was read a moment ago
+	return response.HTTP != nil && response.HTTP.Status >= http.StatusMultipleChoices
+}
+
+func (r *reader) addToTrip(record capture.Record, position int64) {
+	e := r.trips[record.Exchange]
+	switch {
+	case e == nil:
+		return
+	case record.Kind == capture.KindHTTPResponse:
+		e.Trip.Response = position
+	case record.Dir == capture.ToServer:
+		e.Trip.RequestBody = position
+	default:
+		e.Trip.ResponseBody = position
+	}
+	e.reach(record)
+}
