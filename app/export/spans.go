@@ -1,0 +1,183 @@
+package export
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"net/url"
+	"os"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"go.opentelemetry.io/collector/pdata/pcommon"
+	"go.opentelemetry.io/collector/pdata/ptrace"
+
+	"mcploupe/core/capture"
+	"mcploupe/core/schema"
+	"mcploupe/internal/about"
+	"mcploupe/internal/human"
+	"mcploupe/internal/rawjson"
+	"mcploupe/internal/secret"
+)
+
+// maxText bounds a name or an attribute.
+const maxText = 2000
+
+var traceparent = regexp.MustCompile(`^[0-9a-f]{2}-([0-9a-f]{32})-([0-9a-f]{16})-[0-9a-f]{2}`)
+
+// tracer makes spans as OpenTelemetry's semantic conventions for MCP describe them.
+type tracer struct {
+	*source
+	spans ptrace.SpanSlice
+	// revisions has what the handshake of each connection agreed on.
+	revisions map[string]string
+}
+
+// traces hands over the spans of a capture whenever there are at least that many, and the rest at the end.
+func traces(ctx context.Context, store *capture.Store, secrets secret.Set, batch int, use func(ptrace.Traces) error) error {
+	s, err := open(ctx, store, secrets)
+	if err != nil {
+		return err
+	}
+	t := tracer{s, ptrace.NewSpanSlice(), map[string]string{}}
+	flush := func() error {
+		all := ptrace.NewTraces()
+		resource := all.ResourceSpans().AppendEmpty()
+		resource.Resource().Attributes().PutStr("service.name", cmp.Or(os.Getenv("OTEL_SERVICE_NAME"), "mcploupe"))
+		scope := resource.ScopeSpans().AppendEmpty()
+		scope.Scope().SetName("mcploupe")
+		scope.Scope().SetVersion(about.Version)
+		t.spans.MoveAndAppendTo(scope.Spans())
+		return use(all)
+	}
+	err = s.each(ctx, func(w whole) error {
+		if w.Method == "" {
+			return nil
+		}
+		if t.spans.Len() >= batch {
+			if err := flush(); err != nil {
+				return err
+			}
+		}
+		return t.addSteps(t.addExchange(w), w.Steps)
+	})
+	if err != nil {
+		return err
+	}
+	return flush()
+}
+
+func (t *tracer) short(text string) string { return human.Cut(t.text(text), maxText) }
+
+// put sets an attribute, unless the value is empty.
+func (t *tracer) put(span ptrace.Span, key, value string) {
+	if value != "" {
+		span.Attributes().PutStr(key, t.short(value))
+	}
+}
+
+func (t *tracer) fail(span ptrace.Span, class, text string) {
+	t.put(span, "error.type", class)
+	span.Status().SetCode(ptrace.StatusCodeError)
+	span.Status().SetMessage(t.short(text))
+}
+
+// add derives the ids from the seed, so that a capture gives the same ones each time.
+func (t *tracer) add(name, seed string, start, end time.Time) ptrace.Span {
+	span, sum := t.spans.AppendEmpty(), sha256.Sum256([]byte(seed))
+	span.SetTraceID(pcommon.TraceID(sum[:16]))
+	span.SetSpanID(pcommon.SpanID(sum[16:24]))
+	span.SetName(t.short(strings.TrimSpace(name)))
+	span.SetStartTimestamp(pcommon.NewTimestampFromTime(start))
+	span.SetEndTimestamp(pcommon.NewTimestampFromTime(end))
+	return span
+}
+
+func (t *tracer) addExchange(w whole) ptrace.Span {
+	span := t.add(w.Method+" "+w.subject(), fmt.Sprint(w.Connection, w.Request, w.Start.UnixNano()), w.Start, w.End)
+	span.SetKind(ptrace.SpanKindClient)
+	params := rawjson.Members(w.request.Params)
+	meta := rawjson.Members(params.Get("_meta"))
+	joinTrace(span, meta)
+	if w.Method == schema.MethodInitialize {
+		t.revisions[w.Connection] = rawjson.Text(rawjson.Get(w.reply.Result, "protocolVersion"))
+	}
+	t.put(span, "mcp.method.name", w.Method)
+	t.put(span, "mcp.protocol.version", cmp.Or(meta.Text(schema.MetaRevision), t.revisions[w.Connection]))
+	t.put(span, "mcp.session.id", w.Session)
+	t.put(span, "jsonrpc.request.id", rawjson.Plain([]byte(w.ID)))
+	switch w.Method {
+	case schema.MethodCallTool:
+		t.put(span, "gen_ai.operation.name", "execute_tool")
+		t.put(span, "gen_ai.tool.name", w.subject())
+	case schema.MethodGetPrompt:
+		t.put(span, "gen_ai.prompt.name", w.subject())
+	case schema.MethodReadResource, schema.MethodSubscribe, schema.MethodUnsubscribe, schema.NotifyResourceUpdated:
+		t.put(span, "mcp.resource.uri", t.address(params.Text("uri")))
+	}
+	t.putNetwork(span, t.url(w))
+	if class, text := w.failure(); class != "" {
+		if t.fail(span, class, text); w.reply.Error != nil {
+			t.put(span, "rpc.status_code", class)
+		}
+	}
+	return span
+}
+
+// joinTrace makes the span a child of the one that the message names, if it names one.
+func joinTrace(span ptrace.Span, meta rawjson.Object) {
+	parts := traceparent.FindStringSubmatch(meta.Text("traceparent"))
+	if parts == nil {
+		return
+	}
+	ids, _ := hex.DecodeString(parts[1] + parts[2]) // the pattern lets only hex through
+	if trace, parent := pcommon.TraceID(ids[:16]), pcommon.SpanID(ids[16:]); !trace.IsEmpty() && !parent.IsEmpty() {
+		span.SetTraceID(trace)
+		span.SetParentSpanID(parent)
+	}
+}
+
+func (t *tracer) putNetwork(span ptrace.Span, address *url.URL) {
+	if address == nil {
+		t.put(span, "network.transport", "pipe")
+		return
+	}
+	t.put(span, "network.transport", "tcp")
+	t.put(span, "network.protocol.name", "http")
+	t.put(span, "server.address", address.Hostname())
+	port, _ := strconv.ParseInt(cmp.Or(address.Port(), map[string]string{"http": "80", "https": "443"}[address.Scheme]), 10, 64) // a URL's port is digits
+	span.Attributes().PutInt("server.port", port)
+}
+
+// addSteps puts the events and the handler under the exchange, and each listener under its event.
+func (t *tracer) addSteps(root ptrace.Span, positions []int64) error {
+	event := root
+	for _, position := range positions {
+		step, err := t.Record(position)
+		if err != nil {
+			return err
+		}
+		start := step.Time.Add(-time.Duration(*cmp.Or(step.DurationNS, new(int64))))
+		parent, name := root, string(step.Kind)+" "+cmp.Or(step.Listener, string(step.Event), step.Method)
+		span := t.add(name, fmt.Sprint(root.SpanID(), position), start, step.Time)
+		switch {
+		case step.Kind == capture.KindEvent:
+			event = span
+		case step.Kind == capture.KindListener:
+			parent = event
+			event.SetEndTimestamp(max(event.EndTimestamp(), span.EndTimestamp()))
+			t.put(span, "mcploupe.listener.source", step.Source)
+		}
+		span.SetKind(ptrace.SpanKindInternal)
+		span.SetTraceID(root.TraceID())
+		span.SetParentSpanID(parent.SpanID())
+		if t.put(span, "mcploupe.outcome", string(step.Outcome)); step.Outcome == capture.OutcomeFailed {
+			t.fail(span, "_OTHER", step.Error)
+		}
+	}
+	return nil
+}
