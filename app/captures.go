@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"mcploupe/app/change"
+	"mcploupe/app/export"
 	"mcploupe/core/capture"
 	"mcploupe/internal/files"
 	"mcploupe/internal/human"

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"mcploupe/core/check"
 	"mcploupe/internal/human"
 )
 

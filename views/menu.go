@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 
 	"mcploupe/app"
+	"mcploupe/app/export"
 	"mcploupe/app/workspace"
 )
 

@@ -8,6 +8,7 @@ import (
 
 	"mcploupe/app"
 	"mcploupe/app/problem"
+	"mcploupe/core/check"
 	"mcploupe/internal/human"
 	"mcploupe/views/widget"
 )

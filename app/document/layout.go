@@ -43,15 +43,23 @@ type Row struct {
 func NewLayout(doc *Document, advance func(rune) float32) *Layout {
 	layout := &Layout{Doc: doc, advance: advance, folded: map[int]bool{}}
 	for c := range layout.ascii {
-		layout.ascii[c] = advance(human.Visible(rune(c)))
+		layout.ascii[c] = advance(sign(rune(c)))
 	}
 	layout.ascii['\t'] = tabWidth * layout.ascii[' ']
 	return layout
 }
 
+// sign also gives a place to characters that have no width, in which text can hide.
+func sign(r rune) rune {
+	if r == '\u200b' || r == '\u2060' || r == '\ufeff' || r >= 0xe0000 && r <= 0xe007f {
+		return '␣'
+	}
+	return human.Visible(r)
+}
+
 // Shown returns text as it is drawn, with a sign for each control character.
 func Shown(text []byte) string {
-	return strings.Map(human.Visible, strings.ReplaceAll(string(text), "\t", strings.Repeat(" ", tabWidth)))
+	return strings.Map(sign, strings.ReplaceAll(string(text), "\t", strings.Repeat(" ", tabWidth)))
 }
 
 func (l *Layout) next(text []byte) (width float32, size int) {
@@ -59,7 +67,7 @@ func (l *Layout) next(text []byte) (width float32, size int) {
 		return l.ascii[text[0]], 1
 	}
 	r, size := utf8.DecodeRune(text)
-	return l.advance(human.Visible(r)), size
+	return l.advance(sign(r)), size
 }
 
 // SetWidth wraps the lines anew, and reports whether the width was another.
