@@ -59,6 +59,7 @@ func newRoot(console *console, window Window) *cobra.Command {
 	root.AddCommand(infoCommand(console), listCommand(console), callCommand(console), readCommand(console), promptCommand(console),
 		completeCommand(console), sendCommand(console), runCommand(console), logoutCommand(console), showCommand(console), serveCommand(console),
 		serversCommand(console))
+	root.AddCommand(checkCommand(console))
 	if window != nil {
 		addWindow(root, window)
 	}

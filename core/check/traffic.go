@@ -36,6 +36,8 @@ type connection struct {
 	// lastQuestion is the Seq of the server's latest request.
 	lastQuestion int64
 	http         bool
+	// batched says that the client has sent a batch, and so may get one.
+	batched bool
 	// refused says that an HTTP request was turned down, with an error that may have any id.
 	refused bool
 	// muddled says that the client's fault, or a lost record, may explain a reply that fits no request.
@@ -117,7 +119,8 @@ func (c *connection) idOf(exchange int64) jsonrpc.ID {
 }
 
 func (c *connection) fromClient(record capture.Record) {
-	messages, _, err := jsonrpc.Parse(record.Raw)
+	messages, batch, err := jsonrpc.Parse(record.Raw)
+	c.batched = c.batched || batch
 	c.muddled = c.muddled || err != nil || record.Truncated
 	for _, message := range messages {
 		if message.Kind != jsonrpc.Request {
@@ -156,7 +159,7 @@ func (r *run) fromServer(conn *connection, record capture.Record) {
 		at.flag(cannotCheck, "A message is past the limit on size or nesting.")
 		return
 	}
-	if batch && conn.revision != "" && conn.revision != schema.Revision20250326 && record.Exchange == 0 {
+	if batch && conn.revision != "" && conn.revision != schema.Revision20250326 && !conn.batched {
 		at.flag(malformedMessage, "The server sent a batch, which only revision 2025-03-26 allows.")
 	}
 	for _, message := range messages {
