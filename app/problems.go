@@ -1,7 +1,6 @@
 package app
 
 import (
-	"slices"
 	"time"
 
 	"mcploupe/core/check"
@@ -36,6 +35,7 @@ func (s *Server) Check(watched bool) {
 		return
 	}
 	p.busy, p.Probing, p.read = true, probe, count
+	p.checker.Mask = s.Secrets.Text
 	ctx, pause, current := s.app.ctx, checkPause, s.link
 	if watched {
 		pause = 0
@@ -53,13 +53,7 @@ func (s *Server) Check(watched bool) {
 			p.checker.Probe(current.ctx, current.client)
 		}
 		p.checker.Read(ctx, s.Store)
-		findings := slices.Clone(p.checker.Findings())
-		for i := range findings {
-			for _, text := range []*string{&findings[i].Subject, &findings[i].Message, &findings[i].Evidence} {
-				*text = s.Secrets.Text(*text)
-			}
-		}
-		return findings
+		return p.checker.Findings()
 	}, func(findings []check.Finding) { p.Findings, p.busy, p.Probing = findings, false, false })
 }
 

@@ -56,10 +56,11 @@ func newRoot(console *console, window Window) *cobra.Command {
 	root.SetOut(console.stdout)
 	root.SetErr(console.stderr)
 	root.PersistentFlags().BoolVar(&console.json, "json", false, "write output for programs")
-	root.AddCommand(infoCommand(console), listCommand(console), callCommand(console), readCommand(console), promptCommand(console),
-		completeCommand(console), sendCommand(console), runCommand(console), logoutCommand(console), showCommand(console), serveCommand(console),
-		serversCommand(console))
-	root.AddCommand(diffCommand(console), exportCommand(console))
+	root.AddCommand(
+		infoCommand(console), listCommand(console), callCommand(console), readCommand(console), promptCommand(console),
+		completeCommand(console), sendCommand(console), runCommand(console), logoutCommand(console), showCommand(console),
+		serveCommand(console), serversCommand(console), diffCommand(console), exportCommand(console), checkCommand(console),
+	)
 	if window != nil {
 		addWindow(root, window)
 	}
