@@ -8,6 +8,7 @@ import (
 	"io"
 	"log"
 	"net/http/httptest"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -75,6 +76,11 @@ func TestLoginKeepsTokensForLaterCommandsAndOutOfTheCapture(t *testing.T) {
 	execute(t.Context(), call...).want(t, 0, "hi\n")
 	mcptest.Contains(t, fmt.Sprint(server.Grants()), "authorization_code refresh_token")
 
+	for _, format := range []string{"har", "otlp"} {
+		execute(t.Context(), "export", path, "--format", format, "--output", path+"."+format).want(t, 0, "")
+		mcptest.Contains(t, string(mcptest.Must(os.ReadFile(path+"."+format))), "tools/call echo")
+	}
+	mcptest.Contains(t, string(mcptest.Must(os.ReadFile(path+".har"))), "Bearer [masked]", "grant_type=refresh_token", `"status":401`)
 	mcptest.NoSecretsUnder(t, filepath.Dir(path), server.Secrets())
 	execute(t.Context(), "logout", server.URL).want(t, 0, "")
 	execute(t.Context(), call...).want(t, 3, "")

@@ -8,20 +8,24 @@ import (
 	"github.com/spf13/cobra"
 
 	"mcploupe/app/target"
+	"mcploupe/core/capture"
 	"mcploupe/core/client"
 	"mcploupe/core/event/rule"
 	"mcploupe/core/server"
 	"mcploupe/core/server/demo"
+	"mcploupe/core/server/replay"
+	"mcploupe/internal/dispatch"
 	"mcploupe/internal/human"
 )
 
 func serveCommand(console *console) *cobra.Command {
-	var address, listeners, capturePath, idle string
+	var address, listeners, replayPath, capturePath, idle string
 	var maxMessage int
-	cmd := &cobra.Command{Use: "serve [--http ADDR] [--listeners FILE]", Short: "Run the local server, on stdio or HTTP", Args: cobra.NoArgs, DisableFlagsInUseLine: true}
+	cmd := &cobra.Command{Use: "serve [--http ADDR] [--listeners FILE] [--replay FILE]", Short: "Run the local server or replay a capture, on stdio or HTTP", Args: cobra.NoArgs, DisableFlagsInUseLine: true}
 	flags := cmd.Flags()
 	flags.StringVar(&address, "http", "", "serve Streamable HTTP at this `address`; a port alone means loopback, and port 0 any free one")
 	flags.StringVar(&listeners, "listeners", "", "a `file` of listeners, loaded again when it changes")
+	flags.StringVar(&replayPath, "replay", "", "stand in for the server in this capture `file`")
 	flags.StringVar(&capturePath, "capture", "", captureUsage)
 	flags.StringVar(&idle, "session-timeout", target.FormatDuration(server.DefaultSessionTimeout), "how long an idle HTTP session lasts, as a `time`")
 	flags.IntVar(&maxMessage, "max-message", client.DefaultMaxMessage, "the most `bytes` that a message may have")
@@ -33,14 +37,21 @@ func serveCommand(console *console) *cobra.Command {
 		if maxMessage <= 0 || maxMessage > 128<<20 {
 			return errors.New("--max-message must be between 1 byte and 128 MiB")
 		}
+		if sameFile(replayPath, capturePath) {
+			return errors.New("--capture would add to the capture that is replayed: give it another file")
+		}
 		store, closeCapture, err := console.capture(capturePath)
 		if err != nil {
 			return err
 		}
 		defer closeCapture()
-		local, stop, err := startLocal(console, listeners, server.WithCapture(store), server.WithSessionTimeout(sessionTimeout), server.WithMaxMessage(maxMessage))
+		start := startLocal
+		if replayPath != "" {
+			start = replaying(cmd.Context(), replayPath)
+		}
+		local, stop, err := start(console, listeners, server.WithCapture(store), server.WithSessionTimeout(sessionTimeout), server.WithMaxMessage(maxMessage))
 		if err != nil {
-			return err
+			return unlessInterrupted(cmd.Context(), err)
 		}
 		defer stop()
 		if address != "" {
@@ -52,8 +63,8 @@ func serveCommand(console *console) *cobra.Command {
 	return cmd
 }
 
-func serveHTTP(ctx context.Context, console *console, local *demo.Demo, address string) error {
-	endpoint, err := local.Listen(address)
+func serveHTTP(ctx context.Context, console *console, local *server.Server, address string) error {
+	endpoint, err := (&demo.Demo{Server: local}).Listen(address)
 	if err != nil {
 		return fmt.Errorf("--http: %w", err)
 	}
@@ -67,14 +78,40 @@ func serveHTTP(ctx context.Context, console *console, local *demo.Demo, address 
 }
 
 // startLocal starts the local server, with the listeners of a file if one is named.
-func startLocal(console *console, listeners string, options ...server.Option) (local *demo.Demo, stop func(), err error) {
-	local = demo.New(options...)
-	if listeners == "" {
-		return local, local.Close, nil
+func startLocal(console *console, listeners string, options ...server.Option) (local *server.Server, stop func(), err error) {
+	made := demo.New(options...)
+	stop, err = followListeners(console, listeners, made.Listeners, made.Close)
+	return made.Server, stop, err
+}
+
+// replaying returns what is startLocal for the server in a capture.
+func replaying(ctx context.Context, path string) func(*console, string, ...server.Option) (*server.Server, func(), error) {
+	return func(console *console, listeners string, options ...server.Option) (*server.Server, func(), error) {
+		recorded, err := capture.Open(path)
+		if err != nil {
+			return nil, nil, err
+		}
+		made, err := replay.New(ctx, recorded, options...)
+		if err != nil {
+			return nil, nil, errors.Join(err, recorded.Close())
+		}
+		stop, err := followListeners(console, listeners, made.Listeners, func() {
+			made.Close()
+			_ = recorded.Close()
+		})
+		return made.Server, stop, err
 	}
-	file := &rule.File{Path: listeners, Table: local.Listeners, Logged: func(listener, line string) { console.say(dim, listener+": "+line+"\n") }}
+}
+
+// followListeners keeps the listeners of a file, if one is named, in a table. It calls end when it stops or fails.
+func followListeners(console *console, listeners string, table *dispatch.Table, end func()) (stop func(), err error) {
+	if listeners == "" {
+		return end, nil
+	}
+	file := &rule.File{Path: listeners, Table: table, Logged: func(listener, line string) { console.say(dim, listener+": "+line+"\n") }}
 	if _, err := file.Load(); err != nil {
-		return nil, nil, err
+		end()
+		return nil, err
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	watched := make(chan struct{})
@@ -88,9 +125,9 @@ func startLocal(console *console, listeners string, options ...server.Option) (l
 			}
 		})
 	}()
-	return local, func() {
+	return func() {
 		cancel()
 		<-watched
-		local.Close()
+		end()
 	}, nil
 }

@@ -92,6 +92,19 @@ func TestFileCutAtAnyByteOpensUpToItsLastWholeRecord(t *testing.T) {
 	}
 }
 
+func TestFileCutInsideItsHeaderSaysSo(t *testing.T) {
+	content := must(os.ReadFile(sample))
+	for size := range bytes.IndexByte(content, '\n') {
+		says := "its first line is not a capture's header"
+		if size == 0 {
+			says = "the file is empty"
+		}
+		if _, err := Open(fileWith(t, content[:size])); err == nil || !strings.Contains(err.Error(), says) {
+			t.Fatalf("cut at %d: error = %v", size, err)
+		}
+	}
+}
+
 func TestFileAsAnEditorSavesIt(t *testing.T) {
 	content := string(must(os.ReadFile(sample)))
 	saved := "\uFEFF" + strings.TrimSpace(strings.ReplaceAll(content, "\n", "\r\n\r\n"))

@@ -67,15 +67,20 @@ func (c *Call) Progress(progress schema.Progress) {
 
 // Log sends the client a log message, if it wants those of that level.
 func (c *Call) Log(level schema.LogLevel, text string) {
+	if c.wantsLog(level) {
+		c.notify(schema.NotifyLog, rawjson.Object{{Name: "level", Value: rawjson.Quote(string(level))}, {Name: "data", Value: rawjson.Quote(text)}}.Raw())
+	}
+}
+
+func (c *Call) wantsLog(level schema.LogLevel) bool {
 	c.peer.mu.Lock()
 	least := c.peer.logLevel
 	c.peer.mu.Unlock()
 	if c.stateless {
 		least = schema.LogLevel(rawjson.Text(c.meta(schema.MetaLogLevel)))
 	}
-	if levels := schema.LogLevels(); slices.Contains(levels, least) && slices.Index(levels, level) >= slices.Index(levels, least) {
-		c.notify(schema.NotifyLog, rawjson.Object{{Name: "level", Value: rawjson.Quote(string(level))}, {Name: "data", Value: rawjson.Quote(text)}}.Raw())
-	}
+	levels := schema.LogLevels()
+	return slices.Contains(levels, least) && slices.Index(levels, level) >= slices.Index(levels, least)
 }
 
 // notify waits until the notification has gone, so that a handler cannot outrun its client.

@@ -211,7 +211,7 @@ func (p *peer) receiveRequest(message wire.Message, back route) <-chan struct{} 
 		defer cancel()
 		defer context.AfterFunc(back.ctx, cancel)()
 		call := &Call{peer: p, flow: flow, back: back, id: message.ID, stateless: flow.Session != p.session}
-		reply := flow.Request(ctx, message.Message, call.route)
+		reply := flow.Request(ctx, message.Message, call.answer)
 		call.finish()
 		p.mu.Lock()
 		p.open--

@@ -42,6 +42,7 @@ type Table struct {
 	ordered     map[capture.Event][]*Listener
 	off, breaks map[string]bool
 	debugger    Debugger
+	standIn     StandIn
 }
 
 func (t *Table) change(edit func()) {

@@ -1,0 +1,51 @@
+package replay
+
+import (
+	"mcploupe/core/schema"
+	"mcploupe/internal/exchange"
+	"mcploupe/internal/rawjson"
+)
+
+// introduction is what the recorded server last said of itself.
+type introduction struct {
+	// method and result are those of the handshake or the discovery.
+	method string
+	result rawjson.Object
+
+	info, capabilities rawjson.Value
+}
+
+func (i *introduction) learn(method string, result rawjson.Object) {
+	if info := rawjson.Get(result.Get("_meta"), schema.MetaServerInfo); info != nil {
+		i.info = info
+	}
+	if result == nil || method != schema.MethodInitialize && method != schema.MethodDiscover {
+		return
+	}
+	i.method, i.result, i.capabilities = method, result, result.Get("capabilities")
+	if result.Has("serverInfo") {
+		i.info = result.Get("serverInfo")
+	}
+}
+
+// inPlaceOf returns the recorded result if it is for this revision, and else puts what it says into our own.
+func (i *introduction) inPlaceOf(method string, own rawjson.Object) rawjson.Value {
+	if method == i.method && own.Text("protocolVersion") == i.result.Text("protocolVersion") {
+		return i.result.Raw()
+	}
+	capabilities := rawjson.Members(i.capabilities)
+	if i.capabilities == nil {
+		capabilities = rawjson.Members(own.Get("capabilities"))
+	}
+	if method != i.method { // tasks differ between the eras, and are not translated
+		capabilities = exchange.Without(capabilities, "tasks", "extensions")
+	}
+	result := own.With("capabilities", capabilities.Raw()).With("instructions", i.result.Get("instructions")).Raw()
+	switch {
+	case i.info == nil:
+		return result
+	case method == schema.MethodInitialize:
+		return rawjson.Set(result, i.info, "serverInfo")
+	}
+	return rawjson.Set(result, i.info, "_meta", schema.MetaServerInfo)
+}
