@@ -56,6 +56,7 @@ func TestMistakesWithCapturesAreNamed(t *testing.T) {
 		"cannot open":           {"diff", path, path + ".missing"},
 		"har or otlp":           {"export", path, "--format", "csv"},
 		"overwrite the capture": {"export", path, "--format", "har", "--output", path},
+		"not a plain file":      {"export", path, "--format", "har", "--output", t.TempDir()},
 		"address of a":          {"export", path, "--otlp", "ftp://localhost"},
 		"nothing to replay":     {"serve", "--replay", path},
 		"another file":          {"serve", "--replay", path, "--capture", path},
@@ -64,6 +65,14 @@ func TestMistakesWithCapturesAreNamed(t *testing.T) {
 		got.want(t, 2, "")
 		mcptest.Contains(t, got.stderr, says)
 	}
+}
+
+func TestADamagedCaptureIsUsedWithAWarning(t *testing.T) {
+	whole := mcptest.Conversation(t, `>{"id":1,"method":"ping"}`).Path()
+	damaged := mcptest.WriteFile(t, whole+".damaged", string(mcptest.Must(os.ReadFile(whole)))+`{"seq":2,"ti`+"\n"+`{"seq":3,"kind":"gap","lost":2}`+"\n")
+	got := execute(t.Context(), "diff", whole, damaged)
+	mcptest.Contains(t, got.stdout, "No differences.")
+	mcptest.Contains(t, got.stderr, ".damaged lacks 3 records")
 }
 
 // firstLine hands over the first thing that is written to it.

@@ -26,7 +26,7 @@ func diffCommand(console *console) *cobra.Command {
 		}
 		var stores [2]*capture.Store
 		for i, path := range args {
-			store, err := capture.Open(path)
+			store, err := console.openCapture(cmd.Context(), path)
 			if err != nil {
 				return err
 			}
@@ -48,6 +48,25 @@ func diffCommand(console *console) *cobra.Command {
 		return nil
 	}
 	return cmd
+}
+
+// openCapture warns of records that are damaged or lost, which only show would make plain.
+func (c *console) openCapture(ctx context.Context, path string) (*capture.Store, error) {
+	store, err := capture.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	var missing int64
+	for i := int64(1); i <= store.Len() && ctx.Err() == nil; i++ {
+		record, _ := store.Record(i) // the reading that follows reports a failure
+		if missing += record.Lost; record.Kind == capture.KindUnreadable {
+			missing++
+		}
+	}
+	if missing > 0 {
+		c.warn(fmt.Sprintf("%s lacks %s, damaged or lost. `mcploupe show` says where.", path, human.Count(missing, "record")))
+	}
+	return store, nil
 }
 
 // unlessInterrupted returns err, or the error for Ctrl+C if that is its cause.

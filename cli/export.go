@@ -36,15 +36,18 @@ func exportCommand(console *console) *cobra.Command {
 			format = "otlp"
 		}
 		write := exportFormats[strings.ToLower(format)]
+		existing, _ := os.Stat(output)
 		switch {
 		case write == nil:
 			return usage(cmd, "--format must be har or otlp")
 		case collector != "" && output == "" && !strings.EqualFold(format, "otlp"):
 			return usage(cmd, "--otlp sends spans: to write HAR as well, give --output")
+		case existing != nil && !existing.Mode().IsRegular():
+			return fmt.Errorf("--output %s is not a plain file: name one, or leave it out for stdout", output)
 		case sameFile(args[0], output):
 			return errors.New("--output would overwrite the capture itself")
 		}
-		store, err := capture.Open(args[0])
+		store, err := console.openCapture(cmd.Context(), args[0])
 		if err != nil {
 			return err
 		}

@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"mcploupe/app/target"
-	"mcploupe/core/capture"
 	"mcploupe/core/client"
 	"mcploupe/core/event/rule"
 	"mcploupe/core/server"
@@ -87,7 +86,7 @@ func startLocal(console *console, listeners string, options ...server.Option) (l
 // replaying returns what is startLocal for the server in a capture.
 func replaying(ctx context.Context, path string) func(*console, string, ...server.Option) (*server.Server, func(), error) {
 	return func(console *console, listeners string, options ...server.Option) (*server.Server, func(), error) {
-		recorded, err := capture.Open(path)
+		recorded, err := console.openCapture(ctx, path)
 		if err != nil {
 			return nil, nil, err
 		}
