@@ -14,6 +14,7 @@ import (
 	"mcploupe/core/server/demo"
 	"mcploupe/core/server/replay"
 	"mcploupe/internal/dispatch"
+	"mcploupe/internal/endpoint"
 	"mcploupe/internal/human"
 )
 
@@ -63,13 +64,13 @@ func serveCommand(console *console) *cobra.Command {
 }
 
 func serveHTTP(ctx context.Context, console *console, local *server.Server, address string) error {
-	endpoint, err := (&demo.Demo{Server: local}).Listen(address)
+	port, err := endpoint.Listen(address, local.Handler())
 	if err != nil {
 		return fmt.Errorf("--http: %w", err)
 	}
-	defer endpoint.Close(0)
-	console.say(plain, endpoint.URL+"\n")
-	if endpoint.Exposed {
+	defer port.Close(0)
+	console.say(plain, port.URL+"\n")
+	if port.Exposed {
 		console.warn("this address is not loopback, and the server asks for no authorization")
 	}
 	<-ctx.Done()
