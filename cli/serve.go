@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 
 	"github.com/spf13/cobra"
 
@@ -64,7 +65,9 @@ func serveCommand(console *console) *cobra.Command {
 }
 
 func serveHTTP(ctx context.Context, console *console, local *server.Server, address string) error {
-	port, err := endpoint.Listen(address, local.Handler())
+	paths := http.NewServeMux()
+	paths.Handle("/mcp", local.Handler())
+	port, err := endpoint.Listen(address, paths)
 	if err != nil {
 		return fmt.Errorf("--http: %w", err)
 	}
