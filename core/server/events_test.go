@@ -259,7 +259,10 @@ func TestSessions(t *testing.T) {
 
 		c := connect()
 		mcptest.Equal(t, "greeting", *mcptest.Must(c.CallTool(t.Context(), "ask_name", nil)).Content[0].Text, "Hello, Ada!")
-		want := map[bool]string{false: `ours 2025-11-25 {"elicitation":{"form":{},"url":{}}} 36 2`, true: `ours 2026-07-28 {"elicitation":{"form":{},"url":{}}} 36 1`}
+		want := map[bool]string{
+			false: `ours 2025-11-25 {"elicitation":{"form":{},"url":{}},"tasks":{"requests":{"elicitation":{"create":{}}},"cancel":{}}} 36 2`,
+			true:  `ours 2026-07-28 {"elicitation":{"form":{},"url":{}}} 36 1`,
+		}
 		mcptest.Equal(t, "session", *mcptest.Must(c.CallTool(t.Context(), "who", nil)).Content[0].Text, want[modern])
 		mcptest.Equal(t, "responses to ask_name", rounds.Load(), map[bool]int64{false: 1, true: 2}[modern])
 	})
