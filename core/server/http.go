@@ -10,6 +10,7 @@ import (
 	"mcploupe/core/capture"
 	"mcploupe/core/jsonrpc"
 	"mcploupe/core/schema"
+	"mcploupe/internal/endpoint"
 	"mcploupe/internal/mcpheader"
 	"mcploupe/internal/rawjson"
 	"mcploupe/internal/wire"
@@ -30,7 +31,7 @@ func (s *Server) serveHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "The server is closed.", http.StatusServiceUnavailable)
 		return
 	}
-	if foreign := s.foreignness(r); foreign != "" {
+	if foreign := endpoint.Foreignness(r, s.allowedHosts...); foreign != "" {
 		x.refuse(http.StatusForbidden, foreign)
 		return
 	}

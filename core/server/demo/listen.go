@@ -1,61 +1,17 @@
 package demo
 
 import (
-	"cmp"
-	"context"
-	"fmt"
-	"net"
 	"net/http"
-	"strings"
-	"time"
+
+	"mcploupe/internal/endpoint"
 )
 
 // Endpoint is the local server, open on a port.
-type Endpoint struct {
-	URL string
-	// Exposed says that other machines may be able to reach it.
-	Exposed bool
-
-	server *http.Server
-	served chan struct{}
-}
+type Endpoint = endpoint.Endpoint
 
 // Listen serves /mcp at HOST:PORT. With a port alone it binds to loopback.
 func (d *Demo) Listen(address string) (*Endpoint, error) {
-	if !strings.Contains(address, ":") {
-		address = ":" + address
-	}
-	host, port, err := net.SplitHostPort(address)
-	if err != nil {
-		return nil, fmt.Errorf("%q is not an address such as 127.0.0.1:7391", address)
-	}
-	listener, err := net.Listen("tcp", net.JoinHostPort(cmp.Or(host, "127.0.0.1"), port))
-	if err != nil {
-		return nil, err
-	}
-	bound := *listener.Addr().(*net.TCPAddr)
-	endpoint := &Endpoint{Exposed: !bound.IP.IsLoopback(), served: make(chan struct{})}
-	if bound.IP.IsUnspecified() {
-		bound.IP = net.IPv4(127, 0, 0, 1)
-	}
-	endpoint.URL = "http://" + bound.String() + "/mcp"
-
 	paths := http.NewServeMux()
 	paths.Handle("/mcp", d.Handler())
-	endpoint.server = &http.Server{Handler: paths, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10}
-	go func() {
-		defer close(endpoint.served)
-		_ = endpoint.server.Serve(listener) // which ends only by Close
-	}()
-	return endpoint, nil
-}
-
-// Close closes the port, and its connections once they are idle or grace has passed.
-func (e *Endpoint) Close(grace time.Duration) {
-	ctx, cancel := context.WithTimeout(context.Background(), grace)
-	defer cancel()
-	if e.server.Shutdown(ctx) != nil {
-		_ = e.server.Close()
-	}
-	<-e.served
+	return endpoint.Listen(address, paths)
 }

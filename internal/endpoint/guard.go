@@ -1,4 +1,4 @@
-package server
+package endpoint
 
 import (
 	"fmt"
@@ -10,21 +10,21 @@ import (
 	"strings"
 )
 
-// foreignness says why a request may come from a web page that has no business
+// Foreignness says why a request may come from a web page that has no business
 // here, as in DNS rebinding, or returns "".
-func (s *Server) foreignness(r *http.Request) string {
-	if !s.isOurs(r, (&url.URL{Host: r.Host}).Hostname()) {
+func Foreignness(r *http.Request, allowedHosts ...string) string {
+	if !isOurs(r, allowedHosts, (&url.URL{Host: r.Host}).Hostname()) {
 		return fmt.Sprintf("The Host %.200q is not this server's", r.Host)
 	}
 	for _, origin := range r.Header.Values("Origin") {
-		if address, err := url.Parse(origin); err != nil || !s.isOurs(r, address.Hostname()) {
+		if address, err := url.Parse(origin); err != nil || !isOurs(r, allowedHosts, address.Hostname()) {
 			return fmt.Sprintf("The Origin %.200q is not allowed", origin)
 		}
 	}
 	return ""
 }
 
-func (s *Server) isOurs(r *http.Request, host string) bool {
+func isOurs(r *http.Request, allowedHosts []string, host string) bool {
 	host = strings.ToLower(strings.TrimSuffix(host, "."))
 	if address, err := netip.ParseAddr(host); err == nil {
 		local, _ := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr)
@@ -33,5 +33,5 @@ func (s *Server) isOurs(r *http.Request, host string) bool {
 		}
 	}
 	return host == "localhost" || strings.HasSuffix(host, ".localhost") ||
-		slices.ContainsFunc(s.allowedHosts, func(allowed string) bool { return strings.EqualFold(allowed, host) })
+		slices.ContainsFunc(allowedHosts, func(allowed string) bool { return strings.EqualFold(allowed, host) })
 }
