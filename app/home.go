@@ -51,6 +51,9 @@ type PastCapture struct {
 	Path, Name, When string
 }
 
+// Prune removes the automatic captures that are past the limits.
+func (h Home) Prune() { h.pastCaptures() }
+
 // pastCaptures prunes the automatic captures, and lists the newest. It goes by
 // the name that NewCapture gives, so a file that the user saved there is safe.
 func (h Home) pastCaptures() (past []PastCapture) {

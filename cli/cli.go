@@ -3,6 +3,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"io"
 	"os"
 	"os/signal"
@@ -42,6 +43,9 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	// A mistake in one flag stops the reading of the rest, and must still be reported as asked.
 	ours := args[:slices.Index(append(slices.Clip(args), "--"), "--")]
 	console.json = console.json || slices.Contains(ours, "--json")
+	if status, ok := errors.AsType[serverStatus](err); ok {
+		return int(status)
+	}
 	return console.finish(err)
 }
 
@@ -59,6 +63,7 @@ func newRoot(console *console, window Window) *cobra.Command {
 	root.AddCommand(infoCommand(console), listCommand(console), callCommand(console), readCommand(console), promptCommand(console),
 		completeCommand(console), sendCommand(console), runCommand(console), logoutCommand(console), showCommand(console), serveCommand(console),
 		serversCommand(console))
+	root.AddCommand(tapCommand(console))
 	if window != nil {
 		addWindow(root, window)
 	}

@@ -158,19 +158,29 @@ func (f *Flow) Request(ctx context.Context, arrived jsonrpc.Message, handle Hand
 			cause = failure
 		}
 	}
+	return f.conclude(ctx, arrived.ID, event, failure, cause)
+}
+
+// conclude dispatches the failure, if there is one, and returns the reply.
+func (f *Flow) conclude(ctx context.Context, id jsonrpc.ID, event Event, failure, cause error) []byte {
 	if failure != nil && ctx.Err() == nil {
 		answer := protocolError(failure)
-		event.Name, event.Message, event.Cause = capture.EventError, string(jsonrpc.NewError(arrived.ID, answer)), cause
+		event.Name, event.Message, event.Cause = capture.EventError, string(jsonrpc.NewError(id, answer)), cause
 		event, _ = f.dispatch(ctx, event, fmt.Sprintf("%d %s", answer.Code, answer.Message)) // if one fails, the error goes as it stood
 	}
 	if ctx.Err() != nil {
 		return nil
 	}
-	reply := []byte(event.Message)
-	if f.changed && jsonrpc.ID(rawjson.Get(reply, "id")) != arrived.ID {
-		return rawjson.Set(reply, rawjson.Value(arrived.ID), "id")
+	return f.under(id, event.Message)
+}
+
+// under returns a message with the id that it had before any listener.
+func (f *Flow) under(id jsonrpc.ID, message string) []byte {
+	raw := []byte(message)
+	if f.changed && jsonrpc.ID(rawjson.Get(raw, "id")) != id {
+		return rawjson.Set(raw, rawjson.Value(id), "id")
 	}
-	return reply
+	return raw
 }
 
 func (f *Flow) handle(ctx context.Context, request jsonrpc.Message, handle Handler) (result rawjson.Value, err error) {

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"sync"
 
+	"github.com/google/uuid"
+
 	"mcploupe/core/schema"
 	"mcploupe/internal/rawjson"
 )
@@ -25,6 +27,17 @@ type Session struct {
 
 // NewSession returns a session.
 func NewSession(identity Identity) *Session { return &Session{identity: identity} }
+
+// StatelessSession returns the session that a request of 2026-07-28 carries in its params, or nil.
+func StatelessSession(params []byte) *Session {
+	meta := rawjson.Members(rawjson.Get(params, "_meta"))
+	if !meta.Has(schema.MetaRevision) {
+		return nil
+	}
+	identity := Identity{ID: uuid.NewString(), Revision: schema.Revision(meta.Text(schema.MetaRevision)), Capabilities: meta.Get(schema.MetaCapabilities)}
+	_ = rawjson.Decode(meta.Get(schema.MetaClientInfo), &identity.ClientInfo) // a client need not say
+	return NewSession(identity)
+}
 
 // Identity returns who the client is.
 func (s *Session) Identity() Identity {

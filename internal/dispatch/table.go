@@ -109,6 +109,13 @@ func (t *Table) SetSwitches(name string, switches Switches) {
 // Attach gives held messages somewhere to wait. Without a debugger none is held.
 func (t *Table) Attach(debugger Debugger) { t.change(func() { t.debugger = debugger }) }
 
+// Empty reports whether no listener would run.
+func (t *Table) Empty() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return len(t.ordered) == 0
+}
+
 func (t *Table) listening(event capture.Event) ([]*Listener, Debugger) {
 	t.mu.Lock()
 	defer t.mu.Unlock()

@@ -29,6 +29,8 @@ func (g group) alive() bool { return syscall.Kill(-int(g), 0) == nil }
 func (g group) terminate()  { _ = syscall.Kill(-int(g), syscall.SIGTERM) }
 func (g group) kill()       { _ = syscall.Kill(-int(g), syscall.SIGKILL) }
 
+func (g group) signal(signal syscall.Signal) { _ = syscall.Kill(-int(g), signal) }
+
 func signalOf(state *os.ProcessState) string {
 	if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() {
 		return cmp.Or(unix.SignalName(status.Signal()), status.Signal().String())

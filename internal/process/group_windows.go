@@ -44,6 +44,8 @@ func (group) alive() bool  { return false }
 func (g group) terminate() { _ = windows.TerminateJobObject(windows.Handle(g), 1) }
 func (g group) kill()      { _ = windows.CloseHandle(windows.Handle(g)) }
 
+func (g group) signal(syscall.Signal) { g.terminate() }
+
 func signalOf(*os.ProcessState) string { return "" }
 
 // loginPath is empty: on Windows the desktop has the same PATH as a terminal.

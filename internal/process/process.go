@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"syscall"
 	"time"
 )
 
@@ -87,6 +88,17 @@ func (c *Child) Stop(grace time.Duration) {
 	}
 	c.group.kill()
 	<-c.exited
+}
+
+// Signal sends a signal to the group. On Windows, which has none, it ends the group.
+func (c *Child) Signal(signal syscall.Signal) { c.group.signal(signal) }
+
+// ShellStatus returns the status as a shell gives it, which for a signal is 128 and its number.
+func (c *Child) ShellStatus() int {
+	if status, ok := c.command.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		return 128 + int(status.Signal())
+	}
+	return c.command.ProcessState.ExitCode()
 }
 
 // Status returns the exit status or else the signal, once the process has exited.

@@ -18,10 +18,7 @@ func ReadLines(source io.Reader, limit int, take func(Packet)) {
 		unfinished := errors.Is(err, bufio.ErrBufferFull)
 		if !skipping {
 			line = append(line, piece...)
-			packet := splitEnding(line)
-			if len(packet.Raw) > limit {
-				packet = Packet{Raw: packet.Raw[:limit], Truncated: true}
-			}
+			packet := Line(line, limit)
 			if packet.Truncated || !unfinished && len(line) > 0 {
 				take(packet)
 				line, skipping = nil, packet.Truncated
@@ -35,6 +32,15 @@ func ReadLines(source io.Reader, limit int, take func(Packet)) {
 		}
 		skipping = false
 	}
+}
+
+// Line returns a line, or as much of one as has come, as a packet.
+func Line(line []byte, limit int) Packet {
+	packet := splitEnding(line)
+	if len(packet.Raw) > limit {
+		return Packet{Raw: packet.Raw[:limit], Truncated: true}
+	}
+	return packet
 }
 
 func splitEnding(line []byte) Packet {

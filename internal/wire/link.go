@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -32,6 +33,8 @@ type Packet struct {
 	Truncated bool
 	// Via is the request in whose HTTP response the packet came, if any.
 	Via jsonrpc.ID
+	// Time is when it arrived, if that is not now.
+	Time time.Time
 }
 
 // Message is a recorded message.
@@ -46,6 +49,7 @@ type Frame struct {
 	Seq      int64
 	Messages []Message
 	Batch    bool
+	Packet   Packet
 	Via      jsonrpc.ID
 	// Err says why there are no messages: noise, or a *LimitError.
 	Err error
@@ -57,9 +61,10 @@ type Frame struct {
 type Link struct {
 	MaxMessage int
 
-	store *capture.Store
-	id    string
-	known secret.Set
+	store   *capture.Store
+	id      string
+	known   secret.Set
+	relayed func(capture.Record) int64
 
 	mu      sync.Mutex
 	session string
@@ -86,6 +91,14 @@ func NewLink(store *capture.Store, maxMessage int) *Link {
 	}
 }
 
+// NewRelayLink returns a link for the far side of a relay, which records the
+// packets itself, as it passes them on. All other records go to record.
+func NewRelayLink(maxMessage int, record func(capture.Record) int64) *Link {
+	link := NewLink(nil, maxMessage)
+	link.relayed = record
+	return link
+}
+
 // RecordsTo reports whether the link's records go to store.
 func (l *Link) RecordsTo(store *capture.Store) bool { return l.store == store }
 
@@ -98,6 +111,9 @@ func (l *Link) SetSession(session string) {
 
 // Record appends a record of this connection, and returns its Seq.
 func (l *Link) Record(record capture.Record) int64 {
+	if l.relayed != nil {
+		return l.relayed(record)
+	}
 	l.mask(&record)
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -124,7 +140,7 @@ func (l *Link) Abandon(dir capture.Direction, request Message, outcome capture.O
 // record; nothing acts on a packet before it is in the capture.
 func (l *Link) Observe(dir capture.Direction, packet Packet) Frame {
 	frame := l.read(packet)
-	record := capture.Record{Kind: capture.KindMessage, Dir: dir, Raw: packet.Raw, EOL: packet.EOL, SSE: packet.SSE, Truncated: packet.Truncated}
+	record := capture.Record{Time: packet.Time, Kind: capture.KindMessage, Dir: dir, Raw: packet.Raw, EOL: packet.EOL, SSE: packet.SSE, Truncated: packet.Truncated}
 	if packet.Truncated {
 		record.Raw = packet.Raw[:min(len(packet.Raw), keptStart)]
 	}
@@ -154,7 +170,7 @@ func (l *Link) Observe(dir capture.Direction, packet Packet) Frame {
 }
 
 func (l *Link) read(packet Packet) Frame {
-	frame := Frame{Via: packet.Via}
+	frame := Frame{Packet: packet, Via: packet.Via}
 	var messages []jsonrpc.Message
 	if packet.Truncated {
 		frame.Err = &LimitError{Bytes: l.MaxMessage}

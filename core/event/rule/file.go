@@ -3,7 +3,9 @@ package rule
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"sync"
 	"time"
@@ -32,6 +34,8 @@ type File struct {
 	Path   string
 	Table  *dispatch.Table
 	Logged func(listener, line string)
+	// Optional says that where there is no file there are no rules.
+	Optional bool
 
 	mu    sync.Mutex
 	text  []byte
@@ -70,7 +74,11 @@ func (f *File) read() ([]byte, error) {
 	if info, err := os.Stat(f.Path); err == nil && info.Size() > maxFileBytes {
 		return nil, fmt.Errorf("%s is larger than the limit of 1 MiB for a listeners file", f.Path)
 	}
-	return os.ReadFile(f.Path)
+	text, err := os.ReadFile(f.Path)
+	if f.Optional && errors.Is(err, fs.ErrNotExist) {
+		return []byte(`{"listeners": []}`), nil
+	}
+	return text, err
 }
 
 // Watch loads the file whenever it changes until ctx ends, and tells loaded how that went.

@@ -1,0 +1,119 @@
+package proxy
+
+import (
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/google/uuid"
+
+	"mcploupe/core/capture"
+	"mcploupe/core/jsonrpc"
+	"mcploupe/core/schema"
+	"mcploupe/core/transport"
+	"mcploupe/internal/dispatch"
+	"mcploupe/internal/rawjson"
+	"mcploupe/internal/wire"
+)
+
+// conversation is one client's traffic: a stdio connection, an HTTP session, or an HTTP request that has none.
+type conversation struct {
+	tap     *Tap
+	link    *wire.Link
+	session *dispatch.Session
+	// handshake is the id of an open initialize. The recorder guards it.
+	handshake jsonrpc.ID
+
+	mu sync.Mutex
+	// calls are the requests that listeners have seen, until their replies have gone on.
+	calls map[jsonrpc.ID]*call
+}
+
+func (t *Tap) converse() *conversation {
+	return &conversation{
+		tap: t, link: wire.NewLink(t.config.Capture, t.config.MaxMessage).Masking(t.config.Secrets),
+		session: dispatch.NewSession(dispatch.Identity{ID: uuid.NewString()}), calls: map[jsonrpc.ID]*call{},
+	}
+}
+
+// quiet reports whether bytes may go on before they are read.
+func (c *conversation) quiet() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return len(c.calls) == 0 && c.tap.config.Listeners.Empty()
+}
+
+// record appends a record at once, and returns its Seq.
+func (c *conversation) record(record capture.Record) (seq int64) {
+	c.tap.recorder.now(func() { seq = c.link.Record(record) })
+	return seq
+}
+
+func (c *conversation) recordLater(record capture.Record) {
+	c.tap.recorder.later(len(record.Raw), func(arrived time.Time) {
+		record.Time = arrived
+		c.link.Record(record)
+	})
+}
+
+// observe records a packet at once.
+func (c *conversation) observe(dir capture.Direction, packet wire.Packet) (frame wire.Frame) {
+	c.tap.recorder.now(func() { frame = c.take(dir, packet, time.Now()) })
+	return frame
+}
+
+func (c *conversation) observeLater(dir capture.Direction, packet wire.Packet) {
+	c.tap.recorder.later(len(packet.Raw), func(arrived time.Time) { c.take(dir, packet, arrived) })
+}
+
+// take records a packet, and learns what a listener that comes later will need. Only the recorder runs it.
+func (c *conversation) take(dir capture.Direction, packet wire.Packet, arrived time.Time) wire.Frame {
+	packet.Time = arrived
+	frame := c.link.Observe(dir, packet)
+	if dir == capture.ToClient && frame.Start.Kind == jsonrpc.Response {
+		c.forget(frame.Start.ID) // a reply past the limit has no event
+	}
+	for _, message := range frame.Messages {
+		switch {
+		case dir == capture.ToServer && message.Method == schema.MethodInitialize:
+			identity, params := c.session.Identity(), rawjson.Members(message.Params)
+			_ = rawjson.Decode(params.Get("clientInfo"), &identity.ClientInfo) // it is only for show
+			identity.Capabilities, c.handshake = params.Get("capabilities"), message.ID.Key()
+			c.session.Identify(identity)
+		case dir == capture.ToServer || message.Kind != jsonrpc.Response:
+		case c.handshake != "" && message.ID.Key() == c.handshake:
+			identity := c.session.Identity()
+			identity.Revision, c.handshake = schema.Revision(rawjson.Text(rawjson.Get(message.Result, "protocolVersion"))), ""
+			c.session.Identify(identity)
+			c.link.SetSession(identity.ID)
+		default:
+			c.tap.learnTools(message.Result)
+		}
+	}
+	return frame
+}
+
+// name gives the session the id that it has over HTTP.
+func (c *conversation) name(id string) {
+	c.tap.recorder.later(0, func(time.Time) {
+		identity := c.session.Identity()
+		identity.ID = id
+		c.session.Identify(identity)
+		c.link.SetSession(id)
+	})
+}
+
+// farSide returns the link for a transport that reaches the server.
+func (c *conversation) farSide() *wire.Link {
+	return wire.NewRelayLink(c.link.MaxMessage, func(record capture.Record) int64 {
+		if record.Kind == capture.KindStderr {
+			_, _ = c.tap.config.Stderr.Write(slices.Concat(record.Raw, []byte(record.EOL))) // it is in the capture all the same
+		}
+		return c.record(record)
+	})
+}
+
+// connect records the start of the conversation with a server.
+func (c *conversation) connect(server transport.Transport) {
+	c.recordLater(capture.Record{Kind: capture.KindConnect, Raw: []byte(server.String()), Note: "through a tap"})
+}
