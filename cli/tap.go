@@ -169,7 +169,7 @@ func (r *tapRun) serve(ctx context.Context, store *capture.Store, announce func(
 		}
 		address = port.URL
 	}
-	// The window is told last, so that it finds the capture whole.
+	// The tap leaves the window only once its capture is whole.
 	defer announce(address)()
 	defer tap.Close()
 	if port == nil {

@@ -160,10 +160,10 @@ func (c *conversation) forget(id jsonrpc.ID) {
 	}
 }
 
-// abandon records that the requests of a frame will get no reply.
+// abandon records that the open requests of a frame will get no reply.
 func (c *conversation) abandon(frame wire.Frame, outcome capture.Outcome, why string) {
 	for _, message := range frame.Messages {
-		if message.Kind == jsonrpc.Request {
+		if message.Kind == jsonrpc.Request && c.link.Awaits(capture.ToServer, message.ID) {
 			c.forget(message.ID)
 			c.link.Abandon(capture.ToServer, message, outcome, why)
 		}

@@ -108,7 +108,7 @@ func (x *exchange) pass(ctx context.Context, body wire.Packet) passage {
 
 // giveUp records that the requests in the body will get no reply.
 func (x *exchange) giveUp(outcome capture.Outcome, why string) {
-	x.tap.recorder.now(func() { x.abandon(x.frame, outcome, why) })
+	x.tap.recorder.later(0, func(time.Time) { x.abandon(x.frame, outcome, why) })
 }
 
 func (x *exchange) writeHead(status int) {

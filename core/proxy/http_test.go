@@ -3,6 +3,7 @@
 package proxy
 
 import (
+	"compress/gzip"
 	"fmt"
 	"io"
 	"maps"
@@ -74,6 +75,22 @@ func TestHeadsPassAsTheyAreAndAreRecordedMasked(t *testing.T) {
 	r.Close()
 	mcptest.NoSecretsUnder(t, filepath.Dir(r.store.Path()), []string{"the-clients-token", "the-users-token"})
 	mcptest.Equal(t, "the heads", len(mcptest.Records(t, r.store, capture.KindHTTPResponse)), 4)
+}
+
+func TestACompressedReplyPassesAndIsRecorded(t *testing.T) {
+	reply := rpc(`"id":1,"result":{}`)
+	r := newRig(t)
+	address := r.overHTTP(mcptest.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header()["Content-Type"], w.Header()["Content-Encoding"] = []string{mediaJSON}, []string{"gzip"}
+		packer := gzip.NewWriter(w)
+		_, _ = io.WriteString(packer, reply)
+		_ = packer.Close()
+	})))
+	response := postTo(t, address, rpc(`"id":1,"method":"a"`), http.Header{"Accept-Encoding": {"gzip"}})
+	mcptest.Equal(t, "the body", string(mcptest.Must(io.ReadAll(mcptest.Must(gzip.NewReader(response.Body))))), reply)
+	r.Close()
+	mcptest.Equal(t, "the record", string(mcptest.Messages(t, r.store, capture.ToClient)[0].Raw), reply)
+	mcptest.Equal(t, "abandoned requests", len(mcptest.Records(t, r.store, capture.KindAbandoned)), 0)
 }
 
 func TestAServerThatIsGoneGivesEachRequestAnError(t *testing.T) {

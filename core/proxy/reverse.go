@@ -92,6 +92,8 @@ func (p *reverse) serve(x *exchange) {
 	lifetime := x.r.Context()
 	if session := cmp.Or(older, p.find(x.r.Header.Get(mcpheader.Session))); session != nil {
 		x.conversation, lifetime = session, p.tap.ctx
+	} else {
+		defer x.giveUp(capture.OutcomeCancelled, "The response ended with no reply.")
 	}
 	p.connected.Do(func() { x.connect(p.server) })
 	if !x.quiet() {

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"compress/gzip"
 	"errors"
 	"io"
 	"net/http"
@@ -33,8 +34,7 @@ func (p *reverse) respond(x *exchange, response *http.Response) {
 	switch encoding := response.Header.Get("Content-Encoding"); {
 	case encoding != "" && encoding != "identity":
 		x.writeHead(status)
-		x.giveUp(capture.OutcomeCancelled, "The reply was compressed, and passed unread.")
-		x.copyRest(response.Body)
+		x.passCompressed(response)
 	case mediaType(response.Header) == mediaStream:
 		if !x.quiet() {
 			x.w.Header().Del("Content-Length") // an event may change
@@ -51,6 +51,19 @@ func (x *exchange) copyRest(body io.Reader) {
 	if _, err := io.Copy(x, body); err != nil {
 		panic(http.ErrAbortHandler)
 	}
+}
+
+// passCompressed passes a body with no event, and records it if it is a reply in gzip.
+func (x *exchange) passCompressed(response *http.Response) {
+	defer x.giveUp(capture.OutcomeCancelled, "The reply was compressed, and passed unread.")
+	if x.id != "" && mediaType(response.Header) == mediaJSON {
+		if plain, err := gzip.NewReader(io.TeeReader(response.Body, x)); err == nil {
+			reply, _ := readUpTo(plain, x.link.MaxMessage) // damage shows in the record
+			x.observeLater(capture.ToClient, reply)
+			x.forget(x.id)
+		}
+	}
+	x.copyRest(response.Body)
 }
 
 // passWhole passes a body that is no event stream.

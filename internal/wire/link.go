@@ -136,6 +136,14 @@ func (l *Link) Abandon(dir capture.Direction, request Message, outcome capture.O
 	return l.append(capture.Record{Kind: capture.KindAbandoned, Exchange: request.Exchange, Outcome: outcome, Error: reason})
 }
 
+// Awaits reports whether the request with that id, sent in dir, is still to be answered.
+func (l *Link) Awaits(dir capture.Direction, id jsonrpc.ID) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	open := l.open[requestKey{dir, id.Key()}]
+	return open != nil && !open.abandoned
+}
+
 // Observe records a packet. Only its envelope is read first, to label the
 // record; nothing acts on a packet before it is in the capture.
 func (l *Link) Observe(dir capture.Direction, packet Packet) Frame {
