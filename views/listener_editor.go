@@ -135,7 +135,7 @@ func (e *listenerEditor) refresh(listeners []app.Listener) {
 	widget.SetVisible(e.foot, live && (e.editing || e.name != ""))
 	widget.SetVisible(e.apply, e.editing)
 	widget.SetVisible(e.breakpoint, e.name != "")
-	widget.SetVisible(e.send, e.detail.detail.Request != nil)
+	widget.SetVisible(e.send, e.detail.detail.Request != nil && e.page.server.State != app.Recorded)
 	e.breakpoint.Set(e.breakpoint.Text, e.listener.Break)
 	if e.editing {
 		e.page.w.replace(e.slot, e.form)
@@ -212,7 +212,10 @@ func (e *listenerEditor) save() bool {
 }
 
 func (e *listenerEditor) applyAndSend() {
-	if e.page.server.State != app.Recorded && (!e.edited() || e.save()) {
+	if e.page.server.Debugger != nil && e.edited() && !e.save() {
+		return
+	}
+	if e.page.server.State != app.Recorded {
 		e.detail.sendAgain()
 	}
 }
