@@ -46,6 +46,7 @@ func TestInspectAServerByKeyboard(t *testing.T) {
 	d.await("notifications/cancelled")
 
 	pid, _ := strconv.Atoi(regexp.MustCompile(`"pid":(\d+)`).FindStringSubmatch(d.recorded())[1])
+	d.jump("Light theme")
 	d.quit()
 	if mcptest.Running(pid) {
 		t.Error("the server outlived the window")
