@@ -5,6 +5,7 @@ package proxy
 import (
 	"bytes"
 	"context"
+	"errors"
 	"io"
 	"net/http"
 	"sync"
@@ -49,7 +50,8 @@ type Tap struct {
 // New returns a tap, to be put to work by Relay, Bridge or Handler.
 func New(config Config) *Tap {
 	t := &Tap{config: config, recorder: &recorder{store: config.Capture, failed: config.CaptureFailed}, mirrored: map[string][]mcpheader.Param{}}
-	t.ctx, t.cancel = context.WithCancel(context.Background())
+	ctx, cancel := context.WithCancelCause(context.Background())
+	t.ctx, t.cancel = ctx, func() { cancel(errors.New("the tap was closed")) }
 	return t
 }
 
