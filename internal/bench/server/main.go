@@ -1,0 +1,53 @@
+// Command server is the load of `make bench`: a stdio MCP server that answers
+// with prepared bytes, so that the client's time is what is measured.
+//
+//	server [-tools N] [-size BYTES] [-burst N]   serve echo, big, big_json, burst and made-up tools
+//	server -relay COMMAND [ARG...]               copy bytes to and from another server
+//	server -capture FILE -records N              write a capture
+package main
+
+import (
+	"cmp"
+	"flag"
+	"io"
+	"log"
+	"os"
+	"os/exec"
+)
+
+func main() {
+	tools := flag.Int("tools", 20, "how many tools to list, the four that work among them")
+	size := flag.Int("size", 0, "the bytes of text in the results of big and big_json, prepared at the start (default 10 MB, prepared on the first call)")
+	burst := flag.Int("burst", 1000, "how many notifications burst sends if it is given no count")
+	relayed := flag.Bool("relay", false, "only copy bytes to and from the command that follows")
+	path := flag.String("capture", "", "write a capture to this new file, and exit")
+	records := flag.Int("records", 1_000_000, "how many records the capture has")
+	flag.Parse()
+
+	var err error
+	switch {
+	case *relayed && flag.NArg() > 0:
+		err = relay(flag.Args())
+	case *relayed || flag.NArg() > 0:
+		flag.Usage()
+		os.Exit(2)
+	case *path != "":
+		err = writeCapture(*path, *records)
+	default:
+		s := newServer(*tools, cmp.Or(*size, 10_000_000), *burst)
+		if *size > 0 {
+			_, _ = s.big(), s.bigJSON()
+		}
+		err = s.serve(os.Stdin, os.Stdout)
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func relay(command []string) error {
+	child := exec.Command(command[0], command[1:]...)
+	// The wrappers hide that these are files, which the child would be given outright.
+	child.Stdin, child.Stdout, child.Stderr = struct{ io.Reader }{os.Stdin}, struct{ io.Writer }{os.Stdout}, os.Stderr
+	return child.Run()
+}
