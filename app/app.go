@@ -81,6 +81,9 @@ func Background[T any](a *App, work func() T, then func(T)) {
 
 func (a *App) changed() { a.mail.put(nil) }
 
+// Deliver takes in the background's results now, where the toolkit does not run yet.
+func (a *App) Deliver() { a.mail.deliver() }
+
 // After does work on the UI thread after a while.
 func (a *App) After(wait time.Duration, work func()) {
 	time.AfterFunc(wait, func() { a.mail.put(work) })

@@ -108,7 +108,7 @@ func (s *Server) CallOf(run *Run) suite.Call {
 		call.Tool, call.Arguments = request.Name, request.Arguments
 	}
 	if result := run.Result; result != nil && result.Raw != nil && result.Size < largeResult {
-		call.Expect = suite.Suggest(result.Raw.Text)
+		call.Expect = suite.Suggest(result.Raw.Whole().Text)
 	}
 	base := human.Line(cmp.Or(request.Name, request.Method), 80)
 	call.Name = base
@@ -240,7 +240,7 @@ func TryAssertions(assertions []string, result *Result) Verdict {
 	}
 	var failures []suite.Failure
 	for _, assertion := range assertions {
-		if failure := suite.Check(context.Background(), assertion, result.Raw.Text); failure != nil {
+		if failure := suite.Check(context.Background(), assertion, result.Raw.Whole().Text); failure != nil {
 			failures = append(failures, *failure)
 		}
 	}

@@ -56,7 +56,7 @@ func (a *App) Compare(earlier, later *Run, then func(Comparison)) {
 	Background(a, func() (comparison Comparison) {
 		before, after := readEarlier(), readLater()
 		if comparison.Diff, comparison.Places = document.DiffText(before.readable(), after.readable()); comparison.Places == 0 && before.Raw != nil && after.Raw != nil {
-			comparison.Diff, comparison.Places = document.DiffText(string(before.Raw.Text), string(after.Raw.Text))
+			comparison.Diff, comparison.Places = document.DiffText(string(before.Raw.Whole().Text), string(after.Raw.Whole().Text))
 		}
 		return comparison
 	}, then)
@@ -73,7 +73,7 @@ func (r *Result) readable() string {
 		}
 	}
 	if r.Structured != nil {
-		parts = append(parts, "[structured content]", string(r.Structured.Text))
+		parts = append(parts, "[structured content]", string(r.Structured.Whole().Text))
 	}
 	if r.IsError {
 		parts = append(parts, "[a tool error]")

@@ -89,10 +89,10 @@ func (a answer) prepare(secrets secret.Set) *Result {
 	result := &Result{Blocks: slices.Concat(blocks.Contents(a.Content), blocks.Resources(a.Contents), blocks.Messages(a.Messages))}
 	result.Facts = workspace.Facts{Size: int64(len(a.raw)), Digest: crc32.ChecksumIEEE(a.raw), IsError: a.IsError, Checked: a.checked}
 	if a.raw != nil {
-		result.Raw = document.JSON(secrets.Bytes(a.raw))
+		result.Raw = document.JSONLater(secrets.Bytes(a.raw))
 	}
 	if a.Structured != nil {
-		result.Structured = document.JSON(secrets.Bytes(a.Structured))
+		result.Structured = document.JSONLater(secrets.Bytes(a.Structured))
 	}
 	if a.Contents != nil {
 		result.Cache = output.CacheHint(rawjson.Members(a.raw))

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -36,8 +35,7 @@ func addWindow(root *cobra.Command, window Window) {
 	root.AddCommand(&cobra.Command{
 		Use: "open FILE", Short: "Open the window on a capture, and follow it as it grows", Args: oneFile,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			store, err := capture.Open(args[0])
-			if err = errors.Join(err, store.Close()); err != nil {
+			if _, err := capture.Head(args[0], 0); err != nil {
 				return err
 			}
 			return window(cmd.Context(), Launch{Capture: args[0]})

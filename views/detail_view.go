@@ -3,6 +3,7 @@ package views
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"fyne.io/fyne/v2"
 
@@ -16,7 +17,11 @@ import (
 	"mcploupe/views/widget"
 )
 
-const tabPreview = "With your edit"
+const (
+	tabPreview = "With your edit"
+	// headStart lets a large result that has just come be shown before the log reads it again.
+	headStart = 400 * time.Millisecond
+)
 
 // detailView shows the records behind a row of the log, or behind one of its steps.
 type detailView struct {
@@ -74,6 +79,9 @@ func (d *detailView) show(row eventlog.Row, step int) {
 	d.loading = true
 	store, secrets := d.page.server.Store, d.page.server.Secrets
 	app.Background(d.page.w.app, func() loaded {
+		if row.Size > 1<<20 && time.Since(row.Time.Add(row.Duration)) < headStart {
+			time.Sleep(headStart)
+		}
 		result := loaded{eventlog.LoadDetail(store, row, secrets), timeline.LoadTrace(store, row)}
 		if step != timeline.Whole {
 			result.detail.Pages = result.trace.Pages(step, secrets)
@@ -119,7 +127,7 @@ func (d *detailView) refresh() {
 	d.tabs.Refresh()
 	for _, page := range pages {
 		if page.Title == d.tabs.Current() {
-			d.viewer.SetDocument(page.Doc)
+			d.page.w.present(d.viewer, page.Doc)
 		}
 	}
 	remarks := d.detail.Remarks
@@ -137,11 +145,11 @@ func (d *detailView) request() (method, params string) {
 func (d *detailView) copyMenu() (items []*fyne.MenuItem) {
 	detail, server := d.detail, d.page.server
 	for _, page := range detail.Pages {
-		label := page.Title + ", as text"
-		if page.Doc.IsJSON {
-			label = page.Title + ", as JSON"
+		label := page.Title
+		if doc, whole := page.Doc.Ready(); whole {
+			label += map[bool]string{true: ", as JSON", false: ", as text"}[doc.IsJSON]
 		}
-		items = append(items, fyne.NewMenuItem(label, func() { widget.Copy(string(page.Doc.Text)) }))
+		items = append(items, fyne.NewMenuItem(label, func() { widget.Copy(string(page.Doc.Whole().Text)) }))
 	}
 	if detail.Request != nil && server.State != app.Recorded {
 		items = append(items, fyne.NewMenuItem("An mcploupe command", func() { widget.Copy(server.Target.CommandLine(*detail.Request)) }))

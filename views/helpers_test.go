@@ -29,7 +29,9 @@ type user struct {
 
 func newUser(t *testing.T) *user {
 	u := &user{t: t, ui: mcptest.NewUIThread()}
-	u.window = newWindow(test.NewTempApp(t), app.Home(t.TempDir()), u.ui.Post, u)
+	toolkit, model := test.NewTempApp(t), app.New(app.Home(t.TempDir()), u.ui.Post)
+	applyAppearance(toolkit, model.Layout.Appearance)
+	u.window = newWindow(toolkit, newNativeWindow(toolkit, model.Layout), model, u.ui.Post, u)
 	t.Cleanup(u.app.Close)
 	u.native.Resize(fyne.NewSize(1440, 900))
 	return u

@@ -101,10 +101,10 @@ func (v *resultView) refresh() {
 
 	body := v.content
 	if tab := v.tabs.Current(); tab == tabStructured {
-		v.viewer.SetDocument(run.Result.Structured)
+		v.page.w.present(v.viewer, run.Result.Structured)
 		body = v.viewer.View
 	} else if tab == tabRaw {
-		v.viewer.SetDocument(run.Result.Raw)
+		v.page.w.present(v.viewer, run.Result.Raw)
 		body = v.viewer.View
 	} else if tab == tabCompare {
 		v.compare.show(run)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"runtime/debug"
 
 	"fyne.io/fyne/v2"
 	fyneapp "fyne.io/fyne/v2/app"
@@ -13,9 +14,13 @@ import (
 	"mcploupe/app/target"
 	"mcploupe/assets"
 	"mcploupe/internal/about"
+	"mcploupe/views/widget"
 )
 
 var icon = fyne.NewStaticResource("icon.png", assets.Icon)
+
+// heapGrowth is the percentage by which the heap may grow between collections. Most of it has no pointers, so they are cheap.
+const heapGrowth = 40
 
 // Run opens the window on a server or a capture, if one is given, and returns
 // when it has been closed and every server has ended.
@@ -24,31 +29,53 @@ func Run(ctx context.Context, server *target.Target, capturePath string) error {
 	if err != nil {
 		return fmt.Errorf("there is no folder for captures (%w): set MCPLOUPE_HOME", err)
 	}
+	if err := checkDisplay(); err != nil {
+		return err
+	}
+	debug.SetGCPercent(heapGrowth)
+	toolkit := newToolkit()
+
+	// The server starts, and the fonts load, while the system opens the window.
+	model := app.New(home, fyne.Do)
+	defer model.Close()
+	switch {
+	case server != nil:
+		model.Add(*server)
+	case capturePath != "":
+		model.OpenCapture(capturePath)
+	default:
+		model.Resume()
+	}
+	applyAppearance(toolkit, model.Layout.Appearance)
+	native := newNativeWindow(toolkit, model.Layout)
+	fontsLoaded := widget.LoadFonts()
+	native.Show()
+	model.Deliver()
+	<-fontsLoaded
+
+	w := newWindow(toolkit, native, model, fyne.Do, new(nativeFiles))
+	if w.beforeFrame = (&pacer{post: fyne.Do}).drawing; server == nil && model.LocalServer() != nil {
+		w.focus(w.bar.line)
+	}
+	model.Deliver()
+	model.FindImports()
+	model.WatchTaps()
+	defer context.AfterFunc(ctx, func() { fyne.Do(w.quit) })()
+	toolkit.Run()
+	return nil
+}
+
+func newToolkit() fyne.App {
 	fyneapp.SetMetadata(fyne.AppMetadata{
 		Name: about.Name, Version: about.Version, Icon: icon,
 		// The test of the real binary has Fyne report calls from the wrong thread.
 		Migrations: map[string]bool{"fyneDo": os.Getenv("MCPLOUPE_THREAD_CHECKS") == ""},
 	})
-	if err := checkDisplay(); err != nil {
-		return err
-	}
-	toolkit := fyneapp.New() // with an id, Fyne would keep a preferences file that we have no use for
+	toolkit := stillToolkit{fyneapp.New()} // with an id, Fyne would keep a preferences file that we have no use for
+	fyne.SetCurrentApp(toolkit)
 	toolkit.SetIcon(icon)
-	w := newWindow(toolkit, home, fyne.Do, new(nativeFiles))
-	defer w.app.Close()
-	if server != nil {
-		w.app.Add(*server)
-	} else if capturePath != "" {
-		w.app.OpenCapture(capturePath)
-	} else if w.app.Resume(); w.app.LocalServer() != nil {
-		w.refresh()
-		w.focus(w.bar.line)
-	}
-	w.app.FindImports()
-	w.app.WatchTaps()
-	defer context.AfterFunc(ctx, func() { fyne.Do(w.quit) })()
-	w.native.ShowAndRun()
-	return nil
+	widget.DeferEmoji()
+	return toolkit
 }
 
 // checkDisplay gets ahead of Fyne, which panics where it cannot open one.

@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"mcploupe/app"
+	"mcploupe/app/document"
 	"mcploupe/app/workspace"
 	"mcploupe/internal/about"
 	"mcploupe/views/widget"
@@ -26,7 +27,8 @@ type window struct {
 	// collector is the address that spans were last sent to.
 	collector string
 	// shown is set once the window has the size that it was left with.
-	shown bool
+	shown       bool
+	beforeFrame func()
 
 	bar     *connectionBar
 	side    *sideBar
@@ -39,23 +41,32 @@ type window struct {
 	question *questionDialog
 }
 
-func newWindow(toolkit fyne.App, home app.Home, post func(func()), files fileChooser) *window {
-	w := &window{app: app.New(home, post), toolkit: toolkit, post: post, files: files, collector: "http://localhost:4318", main: widget.Slot(), pages: map[*app.Server]*serverPage{}}
-	w.applyAppearance()
-	w.native = toolkit.NewWindow(about.Name)
+func newNativeWindow(toolkit fyne.App, layout workspace.Layout) fyne.Window {
+	native := toolkit.NewWindow(about.Name)
+	native.SetPadded(false)
+	native.Resize(fyne.NewSize(min(max(layout.Width, leastSize.Width), 8000), min(max(layout.Height, leastSize.Height), 8000)))
+	return native
+}
+
+var leastSize = fyne.NewSize(980, 600)
+
+func newWindow(toolkit fyne.App, native fyne.Window, model *app.App, post func(func()), files fileChooser) *window {
+	w := &window{app: model, native: native, beforeFrame: func() {}, toolkit: toolkit, post: post, files: files, collector: "http://localhost:4318", main: widget.Slot(), pages: map[*app.Server]*serverPage{}}
+
+	size := native.Canvas().Size()
 	w.bar = newConnectionBar(w)
 	w.side, w.status, w.welcome = newSideBar(w), newStatusBar(w), newWelcome(w)
 
 	body := w.split(widget.Divide{Name: "side", Default: 0.16, Least: [2]float32{150, 830}}, w.side.view, w.main)
-	w.native.SetPadded(false)
-	w.native.SetContent(widget.Measured(fyne.NewSize(980, 600), w.keepSize, widget.Column(0, w.bar.view, widget.Rule(), widget.Grow(body), widget.Rule(), w.status.view)))
+	w.native.SetContent(widget.Root(leastSize, w.framing, widget.Column(0, w.bar.view, widget.Rule(), widget.Grow(body), widget.Rule(), w.status.view)))
 	w.native.SetMainMenu(w.mainMenu())
-	w.native.Resize(fyne.NewSize(min(w.app.Layout.Width, 8000), min(w.app.Layout.Height, 8000)))
+	w.native.Resize(size)
 	w.native.SetCloseIntercept(w.quit)
 	w.native.Canvas().SetOnTypedKey(w.typedKey)
 	w.shown, w.app.OnChange = true, w.refresh
-	w.refresh()
-	w.focus(w.welcome.line)
+	if w.refresh(); model.Current == nil {
+		w.focus(w.welcome.line)
+	}
 	return w
 }
 
@@ -102,6 +113,19 @@ func (w *window) refresh() {
 		w.app.Alerts = w.app.Alerts[1:]
 		w.showProblem(alert)
 	}
+}
+
+// present shows a document, which if it is large is first laid out in the background.
+func (w *window) present(viewer *widget.Viewer, doc *document.Document) {
+	ready, whole := doc.Ready()
+	if !whole && viewer.Document() != doc {
+		app.Background(w.app, doc.Whole, func(made *document.Document) {
+			if viewer.Document() == doc {
+				viewer.SetDocument(made)
+			}
+		})
+	}
+	viewer.SetDocument(ready)
 }
 
 // replace fills a slot, and takes the focus away from a control that thereby leaves the window.
@@ -155,15 +179,17 @@ func (w *window) topDialog() *widget.Dialog {
 func (w *window) setAppearance(appearance workspace.Appearance) {
 	w.app.Layout.Appearance = appearance
 	w.app.KeepLayout()
-	w.applyAppearance()
+	applyAppearance(w.toolkit, appearance)
 }
 
-func (w *window) applyAppearance() {
+func applyAppearance(toolkit fyne.App, appearance workspace.Appearance) {
 	variants := map[workspace.Appearance]*fyne.ThemeVariant{workspace.LightAppearance: new(theme.VariantLight), workspace.DarkAppearance: new(theme.VariantDark)}
-	w.toolkit.Settings().SetTheme(widget.NewTheme(variants[w.app.Layout.Appearance]))
+	toolkit.Settings().SetTheme(widget.NewTheme(variants[appearance]))
 }
 
-func (w *window) keepSize() {
+// framing is called before each frame.
+func (w *window) framing() {
+	w.beforeFrame()
 	if size, layout := w.native.Canvas().Size(), &w.app.Layout; w.shown && size != fyne.NewSize(layout.Width, layout.Height) {
 		layout.Width, layout.Height = size.Width, size.Height
 		w.app.KeepLayout()

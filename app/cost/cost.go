@@ -10,6 +10,9 @@ import (
 	"unicode/utf8"
 )
 
+// A long text is estimated from samples that are spread over it.
+const samples, sampleSize = 64, 4 << 10
+
 // class is a kind of character, as far as tokenizers treat kinds differently.
 type class uint8
 
@@ -149,6 +152,13 @@ func count(text []byte) (counts [pieces]int64) {
 
 // Tokens estimates the tokens of a text, from the kinds of character in it.
 func Tokens(text []byte) int {
+	if len(text) > samples*sampleSize {
+		var sum int
+		for i := range samples {
+			sum += Tokens(text[i*(len(text)/samples):][:sampleSize])
+		}
+		return int(int64(sum) * int64(len(text)) / (samples * sampleSize))
+	}
 	var total int64
 	for piece, number := range count(text) {
 		total += number * hundredths[piece]

@@ -26,11 +26,13 @@ type Document struct {
 	// closers has, for a line that opens an object or array, the line that closes it.
 	closers map[int32]int32
 	lower   func() []byte
+	later   *later
 }
 
 // Plain returns a document of text as it is.
 func Plain[T string | []byte](text T) *Document {
-	doc := &Document{Text: []byte(text), starts: []int32{0}}
+	doc := &Document{Text: []byte(text)}
+	doc.starts = make([]int32, 1, bytes.Count(doc.Text, []byte("\n"))+1)
 	for at := 0; ; {
 		end := bytes.IndexByte(doc.Text[at:], '\n')
 		if at += end + 1; end < 0 || at == len(doc.Text) {

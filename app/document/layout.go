@@ -2,6 +2,8 @@ package document
 
 import (
 	"bytes"
+	"encoding/binary"
+	"slices"
 	"sort"
 	"strings"
 	"unicode/utf8"
@@ -21,9 +23,14 @@ type Layout struct {
 
 	advance func(rune) float32
 	ascii   [utf8.RuneSelf]float32
-	width   float32
-	folded  map[int]bool
-	rows    []rowStart
+	// recent spares asking again for the width of other characters.
+	recent [256]struct {
+		char  rune
+		width float32
+	}
+	width  float32
+	folded map[int]bool
+	rows   []rowStart
 }
 
 type rowStart struct{ line, offset int32 }
@@ -67,7 +74,11 @@ func (l *Layout) next(text []byte) (width float32, size int) {
 		return l.ascii[text[0]], 1
 	}
 	r, size := utf8.DecodeRune(text)
-	return l.advance(sign(r)), size
+	known := &l.recent[uint8(r)]
+	if known.char != r {
+		known.char, known.width = r, l.advance(sign(r))
+	}
+	return known.width, size
 }
 
 // SetWidth wraps the lines anew, and reports whether the width was another.
@@ -80,7 +91,7 @@ func (l *Layout) SetWidth(width float32) bool {
 }
 
 func (l *Layout) wrap() {
-	l.rows = l.rows[:0]
+	l.rows = slices.Grow(l.rows[:0], l.Doc.Lines())
 	surelyFits := int(l.width / l.ascii['W'])
 	for line := 0; line < l.Doc.Lines(); line++ {
 		start, text := l.Doc.starts[line], l.Doc.Line(line)
@@ -106,6 +117,9 @@ func (l *Layout) hanging(line int) float32 {
 
 // fit returns how many bytes of text go on a row, ending after a space if one is near.
 func (l *Layout) fit(text []byte, room float32) int {
+	if columns := int(room / l.ascii['W']); l.ascii['i'] == l.ascii['W'] && 0 < columns && columns < len(text) && isPlainASCII(text[:columns+1]) {
+		return fitColumns(text, columns)
+	}
 	for at, afterSpace := 0, 0; at < len(text); {
 		width, size := l.next(text[at:])
 		if room -= width; at > 0 && room < 0 && text[at] != ' ' || at > maxRowBytes {
@@ -119,6 +133,28 @@ func (l *Layout) fit(text []byte, room float32) int {
 		}
 	}
 	return len(text)
+}
+
+// fitColumns is fit for characters of one width, and many times faster.
+func fitColumns(text []byte, columns int) int {
+	for columns < min(len(text), maxRowBytes) && text[columns] == ' ' {
+		columns++
+	}
+	if afterSpace := bytes.LastIndexByte(text[columns/2:columns], ' '); afterSpace >= 0 && columns < len(text) {
+		return columns/2 + afterSpace + 1
+	}
+	return columns
+}
+
+// isPlainASCII looks at eight bytes at a time for one that is below a space or above 127.
+func isPlainASCII(text []byte) bool {
+	const spaces, highBits = 0x2020202020202020, 0x8080808080808080
+	for ; len(text) >= 8; text = text[8:] {
+		if word := binary.LittleEndian.Uint64(text); (word|(word-spaces))&highBits != 0 {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(text, func(c byte) bool { return c < ' ' || c >= utf8.RuneSelf })
 }
 
 // Rows returns the number of rows.

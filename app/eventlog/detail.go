@@ -39,7 +39,8 @@ type Detail struct {
 // LoadDetail reads a row's records. It takes time in proportion to their size.
 func LoadDetail(store *capture.Store, row Row, secrets secret.Set) Detail {
 	detail := Detail{Row: row}
-	var raw, heads bytes.Buffer
+	var heads bytes.Buffer
+	var raw rawPage
 	var sent []byte
 	positions := row.Positions()
 	if len(positions) > maxDetailRecords {
@@ -53,7 +54,7 @@ func LoadDetail(store *capture.Store, row Row, secrets secret.Set) Detail {
 		}
 		detail.remark(entry.Record, secrets)
 		content := secrets.Bytes(entry.Raw)
-		writeRaw(&raw, entry.Record, content)
+		raw.add(entry.Record, content)
 		writeHead(&heads, entry.Record)
 		switch {
 		case row.Kind == capture.KindAuth && entry.Kind != capture.KindHTTPRequest:
@@ -61,7 +62,7 @@ func LoadDetail(store *capture.Store, row Row, secrets secret.Set) Detail {
 			if len(content) > 0 {
 				heads.Write(append(rawjson.Indent(content), "\n\n"...))
 			}
-			raw.Reset()
+			raw = rawPage{}
 		case entry.Kind == capture.KindMessage:
 			if i == 0 && row.Role == jsonrpc.Request && row.Dir == capture.ToServer && entry.messages[0].Raw != nil {
 				detail.Request = &entry.messages[0]
@@ -70,11 +71,11 @@ func LoadDetail(store *capture.Store, row Row, secrets secret.Set) Detail {
 				sent = content
 			}
 			titles := map[jsonrpc.Kind]string{jsonrpc.Request: "Request", jsonrpc.Notification: "Notification", jsonrpc.Response: "Response"}
-			detail.add(cmp.Or(titles[entry.messages[0].Kind], "Message"), document.JSON(content))
+			detail.add(cmp.Or(titles[entry.messages[0].Kind], "Message"), document.JSONLater(content))
 		case entry.Kind == capture.KindHTTPRequest && entry.HTTP != nil && detail.Curl == "" && row.Kind != capture.KindAuth:
 			detail.Curl = target.Curl(*entry.HTTP, sent)
 		case entry.Kind == capture.KindHTTPBody:
-			detail.add("Response", document.JSON(content))
+			detail.add("Response", document.JSONLater(content))
 		case i == 0 && len(content) > 0:
 			detail.add("Text", document.Plain(content))
 		case i == 0:
@@ -85,8 +86,8 @@ func LoadDetail(store *capture.Store, row Row, secrets secret.Set) Detail {
 	if row.Kind == capture.KindAuth && heads.Len() == 0 {
 		detail.add("Step", document.Plain(row.Name+"\n"+row.Summary))
 	}
-	if raw.Len() > 0 {
-		detail.add("Raw", document.Plain(raw.Bytes()))
+	if raw.records != nil {
+		detail.add("Raw", document.Later(raw.size, raw.document))
 	}
 	if heads.Len() > 0 {
 		detail.add("HTTP", document.Plain(secrets.Bytes(heads.Bytes())))
@@ -121,12 +122,30 @@ func (d *Detail) remark(record capture.Record, secrets secret.Set) {
 	}
 }
 
+// rawPage has the records that have bytes, and each one's with credentials masked.
+type rawPage struct {
+	records  []capture.Record
+	contents [][]byte
+	size     int
+}
+
+func (p *rawPage) add(record capture.Record, content []byte) {
+	if (len(content) > 0 || record.EOL != "") && record.Kind != capture.KindConnect {
+		p.records, p.contents, p.size = append(p.records, record), append(p.contents, content), p.size+len(content)
+	}
+}
+
+func (p *rawPage) document() *document.Document {
+	var text bytes.Buffer
+	for i, record := range p.records {
+		writeRaw(&text, record, p.contents[i])
+	}
+	return document.Plain(text.Bytes())
+}
+
 // writeRaw writes a record's bytes under a line that says what they are. Bytes
 // that are not UTF-8 are written as \xNN.
 func writeRaw(out *bytes.Buffer, record capture.Record, content []byte) {
-	if len(content) == 0 && record.EOL == "" || record.Kind == capture.KindConnect {
-		return
-	}
 	if out.Len() > 0 {
 		out.WriteByte('\n')
 	}

@@ -184,13 +184,7 @@ func (p *peer) inTurn(message wire.Message, work func(*dispatch.Flow)) <-chan st
 
 // sessionOf gives a stateless message a session of its own.
 func (p *peer) sessionOf(message jsonrpc.Message) *dispatch.Session {
-	meta := rawjson.Members(rawjson.Get(message.Params, "_meta"))
-	if !meta.Has(schema.MetaRevision) {
-		return p.session
-	}
-	identity := dispatch.Identity{ID: uuid.NewString(), Revision: schema.Revision(meta.Text(schema.MetaRevision)), Capabilities: meta.Get(schema.MetaCapabilities)}
-	_ = rawjson.Decode(meta.Get(schema.MetaClientInfo), &identity.ClientInfo) // a client need not say
-	return dispatch.NewSession(identity)
+	return cmp.Or(dispatch.StatelessSession(message.Params), p.session)
 }
 
 func (p *peer) receiveRequest(message wire.Message, back route) <-chan struct{} {

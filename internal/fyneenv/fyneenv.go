@@ -7,8 +7,6 @@ import "os"
 var ours []string
 
 func init() {
-	// With textures kept for the default of a minute, a busy log takes over a gigabyte.
-	set("FYNE_CACHE", "2s")
 	// Fyne complains on stderr of a locale such as C.UTF-8, and our text is English anyway.
 	set("LANGUAGE", "en")
 }

@@ -33,6 +33,9 @@ func NewEntry(placeholder string, changed func(string)) *Entry {
 	entry := &Entry{placeholder: placeholder}
 	entry.PlaceHolder, entry.Wrapping = placeholder, fyne.TextWrap(fyne.TextTruncateClip)
 	entry.OnChanged = func(text string) {
+		for _, char := range text {
+			noteCharacter(char)
+		}
 		entry.grow()
 		if changed != nil && !entry.quiet {
 			changed(text)

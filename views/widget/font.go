@@ -3,6 +3,7 @@ package widget
 import (
 	"bytes"
 	"encoding/binary"
+	"strings"
 	"sync"
 
 	"fyne.io/fyne/v2"
@@ -28,3 +29,43 @@ var roomyMonospace = sync.OnceValue(func() fyne.Resource {
 	_, _ = binary.Encode(header[4:], binary.BigEndian, []int16{ascender, descender})
 	return fyne.NewStaticResource("monospace.ttf", font)
 })
+
+// LoadFonts reads the fonts in the background. No text may be measured until the channel is closed.
+func LoadFonts() <-chan struct{} {
+	loaded := make(chan struct{})
+	go func() {
+		defer close(loaded)
+		for _, style := range []Style{{}, Code, Strong} {
+			style.Width("M")
+		}
+	}()
+	return loaded
+}
+
+// restoreEmoji is nil unless the emoji font has been set aside.
+var restoreEmoji func()
+
+// DeferEmoji sets Fyne's emoji font aside until one is to be drawn, since each style of text holds its own 4 MB copy.
+func DeferEmoji() {
+	font, ok := theme.DefaultEmojiFont().(*fyne.StaticResource)
+	if !ok {
+		return
+	}
+	content := font.StaticContent
+	font.StaticContent = theme.DefaultSymbolFont().Content()
+	restoreEmoji = func() {
+		font.StaticContent = content
+		clear(advances)
+		settings := fyne.CurrentApp().Settings()
+		settings.SetTheme(settings.Theme()) // which has the fonts read again
+	}
+}
+
+// noteCharacter is told of each character before it is first shown.
+func noteCharacter(char rune) {
+	const ownSigns = "✓✗⚠"
+	if restore := restoreEmoji; restore != nil && (char >= 0x1f000 || char >= 0x2600 && char < 0x2800) && !strings.ContainsRune(ownSigns, char) {
+		restoreEmoji = nil
+		go fyne.Do(restore) // not in the middle of a layout
+	}
+}

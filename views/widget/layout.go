@@ -179,7 +179,18 @@ func Indent(left float32, object fyne.CanvasObject) *fyne.Container {
 	return container.New(layout.NewCustomPaddedLayout(0, 0, left, 0), object)
 }
 
-// Measured gives an object a least size, and tells of each layout.
-func Measured(least fyne.Size, laidOut func(), object fyne.CanvasObject) *fyne.Container {
-	return container.NewStack(NewCanvas(least, func(*Painter) { laidOut() }), object)
+// Root gives a window's content a least size, and tells whenever Fyne measures it, which it does before each frame.
+func Root(least fyne.Size, measuring func(), content fyne.CanvasObject) *fyne.Container {
+	return container.New(rootLayout{least: least, measuring: measuring}, content)
+}
+
+type rootLayout struct {
+	anyWidth
+	least     fyne.Size
+	measuring func()
+}
+
+func (l rootLayout) MinSize(objects []fyne.CanvasObject) fyne.Size {
+	l.measuring()
+	return l.least.Max(objects[0].MinSize())
 }

@@ -55,6 +55,7 @@ func (s Style) advance(char rune) float32 {
 	key := glyph{s.In(""), char}
 	width, known := advances[key]
 	if !known {
+		noteCharacter(char)
 		width = s.Width(string(char))
 		advances[key] = width
 	}

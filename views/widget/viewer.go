@@ -107,3 +107,6 @@ func Excerpt(doc *document.Document, style Style) fyne.CanvasObject {
 	viewer.SetDocument(doc)
 	return AtLeast(0, 14*style.pitch(), viewer.View)
 }
+
+// Document returns what is shown.
+func (v *Viewer) Document() *document.Document { return v.layout.Doc }
