@@ -1,6 +1,7 @@
 package app
 
 import (
+	"os"
 	"time"
 
 	"mcploupe/core/check"
@@ -10,8 +11,8 @@ import (
 const (
 	// checkPause keeps checking out of the way of the traffic that it checks.
 	checkPause = time.Second
-	// maxUnwatched is how many new records are checked while nobody looks at the findings.
-	maxUnwatched = 5000
+	// maxUnwatched is how many new bytes are checked while nobody looks at the findings.
+	maxUnwatched = 1 << 20
 )
 
 // Problems is what is wrong with a server, going by its traffic so far.
@@ -22,8 +23,11 @@ type Problems struct {
 
 	checker check.Checker
 	busy    bool
-	read    int64
-	probed  *link
+	// seen is the number of records at the last look, and checked the size of the capture at the last check.
+	seen, checked int64
+	// behind says that more has come than is checked unwatched.
+	behind bool
+	probed *link
 }
 
 // Check brings the findings up to date. Watched says that they are in view, and has a new connection probed.
@@ -31,10 +35,10 @@ func (s *Server) Check(watched bool) {
 	p, count := &s.Problems, s.Store.Len()
 	p.Probed = s.link != nil && p.probed == s.link
 	probe := watched && s.State == Connected && !p.Probed
-	if p.busy || !probe && (count == p.read || !watched && count-p.read > maxUnwatched) {
+	if p.busy || !probe && (count == p.seen && !p.behind || p.behind && !watched) {
 		return
 	}
-	p.busy, p.Probing, p.read = true, probe, count
+	p.busy, p.Probing, p.seen = true, probe, count
 	p.checker.Mask = s.Secrets.Text
 	ctx, pause, current := s.app.ctx, checkPause, s.link
 	if watched {
@@ -43,10 +47,17 @@ func (s *Server) Check(watched bool) {
 	if probe {
 		p.probed = current
 	}
+	var behind bool
 	Background(s.app, func() []check.Finding {
 		select {
 		case <-time.After(pause):
 		case <-ctx.Done():
+		}
+		if info, err := os.Stat(s.Store.Path()); err == nil {
+			if behind = !watched && info.Size()-p.checked > maxUnwatched; behind {
+				return p.checker.Findings()
+			}
+			p.checked = info.Size()
 		}
 		if probe {
 			p.checker.Read(ctx, s.Store)
@@ -54,7 +65,9 @@ func (s *Server) Check(watched bool) {
 		}
 		p.checker.Read(ctx, s.Store)
 		return p.checker.Findings()
-	}, func(findings []check.Finding) { p.Findings, p.busy, p.Probing = findings, false, false })
+	}, func(findings []check.Finding) {
+		p.Findings, p.busy, p.Probing, p.behind = findings, false, false, behind
+	})
 }
 
 // CheckAgain has the server probed once more.

@@ -1,7 +1,6 @@
 package rawjson
 
 import (
-	"bytes"
 	"errors"
 	"slices"
 )
@@ -21,28 +20,10 @@ func ParseObject(raw []byte) (Object, error) {
 	if Kind(raw) != '{' {
 		return nil, errors.New("not a JSON object")
 	}
-	decoder := newDecoder(raw)
-	if _, err := decoder.ReadToken(); err != nil {
-		return nil, err
-	}
 	object := make(Object, 0, 4)
-	for decoder.PeekKind() != '}' {
-		token, err := decoder.ReadToken()
-		if err != nil {
-			return object, err
-		}
-		member := Member{Name: token.String()}
-		member.Value, err = nextValue(decoder, raw)
-		object = append(object, member)
-		if err != nil {
-			return object, err
-		}
-	}
-	if _, err := decoder.ReadToken(); err != nil {
-		return object, err
-	}
-	if len(bytes.Trim(raw[decoder.InputOffset():], " \t\r\n")) > 0 {
-		return object, errors.New("more text follows the object")
+	end := walk(raw, skipSpace(raw, 0), 0, func(name, value []byte) { object = append(object, Member{Text(name), value}) })
+	if end == broken || skipSpace(raw, end) < len(raw) {
+		return object, errors.New("not one whole JSON object")
 	}
 	return object, nil
 }

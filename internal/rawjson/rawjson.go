@@ -8,9 +8,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -79,7 +79,10 @@ func Describe(raw []byte) string {
 }
 
 // Valid reports whether raw is exactly one JSON value.
-func Valid(raw []byte) bool { return jsontext.Value(raw).IsValid(Lenient) }
+func Valid(raw []byte) bool {
+	end := skipValue(raw, skipSpace(raw, 0), 0)
+	return end != broken && skipSpace(raw, end) == len(raw)
+}
 
 // Check is Valid with a reason, which gives the line and column.
 func Check(raw []byte) error {
@@ -105,6 +108,9 @@ func Position(text []byte, offset int) (line, column int) {
 func Text(raw []byte) string {
 	if Kind(raw) != '"' {
 		return ""
+	}
+	if end := skipPlain(raw, 1); raw[0] == '"' && byteAt(raw, end) == '"' && utf8.Valid(raw[1:end]) {
+		return string(raw[1:end])
 	}
 	text, _ := jsontext.AppendUnquote(nil, bytes.TrimSpace(raw))
 	return string(text)
@@ -162,15 +168,12 @@ func Elements(raw []byte) []Value {
 	if Kind(raw) != '[' {
 		return nil
 	}
-	decoder := newDecoder(raw)
-	_, err := decoder.ReadToken()
 	var elements []Value
-	for err == nil && decoder.PeekKind() != ']' {
-		var element Value
-		if element, err = nextValue(decoder, raw); err == nil {
+	walk(raw, skipSpace(raw, 0), 0, func(_, element []byte) {
+		if element != nil {
 			elements = append(elements, element)
 		}
-	}
+	})
 	return elements
 }
 
@@ -184,18 +187,4 @@ func Array(elements []Value) Value {
 		out = append(out, element...)
 	}
 	return append(out, ']')
-}
-
-// newDecoder reads from a bytes.Buffer, which the library neither copies nor changes.
-func newDecoder(raw []byte) *jsontext.Decoder {
-	return jsontext.NewDecoder(bytes.NewBuffer(raw), Lenient)
-}
-
-func nextValue(decoder *jsontext.Decoder, raw []byte) (Value, error) {
-	value, err := decoder.ReadValue()
-	if err != nil {
-		return nil, err
-	}
-	end := int(decoder.InputOffset())
-	return slices.Clip(raw[end-len(value) : end]), nil
 }
