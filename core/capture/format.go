@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"time"
-	"unicode/utf8"
 
 	"mcploupe/internal/rawjson"
 )
@@ -42,16 +41,6 @@ type storedRecord struct {
 	Record
 	Text   *string `json:"raw,omitzero"`
 	Base64 []byte  `json:"rawBase64,omitzero"`
-}
-
-func appendLine(lines []byte, record Record) []byte {
-	stored := storedRecord{Record: record}
-	if !utf8.Valid(record.Raw) {
-		stored.Base64 = record.Raw
-	} else if record.Raw != nil {
-		stored.Text = new(string(record.Raw))
-	}
-	return append(append(lines, rawjson.MustEncode(&stored)...), '\n')
 }
 
 // decodeLine never fails: a damaged line becomes a record that says so.

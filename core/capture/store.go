@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"mcploupe/internal/chunked"
 	"mcploupe/internal/rawjson"
 )
 
@@ -28,13 +29,18 @@ type Store struct {
 	file     file
 	writable bool
 
+	// writing is held by whoever adds to the index, for as long as the disk takes.
+	writing sync.Mutex
+	batch   batch
+	lost    int64 // records dropped since the last good write
+	closed  bool
+
+	// mu is held only for moments. Changing starts, end or lostErr takes both locks.
 	mu      sync.Mutex
-	starts  []int64 // where each record's line begins
-	end     int64   // where the last whole line ends
-	lost    int64   // records dropped since the last good write
+	starts  chunked.List[int64] // where each record's line begins
+	end     int64               // where the last whole line ends
 	lostErr error
 	grown   chan struct{}
-	closed  bool
 }
 
 // Create opens a capture for writing, readable by its owner only. It adds to
@@ -61,85 +67,29 @@ func (s *Store) prepare(handle *os.File) error {
 	}
 	if info.Size() == 0 {
 		head := header{Format: formatName, Version: formatVersion, ID: uuid.NewString(), Created: time.Now()}
-		if err := s.write(append(rawjson.MustEncode(head), '\n')); err != nil {
-			return err
+		line := append(rawjson.MustEncode(head), '\n')
+		if _, err := handle.WriteAt(line, 0); err != nil {
+			return errors.Join(err, handle.Truncate(0))
 		}
+		s.end = int64(len(line))
 		return handle.Chmod(0o600)
 	}
 	if err := s.index(); err != nil {
 		return err
 	}
-	if s.end < info.Size() {
-		// End the line that a crash cut short, so that the next record stands alone.
-		if _, err := handle.WriteAt([]byte("\n"), info.Size()); err != nil {
-			return err
-		}
+	var last [1]byte
+	if _, err := handle.ReadAt(last[:], info.Size()-1); err != nil || last[0] == '\n' {
+		return err
+	}
+	// End the line that a crash or an editor cut short, so that the next record stands alone.
+	if _, err := handle.WriteAt([]byte("\n"), info.Size()); err != nil {
+		return err
 	}
 	return s.index()
 }
 
 // Path returns the name of the file.
 func (s *Store) Path() string { return s.path }
-
-// Append writes a record, and returns the Seq that it gave it. If the write
-// fails it returns 0, and the next one that succeeds begins with a gap record.
-func (s *Store) Append(record Record) int64 {
-	if s == nil {
-		return 0
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if !s.writable || s.closed {
-		return 0
-	}
-	if record.Time.IsZero() {
-		record.Time = time.Now()
-	}
-	seq, err := int64(0), s.writeGap()
-	if err == nil {
-		seq, err = s.writeRecord(record)
-	}
-	if err != nil {
-		s.lost++
-		s.lostErr = err
-	}
-	s.announce()
-	return seq
-}
-
-func (s *Store) writeGap() error {
-	if s.lost == 0 {
-		return nil
-	}
-	_, err := s.writeRecord(Record{Time: time.Now(), Kind: KindGap, Lost: s.lost, Error: s.lostErr.Error()})
-	if err == nil {
-		s.lost, s.lostErr = 0, nil
-	}
-	return err
-}
-
-func (s *Store) writeRecord(record Record) (int64, error) {
-	record.Seq = int64(len(s.starts)) + 1
-	if record.Exchange == NewExchange {
-		record.Exchange = record.Seq
-	}
-	start := s.end
-	if err := s.write(appendLine(nil, record)); err != nil {
-		return 0, err
-	}
-	s.starts = append(s.starts, start)
-	return record.Seq, nil
-}
-
-func (s *Store) write(line []byte) error {
-	if _, err := s.file.WriteAt(line, s.end); err != nil {
-		// If this fails too, the next line overwrites the fragment.
-		_ = s.file.Truncate(s.end)
-		return err
-	}
-	s.end += int64(len(line))
-	return nil
-}
 
 // Err returns why records are being lost at present, or nil.
 func (s *Store) Err() error {
@@ -170,15 +120,15 @@ func (s *Store) Close() error {
 	if s == nil {
 		return nil
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	s.writing.Lock()
+	defer s.writing.Unlock()
 	if s.closed {
 		return nil
 	}
 	s.closed = true
-	err := s.writeGap()
-	if err != nil {
-		err = fmt.Errorf("the last %d records are missing from %s: %w", s.lost, s.path, err)
+	var err error
+	if s.startBatch(); s.lost > 0 && !s.commit() {
+		err = fmt.Errorf("the last %d records are missing from %s: %w", s.lost, s.path, s.lostErr)
 	}
 	return errors.Join(err, s.file.Close())
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"unicode/utf8"
 
+	"mcploupe/internal/jsonscan"
 	"mcploupe/internal/rawjson"
 )
 
@@ -21,6 +22,19 @@ var (
 
 // Parse reads one message, or the messages of a batch.
 func Parse(raw []byte) (messages []Message, batch bool, err error) {
+	var room jsonscan.Room
+	object, usual := jsonscan.Object(raw, &room)
+	if !usual {
+		return parseAny(raw)
+	}
+	messages = make([]Message, 1)
+	if err := messages[0].read(raw, object); err != nil {
+		return nil, false, err
+	}
+	return messages, false, nil
+}
+
+func parseAny(raw []byte) (messages []Message, batch bool, err error) {
 	kind := rawjson.Kind(raw)
 	if (kind == '{' || kind == '[') && tooDeep(raw) {
 		return nil, false, ErrTooDeep
@@ -55,22 +69,29 @@ func parseOne(raw []byte) (Message, error) {
 	if err != nil {
 		return Message{}, ErrNotJSON
 	}
-	message := Message{Raw: raw, ID: idOf(object), Params: object.Get("params"), Result: object.Get("result")}
+	var message Message
+	err = message.read(raw, object)
+	return message, err
+}
+
+func (m *Message) read(raw []byte, object rawjson.Object) error {
+	m.Raw, m.ID, m.Params, m.Result = raw, idOf(object), object.Get("params"), object.Get("result")
+	version := object.Get("jsonrpc")
 	// A structured log line may well have an id, a method or an error, but hardly a result object.
-	if !object.Has("jsonrpc") && (message.ID == "" || rawjson.Kind(message.Result) != '{') {
-		return Message{}, ErrNotJSONRPC
+	if version == nil && (m.ID == "" || rawjson.Kind(m.Result) != '{') {
+		return ErrNotJSONRPC
 	}
-	if object.Text("jsonrpc") != "2.0" {
-		message.Fault = `its "jsonrpc" member is not "2.0"`
+	if string(version) != `"2.0"` && rawjson.Text(version) != "2.0" {
+		m.Fault = `its "jsonrpc" member is not "2.0"`
 	} else if !utf8.Valid(raw) {
-		message.Fault = "it is not valid UTF-8"
+		m.Fault = "it is not valid UTF-8"
 	}
 	if object.Has("method") {
-		message.readCall(object)
+		m.readCall(object)
 	} else {
-		message.readResponse(object)
+		m.readResponse(object)
 	}
-	return message, nil
+	return nil
 }
 
 func idOf(object rawjson.Object) ID {
@@ -81,7 +102,7 @@ func idOf(object rawjson.Object) ID {
 }
 
 func (m *Message) readCall(object rawjson.Object) {
-	m.Kind, m.Method = Notification, object.Text("method")
+	m.Kind, m.Method = Notification, jsonscan.Text(object.Get("method"))
 	if object.Has("id") {
 		m.Kind = Request
 	}

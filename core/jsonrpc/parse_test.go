@@ -2,6 +2,7 @@ package jsonrpc
 
 import (
 	"errors"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -57,9 +58,14 @@ func TestPeek(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	f.Add([]byte(`[{"jsonrpc":"2.0","id":"\u0031","method":"a","params":{}},{"jsonrpc":"2.0","id":1,"error":{"code":1,"message":""}}]`))
+	f.Add([]byte(`{"jsonrpc":"2.0","id":-1.5e3,"method":"a\n","params":{"a":[true,null,"\u00e9"]}}`))
+	f.Add([]byte(`{"jsonrpc":"2.0","id":"x","result":{},"error":{"code":1,"message":""}}`))
 	f.Fuzz(func(t *testing.T, raw []byte) {
 		Peek(raw)
-		messages, _, err := Parse(raw)
+		messages, batch, err := Parse(raw)
+		if want, wantBatch, wantErr := parseAny(raw); !reflect.DeepEqual(messages, want) || batch != wantBatch || !errors.Is(err, wantErr) {
+			t.Errorf("%q: the short cut gives %+v, %v; want %+v, %v", raw, messages, err, want, wantErr)
+		}
 		if err == nil && (len(messages) == 0 || !rawjson.Valid(raw)) {
 			t.Errorf("accepted %q", raw)
 		}

@@ -69,7 +69,22 @@ func Cut(text string, limit int) string {
 
 // Line makes a peer's text fit on one harmless line of about limit bytes.
 func Line(text string, limit int) string {
-	return Harmless(strings.Join(strings.Fields(Cut(text, limit)), " "))
+	if text = Cut(text, limit); isTidy(strings.TrimSuffix(text, "…")) {
+		return text
+	}
+	return Harmless(strings.Join(strings.Fields(text), " "))
+}
+
+// isTidy reports words of printable ASCII with one space between them.
+func isTidy(text string) bool {
+	previous := byte(' ')
+	for _, c := range []byte(text) {
+		if c < ' ' || c > '~' || c == ' ' && previous == ' ' {
+			return false
+		}
+		previous = c
+	}
+	return previous != ' ' || text == ""
 }
 
 // Harmless replaces the characters that could steer a terminal or reorder the

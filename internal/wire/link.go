@@ -2,10 +2,6 @@ package wire
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
-	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -13,8 +9,6 @@ import (
 
 	"mcploupe/core/capture"
 	"mcploupe/core/jsonrpc"
-	"mcploupe/core/schema"
-	"mcploupe/internal/rawjson"
 	"mcploupe/internal/secret"
 )
 
@@ -47,6 +41,7 @@ type Message struct {
 // Frame is what a recorded packet turned out to be.
 type Frame struct {
 	Seq      int64
+	Dir      capture.Direction
 	Messages []Message
 	Batch    bool
 	Packet   Packet
@@ -142,157 +137,4 @@ func (l *Link) Awaits(dir capture.Direction, id jsonrpc.ID) bool {
 	defer l.mu.Unlock()
 	open := l.open[requestKey{dir, id.Key()}]
 	return open != nil && !open.abandoned
-}
-
-// Observe records a packet. Only its envelope is read first, to label the
-// record; nothing acts on a packet before it is in the capture.
-func (l *Link) Observe(dir capture.Direction, packet Packet) Frame {
-	frame := l.read(packet)
-	record := capture.Record{Time: packet.Time, Kind: capture.KindMessage, Dir: dir, Raw: packet.Raw, EOL: packet.EOL, SSE: packet.SSE, Truncated: packet.Truncated}
-	if packet.Truncated {
-		record.Raw = packet.Raw[:min(len(packet.Raw), keptStart)]
-	}
-	if frame.Batch {
-		record.Note = fmt.Sprintf("A batch of %d messages, which only revision 2025-03-26 allows.", len(frame.Messages))
-	}
-
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if frame.Err != nil {
-		l.labelRefused(&record, frame)
-	}
-	var faults []string
-	for i := range frame.Messages {
-		message := &frame.Messages[i]
-		if fault := l.pair(dir, message, packet.Via); fault != "" {
-			faults = append(faults, fault)
-		}
-		record.Exchange = cmp.Or(record.Exchange, message.Exchange)
-	}
-	record.Fault = cmp.Or(record.Fault, strings.Join(slices.Compact(faults[:min(len(faults), 8)]), " "))
-	frame.Seq = l.append(record)
-	for i := range frame.Messages {
-		l.remember(dir, &frame.Messages[i], frame.Seq)
-	}
-	return frame
-}
-
-func (l *Link) read(packet Packet) Frame {
-	frame := Frame{Packet: packet, Via: packet.Via}
-	var messages []jsonrpc.Message
-	if packet.Truncated {
-		frame.Err = &LimitError{Bytes: l.MaxMessage}
-	} else if messages, frame.Batch, frame.Err = jsonrpc.Parse(packet.Raw); errors.Is(frame.Err, jsonrpc.ErrTooDeep) {
-		frame.Err = &LimitError{}
-	}
-	if _, overLimit := errors.AsType[*LimitError](frame.Err); overLimit {
-		frame.Start = jsonrpc.Peek(packet.Raw[:min(len(packet.Raw), keptStart)])
-	}
-	for _, message := range messages {
-		frame.Messages = append(frame.Messages, Message{Message: message})
-	}
-	return frame
-}
-
-func (l *Link) labelRefused(record *capture.Record, frame Frame) {
-	record.Fault = "This is " + frame.Err.Error() + "."
-	id := frame.Via
-	switch frame.Start.Kind {
-	case jsonrpc.Response:
-		id = cmp.Or(frame.Start.ID, id)
-	case 0:
-		record.Kind = capture.KindNoise
-		if record.Dir == capture.ToClient && record.EOL != "" {
-			record.Fault += " Stdout is for JSON-RPC messages only: log to stderr."
-		}
-	}
-	if open := l.open[requestKey{record.Dir.Reverse(), id.Key()}]; open != nil {
-		record.Exchange = open.seq
-	}
-}
-
-// pair finds the exchange that a message belongs to, and returns its fault.
-func (l *Link) pair(dir capture.Direction, message *Message, via jsonrpc.ID) (fault string) {
-	switch message.Kind {
-	case jsonrpc.Request:
-		message.Exchange = capture.NewExchange
-		if open := l.open[requestKey{dir, message.ID.Key()}]; open != nil && !open.abandoned {
-			fault = fmt.Sprintf("The id %s belongs to a request that is still open.", message.ID)
-		}
-	case jsonrpc.Response:
-		fault = l.pairResponse(dir, message, via)
-	case jsonrpc.Notification:
-		fault = l.pairNotification(dir, message)
-	}
-	if problem := cmp.Or(message.Malformed, message.Fault); problem != "" {
-		return "This message is malformed: " + problem + "."
-	}
-	return fault
-}
-
-func (l *Link) pairResponse(dir capture.Direction, message *Message, via jsonrpc.ID) (fault string) {
-	key := requestKey{dir.Reverse(), cmp.Or(message.ID, via).Key()}
-	open := l.open[key]
-	switch {
-	case open == nil && message.ID == "":
-		return "This reply has no id, so it answers no request."
-	case open == nil:
-		return fmt.Sprintf("This is a reply to the id %s, which no open request has.", message.ID)
-	case open.abandoned:
-		fault = "This reply came late: its request was no longer awaited."
-	}
-	message.Exchange = open.seq
-	delete(l.open, key)
-	// The progress of a task goes on after the short reply that announces it.
-	if len(message.Result) > keptStart || open.token == "" || rawjson.Get(message.Result, "task", "taskId") == nil {
-		delete(l.tokens, requestKey{key.dir, open.token})
-	}
-	return fault
-}
-
-func (l *Link) pairNotification(dir capture.Direction, message *Message) (fault string) {
-	var open *exchange
-	switch message.Method {
-	case schema.NotifyProgress:
-		open = l.tokens[requestKey{dir.Reverse(), IDAt(message.Params, "progressToken")}]
-		if open == nil {
-			fault = "This progress is for a token that no open request has."
-		}
-	case schema.NotifyCancelled:
-		if open = l.open[requestKey{dir, IDAt(message.Params, "requestId")}]; open != nil {
-			open.abandoned = true
-		}
-	case schema.NotifyAcknowledged:
-		open = l.open[requestKey{dir.Reverse(), IDAt(message.Params, "_meta", schema.MetaSubscriptionID)}]
-	case schema.NotifyInitialized, schema.NotifyLog, schema.NotifyToolsChanged, schema.NotifyResourcesChanged,
-		schema.NotifyPromptsChanged, schema.NotifyRootsChanged, schema.NotifyResourceUpdated,
-		schema.NotifyElicitComplete, schema.NotifyTaskStatus, schema.NotifyTask:
-	default:
-		fault = "The protocol has no notification of this name."
-	}
-	if open != nil {
-		message.Exchange = open.seq
-	}
-	return fault
-}
-
-// remember notes a request as open, now that its record has a Seq.
-func (l *Link) remember(dir capture.Direction, message *Message, seq int64) {
-	if message.Kind == jsonrpc.Response && message.Exchange != 0 {
-		return
-	}
-	message.Exchange = seq
-	if message.Kind != jsonrpc.Request || message.ID == "" {
-		return
-	}
-	open := &exchange{seq: seq, token: IDAt(message.Params, "_meta", schema.MetaProgressToken)}
-	l.open[requestKey{dir, message.ID.Key()}] = open
-	if open.token != "" {
-		l.tokens[requestKey{dir, open.token}] = open
-	}
-}
-
-// IDAt returns the id or progress token at a path of params, ready to be compared.
-func IDAt(params []byte, path ...string) jsonrpc.ID {
-	return jsonrpc.ID(rawjson.Get(params, path...)).Key()
 }

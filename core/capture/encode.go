@@ -1,0 +1,98 @@
+package capture
+
+import (
+	"encoding/base64"
+	"strconv"
+	"time"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"mcploupe/internal/jsonscan"
+	"mcploupe/internal/rawjson"
+)
+
+// rawPiece is how much of a large record is encoded at a time. Base64 needs a multiple of three.
+const rawPiece = 3 << 15
+
+// appendLine writes what the JSON library makes of a storedRecord, without
+// reflection. Spill may take away what there is so far of a long line.
+func appendLine(out []byte, r *Record, spill func([]byte) []byte) []byte {
+	out = strconv.AppendInt(append(out, `{"seq":`...), r.Seq, 10)
+	out = r.Time.AppendFormat(append(out, `,"time":"`...), time.RFC3339Nano)
+	out = appendQuoted(out, `","kind":`, string(r.Kind))
+	out = appendText(out, `,"connection":`, r.Connection)
+	out = appendText(out, `,"session":`, r.Session)
+	out = appendNumber(out, `,"exchange":`, r.Exchange)
+	out = appendText(out, `,"dir":`, string(r.Dir))
+	out = appendText(out, `,"eol":`, r.EOL)
+	if r.Truncated {
+		out = append(out, `,"truncated":true`...)
+	}
+	if r.Masked {
+		out = append(out, `,"masked":true`...)
+	}
+	out = appendText(out, `,"note":`, r.Note)
+	out = appendText(out, `,"fault":`, r.Fault)
+	out = appendText(out, `,"outcome":`, string(r.Outcome))
+	out = appendText(out, `,"error":`, r.Error)
+	out = appendNumber(out, `,"lost":`, r.Lost)
+	out = appendText(out, `,"event":`, string(r.Event))
+	out = appendText(out, `,"method":`, r.Method)
+	if r.Client != nil {
+		out = append(append(out, `,"client":`...), rawjson.MustEncode(r.Client)...)
+	}
+	out = appendText(out, `,"listener":`, r.Listener)
+	out = appendNumber(out, `,"priority":`, int64(r.Priority))
+	out = appendText(out, `,"source":`, r.Source)
+	if r.DurationNS != nil {
+		out = strconv.AppendInt(append(out, `,"durationNs":`...), *r.DurationNS, 10)
+	}
+	out = appendText(out, `,"before":`, r.Before)
+	out = appendText(out, `,"after":`, r.After)
+	out = appendText(out, `,"stack":`, r.Stack)
+	out = appendObject(out, `,"process":`, r.Process)
+	out = appendObject(out, `,"http":`, r.HTTP)
+	out = appendObject(out, `,"sse":`, r.SSE)
+	if r.Raw != nil {
+		out = appendRaw(out, r.Raw, spill)
+	}
+	return append(out, "}\n"...)
+}
+
+func appendRaw(out, raw []byte, spill func([]byte) []byte) []byte {
+	name, encode := `,"raw":"`, jsonscan.AppendEscaped
+	if !utf8.Valid(raw) {
+		name, encode = `,"rawBase64":"`, base64.StdEncoding.AppendEncode
+	}
+	for out = append(out, name...); len(raw) > rawPiece; raw = raw[rawPiece:] {
+		out = spill(encode(out, raw[:rawPiece]))
+	}
+	return append(encode(out, raw), '"')
+}
+
+func appendQuoted(out []byte, name, text string) []byte {
+	out, _ = jsontext.AppendQuote(append(out, name...), text) // what is not UTF-8 is replaced
+	return out
+}
+
+func appendText(out []byte, name, text string) []byte {
+	if text == "" {
+		return out
+	}
+	return appendQuoted(out, name, text)
+}
+
+func appendNumber(out []byte, name string, number int64) []byte {
+	if number == 0 {
+		return out
+	}
+	return strconv.AppendInt(append(out, name...), number, 10)
+}
+
+func appendObject[T Process | HTTP | SSE](out []byte, name string, object *T) []byte {
+	if object == nil {
+		return out
+	}
+	return append(append(out, name...), rawjson.MustEncode(object)...)
+}
