@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"mcploupe/app"
+	"mcploupe/app/document"
 	"mcploupe/core/client"
 	"mcploupe/views/widget"
 )
@@ -125,6 +126,10 @@ func (v *resultView) refreshBar(run *app.Run) {
 
 func (v *resultView) build(run *app.Run) {
 	var tabs, warnings []string
+	if v.content != nil {
+		widget.Release(v.content)
+	}
+	v.viewer.SetDocument(document.Plain(""))
 	v.content = widget.Slot()
 	switch {
 	case run == nil || run.Running():

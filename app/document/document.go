@@ -24,43 +24,26 @@ type Document struct {
 
 	starts []int32
 	// closers has, for a line that opens an object or array, the line that closes it.
-	closers map[int32]int32
+	closers []int32
 	lower   func() []byte
 	later   *later
 }
 
 // Plain returns a document of text as it is.
-func Plain[T string | []byte](text T) *Document {
-	doc := &Document{Text: []byte(text)}
-	doc.starts = make([]int32, 1, bytes.Count(doc.Text, []byte("\n"))+1)
+func Plain[T string | []byte](content T) *Document {
+	text := []byte(content)
+	starts := make([]int32, 1, bytes.Count(text, []byte("\n"))+1)
 	for at := 0; ; {
-		end := bytes.IndexByte(doc.Text[at:], '\n')
-		if at += end + 1; end < 0 || at == len(doc.Text) {
-			break
+		end := bytes.IndexByte(text[at:], '\n')
+		if at += end + 1; end < 0 || at == len(text) {
+			return newDocument(text, starts)
 		}
-		doc.starts = append(doc.starts, int32(at))
+		starts = append(starts, int32(at))
 	}
-	doc.lower = sync.OnceValue(func() []byte { return lowerInPlace(doc.Text) })
-	return doc
 }
 
-// JSON returns raw laid out as a tree, or as plain text if it is not JSON.
-func JSON(raw []byte) *Document {
-	if !rawjson.Valid(raw) {
-		return Plain(raw)
-	}
-	doc := Plain([]byte(rawjson.Indent(raw)))
-	doc.IsJSON, doc.closers = true, map[int32]int32{}
-	var open []int32
-	for line := range doc.starts {
-		text := bytes.TrimLeft(doc.Line(line), " ")
-		if text[0] == '}' || text[0] == ']' {
-			doc.closers[open[len(open)-1]], open = int32(line), open[:len(open)-1]
-		} else if last := text[len(text)-1]; last == '{' || last == '[' {
-			open = append(open, int32(line))
-		}
-	}
-	return doc
+func newDocument(text []byte, starts []int32) *Document {
+	return &Document{Text: text, starts: starts, lower: sync.OnceValue(func() []byte { return lowerInPlace(text) })}
 }
 
 // Lines returns the number of lines.
@@ -88,7 +71,7 @@ func (d *Document) LineAt(offset int) int {
 }
 
 // Foldable reports whether a line opens an object or array.
-func (d *Document) Foldable(line int) bool { return d.closers[int32(line)] != 0 }
+func (d *Document) Foldable(line int) bool { return d.IsJSON && d.closers[line] != 0 }
 
 func (d *Document) indent(line int) int {
 	text := d.Line(line)
@@ -128,7 +111,7 @@ func (d *Document) opener(line int) int {
 func (d *Document) Value(line int) string {
 	line = d.opener(line)
 	_, start := d.parts(line)
-	last := max(line, int(d.closers[int32(line)]))
+	last := max(line, int(d.closers[line]))
 	raw := bytes.TrimSuffix(d.Text[int(d.starts[line])+start:d.end(last)], []byte(","))
 	if rawjson.Kind(raw) == '"' {
 		return rawjson.Text(raw)

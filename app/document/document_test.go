@@ -1,11 +1,15 @@
 package document
 
 import (
+	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"mcploupe/internal/rawjson"
 )
 
 const sample = `{"total":1.10,"a b":[{"x":[]},"q\": z",[7,8]],"Éclair":null}`
@@ -84,5 +88,25 @@ func BenchmarkWrap(b *testing.B) {
 				NewLayout(doc, oneWide).SetWidth(80)
 			}
 		})
+	}
+}
+
+func FuzzTreeIsTheLibrarysLayout(f *testing.F) {
+	for _, seed := range []string{`{"a":[1,{ },[
+],{"b":"}"}],"c":{}} `, `[[[]]]`, ` 7`, `"]"`, `{`} {
+		f.Add([]byte(seed))
+	}
+	f.Fuzz(func(t *testing.T, raw []byte) {
+		doc := JSON(raw)
+		if want := Plain([]byte(rawjson.Indent(raw))); doc.IsJSON && (!bytes.Equal(doc.Text, want.Text) || !slices.Equal(doc.starts, want.starts)) {
+			t.Errorf("%q is laid out as %q", raw, doc.Text)
+		}
+	})
+}
+
+func TestDeepJSONIsNotBlownUp(t *testing.T) {
+	raw := strings.Repeat("[", 900) + strings.Repeat("0,", 100_000) + "0" + strings.Repeat("]", 900)
+	if doc := JSON([]byte(raw)); len(doc.Text) != len(raw) {
+		t.Errorf("%d bytes became %d", len(raw), len(doc.Text))
 	}
 }

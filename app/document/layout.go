@@ -49,8 +49,9 @@ type Row struct {
 // gives the width of a character.
 func NewLayout(doc *Document, advance func(rune) float32) *Layout {
 	layout := &Layout{Doc: doc, advance: advance, folded: map[int]bool{}}
-	for c := range layout.ascii {
-		layout.ascii[c] = advance(sign(rune(c)))
+	// The signs for control characters are in another font, which is not worth loading until one is met.
+	for c := ' '; c <= '~'; c++ {
+		layout.ascii[c] = advance(c)
 	}
 	layout.ascii['\t'] = tabWidth * layout.ascii[' ']
 	return layout
@@ -70,12 +71,12 @@ func Shown(text []byte) string {
 }
 
 func (l *Layout) next(text []byte) (width float32, size int) {
-	if text[0] < utf8.RuneSelf {
+	if text[0] < utf8.RuneSelf && l.ascii[text[0]] != 0 {
 		return l.ascii[text[0]], 1
 	}
 	r, size := utf8.DecodeRune(text)
 	known := &l.recent[uint8(r)]
-	if known.char != r {
+	if known.char != r || known.width == 0 {
 		known.char, known.width = r, l.advance(sign(r))
 	}
 	return known.width, size
@@ -91,7 +92,7 @@ func (l *Layout) SetWidth(width float32) bool {
 }
 
 func (l *Layout) wrap() {
-	l.rows = slices.Grow(l.rows[:0], l.Doc.Lines())
+	l.rows = slices.Grow(l.rows[:0], l.Doc.Lines()+len(l.Doc.Text)/max(1, int(l.width/l.ascii[' '])))
 	surelyFits := int(l.width / l.ascii['W'])
 	for line := 0; line < l.Doc.Lines(); line++ {
 		start, text := l.Doc.starts[line], l.Doc.Line(line)
@@ -103,7 +104,7 @@ func (l *Layout) wrap() {
 			}
 		}
 		if len(l.folded) > 0 && l.folded[line] {
-			line = int(l.Doc.closers[int32(line)])
+			line = int(l.Doc.closers[line])
 		}
 	}
 }
@@ -207,9 +208,9 @@ func (l *Layout) Toggle(line int) {
 // FoldAll folds everything below the top level, or unfolds everything.
 func (l *Layout) FoldAll(fold bool) {
 	clear(l.folded)
-	for opener := range l.Doc.closers {
-		if fold && opener > 0 {
-			l.folded[int(opener)] = true
+	for opener, closer := range l.Doc.closers {
+		if fold && opener > 0 && closer != 0 {
+			l.folded[opener] = true
 		}
 	}
 	l.wrap()
@@ -219,7 +220,7 @@ func (l *Layout) FoldAll(fold bool) {
 func (l *Layout) Reveal(offset int) {
 	line, before := l.Doc.LineAt(offset), len(l.folded)
 	for opener := range l.folded {
-		if opener < line && line <= int(l.Doc.closers[int32(opener)]) {
+		if opener < line && line <= int(l.Doc.closers[opener]) {
 			delete(l.folded, opener)
 		}
 	}
@@ -231,8 +232,8 @@ func (l *Layout) Reveal(offset int) {
 // Hidden sums up a folded line, such as "3 fields", and gives the text that closes it.
 func (l *Layout) Hidden(line int) (summary, closing string) {
 	doc, count := l.Doc, 0
-	closer := int(doc.closers[int32(line)])
-	for child := line + 1; child < closer; child = max(child, int(doc.closers[int32(child)])) + 1 {
+	closer := int(doc.closers[line])
+	for child := line + 1; child < closer; child = max(child, int(doc.closers[child])) + 1 {
 		count++
 	}
 	closing, noun := strings.TrimSpace(string(doc.Line(closer))), "item"

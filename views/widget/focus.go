@@ -5,9 +5,12 @@ import (
 	"slices"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/driver/desktop"
 	toolkit "fyne.io/fyne/v2/widget"
+
+	"mcploupe/app/document"
 )
 
 // focusable is the part that the painted controls have in common.
@@ -129,3 +132,18 @@ func (f *focusable) Enable() {}
 
 // Disable implements fyne.Disableable.
 func (f *focusable) Disable() {}
+
+// Release has a tree that has left the window let go of its content, since Fyne's caches keep its widgets for a while.
+func Release(tree fyne.CanvasObject) {
+	Walk(tree, func(object fyne.CanvasObject) bool {
+		switch object := object.(type) {
+		case *Viewer:
+			object.SetDocument(document.Plain(""))
+		case *Button:
+			object.OnTapped = func() {}
+		case *canvas.Image:
+			object.Image = nil
+		}
+		return false
+	})
+}
