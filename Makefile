@@ -36,3 +36,9 @@ test-deps: build-deps $(PEERS)/node_modules/.package-lock.json
 $(PEERS)/node_modules/.package-lock.json: $(PEERS)/package-lock.json
 	@scripts/system-packages node=nodejs npm=npm
 	cd $(PEERS) && npm ci --no-audit --no-fund --ignore-scripts --loglevel=error
+
+# ARGS="-only big -ours" measures one row, without the Inspector. docs/speed.md has the method.
+.PHONY: bench
+bench: build-deps $(PEERS)/node_modules/.package-lock.json
+	@scripts/system-packages Xvfb=xvfb chromium=chromium
+	node22=$$(scripts/node22 $(TOOLS)) && go run ./internal/bench -node "$$node22" $(ARGS)

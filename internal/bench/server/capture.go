@@ -8,6 +8,10 @@ import (
 	"mcploupe/core/capture"
 )
 
+// landmarks is how many exchanges have the method prompts/get, and how many the word
+// Deadlock. They lie from the start to the very end, so a filter must read it all.
+const landmarks = 6
+
 // writeCapture writes a session of calls, with notifications, stderr and failures among them.
 func writeCapture(path string, count int) error {
 	if _, err := os.Stat(path); err == nil {
@@ -37,10 +41,14 @@ func writeCapture(path string, count int) error {
 	ask(0, "initialize", `{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"agent","version":"1.0.0"}}`, `"result":`+introduction)
 	message(capture.ToServer, capture.NewExchange, `"method":"notifications/initialized"`)
 	ask(1, "tools/list", "{}", `"result":`+string(toolList(80)))
-	for id := 2; written < count; id++ {
+	for id, landmark := 2, 0; written < count; id++ {
 		noun := nouns[id%len(nouns)]
 		call := fmt.Sprintf(`{"name":%q,"arguments":{"%s_id":"%d","limit":20}}`, toolName(5+id%76), nouns[(5+id%76)%len(nouns)], id)
 		switch {
+		case landmark < landmarks && written >= landmark*(count-10)/(landmarks-1):
+			landmark++
+			ask(-id, "prompts/get", `{"name":"review"}`, `"result":{"messages":[{"role":"user","content":{"type":"text","text":"Review this."}}]}`)
+			ask(id, "tools/call", call, `"result":{"content":[{"type":"text","text":"Done."}],"_meta":{"warning":"Tried again after a Deadlock."}}`)
 		case id%1009 == 0:
 			ask(id, "tools/call", call, `"result":{"content":[{"type":"text","text":"The quota is exhausted."}],"isError":true}`)
 		case id%53 == 0:

@@ -7,6 +7,9 @@ const workingTools = `{"name":"echo","description":"Returns its message.","input
 	`{"name":"big_json","description":"Returns a long text that is JSON.","inputSchema":{"type":"object"}},` +
 	`{"name":"burst","description":"Sends log messages, and then a result.","inputSchema":{"type":"object","properties":{"count":{"type":"integer"}}}}`
 
+// lastWords show that a long text arrived whole.
+const lastWords = "the end of the text"
+
 var (
 	verbs = []string{"list", "get", "create", "update", "delete", "search", "archive"}
 	nouns = []string{"issue", "invoice", "customer", "deployment", "document", "channel", "order", "report", "project", "comment", "webhook"}
@@ -35,7 +38,7 @@ func logText(size int) string {
 	for n := 1; len(text) < size; n++ {
 		text = fmt.Appendf(text, "line %d: worker %d finished %s in %d ms with status 200\n", n, n%16, toolName(n), n*37%900)
 	}
-	return string(text)
+	return string(text) + lastWords
 }
 
 func jsonText(size int) string {
@@ -43,5 +46,5 @@ func jsonText(size int) string {
 	for n := 1; len(text) < size; n++ {
 		text = fmt.Appendf(text, `{"id":%d,"title":"%s","open":%t,"price":%d.50,"labels":["%s","bench"]},`, n, toolName(n), n%3 == 0, n*37%900, nouns[n%len(nouns)])
 	}
-	return string(text[:len(text)-1]) + "]"
+	return string(text) + `"` + lastWords + `"]`
 }

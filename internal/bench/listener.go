@@ -1,0 +1,62 @@
+//go:build linux
+
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"sync/atomic"
+
+	"mcploupe/core/capture"
+	"mcploupe/core/event"
+	"mcploupe/core/schema"
+	"mcploupe/core/server"
+)
+
+func listenerRow(b *bench) error {
+	store, err := capture.Create(filepath.Join(b.folder(), "listener.jsonl"))
+	if err != nil {
+		return err
+	}
+	return errors.Join(b.listener("with no capture"), b.listener("with a capture", server.WithCapture(store)), store.Close())
+}
+
+// listener measures the same server with no listener and with one that changes nothing.
+func (b *bench) listener(name string, options ...server.Option) error {
+	ctx, stop := context.WithCancel(b.ctx)
+	defer stop()
+	var heard atomic.Int64
+	listening := event.NewDispatcher()
+	listening.OnRequest("idle", func(context.Context, *event.Request) error {
+		heard.Add(1)
+		return nil
+	})
+	without, with, err := interleave(echoServer(ctx, event.NewDispatcher(), options), echoServer(ctx, listening, options))
+	if err != nil {
+		return err
+	}
+	if heard.Load() < turns*tripsInTurn {
+		return fmt.Errorf("the listener heard only %d requests", heard.Load())
+	}
+	b.report.add(line{work: "what a Go listener adds, " + name, unit: seconds, ours: with - without, limit: 5e-6, note: seconds(with) + " against " + seconds(without)})
+	return nil
+}
+
+// echoServer runs a server in this process until ctx ends.
+func echoServer(ctx context.Context, events *event.Dispatcher, options []server.Option) *caller {
+	s := server.New(schema.Implementation{Name: "bench", Version: "1"}, append([]server.Option{server.WithDispatcher(events)}, options...)...)
+	err := s.AddTool(schema.Tool{Name: "echo", InputSchema: []byte(`{"type":"object"}`)}, func(context.Context, *server.Call) (schema.ToolResult, error) {
+		return schema.ToolResult{Content: []schema.Content{schema.Text("Echo: hello")}}, nil
+	})
+	if err != nil {
+		return &caller{err: err}
+	}
+	serverIn, callerOut := io.Pipe()
+	callerIn, serverOut := io.Pipe()
+	go s.ServeStdio(ctx, serverIn, serverOut)
+	context.AfterFunc(ctx, func() { _, _ = callerOut.Close(), serverOut.Close() })
+	return newCaller(callerOut, callerIn)
+}

@@ -1,0 +1,114 @@
+//go:build linux
+
+package main
+
+import (
+	"fmt"
+	"io"
+)
+
+// unit writes a figure for people.
+type unit func(float64) string
+
+func seconds(s float64) string {
+	switch {
+	case s >= 1:
+		return fmt.Sprintf("%.2f s", s)
+	case s >= 0.001:
+		return fmt.Sprintf("%.1f ms", s*1e3)
+	}
+	return fmt.Sprintf("%.1f µs", s*1e6)
+}
+
+func megabytes(bytes float64) string { return fmt.Sprintf("%.0f MB", bytes/1e6) }
+func times(factor float64) string    { return fmt.Sprintf("%.2f×", factor) }
+func percent(share float64) string   { return fmt.Sprintf("%.1f%%", share*100) }
+
+// line is one figure and its goal, if it has one: a limit, or a factor by which to beat the Inspector.
+type line struct {
+	work          string
+	unit          unit
+	ours, theirs  float64
+	theyGaveUp    bool
+	limit, factor float64
+	note          string
+}
+
+func (l line) judge() (goal, verdict string) {
+	met := l.ours <= l.limit
+	switch {
+	case l.factor > 0:
+		if goal, met = fmt.Sprintf("ratio ≥ %g", l.factor), l.ours*l.factor <= l.theirs; l.theirs == 0 {
+			return goal, ""
+		}
+	case l.limit > 0:
+		goal = "≤ " + l.unit(l.limit)
+	default:
+		return "", ""
+	}
+	if met {
+		return goal, "met"
+	}
+	return goal, "MISSED"
+}
+
+// report prints a Markdown table as its lines come.
+type report struct {
+	out            io.Writer
+	missed, failed int
+}
+
+func (r *report) print(work, ours, theirs, ratio, goal, verdict, note string) {
+	_, _ = fmt.Fprintf(r.out, "| %-44s | %9s | %12s | %9s | %-11s | %-6s | %s |\n", work, ours, theirs, ratio, goal, verdict, note)
+}
+
+func (r *report) head() {
+	r.print("work", "ours", "Inspector", "ratio", "goal", "result", "note")
+	_, _ = fmt.Fprintln(r.out, "|---|--:|--:|--:|---|---|---|")
+}
+
+func (r *report) add(l line) {
+	var theirs, ratio string
+	if l.theirs > 0 {
+		theirs, ratio = l.unit(l.theirs), fmt.Sprintf("%.1f", l.theirs/l.ours)
+	}
+	if l.theyGaveUp {
+		theirs, ratio = fmt.Sprintf("over %.0f s", l.theirs), fmt.Sprintf("over %.0f", l.theirs/l.ours)
+	}
+	goal, verdict := l.judge()
+	if verdict == "MISSED" {
+		r.missed++
+	}
+	r.print(l.work, l.unit(l.ours), theirs, ratio, goal, verdict, l.note)
+}
+
+// timed is the line of a scenario's time, still without a goal.
+func timed(work string, ours, theirs figures) line {
+	return line{work: work, unit: seconds, ours: ours[took], theirs: theirs[took], theyGaveUp: theirs[gaveUp] > 0, note: "CPU " + seconds(ours[processor])}
+}
+
+func (l line) faster(factor float64) line { l.factor = factor; return l }
+func (l line) within(limit float64) line  { l.limit = limit; return l }
+
+// throughout adds the goals that hold in every scenario of the window.
+func (r *report) throughout(ours, theirs figures) {
+	r.add(line{work: "· longest stall", unit: seconds, ours: ours[stall], theirs: theirs[stall], limit: 0.1})
+	r.add(line{work: "· peak memory", unit: megabytes, ours: ours[memory], theirs: theirs[memory], limit: 300e6, note: "RSS " + megabytes(ours[resident])})
+}
+
+// tenfold adds what ten times the work costs. The goal of about ten times is read as 12.
+func (r *report) tenfold(against string, whole, tenth float64) {
+	r.add(line{work: "· against " + against, unit: times, ours: whole / tenth, limit: 12, note: seconds(tenth) + " for those"})
+}
+
+func (r *report) fail(name string, err error) {
+	r.failed++
+	r.print(name, "", "", "", "", "FAILED", err.Error())
+}
+
+func (r *report) verdict() error {
+	if r.missed+r.failed > 0 {
+		return fmt.Errorf("goals missed: %d; rows that could not be measured: %d", r.missed, r.failed)
+	}
+	return nil
+}

@@ -1,0 +1,37 @@
+//go:build linux
+
+package main
+
+import (
+	"errors"
+	"io"
+	"path/filepath"
+)
+
+func tapRow(b *bench) error {
+	if err := b.buildCLI(); err != nil {
+		return err
+	}
+	return errors.Join(b.tap("the bench server", b.server), b.tap("server-everything", filepath.Join(peers, "mcp-server-everything")))
+}
+
+func (b *bench) tap(name, server string) error {
+	home := b.folder()
+	relay, err := b.start(io.Discard, nil, b.server, "-relay", server)
+	if err != nil {
+		return err
+	}
+	defer relay.end()
+	tap, err := b.start(io.Discard, fresh(home), b.cli, "tap", "--", server)
+	if err != nil {
+		return err
+	}
+	relayed, tapped, err := interleave(newCaller(relay.Stdin, relay.Stdout), newCaller(tap.Stdin, tap.Stdout))
+	if tap.end(); err == nil {
+		err = checkRecorded(home, "Echo: hello", turns*tripsInTurn)
+	}
+	if err == nil {
+		b.report.add(line{work: "a tap against a relay, to " + name, unit: times, ours: tapped / relayed, limit: 1.1, note: seconds(tapped) + " against " + seconds(relayed)})
+	}
+	return err
+}

@@ -1,0 +1,68 @@
+//go:build linux
+
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"io"
+	"time"
+)
+
+const (
+	turns, tripsInTurn = 21, 500
+	// betweenTurns lets one side finish its recording before the other's turn.
+	betweenTurns = 50 * time.Millisecond
+)
+
+// caller is a client of raw lines. It keeps its first error.
+type caller struct {
+	input   io.Writer
+	replies *bufio.Reader
+	id      int
+	err     error
+}
+
+func newCaller(input io.Writer, output io.Reader) *caller {
+	c := &caller{input: input, replies: bufio.NewReaderSize(output, 64<<10)}
+	c.ask(`"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"bench","version":"1"}}`, "serverInfo")
+	if c.err == nil {
+		_, c.err = io.WriteString(input, `{"jsonrpc":"2.0","method":"notifications/initialized"}`+"\n")
+	}
+	return c
+}
+
+func (c *caller) ask(request, want string) {
+	if c.id++; c.err == nil {
+		_, c.err = fmt.Fprintf(c.input, `{"jsonrpc":"2.0","id":%d,"method":%s}`+"\n", c.id, request)
+	}
+	for c.err == nil {
+		var reply []byte
+		if reply, c.err = c.replies.ReadSlice('\n'); bytes.Contains(reply, []byte(want)) {
+			return
+		} else if bytes.Contains(reply, []byte(`"id"`)) {
+			c.err = fmt.Errorf("the reply is not the one wanted: %.200q", reply)
+		}
+	}
+}
+
+// interleave has two callers take turns, so that both meet the same load, and
+// returns each one's median over the turns of a round trip's mean.
+func interleave(first, second *caller) (a, b float64, err error) {
+	var means [2][]float64
+	for range turns {
+		for side, c := range []*caller{first, second} {
+			began := time.Now()
+			for range tripsInTurn {
+				c.ask(`"tools/call","params":{"name":"echo","arguments":{"message":"hello"}}`, "Echo: hello")
+			}
+			if c.err != nil {
+				return 0, 0, c.err
+			}
+			means[side] = append(means[side], time.Since(began).Seconds()/tripsInTurn)
+			time.Sleep(betweenTurns)
+		}
+	}
+	return median(means[0]), median(means[1]), nil
+}
