@@ -3,24 +3,15 @@ package app
 import (
 	"errors"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"mcploupe/app/workspace"
 	"mcploupe/internal/rawjson"
-	"mcploupe/internal/secret"
 )
 
 // localID is the local server's place in the workspace.
 const localID = "local"
-
-// private is what the keyring has of a saved server.
-type private struct {
-	Target    string            `json:"target,omitzero"`
-	Answers   map[string]string `json:"answers,omitempty"`
-	Arguments map[string]string `json:"arguments,omitempty"`
-}
 
 // memory is what a server keeps from one start to the next.
 type memory struct {
@@ -73,8 +64,6 @@ func (a *App) Resume() {
 
 // Asleep reports a saved server that has not been gone to.
 func (s *Server) Asleep() bool { return s.Store == nil }
-
-func (s *Server) vaultKey() string { return "server " + s.folder.ID }
 
 // wake gives a saved server a capture, and loads the rest of what is kept of it.
 func (s *Server) wake() bool {
@@ -194,23 +183,6 @@ func (s *Server) save() {
 		}
 		return s.folder.Save(record)
 	})
-}
-
-// namedText finds a member with a string for its value, in JSON that may be half written.
-var namedText = regexp.MustCompile(`("[\w .-]+")(\s*:\s*)("(?:[^"\\]|\\.)*(?:"|$))`)
-
-// withoutSecrets empties the arguments that are named like credentials, and masks known ones in the rest.
-func withoutSecrets(arguments string, known secret.Set) (public string, found []string) {
-	public = namedText.ReplaceAllStringFunc(arguments, func(member string) string {
-		parts := namedText.FindStringSubmatch(member)
-		// A tool's "key" is mostly that of a map or a ticket.
-		if name := rawjson.Text([]byte(parts[1])); !secret.IsName(name) || strings.EqualFold(name, "key") {
-			return member
-		}
-		found = append(found, rawjson.Text([]byte(parts[3])))
-		return parts[1] + parts[2] + `""`
-	})
-	return known.Text(public), found
 }
 
 // Pane is the name of the pane that the server was left on.

@@ -1,11 +1,8 @@
 package form
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -187,119 +184,12 @@ func (f *Field) EditAsJSON() {
 	}
 }
 
-func (f *Field) loadJSON(value rawjson.Value) {
-	f.Kind, f.Children, f.text, f.set = JSON, nil, string(rawjson.Compact(value)), value != nil
-}
-
-// maxChildren is how many elements get a control each; more are edited as JSON.
-const maxChildren = 50
-
-func (f *Field) load(value rawjson.Value) {
-	f.Kind, f.Children, f.text, f.picked, f.set = f.natural, nil, "", nil, value != nil
-	kind, elements, members := rawjson.Kind(value), rawjson.Elements(value), rawjson.Members(value)
-	f.earlier = nil
-	f.useVariant(f.variantFor(members))
-	switch {
-	case value == nil:
-	case f.Kind == Text && kind == '"', f.Kind == Number && kind == '0':
-		f.text = rawjson.Plain(value)
-	case f.Kind == OneOf && f.pickAll([]rawjson.Value{value}), f.Kind == ManyOf && kind == '[' && f.pickAll(elements):
-	case f.Kind == Array && kind == '[' && len(elements) <= maxChildren:
-		for _, element := range elements {
-			f.addChild("").load(element)
-		}
-	case f.Kind == Object && kind == '{', f.Kind == Map && kind == '{' && len(members) <= maxChildren:
-		f.Open()
-		for _, member := range members {
-			f.child(member.Name).load(member.Value)
-		}
-	default:
-		f.loadJSON(value)
-	}
-}
-
 // child returns the child of that name, adding one that the schema does not list.
 func (f *Field) child(name string) *Field {
 	if i := slices.IndexFunc(f.Children, func(child *Field) bool { return child.Name == name }); i >= 0 {
 		return f.Children[i]
 	}
 	return f.addChild(name)
-}
-
-func (f *Field) pickAll(values []rawjson.Value) bool {
-	for _, value := range values {
-		choice := slices.IndexFunc(f.Choices, func(choice Choice) bool { return rawjson.Equal(choice.Value, value) })
-		if choice < 0 || f.Picked(choice) {
-			return false
-		}
-		f.picked = append(f.picked, choice)
-	}
-	return true
-}
-
-// value returns nil for a field that is left out.
-func (f *Field) value() (rawjson.Value, error) {
-	switch {
-	case f.Kind == Object || f.Kind == Map || f.Kind == Array:
-		return f.composite()
-	case !f.set:
-		return nil, nil
-	case f.Kind == OneOf:
-		return f.Choices[f.picked[0]].Value, nil
-	case f.Kind == ManyOf:
-		var values []rawjson.Value
-		for _, choice := range f.picked {
-			values = append(values, f.Choices[choice].Value)
-		}
-		return rawjson.Array(values), nil
-	}
-	value, err := f.typed()
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", f.Path(), err)
-	}
-	return value, nil
-}
-
-// typed reads what was typed. What is not of the field's type goes as text, so
-// that a server's answer to a wrong value can be tried.
-func (f *Field) typed() (rawjson.Value, error) {
-	trimmed := []byte(strings.TrimSpace(f.text))
-	switch kind := rawjson.Kind(trimmed); {
-	case f.Kind == Number && kind == '0' && rawjson.Valid(trimmed):
-		return trimmed, nil
-	case f.Kind == JSON && (kind == '{' || kind == '[' || kind == '"' || rawjson.Valid(trimmed)):
-		plain, err := rawjson.Standardize(trimmed)
-		return rawjson.Compact(plain), err
-	}
-	quoted, err := jsontext.AppendQuote(nil, f.text)
-	if err != nil {
-		return nil, errors.New("the text is not valid UTF-8")
-	}
-	return quoted, nil
-}
-
-func (f *Field) composite() (rawjson.Value, error) {
-	var object rawjson.Object
-	var elements []rawjson.Value
-	for _, child := range f.Children {
-		value, err := child.value()
-		if err != nil {
-			return nil, err
-		}
-		if value == nil && f.Kind != Object {
-			value = child.Empty() // it was added on purpose
-		}
-		if value != nil {
-			object, elements = append(object, rawjson.Member{Name: child.Name, Value: value}), append(elements, value)
-		}
-	}
-	switch {
-	case len(object) == 0 && !f.set:
-		return nil, nil
-	case f.Kind == Array:
-		return rawjson.Array(elements), nil
-	}
-	return object.Raw(), nil
 }
 
 // Empty returns the empty value of the field's type, or nil if it has none.

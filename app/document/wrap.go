@@ -1,0 +1,96 @@
+package document
+
+import (
+	"bytes"
+	"encoding/binary"
+	"slices"
+	"unicode/utf8"
+)
+
+func (l *Layout) next(text []byte) (width float32, size int) {
+	if text[0] < utf8.RuneSelf && l.ascii[text[0]] != 0 {
+		return l.ascii[text[0]], 1
+	}
+	r, size := utf8.DecodeRune(text)
+	known := &l.recent[uint8(r)]
+	if known.char != r || known.width == 0 {
+		known.char, known.width = r, l.advance(sign(r))
+	}
+	return known.width, size
+}
+
+// SetWidth wraps the lines anew, and reports whether the width was another.
+func (l *Layout) SetWidth(width float32) bool {
+	changed := width != l.width || l.rows == nil
+	if l.width = width; changed {
+		l.wrap()
+	}
+	return changed
+}
+
+func (l *Layout) wrap() {
+	l.rows = slices.Grow(l.rows[:0], l.Doc.Lines()+len(l.Doc.Text)/max(1, int(l.width/l.ascii[' '])))
+	surelyFits := int(l.width / l.ascii['W'])
+	for line := 0; line < l.Doc.Lines(); line++ {
+		start, text := l.Doc.starts[line], l.Doc.Line(line)
+		l.rows = append(l.rows, rowStart{int32(line), start})
+		if len(text) > surelyFits || !l.Doc.IsJSON && bytes.IndexByte(text, '\t') >= 0 {
+			hanging := l.hanging(line)
+			for at := l.fit(text, l.width); at < len(text); at += l.fit(text[at:], l.width-hanging) {
+				l.rows = append(l.rows, rowStart{int32(line), start + int32(at)})
+			}
+		}
+		if len(l.folded) > 0 && l.folded[line] {
+			line = int(l.Doc.closers[line])
+		}
+	}
+}
+
+func (l *Layout) hanging(line int) float32 {
+	if !l.Doc.IsJSON {
+		return 0
+	}
+	return min(float32(l.Doc.indent(line)+2)*l.ascii[' '], l.width/2)
+}
+
+// fit returns how many bytes of text go on a row, ending after a space if one is near.
+func (l *Layout) fit(text []byte, room float32) int {
+	if columns := int(room / l.ascii['W']); l.ascii['i'] == l.ascii['W'] && 0 < columns && columns < len(text) && isPlainASCII(text[:columns+1]) {
+		return fitColumns(text, columns)
+	}
+	for at, afterSpace := 0, 0; at < len(text); {
+		width, size := l.next(text[at:])
+		if room -= width; at > 0 && room < 0 && text[at] != ' ' || at > maxRowBytes {
+			if afterSpace > at/2 {
+				return afterSpace
+			}
+			return at
+		}
+		if at += size; text[at-1] == ' ' {
+			afterSpace = at
+		}
+	}
+	return len(text)
+}
+
+// fitColumns is fit for characters of one width, and many times faster.
+func fitColumns(text []byte, columns int) int {
+	for columns < min(len(text), maxRowBytes) && text[columns] == ' ' {
+		columns++
+	}
+	if afterSpace := bytes.LastIndexByte(text[columns/2:columns], ' '); afterSpace >= 0 && columns < len(text) {
+		return columns/2 + afterSpace + 1
+	}
+	return columns
+}
+
+// isPlainASCII looks at eight bytes at a time for one that is below a space or above 127.
+func isPlainASCII(text []byte) bool {
+	const spaces, highBits = 0x2020202020202020, 0x8080808080808080
+	for ; len(text) >= 8; text = text[8:] {
+		if word := binary.LittleEndian.Uint64(text); (word|(word-spaces))&highBits != 0 {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(text, func(c byte) bool { return c < ' ' || c >= utf8.RuneSelf })
+}
