@@ -2,16 +2,55 @@ PEERS := internal/mcptest/testdata/npm
 LINT_VERSION := v2.15.0
 TOOLS := $(abspath $(shell go env GOCACHE)/../mcploupe-tools)
 LINT := $(TOOLS)/$(LINT_VERSION)/golangci-lint
+NFPM_VERSION := v2.48.0
+NFPM := $(TOOLS)/nfpm-$(NFPM_VERSION)/nfpm
+VERSION := $(shell scripts/app-field Version)
+VERSION_FILE := internal/about/version.go
+BUILD := go build -ldflags '-s -w'
 
 .PHONY: build run test conformance lint build-deps test-deps
+.PHONY: install uninstall package package-windows package-commands package-deps check-install
 
-build: build-deps
-	go build -o bin/mcploupe .
-	CGO_ENABLED=0 go build -o bin/mcploupe-cli ./cmd/mcploupe-cli
+build: build-deps $(VERSION_FILE)
+	$(BUILD) -o bin/mcploupe .
+	CGO_ENABLED=0 $(BUILD) -o bin/mcploupe-cli ./cmd/mcploupe-cli
 
-run: build-deps
-	go build -o bin/mcploupe .
+run: build-deps $(VERSION_FILE)
+	$(BUILD) -o bin/mcploupe .
 	bin/mcploupe $(ARGS)
+
+# A package below the root cannot embed FyneApp.toml. The file is committed, so that plain go build works.
+$(VERSION_FILE): FyneApp.toml
+	sed 's/^const Version = .*/const Version = "$(VERSION)"/' $@ >$@.new && mv $@.new $@
+
+# The script reads PREFIX and DESTDIR, which make hands on in the environment.
+install: build
+	@tree=$$(mktemp -d) && trap 'rm -rf "$$tree"' EXIT && scripts/stage "$$tree" && sh "$$tree/install"
+
+uninstall:
+	@packaging/install --remove
+
+package: build package-deps
+	scripts/package $(NFPM) dist
+
+package-windows: $(VERSION_FILE)
+	@scripts/system-packages x86_64-w64-mingw32-gcc=gcc-mingw-w64-x86-64 x86_64-w64-mingw32-g++=g++-mingw-w64-x86-64 icotool=icoutils zip=zip
+	scripts/package-windows
+
+package-commands: $(VERSION_FILE)
+	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 $(BUILD) -o dist/mcploupe-cli-$(VERSION)-macos-arm64 ./cmd/mcploupe-cli
+	CGO_ENABLED=0 GOOS=darwin GOARCH=amd64 $(BUILD) -o dist/mcploupe-cli-$(VERSION)-macos-amd64 ./cmd/mcploupe-cli
+	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 $(BUILD) -o dist/mcploupe-cli-$(VERSION)-windows-amd64.exe ./cmd/mcploupe-cli
+
+check-install: package-deps
+	@scripts/system-packages desktop-file-validate=desktop-file-utils
+	scripts/check-install $(NFPM)
+
+package-deps: $(NFPM)
+	@scripts/system-packages dpkg-shlibdeps=dpkg-dev
+
+$(NFPM):
+	GOBIN=$(dir $(NFPM)) go install github.com/goreleaser/nfpm/v2/cmd/nfpm@$(NFPM_VERSION)
 
 # MCPLOUPE_TEST_ALL makes a missing program a failure, not a skip. The seed keeps property tests repeatable.
 test: test-deps

@@ -1,14 +1,10 @@
-// Package about names the product. A test holds it to FyneApp.toml, which a
-// package below the root cannot embed.
+// Package about names the product, as FyneApp.toml does.
 package about
 
 import "mcploupe/core/schema"
 
-// The product's identity.
-const (
-	Name    = "MCP Loupe"
-	Version = "0.1.0"
-)
+// Name is the product's name.
+const Name = "MCP Loupe"
 
 // Client is how the product introduces itself to a server.
 func Client() schema.Implementation { return schema.Implementation{Name: "mcploupe", Version: Version} }
