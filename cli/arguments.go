@@ -2,13 +2,12 @@ package cli
 
 import (
 	"fmt"
-	"io"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"mcploupe/app/form"
+	"mcploupe/internal/files"
 	"mcploupe/internal/rawjson"
 )
 
@@ -46,9 +45,9 @@ func (f *argumentFlags) readText(console *console) (rawjson.Value, error) {
 func (c *console) readObject(flag, value string) (rawjson.Value, error) {
 	text, err := []byte(value), error(nil)
 	if path, isFile := strings.CutPrefix(value, "@"); path == "-" && isFile {
-		text, err = io.ReadAll(c.stdin)
+		text, err = files.ReadStdin(c.stdin)
 	} else if isFile {
-		text, err = os.ReadFile(path)
+		text, err = files.Read(path, files.MaxBytes)
 		flag += " " + path
 	}
 	var object rawjson.Value

@@ -7,12 +7,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"mcploupe/app/target"
+	"mcploupe/internal/files"
+	"mcploupe/internal/nesting"
 	"mcploupe/internal/rawjson"
 )
 
@@ -40,15 +41,17 @@ type File struct {
 func Load(path string) File {
 	from := sourceAt(path)
 	file := File{Client: from.client, Path: from.origin.File}
-	text, err := os.ReadFile(path)
+	text, err := files.Read(path, files.MaxBytes)
 	if err != nil {
 		file.Err = err
 		return file
 	}
 	var document rawjson.Value
-	if strings.EqualFold(filepath.Ext(path), ".toml") {
+	switch err = nesting.Check(text); {
+	case err != nil:
+	case strings.EqualFold(filepath.Ext(path), ".toml"):
 		document, err = fromTOML(text)
-	} else if len(bytes.Trim(text, " \t\r\n\uFEFF")) > 0 {
+	case len(bytes.Trim(text, " \t\r\n\uFEFF")) > 0:
 		document, err = rawjson.Standardize(text)
 	}
 	if err == nil && document != nil {

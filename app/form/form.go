@@ -9,6 +9,7 @@ import (
 
 	"mcploupe/core/schema"
 	"mcploupe/internal/human"
+	"mcploupe/internal/nesting"
 	"mcploupe/internal/rawjson"
 )
 
@@ -70,6 +71,9 @@ func (f *Form) Value() (rawjson.Value, error) {
 func ParseObject(text string) (rawjson.Value, error) {
 	if strings.TrimSpace(text) == "" {
 		return rawjson.Value(`{}`), nil
+	}
+	if err := nesting.Check([]byte(text)); err != nil {
+		return nil, err
 	}
 	plain, err := rawjson.Standardize([]byte(text))
 	if err == nil && rawjson.Kind(plain) != '{' {

@@ -35,7 +35,7 @@ type File struct {
 
 // Load reads a file. An error names the call and the place.
 func Load(path string) (File, error) {
-	text, err := os.ReadFile(path)
+	text, err := files.Read(path, files.MaxBytes)
 	if err != nil {
 		return File{}, err
 	}
@@ -96,7 +96,7 @@ func readCall(source *listfile.File, entry listfile.Entry) (call Call, err error
 // written only to a file that has none. Comments and layout stay, and a file
 // that cannot be read is not touched.
 func Put(path string, server rawjson.Value, oldName string, call *Call) error {
-	text, err := os.ReadFile(path)
+	text, err := files.Read(path, files.MaxBytes)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && len(bytes.TrimSpace(text)) == 0 {
 		text = []byte(emptyFile)
 	} else if err != nil {

@@ -7,7 +7,6 @@ import (
 	"crypto/x509"
 	"fmt"
 	"net/url"
-	"os"
 	"path"
 	"path/filepath"
 	"strings"
@@ -15,6 +14,7 @@ import (
 	"mcploupe/core/client/oauth"
 	"mcploupe/core/schema"
 	"mcploupe/core/transport"
+	"mcploupe/internal/files"
 )
 
 // Open reads the certificates, and returns the way to the server. For a URL it
@@ -67,7 +67,7 @@ func (t Target) TLS() (*tls.Config, error) {
 }
 
 func readPEM(path string) ([]byte, error) {
-	text, err := os.ReadFile(path)
+	text, err := files.Read(path, files.MaxBytes)
 	return bytes.TrimPrefix(text, []byte("\uFEFF")), err
 }
 

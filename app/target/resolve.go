@@ -14,6 +14,7 @@ import (
 
 	"github.com/joho/godotenv"
 
+	"mcploupe/internal/files"
 	"mcploupe/internal/secret"
 )
 
@@ -193,7 +194,7 @@ func (r *resolver) readEnvFile() error {
 	if path == "" || len(r.missing) > 0 {
 		return nil
 	}
-	text, err := os.ReadFile(path)
+	text, err := files.Read(path, files.MaxBytes)
 	if err != nil {
 		return fmt.Errorf("cannot read the envFile: %w", err)
 	}

@@ -31,7 +31,7 @@ var shapes = sync.OnceValue(func() map[string]*schema.Validator {
 // misshapen says how a value departs from the shape of that name, or returns "".
 func misshapen(name string, value rawjson.Value) string {
 	if shape := shapes()[name]; shape != nil {
-		if found := shape.Validate(value); len(found) > 0 {
+		if found := shape.Validate(value); len(found) > 0 && !found[0].Unchecked {
 			return found[0].String()
 		}
 	}
@@ -102,7 +102,9 @@ func (r *run) judgeOutput(tool string, result rawjson.Object, at site) {
 	at.subject = "tool " + tool
 	if content := result.Get("structuredContent"); content == nil {
 		at.flag(outputMismatch, "The tool has an outputSchema, but its result has no structuredContent.")
-	} else if found := tools.outputs[tool].Validate(content); len(found) > 0 {
+	} else if found := tools.outputs[tool].Validate(content); len(found) > 0 && found[0].Unchecked {
+		at.flag(cannotCheck, "The structuredContent was "+found[0].Message+".")
+	} else if len(found) > 0 {
 		at.showing(content).flag(outputMismatch, "The structuredContent breaks the outputSchema at "+found[0].String()+".")
 	}
 }

@@ -2,12 +2,14 @@ package check
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
 
 	"mcploupe/core/schema"
+	"mcploupe/internal/budget"
 	"mcploupe/internal/mcpheader"
 	"mcploupe/internal/rawjson"
 )
@@ -57,6 +59,8 @@ func judgeSchema(member string, raw rawjson.Value, revision schema.Revision, at 
 	if err != nil {
 		if obstacle := foreignPart(root); obstacle != "" {
 			at.flag(cannotCheck, "The "+member+" "+obstacle+".")
+		} else if limit, ok := errors.AsType[budget.Exceeded](err); ok {
+			at.flag(cannotCheck, "The "+member+" "+string(limit)+".")
 		} else {
 			at.flag(invalidSchema, "In the "+member+", "+err.Error()+".")
 		}

@@ -129,8 +129,11 @@ func (r *ToolResult) check(output func() (*schema.Validator, error)) {
 	case r.StructuredContent == nil:
 		r.Warnings = []string{"The server declares an outputSchema for this tool, but sent no structuredContent."}
 	default:
-		r.Checked = true
 		violations := validator.Validate(r.StructuredContent)
+		if r.Checked = len(violations) == 0 || !violations[0].Unchecked; !r.Checked {
+			r.Warnings = []string{"This result was " + violations[0].Message + "."}
+			return
+		}
 		for _, violation := range violations[:min(len(violations), maxNotedFaults)] {
 			r.Warnings = append(r.Warnings, human.Ended("The server's structuredContent breaks its own outputSchema at "+human.Cut(violation.String(), maxQuoted)))
 		}

@@ -3,23 +3,31 @@ package schema
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"math/big"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
+
+	"mcploupe/internal/budget"
 )
 
 // Validator checks values against one JSON Schema.
 type Validator struct {
 	compiled *jsonschema.Schema
+	// mu gives the meter to one validation at a time.
+	mu    sync.Mutex
+	meter meter
 }
 
 // Violation is one way in which a value breaks a schema.
@@ -27,16 +35,26 @@ type Violation struct {
 	// Path is a JSON Pointer into the value; for a missing property, to where it should be.
 	Path    string
 	Message string
+	// Unchecked says that validation gave up, so the value may be valid after all.
+	Unchecked bool
 }
 
 func (v Violation) String() string { return cmp.Or(v.Path, "the value") + ": " + v.Message }
 
 // Compile prepares a schema, as draft 2020-12 unless it names another. It never
 // reads a file or the network, so a $ref that leaves the schema is an error.
-func Compile(schema json.RawMessage) (*Validator, error) {
+func Compile(schema json.RawMessage) (validator *Validator, err error) {
+	defer func() {
+		if failure := recover(); failure != nil {
+			err = fmt.Errorf("the schema %w", whyStopped(failure))
+		}
+	}()
 	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(schema))
 	if err != nil {
 		return nil, fmt.Errorf("the schema is not JSON: %w", err)
+	}
+	if parts := countParts(document); parts > maxParts {
+		return nil, fmt.Errorf("the schema %w", budget.Exceeded(fmt.Sprintf("has %d parts, more than the limit of %d", parts, maxParts)))
 	}
 	compiler := jsonschema.NewCompiler()
 	compiler.DefaultDraft(jsonschema.Draft2020)
@@ -55,20 +73,33 @@ func Compile(schema json.RawMessage) (*Validator, error) {
 	if err != nil {
 		return nil, errors.New(strings.ReplaceAll(err.Error(), location, ""))
 	}
-	return &Validator{compiled}, nil
+	validator = &Validator{compiled: compiled}
+	validator.meter.attach(reflect.ValueOf(compiled), map[*jsonschema.Schema]bool{})
+	return validator, nil
 }
 
-// Validate returns the violations in a value, ordered by path.
-func (v *Validator) Validate(value json.RawMessage) []Violation {
+// Validate returns the violations in a value, ordered by path. Where that
+// would take too long, it returns one that is Unchecked.
+func (v *Validator) Validate(value json.RawMessage) (found []Violation) {
 	instance, err := jsonschema.UnmarshalJSON(bytes.NewReader(value))
 	if err != nil {
 		return []Violation{{Message: "not JSON: " + err.Error()}}
 	}
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	ctx, cancel := budget.Start(context.Background(), timeLimit)
+	defer cancel()
+	v.meter = meter{ctx: ctx, limit: baseSteps + stepsPerByte*len(value)}
+	defer func() {
+		if failure := recover(); failure != nil {
+			found = []Violation{{Message: "not checked: the schema " + whyStopped(failure).Error(), Unchecked: true}}
+		}
+	}()
 	failure, ok := errors.AsType[*jsonschema.ValidationError](v.compiled.Validate(instance))
 	if !ok {
 		return nil
 	}
-	found := violations(failure)
+	found = violations(failure)
 	slices.SortStableFunc(found, func(a, b Violation) int { return cmp.Compare(a.Path, b.Path) })
 	return slices.Compact(found)
 }
@@ -86,7 +117,7 @@ func violations(failure *jsonschema.ValidationError) []Violation {
 	var found []Violation
 	if required, ok := failure.ErrorKind.(*kind.Required); ok {
 		for _, name := range required.Missing {
-			found = append(found, Violation{path + "/" + pointerEscaper.Replace(name), "required, but missing"})
+			found = append(found, Violation{Path: path + "/" + pointerEscaper.Replace(name), Message: "required, but missing"})
 		}
 		return found
 	}
@@ -94,7 +125,7 @@ func violations(failure *jsonschema.ValidationError) []Violation {
 		found = append(found, violations(cause)...)
 	}
 	if len(found) == 0 {
-		found = append(found, Violation{path, describe(failure.ErrorKind)})
+		found = append(found, Violation{Path: path, Message: describe(failure.ErrorKind)})
 	}
 	return found
 }

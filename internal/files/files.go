@@ -1,4 +1,4 @@
-// Package files writes a user's files so that a failure or a crash never leaves half of one.
+// Package files reads a user's files within a limit, and writes them so that a failure or a crash never leaves half of one.
 package files
 
 import (

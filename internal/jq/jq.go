@@ -11,7 +11,12 @@ import (
 	"unicode/utf8"
 
 	"github.com/itchyny/gojq"
+
+	"mcploupe/internal/budget"
 )
+
+// maxText also bounds the nesting, which gojq compiles by recursion.
+const maxText = 64 << 10
 
 // Program is an expression that is ready to run.
 type Program struct {
@@ -21,6 +26,9 @@ type Program struct {
 
 // Compile reads an expression. Its error is worded to follow the expression's name.
 func Compile(text string, variables ...string) (*Program, error) {
+	if len(text) > maxText {
+		return nil, fmt.Errorf("is longer than the limit of %d KiB", maxText>>10)
+	}
 	query, err := gojq.Parse(text)
 	if syntax, ok := errors.AsType[*gojq.ParseError](err); ok {
 		before := text[:min(len(text), max(0, syntax.Offset-len(syntax.Token)))]
@@ -36,15 +44,17 @@ func Compile(text string, variables ...string) (*Program, error) {
 	return &Program{query, code}, nil
 }
 
-// Outputs runs the program for at most limit. An error is the last thing that
-// it gives, and is worded to follow the expression's name.
+// Outputs runs the program for at most limit, and within a budget of memory. An error
+// is the last thing that it gives, and is worded to follow the expression's name.
 func (p *Program) Outputs(ctx context.Context, limit time.Duration, input any, variables ...any) iter.Seq2[any, error] {
 	return func(yield func(any, error) bool) {
-		ctx, cancel := context.WithTimeout(ctx, limit)
+		ctx, cancel := budget.Start(ctx, limit)
 		defer cancel()
 		for results := p.code.RunWithContext(ctx, input, variables...); ; {
 			output, more := results.Next()
 			switch failure, failed := output.(error); {
+			case failed && errors.As(context.Cause(ctx), new(budget.Exceeded)):
+				yield(nil, context.Cause(ctx))
 			case errors.Is(failure, context.DeadlineExceeded):
 				yield(nil, fmt.Errorf("ran for longer than %s", limit))
 			case failed:

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
+	"mcploupe/internal/nesting"
 	"mcploupe/internal/rawjson"
 )
 
@@ -55,8 +56,11 @@ func (f Format) Parse(name string, text []byte) (*File, error) {
 	if len(bytes.TrimSpace(file.text)) == 0 {
 		return nil, fmt.Errorf(`%s is empty, and needs at least {"%ss": []}`, name, f.Noun)
 	}
-	var err error
-	if file.root, err = hujson.Parse(file.text); err != nil {
+	err := nesting.Check(file.text)
+	if err == nil {
+		file.root, err = hujson.Parse(file.text)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("%s, %s", name, strings.TrimPrefix(err.Error(), "hujson: "))
 	}
 	if err := file.checkVersion(); err != nil {

@@ -10,10 +10,8 @@ import (
 	"encoding/pem"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
-	"os"
 	"strconv"
 	"time"
 
@@ -21,6 +19,7 @@ import (
 	"golang.org/x/oauth2"
 	"golang.org/x/oauth2/clientcredentials"
 
+	"mcploupe/internal/files"
 	"mcploupe/internal/human"
 )
 
@@ -159,12 +158,7 @@ func (g grant) prove(form url.Values) error {
 }
 
 func (g grant) assertion() (string, error) {
-	file, err := os.Open(g.Client.KeyFile)
-	if err != nil {
-		return "", fmt.Errorf("cannot read the client's key: %w", err)
-	}
-	defer func() { _ = file.Close() }()
-	content, err := io.ReadAll(io.LimitReader(file, maxBody))
+	content, err := files.Read(g.Client.KeyFile, maxBody)
 	if err != nil {
 		return "", fmt.Errorf("cannot read the client's key: %w", err)
 	}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"mcploupe/internal/dispatch"
+	"mcploupe/internal/files"
 )
 
 const (
@@ -71,10 +72,11 @@ func (f *File) Load() (changed bool, err error) {
 }
 
 func (f *File) read() ([]byte, error) {
-	if info, err := os.Stat(f.Path); err == nil && info.Size() > maxFileBytes {
-		return nil, fmt.Errorf("%s is larger than the limit of 1 MiB for a listeners file", f.Path)
+	// It is read again and again, which a pipe cannot be.
+	if info, err := os.Stat(f.Path); err == nil && !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is not a regular file", f.Path)
 	}
-	text, err := os.ReadFile(f.Path)
+	text, err := files.Read(f.Path, maxFileBytes)
 	if f.Optional && errors.Is(err, fs.ErrNotExist) {
 		return []byte(`{"listeners": []}`), nil
 	}

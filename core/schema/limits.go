@@ -1,0 +1,98 @@
+package schema
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+	"time"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"mcploupe/internal/budget"
+)
+
+const (
+	// maxParts bounds compiling, whose time grows with the square of their number.
+	maxParts = 10_000
+	// A few unions that refer to each other can take 2ⁿ steps on the smallest value.
+	baseSteps    = 100_000
+	stepsPerByte = 10
+	timeLimit    = 10 * time.Second
+)
+
+// countParts counts what may be a schema: objects and booleans.
+func countParts(document any) (count int) {
+	switch document := document.(type) {
+	case bool:
+		return 1
+	case map[string]any:
+		count++
+		for _, member := range document {
+			count += countParts(member)
+		}
+	case []any:
+		for _, element := range document {
+			count += countParts(element)
+		}
+	}
+	return count
+}
+
+// meter counts the steps of one validation.
+type meter struct {
+	ctx          context.Context
+	steps, limit int
+}
+
+// step panics past a limit, since the library has no other way to be stopped.
+func (m *meter) step() {
+	if m.steps++; m.steps > m.limit {
+		panic(budget.Exceeded(fmt.Sprintf("took more than %d steps", m.limit)))
+	}
+	if m.ctx.Err() != nil {
+		panic(context.Cause(m.ctx))
+	}
+}
+
+// attach has each schema that part leads to take a step whenever it is applied.
+// It does so as the schema's format, the only hook that runs before its subschemas.
+func (m *meter) attach(part reflect.Value, seen map[*jsonschema.Schema]bool) {
+	switch part.Kind() {
+	case reflect.Interface:
+		m.attach(part.Elem(), seen)
+	case reflect.Slice, reflect.Map:
+		for _, element := range part.Seq2() {
+			m.attach(element, seen)
+		}
+	case reflect.Struct:
+		for i := range part.NumField() {
+			m.attach(part.Field(i), seen)
+		}
+	case reflect.Pointer:
+		switch part.Type() {
+		case reflect.TypeFor[*jsonschema.DynamicRef]():
+			m.attach(part.Elem(), seen)
+		case reflect.TypeFor[*jsonschema.Schema]():
+			// The targets of $dynamicRef are in a field that is not exported.
+			if schema := (*jsonschema.Schema)(part.UnsafePointer()); schema != nil && !seen[schema] {
+				seen[schema], schema.Format = true, m.before(schema.Format)
+				m.attach(part.Elem(), seen)
+			}
+		}
+	}
+}
+
+func (m *meter) before(format *jsonschema.Format) *jsonschema.Format {
+	if format == nil {
+		return &jsonschema.Format{Validate: func(any) error { m.step(); return nil }}
+	}
+	return &jsonschema.Format{Name: format.Name, Validate: func(value any) error { m.step(); return format.Validate(value) }}
+}
+
+// whyStopped words a panic of the meter or the library, to follow "the schema".
+func whyStopped(failure any) budget.Exceeded {
+	if exceeded, ok := failure.(budget.Exceeded); ok {
+		return exceeded
+	}
+	return budget.Exceeded(fmt.Sprintf("could not be applied, as happens with a number whose exponent is above a million (%v)", failure))
+}

@@ -1,0 +1,61 @@
+// Package nesting guards the parsers of JSON with comments and of TOML. They recurse with
+// no limit and take hundreds of bytes for each value, and running out of either ends the process.
+package nesting
+
+import (
+	"bytes"
+	"fmt"
+)
+
+const (
+	maxDepth  = 1000
+	maxValues = 2_000_000
+)
+
+// Check refuses text that is nested too deeply or has too many values, and leaves all other mistakes to the parser.
+func Check(text []byte) error {
+	// A dotted key of TOML opens a level with each dot.
+	var brackets, dots, values int
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '[' || c == '{':
+			brackets, values = brackets+1, values+1
+		case c == ']' || c == '}':
+			brackets, dots = max(brackets-1, 0), 0
+		case c == '.':
+			dots++
+		case c == ',':
+			dots, values = 0, values+1
+		case c == '\n':
+			dots = 0
+		case c == '"' || c == '\'':
+			i = endOfString(text, i)
+		case c == '#' || bytes.HasPrefix(text[i:], []byte("//")):
+			i = find(text, i, "\n") - 1
+		case bytes.HasPrefix(text[i:], []byte("/*")):
+			i = find(text, i+2, "*/") + 1
+		}
+		if brackets > maxDepth || dots > maxDepth {
+			return fmt.Errorf("line %d: nested deeper than the limit of %d levels", bytes.Count(text[:i], []byte("\n"))+1, maxDepth)
+		}
+	}
+	if values > maxValues {
+		return fmt.Errorf("it has more values than the limit of %d", maxValues)
+	}
+	return nil
+}
+
+func endOfString(text []byte, start int) int {
+	end := start + 1
+	for ; end < len(text) && text[end] != text[start] && text[end] != '\n'; end++ {
+		if text[end] == '\\' && text[start] == '"' {
+			end++
+		}
+	}
+	return end
+}
+
+func find(text []byte, from int, mark string) int {
+	before, _, _ := bytes.Cut(text[from:], []byte(mark))
+	return from + len(before)
+}
