@@ -13,7 +13,6 @@ description: |-
 depends:
   - ${LINKED}
   # The window loads these as it starts, so the linker does not know of them.
-  - libgl1
   - libglx-mesa0 | libglx-vendor
   - libx11-xcb1
   - libxcursor1
