@@ -26,6 +26,7 @@ func listenerRow(b *bench) error {
 
 // listener measures the same server with no listener and with one that changes nothing.
 func (b *bench) listener(name string, options ...server.Option) error {
+	const requests = 30_000
 	ctx, stop := context.WithCancel(b.ctx)
 	defer stop()
 	var heard atomic.Int64
@@ -34,11 +35,11 @@ func (b *bench) listener(name string, options ...server.Option) error {
 		heard.Add(1)
 		return nil
 	})
-	without, with, err := interleave(echoServer(ctx, event.NewDispatcher(), options), echoServer(ctx, listening, options))
+	without, with, err := turns{count: requests, trips: 1}.interleave(echoServer(ctx, event.NewDispatcher(), options), echoServer(ctx, listening, options))
 	if err != nil {
 		return err
 	}
-	if heard.Load() < turns*tripsInTurn {
+	if heard.Load() < requests {
 		return fmt.Errorf("the listener heard only %d requests", heard.Load())
 	}
 	b.report.add(line{work: "what a Go listener adds, " + name, unit: seconds, ours: with - without, limit: 5e-6, note: seconds(with) + " against " + seconds(without)})

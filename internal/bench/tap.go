@@ -6,7 +6,11 @@ import (
 	"errors"
 	"io"
 	"path/filepath"
+	"time"
 )
+
+// tapTurns are long enough to hold the tap's recording, and the pause lets it finish.
+var tapTurns = turns{count: 21, trips: 500, pause: 50 * time.Millisecond}
 
 func tapRow(b *bench) error {
 	if err := b.buildCLI(); err != nil {
@@ -26,9 +30,9 @@ func (b *bench) tap(name, server string) error {
 	if err != nil {
 		return err
 	}
-	relayed, tapped, err := interleave(newCaller(relay.Stdin, relay.Stdout), newCaller(tap.Stdin, tap.Stdout))
+	relayed, tapped, err := tapTurns.interleave(newCaller(relay.Stdin, relay.Stdout), newCaller(tap.Stdin, tap.Stdout))
 	if tap.end(); err == nil {
-		err = checkRecorded(home, "Echo: hello", turns*tripsInTurn)
+		err = checkRecorded(home, "Echo: hello", tapTurns.count*tapTurns.trips)
 	}
 	if err == nil {
 		b.report.add(line{work: "a tap against a relay, to " + name, unit: times, ours: tapped / relayed, limit: 1.1, note: seconds(tapped) + " against " + seconds(relayed)})

@@ -10,11 +10,11 @@ import (
 	"time"
 )
 
-const (
-	turns, tripsInTurn = 21, 500
-	// betweenTurns lets one side finish its recording before the other's turn.
-	betweenTurns = 50 * time.Millisecond
-)
+// turns says how two callers alternate.
+type turns struct {
+	count, trips int
+	pause        time.Duration
+}
 
 // caller is a client of raw lines. It keeps its first error.
 type caller struct {
@@ -49,19 +49,19 @@ func (c *caller) ask(request, want string) {
 
 // interleave has two callers take turns, so that both meet the same load, and
 // returns each one's median over the turns of a round trip's mean.
-func interleave(first, second *caller) (a, b float64, err error) {
+func (t turns) interleave(first, second *caller) (a, b float64, err error) {
 	var means [2][]float64
-	for range turns {
+	for range t.count {
 		for side, c := range []*caller{first, second} {
 			began := time.Now()
-			for range tripsInTurn {
+			for range t.trips {
 				c.ask(`"tools/call","params":{"name":"echo","arguments":{"message":"hello"}}`, "Echo: hello")
 			}
 			if c.err != nil {
 				return 0, 0, c.err
 			}
-			means[side] = append(means[side], time.Since(began).Seconds()/tripsInTurn)
-			time.Sleep(betweenTurns)
+			means[side] = append(means[side], time.Since(began).Seconds()/float64(t.trips))
+			time.Sleep(t.pause)
 		}
 	}
 	return median(means[0]), median(means[1]), nil

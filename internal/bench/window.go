@@ -16,7 +16,7 @@ import (
 const (
 	// An area has settled when it is unchanged for quietFor, and the process has used under quietShare of a core.
 	quietFor   = 400 * time.Millisecond
-	quietShare = 0.1
+	quietShare = 0.2
 	// A run fails after patience, or once it has settled mostWrong times on the wrong thing.
 	patience  = 3 * time.Minute
 	mostWrong = 20
