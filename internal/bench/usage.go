@@ -39,6 +39,18 @@ func processorTime(pid int) time.Duration {
 	return time.Duration(statField(stat, 14)+statField(stat, 15)) * 10 * time.Millisecond
 }
 
+// demand is the time that a process's threads have run or waited for a core. Unlike
+// processorTime, it tells a busy process from a resting one on a loaded machine.
+func demand(pid int) (sum time.Duration) {
+	threads, _ := os.ReadDir(fmt.Sprintf("/proc/%d/task", pid))
+	for _, thread := range threads {
+		var ran, waited time.Duration
+		_, _ = fmt.Sscan(procFile(pid, "task/"+thread.Name()+"/schedstat"), &ran, &waited)
+		sum += ran + waited
+	}
+	return sum
+}
+
 // descendants returns all the processes under this one, but for those that run one program.
 func descendants(except string) []int {
 	entries, _ := os.ReadDir("/proc")

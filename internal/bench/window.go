@@ -14,9 +14,6 @@ import (
 )
 
 const (
-	// An area has settled when it is unchanged for quietFor, and the process has used under quietShare of a core.
-	quietFor   = 400 * time.Millisecond
-	quietShare = 0.2
 	// A run fails after patience, or once it has settled mostWrong times on the wrong thing.
 	patience  = 3 * time.Minute
 	mostWrong = 20
@@ -31,8 +28,8 @@ type sight struct {
 	count    int
 }
 
-// timing says when an area first had enough text, and when it got its final content.
-type timing struct{ first, final, processor float64 }
+// timing says when an area first had enough text, when it got its final content, and when the work behind it ended.
+type timing struct{ first, final, rested, processor float64 }
 
 // window is the real binary on a display of its own.
 type window struct {
@@ -47,6 +44,9 @@ type window struct {
 func (b *bench) inWindow(shot string, args []string, play func(*window) (figures, error)) (figures, error) {
 	if err := b.build(&b.app, "mcploupe"); err != nil {
 		return nil, err
+	}
+	if demand(os.Getpid()) == 0 {
+		return nil, errors.New("this kernel has no /proc/PID/schedstat, which tells when the app is at rest")
 	}
 	d, err := b.newDisplay()
 	if err != nil {
@@ -91,8 +91,9 @@ func (w *window) after(gesture func(), want sight) (timing, error) {
 // await watches an area until it has settled on the sight, which must differ from what was there before.
 func (w *window) await(want sight, began time.Time, usedBefore time.Duration, before uint32) (t timing, err error) {
 	last, lines, wrong := before, 0, 0
-	quietSince, used := time.Now(), usedBefore
-	for err = errors.New("the area never settled"); time.Since(began) < patience; {
+	activity := activity{pid: w.app.PID()}
+	activity.restart()
+	for err = errors.New("the area never settled"); time.Since(began) < patience && wrong < mostWrong; {
 		select {
 		case <-w.b.ctx.Done():
 			return t, w.b.ctx.Err()
@@ -101,21 +102,18 @@ func (w *window) await(want sight, began time.Time, usedBefore time.Duration, be
 		case <-time.After(2 * time.Millisecond):
 		}
 		if digest := w.digest(want.area); digest != last {
-			quietSince, used = time.Now(), processorTime(w.app.PID())
-			last, lines = digest, w.textLines(want.area)
-			t.final, t.processor = quietSince.Sub(began).Seconds(), (used - usedBefore).Seconds()
-			if t.first == 0 && lines >= want.least {
+			t.final, t.processor = time.Since(began).Seconds(), (processorTime(w.app.PID()) - usedBefore).Seconds()
+			if last, lines = digest, w.textLines(want.area); t.first == 0 && lines >= want.least {
 				t.first = t.final
 			}
-		} else if quiet := time.Since(quietSince); quiet >= quietFor {
-			if (processorTime(w.app.PID()) - used).Seconds() < quietShare*quiet.Seconds() {
-				if err = w.check(want, last != before, lines); err == nil {
-					return t, nil
-				} else if wrong++; wrong == mostWrong {
-					break
-				}
+			activity.restart()
+		} else if activity.resting() {
+			if err = w.check(want, last != before, lines); err == nil {
+				t.rested = max(t.final, activity.lastBusy.Sub(began).Seconds())
+				return t, nil
 			}
-			quietSince, used = time.Now(), processorTime(w.app.PID())
+			wrong++
+			activity.restart()
 		}
 	}
 	return t, err

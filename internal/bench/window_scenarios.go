@@ -3,6 +3,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"image"
 	"os"
@@ -119,7 +120,7 @@ func (b *bench) openCapture(records int) (figures, error) {
 		if err != nil {
 			return nil, err
 		}
-		result := figures{took: opened.first, loaded: opened.final, processor: opened.processor}
+		result := figures{took: opened.first, loaded: opened.rested, processor: opened.processor}
 		filter := func(text string, want sight) (took float64) {
 			if err == nil {
 				w.press(control, 'e')
@@ -129,9 +130,12 @@ func (b *bench) openCapture(records int) (figures, error) {
 			}
 			return took
 		}
+		whole := w.digest(captureArea)
 		err = w.shoot(shot + "-loaded")
 		result[methodFilter] = filter("method:prompts", few)
-		filter("", page)
+		if filter("", page); err == nil && w.digest(captureArea) != whole {
+			err = errors.New("the log differs after a filter, so it was taken for loaded too soon")
+		}
 		result[textFilter] = filter("deadlock", few)
 		return result, err
 	}
