@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -35,37 +34,20 @@ func showCommand(console *console) *cobra.Command {
 }
 
 func show(ctx context.Context, console *console, store *capture.Store, filter eventlog.Filter) error {
-	var table eventlog.Table
-	rowOf := make([]int, store.Len())
-	for i := range rowOf {
-		entry, err := eventlog.Read(store, int64(i+1))
-		if err != nil || ctx.Err() != nil {
-			return interruptedOr(ctx, err)
-		}
-		rowOf[i] = table.Add(entry)[0]
-	}
-	if !console.json {
-		for _, row := range table.Rows {
-			if filter.Match(row, store) {
-				printRow(console, row)
+	var err error
+	if console.json {
+		err = eventlog.EachRecord(ctx, store, filter, func(position int64, record capture.Record) error {
+			line, err := store.Line(position)
+			if err == nil {
+				console.printRaw(recordJSON(record, line))
 			}
-		}
-		return nil
+			return err
+		})
+	} else {
+		err = eventlog.EachRow(ctx, store, filter, func(row eventlog.Row) { printRow(console, row) })
 	}
-	for i, index := range rowOf {
-		record, err := store.Record(int64(i + 1))
-		if err != nil || ctx.Err() != nil {
-			return interruptedOr(ctx, err)
-		}
-		// A record has a kind, a direction and a step of its own, and the rest of its row.
-		row := table.Rows[index]
-		if record.Event != "" || record.Kind == capture.KindHandler {
-			row.Steps = slices.DeleteFunc(slices.Clone(row.Steps), func(step eventlog.Step) bool { return step.Position != int64(i+1) })
-		}
-		if row.Kind, row.Dir = record.Kind, record.Dir; filter.Match(row, store) {
-			line, _ := store.Line(int64(i + 1)) // it was just read
-			console.printRaw(recordJSON(record, line))
-		}
+	if err != nil {
+		return interruptedOr(ctx, err)
 	}
 	return nil
 }

@@ -1,6 +1,9 @@
 package eventlog
 
 import (
+	"bytes"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -32,15 +35,33 @@ func conversation(t testing.TB) (*capture.Store, []Row) {
 	say(capture.ToServer, `"id":4,"method":"ping"`)
 	link.Record(capture.Record{Kind: capture.KindDisconnect})
 
-	table := Table{Secrets: secret.NewSet([]string{"sesame-open"})}
-	for position := range store.Len() {
-		entry, err := Read(store, position+1)
-		if err != nil {
-			t.Fatal(err)
-		}
-		table.Add(entry)
+	log := New(store)
+	log.SetSecrets(secret.NewSet([]string{"sesame-open"}))
+	return store, shownWith(t, log, Filter{})
+}
+
+// shownWith brings a log up to date, and returns the rows that pass a filter.
+func shownWith(t testing.TB, log *Log, filter Filter) (rows []Row) {
+	log.All.SetFilter(filter)
+	log.catchUp(t.Context(), func() {})
+	for index := range log.All.State().Shown {
+		row, _ := log.All.Row(index)
+		rows = append(rows, row)
 	}
-	return store, table.Rows
+	return rows
+}
+
+// plainlyMatches is what a filter means, said the slow way.
+func plainlyMatches(filter Filter, row Row, store *capture.Store) bool {
+	for _, text := range filter.texts {
+		holds := contains(row.Title()+" "+row.Sign()+" "+row.Summary, string(text.lowered)) || slices.ContainsFunc(row.Positions(), func(position int64) bool {
+			return bytes.Contains(bytes.ToLower(mcptest.Must(store.Record(position)).Raw), text.lowered)
+		})
+		if holds == text.negated {
+			return false
+		}
+	}
+	return filter.matchesKeys(&row)
 }
 
 func TestRows(t *testing.T) {
@@ -71,10 +92,8 @@ func TestFilter(t *testing.T) {
 	} {
 		filter, err := ParseFilter(text)
 		got := ""
-		for i, row := range rows {
-			if filter.Match(row, store) {
-				got += string(rune('0' + i))
-			}
+		for _, shown := range shownWith(t, New(store), filter) {
+			got += strconv.Itoa(slices.IndexFunc(rows, func(row Row) bool { return row.Seq == shown.Seq }))
 		}
 		if got != want || err != nil {
 			t.Errorf("%q chose %q, %v; want %q", text, got, err, want)
@@ -98,13 +117,25 @@ func TestDetailShowsEveryByte(t *testing.T) {
 	mcptest.Contains(t, string(call.Request.Params), "Barn Owl")
 }
 
+// FuzzFilter sets a filter before and after the records are read.
 func FuzzFilter(f *testing.F) {
-	f.Add(`-"a b" method:x,y slow:<2ms "`)
-	store, rows := conversation(f)
+	for _, seed := range []string{`-"a b" method:x,y slow:<2ms "`, "BARN -lookup", `"find ✗ tool"`, "ready\xff", "-outcome:x été", "connection", `""`} {
+		f.Add(seed)
+	}
+	store, _ := conversation(f)
+	store.Append(capture.Record{Kind: capture.KindStderr, Raw: []byte(strings.Repeat("Padding ", 40) + "ÉTÉ İ\u212a @AZ[")})
+	loaded := New(store)
+	all := shownWith(f, loaded, Filter{})
 	f.Fuzz(func(t *testing.T, text string) {
 		filter, err := ParseFilter(text)
-		if matched := filter.Match(rows[1], store); err != nil && !matched {
+		want := slices.DeleteFunc(slices.Clone(all), func(row Row) bool { return !plainlyMatches(filter, row, store) })
+		if err != nil && len(want) != len(all) {
 			t.Errorf("the refused filter %q hides a row", text)
+		}
+		for _, log := range []*Log{loaded, New(store)} {
+			if got := shownWith(t, log, filter); !slices.EqualFunc(got, want, func(a, b Row) bool { return a.Seq == b.Seq }) {
+				t.Errorf("%q chose %v, want %v", text, got, want)
+			}
 		}
 	})
 }

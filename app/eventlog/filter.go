@@ -1,7 +1,6 @@
 package eventlog
 
 import (
-	"bytes"
 	"fmt"
 	"regexp"
 	"slices"
@@ -17,14 +16,20 @@ import (
 type Filter struct {
 	terms []term
 	// steps must all hold for one and the same step of a row.
-	steps []func(Step) bool
+	steps      []func(Step) bool
+	readsSteps bool
+	texts      []textTerm
 }
 
 type term struct {
 	negated bool
-	// matches is nil for plain text, which is looked for in the row's records too.
-	matches func(Row) bool
-	text    []byte
+	matches func(*Row) bool
+}
+
+// textTerm is looked for in a row's label and in its records.
+type textTerm struct {
+	negated bool
+	lowered []byte
 }
 
 var word = regexp.MustCompile(`(?:"[^"]*"?|[^\s"])+`)
@@ -46,10 +51,10 @@ func ParseFilter(text string) (Filter, error) {
 		}
 		parse := keys[key]
 		if parse == nil || !strings.Contains(written, ":") {
-			filter.terms = append(filter.terms, term{negated: negated, text: []byte(unquote(written))})
+			filter.texts = append(filter.texts, textTerm{negated, []byte(unquote(written))})
 			continue
 		}
-		var alternatives []func(Row) bool
+		var alternatives []func(*Row) bool
 		for value := range strings.FieldsFuncSeq(unquote(values), func(r rune) bool { return r == ',' }) {
 			matches, err := parse(value)
 			if err != nil {
@@ -58,13 +63,11 @@ func ParseFilter(text string) (Filter, error) {
 			alternatives = append(alternatives, matches)
 		}
 		if alternatives != nil {
-			filter.terms = append(filter.terms, term{negated: negated, matches: func(row Row) bool {
-				return slices.ContainsFunc(alternatives, func(matches func(Row) bool) bool { return matches(row) })
+			filter.terms = append(filter.terms, term{negated: negated, matches: func(row *Row) bool {
+				return slices.ContainsFunc(alternatives, func(matches func(*Row) bool) bool { return matches(row) })
 			}})
 		}
 	}
-	// Text comes last, since it may have to read the disk.
-	slices.SortStableFunc(filter.terms, func(a, b term) int { return min(len(a.text), 1) - min(len(b.text), 1) })
 	return filter, nil
 }
 
@@ -75,19 +78,20 @@ var stepFields = map[string]func(Step) string{
 }
 
 func (f *Filter) addStepTerm(field func(Step) string, values string, negated bool) {
+	starts := strings.Split(" "+strings.ReplaceAll(values, ",", ", "), ",")
 	matches := func(step Step) bool {
 		// By the start of a word, so that "changed" does not find "unchanged".
 		text := " " + strings.ToLower(field(step))
-		return slices.ContainsFunc(strings.Split(values, ","), func(value string) bool { return strings.Contains(text, " "+value) })
+		return slices.ContainsFunc(starts, func(start string) bool { return strings.Contains(text, start) })
 	}
-	if negated {
-		f.terms = append(f.terms, term{negated: true, matches: func(row Row) bool { return slices.ContainsFunc(row.Steps, matches) }})
+	if f.readsSteps = true; negated {
+		f.terms = append(f.terms, term{negated: true, matches: func(row *Row) bool { return slices.ContainsFunc(row.Steps, matches) }})
 	} else {
 		f.steps = append(f.steps, matches)
 	}
 }
 
-func (f Filter) matchesStep(step Step) bool {
+func (f *Filter) matchesStep(step Step) bool {
 	return !slices.ContainsFunc(f.steps, func(matches func(Step) bool) bool { return !matches(step) })
 }
 
@@ -101,15 +105,15 @@ func unquote(text string) string {
 
 func contains(text, lowered string) bool { return strings.Contains(strings.ToLower(text), lowered) }
 
-var keys = map[string]func(value string) (func(Row) bool, error){
-	"method": func(value string) (func(Row) bool, error) {
-		return func(row Row) bool { return row.Role != 0 && contains(row.Method, value) }, nil
+var keys = map[string]func(value string) (func(*Row) bool, error){
+	"method": func(value string) (func(*Row) bool, error) {
+		return func(row *Row) bool { return row.Role != 0 && contains(row.Method, value) }, nil
 	},
-	"tool": func(value string) (func(Row) bool, error) {
-		return func(row Row) bool { return row.Method == schema.MethodCallTool && contains(row.Name, value) }, nil
+	"tool": func(value string) (func(*Row) bool, error) {
+		return func(row *Row) bool { return row.Method == schema.MethodCallTool && contains(row.Name, value) }, nil
 	},
-	"id": func(value string) (func(Row) bool, error) {
-		return func(row Row) bool { return strings.EqualFold(row.ID, value) }, nil
+	"id": func(value string) (func(*Row) bool, error) {
+		return func(row *Row) bool { return strings.EqualFold(row.ID, value) }, nil
 	},
 	"status": parseStatus,
 	"dir":    parseDirection,
@@ -117,60 +121,48 @@ var keys = map[string]func(value string) (func(Row) bool, error){
 	"slow":   parseSlow,
 }
 
-func parseStatus(value string) (func(Row) bool, error) {
+func parseStatus(value string) (func(*Row) bool, error) {
 	switch status := Status(value); status {
 	case Failed:
-		return func(row Row) bool { return row.Status.IsFailure() }, nil
+		return func(row *Row) bool { return row.Status.IsFailure() }, nil
 	case "problem":
-		return func(row Row) bool { return row.Status.IsFailure() || row.Flawed }, nil
+		return func(row *Row) bool { return row.Status.IsFailure() || row.Flawed }, nil
 	case Pending, OK, ToolError, TimedOut, Cancelled:
-		return func(row Row) bool { return row.Status == status }, nil
+		return func(row *Row) bool { return row.Status == status }, nil
 	}
 	return nil, fmt.Errorf("%q is not ok, error, tool-error, timeout, cancelled, pending or problem", value)
 }
 
-func parseDirection(value string) (func(Row) bool, error) {
+func parseDirection(value string) (func(*Row) bool, error) {
 	dir, ok := map[string]capture.Direction{"to-server": capture.ToServer, "out": capture.ToServer, "to-client": capture.ToClient, "in": capture.ToClient}[value]
 	if !ok {
 		return nil, fmt.Errorf("%q is not to-server (out) or to-client (in)", value)
 	}
-	return func(row Row) bool { return row.Dir == dir }, nil
+	return func(row *Row) bool { return row.Dir == dir }, nil
 }
 
 // parseKind takes any word, since a capture may hold kinds that this release does not know.
-func parseKind(value string) (func(Row) bool, error) {
+func parseKind(value string) (func(*Row) bool, error) {
 	if role, ok := map[string]jsonrpc.Kind{"request": jsonrpc.Request, "notification": jsonrpc.Notification}[value]; ok {
-		return func(row Row) bool { return row.Kind == capture.KindMessage && row.Role == role }, nil
+		return func(row *Row) bool { return row.Kind == capture.KindMessage && row.Role == role }, nil
 	}
-	return func(row Row) bool { return string(row.Kind) == value || strings.HasPrefix(string(row.Kind), value+"-") }, nil
+	return func(row *Row) bool {
+		return string(row.Kind) == value || strings.HasPrefix(string(row.Kind), value+"-")
+	}, nil
 }
 
-func parseSlow(value string) (func(Row) bool, error) {
+func parseSlow(value string) (func(*Row) bool, error) {
 	value, faster := strings.CutPrefix(value, "<")
 	limit, err := human.ParseDuration(strings.TrimLeft(value, ">="))
-	return func(row Row) bool {
+	return func(row *Row) bool {
 		return row.Duration > 0 && (row.Duration < limit) == faster
 	}, err
 }
 
-// Match reports whether a row passes. It reads the row's records if its own words do not decide.
-func (f Filter) Match(row Row, store *capture.Store) bool {
+// matchesKeys reports whether a row passes all but the filter's texts.
+func (f *Filter) matchesKeys(row *Row) bool {
 	if f.steps != nil && !slices.ContainsFunc(row.Steps, f.matchesStep) {
 		return false
 	}
-	for _, term := range f.terms {
-		var holds bool
-		if term.matches != nil {
-			holds = term.matches(row)
-		} else {
-			holds = contains(row.Title()+" "+row.Sign()+" "+row.Summary, string(term.text)) || slices.ContainsFunc(row.Positions(), func(position int64) bool {
-				record, _ := store.Record(position) // one that cannot be read holds no text
-				return bytes.Contains(bytes.ToLower(record.Raw), term.text)
-			})
-		}
-		if holds == term.negated {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(f.terms, func(term term) bool { return term.matches(row) == term.negated })
 }

@@ -3,7 +3,7 @@ package eventlog
 import (
 	"context"
 	"slices"
-	"sync"
+	"sync/atomic"
 	"time"
 
 	"mcploupe/core/capture"
@@ -22,28 +22,28 @@ type Log struct {
 
 	store *capture.Store
 	wake  chan struct{}
-	read  int64
+	table *table
+	err   atomic.Pointer[error]
 
-	mu    sync.Mutex
-	table Table
-	err   error
+	// These are touched only by Follow. Read is the position of the last record in the table.
+	read    int64
+	changed []int
+	passed  []bool
+	row     Row
+	room    scratch
 }
 
 // New returns the log of a capture, which is empty until it is followed.
 func New(store *capture.Store) *Log {
-	log := &Log{store: store, wake: make(chan struct{}, 1)}
-	log.All = &View{log: log, takes: func(Row) bool { return true }}
-	log.Exchanges = &View{log: log, takes: Row.inTimeline}
-	log.SignIn = &View{log: log, takes: func(row Row) bool { return row.Kind == capture.KindAuth }}
+	log := &Log{store: store, wake: make(chan struct{}, 1), table: newTable()}
+	view := func(takes func(*Row) bool) *View { return &View{log: log, takes: takes, chosen: new(chooser)} }
+	log.All, log.Exchanges = view(func(*Row) bool { return true }), view(inTimeline)
+	log.SignIn = view(func(row *Row) bool { return row.Kind == capture.KindAuth })
 	return log
 }
 
 // SetSecrets names the credentials to mask in the rows to come.
-func (l *Log) SetSecrets(secrets secret.Set) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.table.Secrets = secrets
-}
+func (l *Log) SetSecrets(secrets secret.Set) { l.table.secrets.Store(&secrets) }
 
 // Follow keeps the log up to date until ctx ends, and calls changed after each
 // step. With poll it also sees what another process adds to the file.
@@ -54,9 +54,7 @@ func (l *Log) Follow(ctx context.Context, poll bool, changed func()) {
 	}
 	for {
 		grown := l.store.Changed()
-		for ctx.Err() == nil && (l.All.refilter(ctx) || l.Exchanges.refilter(ctx) || l.readNext()) {
-			changed()
-		}
+		l.catchUp(ctx, changed)
 		select {
 		case <-ctx.Done():
 			return
@@ -65,38 +63,72 @@ func (l *Log) Follow(ctx context.Context, poll bool, changed func()) {
 		case <-l.wake:
 		case <-tick:
 			if err := l.store.Refresh(); err != nil {
-				l.fail(err)
+				l.err.Store(&err)
 				changed()
 			}
 		}
 	}
 }
 
-func (l *Log) fail(err error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.err = err
+func (l *Log) views() [3]*View { return [...]*View{l.All, l.Exchanges, l.SignIn} }
+
+// catchUp reads what the store has now. A new filter goes before the next block.
+func (l *Log) catchUp(ctx context.Context, changed func()) {
+	refilter := func() {
+		for _, view := range l.views() {
+			for ctx.Err() == nil && view.refilter(ctx) {
+				changed()
+			}
+		}
+	}
+	if refilter(); l.read == l.store.Len() {
+		return
+	}
+	for block := range readBlocks(l.store, l.read) {
+		l.take(block)
+		changed()
+		if refilter(); ctx.Err() != nil {
+			return
+		}
+	}
 }
 
-func (l *Log) readNext() bool {
-	if l.read >= l.store.Len() {
-		return false
+func (l *Log) take(block block) {
+	if l.read = block.last; block.err != nil {
+		l.err.Store(new(block.err))
 	}
-	l.read++
-	entry, err := Read(l.store, l.read)
-	if err != nil {
-		l.fail(err)
-		return true
+	l.changed = l.changed[:0]
+	for i := range block.entries {
+		entry := &block.entries[i]
+		l.changed = l.table.add(l.changed, entry)
+		for _, view := range l.views() {
+			view.chosen.note(entry.position, entry.Raw)
+		}
 	}
-	l.mu.Lock()
-	changed := l.table.Add(entry)
-	l.mu.Unlock()
-	for _, index := range changed {
-		l.All.place(index)
-		l.Exchanges.place(index)
-		l.SignIn.place(index)
+	slices.Sort(l.changed)
+	for indexes := range slices.Chunk(slices.Compact(l.changed), blockRecords) {
+		l.place(indexes)
 	}
-	return true
+}
+
+// place shows or hides rows in each view.
+func (l *Log) place(indexes []int) {
+	views := l.views()
+	l.passed = l.passed[:0]
+	for _, index := range indexes {
+		l.row = l.table.head(index)
+		for _, view := range views {
+			l.passed = append(l.passed, view.passes(view.chosen, index, &l.row, &l.room))
+		}
+	}
+	l.table.mu.Lock()
+	defer l.table.mu.Unlock()
+	for v, view := range views {
+		for i, index := range indexes {
+			view.shown.set(index, l.passed[i*len(views)+v])
+		}
+		view.version++
+	}
 }
 
 // Err says why the capture cannot be read or written, if it cannot.
@@ -104,29 +136,30 @@ func (l *Log) Err() error {
 	if err := l.store.Err(); err != nil {
 		return err
 	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.err
+	if err := l.err.Load(); err != nil {
+		return *err
+	}
+	return nil
 }
 
 // Tallies returns what each listener has done, in the order in which they first ran.
 func (l *Log) Tallies() []Tally {
-	l.mu.Lock()
-	defer l.mu.Unlock()
+	l.table.mu.Lock()
+	defer l.table.mu.Unlock()
 	return slices.Clone(l.table.tallies)
 }
 
 // Burst returns the stretch of time in which a request and all that overlap it
 // lie. Its end is zero while one of them is still open.
 func (l *Log) Burst(row Row) (start, end time.Time) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
+	l.table.mu.Lock()
+	defer l.table.mu.Unlock()
 	if row.burst == 0 {
 		return row.Time, row.Time
 	}
-	burst := l.table.bursts[row.burst-1]
-	if row.burst == len(l.table.bursts) && len(l.table.open) > 0 {
-		return burst.start, time.Time{}
+	burst := l.table.bursts.At(row.burst - 1)
+	if row.burst == l.table.bursts.Len() && len(l.table.open) > 0 {
+		return burst.start.time(), time.Time{}
 	}
-	return burst.start, burst.end
+	return burst.start.time(), burst.end.time()
 }

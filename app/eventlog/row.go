@@ -73,6 +73,8 @@ type Row struct {
 	Steps []Step
 	// Changed says that a listener changed it, and Held that it waits at one.
 	Changed, Held bool
+	// traced says that it has steps, even where they were left packed.
+	traced bool
 }
 
 // Title is the method with the name.
@@ -107,15 +109,18 @@ func (r Row) Sign() string {
 	case r.Status == OK:
 		sign = "✓"
 	}
-	if sign = strings.TrimSpace(sign + " " + r.Status.Word()); r.Changed {
+	if word := r.Status.Word(); word != "" {
+		sign = strings.TrimSpace(sign + " " + word)
+	}
+	if r.Changed {
 		return strings.TrimSpace(sign + " changed")
 	}
 	return sign
 }
 
 // inTimeline leaves out what is neither an exchange, nor traced, nor unreadable to a server.
-func (r Row) inTimeline() bool {
-	return r.Role == jsonrpc.Request || len(r.Steps) > 0 || r.Flawed && r.Dir == capture.ToServer
+func inTimeline(r *Row) bool {
+	return r.Role == jsonrpc.Request || r.traced || r.Flawed && r.Dir == capture.ToServer
 }
 
 // String is the row as one line of text.

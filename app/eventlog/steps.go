@@ -76,38 +76,34 @@ func isStep(kind capture.Kind) bool {
 	return kind == capture.KindEvent || kind == capture.KindListener || kind == capture.KindHold || kind == capture.KindHandler
 }
 
-// addStep replaces the row's steps rather than changing them, since readers hold copies of the row.
-func (t *Table) addStep(row *Row, entry Entry) {
+func (t *table) addStep(index int, entry *Entry) {
+	row := t.head(index)
 	step := Step{
 		Position: entry.position, Kind: entry.Kind, Event: capture.Event(t.line(string(entry.Event))), Listener: t.line(entry.Listener), Priority: entry.Priority,
 		Outcome: capture.Outcome(t.line(string(entry.Outcome))), Changed: entry.After != "", Remark: t.line(cmp.Or(entry.Error, entry.Note)),
 		Duration: time.Duration(*cmp.Or(entry.DurationNS, new(int64))),
 	}
 	step.Start = max(0, entry.Time.Sub(row.Time)-step.Duration)
-	steps := slices.DeleteFunc(slices.Clone(row.Steps), func(old Step) bool { return old.Kind == capture.KindHold })
 	if entry.Kind == capture.KindHold {
 		step.Outcome = capture.OutcomeHeld
 	}
-	if entry.Kind == capture.KindListener {
+	row.traced, row.Held, row.Changed = true, entry.Kind == capture.KindHold, row.Changed || step.Changed
+	t.lockAt(entry)
+	defer t.mu.Unlock()
+	if t.putStep(index, step); entry.Kind == capture.KindListener {
 		t.count(step, entry.Source)
-		for i, opening := range slices.Backward(steps) {
-			if opening.Kind == capture.KindEvent {
-				steps[i].Duration = step.Start + step.Duration - opening.Start
-				break
-			}
-		}
 	}
-	row.Steps, row.Held, row.Changed = append(steps, step), entry.Kind == capture.KindHold, row.Changed || step.Changed
 	t.traced = true
 	if (step.Notable() || entry.Stack != "") && !slices.Contains(t.notable, row.Seq) {
 		t.notable = append(slices.Clip(t.notable[max(0, len(t.notable)-keptNotable+1):]), row.Seq)
 	}
 	if row.Kind == capture.KindEvent {
-		row.Summary = human.Count(len(row.Steps)-1, "listener")
+		row.Summary = human.Count(len(t.appendSteps(nil, index))-1, "listener")
 	}
+	t.put(index, &row)
 }
 
-func (t *Table) count(step Step, source string) {
+func (t *table) count(step Step, source string) {
 	at := slices.IndexFunc(t.tallies, func(tally Tally) bool { return tally.Name == step.Listener })
 	if at < 0 {
 		at, t.tallies = len(t.tallies), append(t.tallies, Tally{Name: step.Listener})
@@ -117,12 +113,16 @@ func (t *Table) count(step Step, source string) {
 	if !slices.Contains(tally.Events, step.Event) {
 		tally.Events = append(slices.Clip(tally.Events), step.Event)
 	}
-	for counter, counts := range map[*int]bool{
-		&tally.Runs: step.Outcome != capture.OutcomeSkipped, &tally.Changes: step.Changed,
-		&tally.Failures: step.Outcome == capture.OutcomeFailed, &tally.Holds: step.Outcome == capture.OutcomeHeld,
-	} {
-		if counts {
-			*counter++
-		}
+	switch step.Outcome {
+	case capture.OutcomeFailed:
+		tally.Failures++
+	case capture.OutcomeHeld:
+		tally.Holds++
+	}
+	if step.Outcome != capture.OutcomeSkipped {
+		tally.Runs++
+	}
+	if step.Changed {
+		tally.Changes++
 	}
 }

@@ -9,15 +9,16 @@ import (
 	"mcploupe/core/jsonrpc"
 	"mcploupe/core/schema"
 	"mcploupe/internal/human"
+	"mcploupe/internal/jsonscan"
 	"mcploupe/internal/rawjson"
 )
 
 // summarizeCall gives the gist of a request or notification.
-func summarizeCall(message jsonrpc.Message) string {
+func summarizeCall(message *jsonrpc.Message) string {
 	if message.Kind != jsonrpc.Notification && message.Method != schema.MethodElicit {
 		return ""
 	}
-	params := rawjson.Members(message.Params)
+	params := jsonscan.Members(message.Params, new(jsonscan.Room))
 	switch message.Method {
 	case schema.NotifyProgress:
 		done := string(params.Get("progress"))
@@ -28,13 +29,13 @@ func summarizeCall(message jsonrpc.Message) string {
 	case schema.NotifyTask, schema.NotifyTaskStatus:
 		return params.Text("status") + " " + params.Text("statusMessage")
 	case schema.NotifyLog:
-		return params.Text("level") + ": " + rawjson.Plain(params.Get("data"))
+		return jsonscan.Text(params.Get("level")) + ": " + jsonscan.Plain(params.Get("data"))
 	}
 	return cmp.Or(params.Text("uri"), params.Text("reason"), params.Text("message"))
 }
 
 // summarizeReply gives the outcome and gist of the reply to a method.
-func summarizeReply(method string, reply jsonrpc.Message) (Status, string) {
+func summarizeReply(method string, reply *jsonrpc.Message) (Status, string) {
 	switch {
 	case reply.Malformed != "":
 		return Failed, "malformed: " + reply.Malformed
@@ -44,15 +45,18 @@ func summarizeReply(method string, reply jsonrpc.Message) (Status, string) {
 	case reply.Error != nil:
 		return Failed, fmt.Sprintf("%d %s", reply.Error.Code, reply.Error.Message)
 	}
-	result := rawjson.Members(reply.Result)
+	result := jsonscan.Members(reply.Result, new(jsonscan.Room))
 	if result.Text("resultType") == "input_required" {
 		return OK, "asks for input"
 	}
-	if task := cmp.Or(rawjson.Text(rawjson.Get(result.Get("task"), "status")), result.Text("status")); task != "" && (result.Has("task") || result.Has("taskId")) {
+	if task := cmp.Or(rawjson.Text(jsonscan.Get(result.Get("task"), "status")), result.Text("status")); task != "" && (result.Has("task") || result.Has("taskId")) {
 		return OK, strings.TrimSuffix("task "+task+": "+result.Text("statusMessage"), ": ")
 	}
 	status, gist := summarizeResult(method, result)
-	if hint := output.CacheHint(result); hint != "" {
+	if !result.Has("ttlMs") {
+		return status, gist
+	}
+	if hint := output.CacheHint(rawjson.Members(reply.Result)); hint != "" {
 		gist += " · " + hint
 	}
 	return status, gist
@@ -74,28 +78,21 @@ func summarizeResult(method string, result rawjson.Object) (Status, string) {
 	case schema.MethodGetPrompt:
 		return OK, count("messages", "message")
 	case schema.MethodReadResource:
-		return OK, cmp.Or(rawjson.Text(rawjson.Get(result.Get("contents"), "0", "mimeType")), count("contents", "part"))
+		return OK, cmp.Or(rawjson.Text(jsonscan.Get(jsonscan.First(result.Get("contents")), "mimeType")), count("contents", "part"))
 	case schema.MethodComplete:
-		return OK, human.Count(len(rawjson.Elements(rawjson.Get(result.Get("completion"), "values"))), "suggestion")
+		return OK, human.Count(len(rawjson.Elements(jsonscan.Get(result.Get("completion"), "values"))), "suggestion")
 	case schema.MethodListRoots:
 		return OK, count("roots", "root")
 	case schema.MethodCallTool, schema.MethodTaskResult:
-		first := rawjson.Members(rawjson.Get(result.Get("content"), "0"))
-		text := first.Get("text")
-		gist := cmp.Or(rawjson.Text(startOfString(text)), first.Text("type"))
+		first := jsonscan.Members(jsonscan.First(result.Get("content")), new(jsonscan.Room))
+		gist := jsonscan.Text(first.Get("text"))
+		if gist == "" {
+			gist = first.Text("type")
+		}
 		if string(result.Get("isError")) == "true" {
 			return ToolError, gist
 		}
 		return OK, gist
 	}
 	return OK, cmp.Or(result.Text("protocolVersion"), result.Text("action"))
-}
-
-// startOfString shortens a huge JSON string, so that not all of it is unescaped.
-func startOfString(quoted rawjson.Value) rawjson.Value {
-	const enough = 16 << 10
-	if len(quoted) <= enough {
-		return quoted
-	}
-	return quoted[:enough:enough] // Text returns what comes before the cut
 }

@@ -2,69 +2,60 @@ package eventlog
 
 import (
 	"context"
-	"slices"
+	"sync/atomic"
 )
 
-// View is the rows of a log that pass a filter. The log's lock guards it.
+// View is the rows of a log that pass a filter.
 type View struct {
-	log   *Log
-	takes func(Row) bool
+	log    *Log
+	takes  func(*Row) bool
+	wanted atomic.Pointer[Filter]
+	// chosen is touched only by Follow.
+	chosen *chooser
 
-	shown   []int
-	wanted  *Filter
+	// The table's lock guards these.
+	shown   bitset
 	version int
-	// filter is touched only by Follow.
-	filter Filter
 }
 
 // SetFilter has the rows chosen anew, in the background.
 func (v *View) SetFilter(filter Filter) {
-	v.log.mu.Lock()
-	v.wanted = &filter
-	v.log.mu.Unlock()
+	v.wanted.Store(&filter)
 	select {
 	case v.log.wake <- struct{}{}:
 	default:
 	}
 }
 
-func (v *View) place(index int) {
-	row := v.log.table.Rows[index]
-	passes := v.takes(row) && v.filter.Match(row, v.log.store)
-	v.log.mu.Lock()
-	defer v.log.mu.Unlock()
-	v.version++
-	if at, present := slices.BinarySearch(v.shown, index); passes && !present {
-		v.shown = slices.Insert(v.shown, at, index)
-	} else if !passes && present {
-		v.shown = slices.Delete(v.shown, at, at+1)
-	}
+// passes judges the row at an index, of which row is the head.
+func (v *View) passes(chosen *chooser, index int, row *Row, room *scratch) bool {
+	return v.takes(row) && chosen.passes(&v.log.table.packedRows, index, row, room)
 }
 
-func (v *View) pendingFilter() *Filter {
-	v.log.mu.Lock()
-	defer v.log.mu.Unlock()
-	return v.wanted
-}
-
+// refilter applies a new filter to the rows so far, and reports whether there was one.
 func (v *View) refilter(ctx context.Context) bool {
-	wanted := v.pendingFilter()
+	wanted := v.wanted.Load()
 	if wanted == nil {
 		return false
 	}
-	var shown []int
-	for index, row := range v.log.table.Rows {
-		if index%1024 == 0 && (ctx.Err() != nil || v.pendingFilter() != wanted) {
-			return true
+	givenUp := func() bool { return ctx.Err() != nil || v.wanted.Load() != wanted }
+	table, chosen := v.log.table, newChooser(*wanted, v.log.read)
+	chosen.search(v.log.store, v.log.read, givenUp)
+	shown := newBitset(table.len())
+	inGroups(table.len(), givenUp, func() func(from, to int) {
+		var row Row
+		var room scratch
+		return func(from, to int) {
+			for index := from; index < to; index++ {
+				row = table.head(index)
+				shown.set(index, v.passes(chosen, index, &row, &room))
+			}
 		}
-		if v.takes(row) && wanted.Match(row, v.log.store) {
-			shown = append(shown, index)
-		}
-	}
-	v.log.mu.Lock()
-	defer v.log.mu.Unlock()
-	if v.wanted == wanted {
-		v.filter, v.shown, v.wanted = *wanted, shown, nil
+	})
+	table.mu.Lock()
+	defer table.mu.Unlock()
+	if ctx.Err() == nil && v.wanted.CompareAndSwap(wanted, nil) {
+		v.chosen, v.shown = chosen, shown
 		v.version++
 	}
 	return true
@@ -87,33 +78,32 @@ type State struct {
 
 // State returns how the view stands.
 func (v *View) State() State {
-	v.log.mu.Lock()
-	defer v.log.mu.Unlock()
-	table := &v.log.table
-	return State{v.version, len(v.shown), len(table.Rows), table.lastRequest, len(table.open) > 0, table.traced, table.notable}
+	table := v.log.table
+	table.mu.Lock()
+	defer table.mu.Unlock()
+	return State{v.version, v.shown.len(), table.len(), table.lastRequest, len(table.open) > 0, table.traced, table.notable}
 }
 
 // Row returns the row shown at an index, if there still is one.
 func (v *View) Row(index int) (Row, bool) {
-	v.log.mu.Lock()
-	defer v.log.mu.Unlock()
-	if index < 0 || index >= len(v.shown) {
+	table := v.log.table
+	table.mu.Lock()
+	defer table.mu.Unlock()
+	at, ok := v.shown.at(index)
+	if !ok {
 		return Row{}, false
 	}
-	return v.log.table.Rows[v.shown[index]], true
+	return table.row(at), true
 }
 
 // Locate returns the row that an exchange began, and where it is shown or else -1.
 func (v *View) Locate(exchange int64) (row Row, index int, ok bool) {
-	v.log.mu.Lock()
-	defer v.log.mu.Unlock()
-	at, ok := v.log.table.Find(exchange)
+	table := v.log.table
+	table.mu.Lock()
+	defer table.mu.Unlock()
+	at, ok := table.find(exchange)
 	if !ok {
 		return Row{}, -1, false
 	}
-	index, shown := slices.BinarySearch(v.shown, at)
-	if !shown {
-		index = -1
-	}
-	return v.log.table.Rows[at], index, true
+	return table.row(at), v.shown.index(at), true
 }

@@ -63,13 +63,20 @@ func (c *conversation) observe(dir capture.Direction, packet wire.Packet) (frame
 }
 
 func (c *conversation) observeLater(dir capture.Direction, packet wire.Packet) {
-	c.tap.recorder.later(len(packet.Raw), func(arrived time.Time) { c.take(dir, packet, arrived) })
+	c.tap.recorder.queue(len(packet.Raw), entry{of: c, dir: dir, packet: packet})
 }
 
-// take records a packet, and learns what a listener that comes later will need. Only the recorder runs it.
+// take records a packet. Only the recorder runs it.
 func (c *conversation) take(dir capture.Direction, packet wire.Packet, arrived time.Time) wire.Frame {
 	packet.Time = arrived
 	frame := c.link.Observe(dir, packet)
+	c.learn(&frame)
+	return frame
+}
+
+// learn notes what a listener that comes later will need.
+func (c *conversation) learn(frame *wire.Frame) {
+	dir := frame.Dir
 	if dir == capture.ToClient && frame.Start.Kind == jsonrpc.Response {
 		c.forget(frame.Start.ID) // a reply past the limit has no event
 	}
@@ -90,7 +97,6 @@ func (c *conversation) take(dir capture.Direction, packet wire.Packet, arrived t
 			c.tap.learnTools(message.Result)
 		}
 	}
-	return frame
 }
 
 // name gives the session the id that it has over HTTP.

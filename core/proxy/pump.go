@@ -43,7 +43,7 @@ type pump struct {
 	gathered func(packet wire.Packet, stepAside func())
 
 	running sync.WaitGroup
-	line    []byte
+	line    wire.Pieces
 	// A line past the limit is skipped: the rest of it flows on unrecorded.
 	flowing, skipping bool
 }
@@ -63,23 +63,23 @@ func (p *pump) run(source io.Reader) {
 	if !p.flowing {
 		p.running.Wait() // nothing may follow a line that has no ending
 	}
-	if len(p.line) > 0 || p.flowing {
+	if p.line.Len() > 0 || p.flowing {
 		p.take(nil, true)
 	}
 	p.running.Wait()
 }
 
 func (p *pump) take(piece []byte, ends bool) {
-	if len(p.line) == 0 && !p.flowing && p.flows() {
+	if p.line.Len() == 0 && !p.flowing && p.flows() {
 		p.sink.Lock()
 		p.flowing = true
 	}
-	if !p.skipping {
-		p.line = append(p.line, piece...)
-		// One byte of grace, for a CR whose LF is still to come.
-		if ends || len(p.line) > p.limit+1 {
-			piece = p.handOver(piece)
-		}
+	switch {
+	case p.skipping:
+	case ends || p.line.Len()+len(piece) > p.limit+1: // one byte of grace, for a CR whose LF is still to come
+		piece = p.handOver(piece)
+	default:
+		p.line.Add(piece)
 	}
 	if p.flowing && len(piece) > 0 {
 		p.sink.write(piece)
@@ -92,9 +92,9 @@ func (p *pump) take(piece []byte, ends bool) {
 
 // handOver deals with a line that is whole or too long, and returns what is left to write of it.
 func (p *pump) handOver(last []byte) []byte {
-	line := p.line
+	line := p.line.Finish(last)
 	packet := wire.Line(line, p.limit)
-	p.line, p.skipping = nil, packet.Truncated
+	p.skipping = packet.Truncated
 	switch {
 	case p.flowing:
 		p.passed(packet)

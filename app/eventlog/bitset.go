@@ -1,0 +1,76 @@
+package eventlog
+
+import "math/bits"
+
+// groupSize is how many numbers share a count. Goroutines may change different groups of a set at once.
+const groupSize = 4096
+
+// bitset is a set of small numbers that knows their order.
+type bitset []bitGroup
+
+type bitGroup struct {
+	count int
+	words [groupSize / 64]uint64
+}
+
+// newBitset has room for the numbers below size.
+func newBitset(size int) bitset { return make(bitset, size/groupSize+1) }
+
+func (b bitset) has(number int) bool {
+	return number/groupSize < len(b) && b[number/groupSize].words[number%groupSize/64]&(1<<(number%64)) != 0
+}
+
+func (b *bitset) set(number int, present bool) {
+	if b.has(number) == present {
+		return
+	}
+	for number/groupSize >= len(*b) {
+		*b = append(*b, bitGroup{})
+	}
+	group := &(*b)[number/groupSize]
+	if group.words[number%groupSize/64] ^= 1 << (number % 64); present {
+		group.count++
+	} else {
+		group.count--
+	}
+}
+
+func (b bitset) len() (count int) {
+	for i := range b {
+		count += b[i].count
+	}
+	return count
+}
+
+// index returns how many members come before a member, or -1 for any other number.
+func (b bitset) index(number int) int {
+	if !b.has(number) {
+		return -1
+	}
+	index, words := b[:number/groupSize].len(), b[number/groupSize].words[:number%groupSize/64+1]
+	for _, word := range words {
+		index += bits.OnesCount64(word)
+	}
+	return index - bits.OnesCount64(words[len(words)-1]>>(number%64))
+}
+
+// at is the reverse of index.
+func (b bitset) at(index int) (number int, ok bool) {
+	for i := 0; i < len(b) && index >= 0; i++ {
+		if index >= b[i].count {
+			index -= b[i].count
+			continue
+		}
+		for j, word := range &b[i].words {
+			if count := bits.OnesCount64(word); index >= count {
+				index -= count
+				continue
+			}
+			for range index {
+				word &= word - 1
+			}
+			return i*groupSize + j*64 + bits.TrailingZeros64(word), true
+		}
+	}
+	return 0, false
+}

@@ -1,0 +1,187 @@
+package eventlog
+
+import (
+	"math"
+	"slices"
+	"sort"
+	"time"
+
+	"mcploupe/core/capture"
+	"mcploupe/core/jsonrpc"
+	"mcploupe/internal/chunked"
+)
+
+// packedRows keeps rows small and free of pointers, so that the collector has nothing to look at.
+type packedRows struct {
+	rows       chunked.List[packedRow]
+	more       chunked.List[morePosition]
+	steps      chunked.List[packedStep]
+	labels     interned[label]
+	stepLabels interned[stepLabel]
+	texts      texts
+}
+
+// link is an index plus one. A row links to the last of its further records and of its steps, and each to the one before.
+type link uint32
+
+type packedRow struct {
+	seq                          int64
+	time                         instant
+	duration                     time.Duration
+	position, size, label, burst uint32
+	name, id, summary            textRef
+	more, steps                  link
+	progress                     float32
+}
+
+type label struct {
+	kind                          capture.Kind
+	dir                           capture.Direction
+	status                        Status
+	method                        string
+	role                          jsonrpc.Kind
+	flawed, changed, held, traced bool
+}
+
+type morePosition struct {
+	position uint32
+	previous link
+}
+
+type packedStep struct {
+	start, duration time.Duration
+	position, label uint32
+	remark          textRef
+	previous        link
+}
+
+type stepLabel struct {
+	kind     capture.Kind
+	event    capture.Event
+	listener string
+	priority int
+	outcome  capture.Outcome
+	changed  bool
+}
+
+// instant is the nanoseconds since 1970. Its least value is the zero time.
+type instant int64
+
+func instantOf(at time.Time) instant {
+	const perSecond = int64(time.Second)
+	switch seconds := at.Unix(); {
+	case seconds <= math.MinInt64/perSecond:
+		return math.MinInt64
+	case seconds >= math.MaxInt64/perSecond:
+		return math.MaxInt64
+	}
+	return instant(at.UnixNano())
+}
+
+func (i instant) time() time.Time {
+	if i == math.MinInt64 {
+		return time.Time{}
+	}
+	return time.Unix(0, int64(i))
+}
+
+func (p *packedRows) len() int { return p.rows.Len() }
+
+// find returns the index of the row that an exchange began.
+func (p *packedRows) find(exchange int64) (int, bool) {
+	// Most exchanges are recent, so the search widens from the end.
+	from, to := p.len(), p.len()
+	for width := 1; from > 0 && p.rows.At(from-1).seq >= exchange; width *= 2 {
+		from, to = max(0, from-width), from
+	}
+	index := from + sort.Search(to-from, func(i int) bool { return p.rows.At(from+i).seq >= exchange })
+	return index, index < p.len() && p.rows.At(index).seq == exchange
+}
+
+// put stores a row but for its More and Steps. The index after the last adds one.
+func (p *packedRows) put(index int, row *Row) {
+	if index == p.len() {
+		p.rows.Append(packedRow{seq: row.Seq, time: instantOf(row.Time), position: uint32(row.Position), burst: uint32(row.burst)})
+	}
+	packed := p.rows.At(index)
+	packed.duration, packed.size, packed.progress = row.Duration, uint32(row.Size), row.Progress
+	packed.label = p.labels.number(label{row.Kind, row.Dir, row.Status, row.Method, row.Role, row.Flawed, row.Changed, row.Held, row.traced})
+	p.texts.put(&packed.name, row.Name)
+	p.texts.put(&packed.id, row.ID)
+	p.texts.put(&packed.summary, row.Summary)
+}
+
+func (p *packedRows) addMore(index int, position int64) {
+	packed := p.rows.At(index)
+	p.more.Append(morePosition{uint32(position), packed.more})
+	packed.more = link(p.more.Len())
+}
+
+// head returns a row without its More and Steps.
+func (p *packedRows) head(index int) Row {
+	packed := p.rows.At(index)
+	label := &p.labels.values[packed.label]
+	return Row{
+		Position: int64(packed.position), Seq: packed.seq, Time: packed.time.time(), Kind: label.kind, Role: label.role, Dir: label.dir,
+		Method: label.method, Name: p.texts.get(packed.name), ID: p.texts.get(packed.id), Status: label.status, Summary: p.texts.get(packed.summary),
+		Flawed: label.flawed, Duration: packed.duration, Size: int64(packed.size), Progress: packed.progress, burst: int(packed.burst),
+		Changed: label.changed, Held: label.held, traced: label.traced,
+	}
+}
+
+// row returns a whole row, which shares nothing that changes.
+func (p *packedRows) row(index int) Row {
+	row := p.head(index)
+	row.More, row.Steps = p.appendMore(nil, index), p.appendSteps(nil, index)
+	return row
+}
+
+func (p *packedRows) appendMore(positions []int64, index int) []int64 {
+	for at := p.rows.At(index).more; at != 0; {
+		more := p.more.At(int(at - 1))
+		positions, at = append(positions, int64(more.position)), more.previous
+	}
+	slices.Reverse(positions)
+	return positions
+}
+
+func (p *packedRows) appendSteps(steps []Step, index int) []Step {
+	for at := p.rows.At(index).steps; at != 0; {
+		step, label := p.step(at)
+		steps, at = append(steps, Step{
+			Position: int64(step.position), Kind: label.kind, Event: label.event, Listener: label.listener, Priority: label.priority,
+			Outcome: label.outcome, Changed: label.changed, Remark: p.texts.get(step.remark), Start: step.start, Duration: step.duration,
+		}), step.previous
+	}
+	slices.Reverse(steps)
+	return steps
+}
+
+func (p *packedRows) step(at link) (*packedStep, *stepLabel) {
+	step := p.steps.At(int(at - 1))
+	return step, &p.stepLabels.values[step.label]
+}
+
+// putStep adds a step to a row, in place of a hold. A listener's turn lengthens its event.
+func (p *packedRows) putStep(index int, step Step) {
+	row := p.rows.At(index)
+	packed := packedStep{
+		start: step.Start, duration: step.Duration, position: uint32(step.Position), previous: row.steps,
+		label: p.stepLabels.number(stepLabel{step.Kind, step.Event, step.Listener, step.Priority, step.Outcome, step.Changed}),
+	}
+	p.texts.put(&packed.remark, step.Remark)
+	for at := row.steps; at != 0; {
+		earlier, label := p.step(at)
+		if label.kind == capture.KindHold {
+			packed.previous = earlier.previous
+		}
+		if at = earlier.previous; step.Kind != capture.KindListener {
+			break
+		} else if label.kind == capture.KindEvent {
+			earlier.duration = step.Start + step.Duration - earlier.start
+			break
+		}
+	}
+	p.steps.Append(packed)
+	row.steps = link(p.steps.Len())
+}
