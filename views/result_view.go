@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"mcploupe/app"
+	"mcploupe/app/document"
 	"mcploupe/core/client"
 	"mcploupe/views/widget"
 )
@@ -101,10 +102,10 @@ func (v *resultView) refresh() {
 
 	body := v.content
 	if tab := v.tabs.Current(); tab == tabStructured {
-		v.viewer.SetDocument(run.Result.Structured)
+		v.page.w.present(v.viewer, run.Result.Structured)
 		body = v.viewer.View
 	} else if tab == tabRaw {
-		v.viewer.SetDocument(run.Result.Raw)
+		v.page.w.present(v.viewer, run.Result.Raw)
 		body = v.viewer.View
 	} else if tab == tabCompare {
 		v.compare.show(run)
@@ -125,6 +126,10 @@ func (v *resultView) refreshBar(run *app.Run) {
 
 func (v *resultView) build(run *app.Run) {
 	var tabs, warnings []string
+	if v.content != nil {
+		widget.Release(v.content)
+	}
+	v.viewer.SetDocument(document.Plain(""))
 	v.content = widget.Slot()
 	switch {
 	case run == nil || run.Running():

@@ -2,6 +2,8 @@ package document
 
 import (
 	"bytes"
+	"encoding/binary"
+	"slices"
 	"sort"
 	"strings"
 	"unicode/utf8"
@@ -21,9 +23,14 @@ type Layout struct {
 
 	advance func(rune) float32
 	ascii   [utf8.RuneSelf]float32
-	width   float32
-	folded  map[int]bool
-	rows    []rowStart
+	// recent spares asking again for the width of other characters.
+	recent [256]struct {
+		char  rune
+		width float32
+	}
+	width  float32
+	folded map[int]bool
+	rows   []rowStart
 }
 
 type rowStart struct{ line, offset int32 }
@@ -42,8 +49,9 @@ type Row struct {
 // gives the width of a character.
 func NewLayout(doc *Document, advance func(rune) float32) *Layout {
 	layout := &Layout{Doc: doc, advance: advance, folded: map[int]bool{}}
-	for c := range layout.ascii {
-		layout.ascii[c] = advance(sign(rune(c)))
+	// The signs for control characters are in another font, which is not worth loading until one is met.
+	for c := ' '; c <= '~'; c++ {
+		layout.ascii[c] = advance(c)
 	}
 	layout.ascii['\t'] = tabWidth * layout.ascii[' ']
 	return layout
@@ -63,11 +71,15 @@ func Shown(text []byte) string {
 }
 
 func (l *Layout) next(text []byte) (width float32, size int) {
-	if text[0] < utf8.RuneSelf {
+	if text[0] < utf8.RuneSelf && l.ascii[text[0]] != 0 {
 		return l.ascii[text[0]], 1
 	}
 	r, size := utf8.DecodeRune(text)
-	return l.advance(sign(r)), size
+	known := &l.recent[uint8(r)]
+	if known.char != r || known.width == 0 {
+		known.char, known.width = r, l.advance(sign(r))
+	}
+	return known.width, size
 }
 
 // SetWidth wraps the lines anew, and reports whether the width was another.
@@ -80,7 +92,7 @@ func (l *Layout) SetWidth(width float32) bool {
 }
 
 func (l *Layout) wrap() {
-	l.rows = l.rows[:0]
+	l.rows = slices.Grow(l.rows[:0], l.Doc.Lines()+len(l.Doc.Text)/max(1, int(l.width/l.ascii[' '])))
 	surelyFits := int(l.width / l.ascii['W'])
 	for line := 0; line < l.Doc.Lines(); line++ {
 		start, text := l.Doc.starts[line], l.Doc.Line(line)
@@ -92,7 +104,7 @@ func (l *Layout) wrap() {
 			}
 		}
 		if len(l.folded) > 0 && l.folded[line] {
-			line = int(l.Doc.closers[int32(line)])
+			line = int(l.Doc.closers[line])
 		}
 	}
 }
@@ -106,6 +118,9 @@ func (l *Layout) hanging(line int) float32 {
 
 // fit returns how many bytes of text go on a row, ending after a space if one is near.
 func (l *Layout) fit(text []byte, room float32) int {
+	if columns := int(room / l.ascii['W']); l.ascii['i'] == l.ascii['W'] && 0 < columns && columns < len(text) && isPlainASCII(text[:columns+1]) {
+		return fitColumns(text, columns)
+	}
 	for at, afterSpace := 0, 0; at < len(text); {
 		width, size := l.next(text[at:])
 		if room -= width; at > 0 && room < 0 && text[at] != ' ' || at > maxRowBytes {
@@ -119,6 +134,28 @@ func (l *Layout) fit(text []byte, room float32) int {
 		}
 	}
 	return len(text)
+}
+
+// fitColumns is fit for characters of one width, and many times faster.
+func fitColumns(text []byte, columns int) int {
+	for columns < min(len(text), maxRowBytes) && text[columns] == ' ' {
+		columns++
+	}
+	if afterSpace := bytes.LastIndexByte(text[columns/2:columns], ' '); afterSpace >= 0 && columns < len(text) {
+		return columns/2 + afterSpace + 1
+	}
+	return columns
+}
+
+// isPlainASCII looks at eight bytes at a time for one that is below a space or above 127.
+func isPlainASCII(text []byte) bool {
+	const spaces, highBits = 0x2020202020202020, 0x8080808080808080
+	for ; len(text) >= 8; text = text[8:] {
+		if word := binary.LittleEndian.Uint64(text); (word|(word-spaces))&highBits != 0 {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(text, func(c byte) bool { return c < ' ' || c >= utf8.RuneSelf })
 }
 
 // Rows returns the number of rows.
@@ -171,9 +208,9 @@ func (l *Layout) Toggle(line int) {
 // FoldAll folds everything below the top level, or unfolds everything.
 func (l *Layout) FoldAll(fold bool) {
 	clear(l.folded)
-	for opener := range l.Doc.closers {
-		if fold && opener > 0 {
-			l.folded[int(opener)] = true
+	for opener, closer := range l.Doc.closers {
+		if fold && opener > 0 && closer != 0 {
+			l.folded[opener] = true
 		}
 	}
 	l.wrap()
@@ -183,7 +220,7 @@ func (l *Layout) FoldAll(fold bool) {
 func (l *Layout) Reveal(offset int) {
 	line, before := l.Doc.LineAt(offset), len(l.folded)
 	for opener := range l.folded {
-		if opener < line && line <= int(l.Doc.closers[int32(opener)]) {
+		if opener < line && line <= int(l.Doc.closers[opener]) {
 			delete(l.folded, opener)
 		}
 	}
@@ -195,8 +232,8 @@ func (l *Layout) Reveal(offset int) {
 // Hidden sums up a folded line, such as "3 fields", and gives the text that closes it.
 func (l *Layout) Hidden(line int) (summary, closing string) {
 	doc, count := l.Doc, 0
-	closer := int(doc.closers[int32(line)])
-	for child := line + 1; child < closer; child = max(child, int(doc.closers[int32(child)])) + 1 {
+	closer := int(doc.closers[line])
+	for child := line + 1; child < closer; child = max(child, int(doc.closers[child])) + 1 {
 		count++
 	}
 	closing, noun := strings.TrimSpace(string(doc.Line(closer))), "item"
