@@ -41,7 +41,7 @@ func (c *chooser) note(position int64, raw []byte) {
 	}
 }
 
-// search notes the records up to last. One that cannot be read holds no text.
+// search notes the records up to last. Those that cannot be read hold no text.
 func (c *chooser) search(store *capture.Store, last int64, givenUp func() bool) {
 	if len(c.found) == 0 {
 		return
@@ -50,11 +50,13 @@ func (c *chooser) search(store *capture.Store, last int64, givenUp func() bool) 
 		records := make([]capture.Record, blockRecords/4)
 		return func(from, to int) {
 			for from = max(from, 1); from < to && !givenUp(); {
-				count, _ := store.ReadRecords(int64(from), records[:min(len(records), to-from)])
+				count, err := store.ReadRecords(int64(from), records[:min(len(records), to-from)])
 				for i := range count {
 					c.note(int64(from+i), records[i].Raw)
 				}
-				from += max(count, 1)
+				if from += count; err != nil {
+					return
+				}
 			}
 		}
 	})

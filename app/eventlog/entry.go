@@ -41,12 +41,11 @@ func (e *Entry) parse(raw []byte) {
 
 // reply picks the response to id out of a batch.
 func (e *Entry) reply(id string) *jsonrpc.Message {
-	for i := 1; i < len(e.messages); i++ {
-		if jsonscan.Plain([]byte(e.messages[i].ID)) == id && jsonscan.Plain([]byte(e.messages[0].ID)) != id {
-			return &e.messages[i]
-		}
+	if len(e.messages) == 1 {
+		return &e.messages[0]
 	}
-	return &e.messages[0]
+	at := slices.IndexFunc(e.messages, func(message jsonrpc.Message) bool { return jsonscan.Plain([]byte(message.ID)) == id })
+	return &e.messages[max(at, 0)]
 }
 
 // block is entries in order, or one that could not be read.
@@ -60,7 +59,7 @@ type block struct {
 // cut short in their messages. It reads ahead on another goroutine. A block is valid until the next.
 func readBlocks(store *capture.Store, after int64) iter.Seq[block] {
 	return func(yield func(block) bool) {
-		const ahead = 2
+		const ahead = 1
 		blocks, stop := make(chan block, ahead), make(chan struct{})
 		defer close(stop)
 		go func() {
@@ -69,7 +68,11 @@ func readBlocks(store *capture.Store, after int64) iter.Seq[block] {
 			records := make([]capture.Record, min(blockRecords, last-after))
 			var ring [ahead + 2][]Entry
 			for turn := 0; after < last; turn = (turn + 1) % len(ring) {
-				next := readBlock(store, after, records[:min(blockRecords, last-after)], ring[turn])
+				next := readBlock(store, after, records[:min(int64(len(records)), last-after)], ring[turn])
+				if next.err != nil && len(records) > 1 {
+					records = records[:1] // to find which of them cannot be read
+					next = readBlock(store, after, records, ring[turn])
+				}
 				select {
 				case blocks <- next:
 					ring[turn], after = next.entries, next.last

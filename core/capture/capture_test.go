@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -176,6 +177,28 @@ func TestFullDiskLeavesAGap(t *testing.T) {
 	}
 }
 
+func TestABatchIsWrittenOrLostAsAWhole(t *testing.T) {
+	store := opened(t, Create, filepath.Join(t.TempDir(), "c.jsonl"))
+	disk := &fillingDisk{file: store.file, full: true}
+	store.file = disk
+	large := bytes.Repeat([]byte("é\n"), blockSize)
+	var seqs []int64
+	fill := func(add func(Record) int64) {
+		seqs = []int64{add(Record{Kind: KindStderr, Raw: large}), add(Record{Kind: KindNote, Exchange: NewExchange})}
+	}
+	if store.AppendBatch(fill) || store.AppendBatch(fill) || store.Len() != 0 {
+		t.Fatal("a lost batch was not reported")
+	}
+	if disk.full = false; !store.AppendBatch(fill) || !slices.Equal(seqs, []int64{2, 3}) {
+		t.Fatalf("seqs = %v", seqs)
+	}
+	for _, records := range [][]Record{all(store), all(opened(t, Open, store.Path()))} {
+		if len(records) != 3 || records[0].Lost != 4 || !bytes.Equal(records[1].Raw, large) || records[2].Exchange != 3 {
+			t.Errorf("%d records, the first %+v", len(records), records[0])
+		}
+	}
+}
+
 func FuzzOpen(f *testing.F) {
 	f.Add(must(os.ReadFile(sample)))
 	f.Fuzz(func(t *testing.T, content []byte) {
@@ -184,9 +207,13 @@ func FuzzOpen(f *testing.F) {
 			return
 		}
 		defer func() { _ = store.Close() }()
-		for _, record := range all(store) {
-			if record.Kind == "" {
-				t.Error("a record has no kind")
+		records := make([]Record, store.Len())
+		for read := 0; read < len(records); {
+			read += must(store.ReadRecords(int64(read+1), records[read:]))
+		}
+		for i, record := range records {
+			if want := decodeLine(must(store.Line(int64(i+1))), int64(i+1)); record.Kind == "" || !sameRecord(record, want) {
+				t.Errorf("record %d is %+v, want %+v", i+1, record, want)
 			}
 		}
 	})
@@ -195,6 +222,16 @@ func FuzzOpen(f *testing.F) {
 func BenchmarkAppend(b *testing.B) {
 	store := opened(b, Create, filepath.Join(b.TempDir(), "c.jsonl"))
 	record := Record{Time: time.Now(), Kind: KindMessage, Dir: ToClient, Raw: []byte(`{"jsonrpc":"2.0","method":"notifications/message","params":{"level":"info","data":"x"}}`)}
+	for b.Loop() {
+		store.Append(record)
+	}
+}
+
+// BenchmarkAppendListener is most of what a listener that changes nothing adds to a request.
+func BenchmarkAppendListener(b *testing.B) {
+	store := opened(b, Create, filepath.Join(b.TempDir(), "c.jsonl"))
+	const id = "7f3c9a52-6d1e-4b08-9c47-2a5e8d0b1f63"
+	record := Record{Kind: KindListener, Connection: id, Session: id, Exchange: 1, Event: EventRequest, Listener: "idle", Source: "main.go:12", Outcome: OutcomeUnchanged, DurationNS: new(int64(90))}
 	for b.Loop() {
 		store.Append(record)
 	}
