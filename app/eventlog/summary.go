@@ -29,7 +29,7 @@ func summarizeCall(message *jsonrpc.Message) string {
 	case schema.NotifyTask, schema.NotifyTaskStatus:
 		return params.Text("status") + " " + params.Text("statusMessage")
 	case schema.NotifyLog:
-		return jsonscan.Text(params.Get("level")) + ": " + jsonscan.Plain(params.Get("data"))
+		return params.Text("level") + ": " + jsonscan.Plain(params.Get("data"))
 	}
 	return cmp.Or(params.Text("uri"), params.Text("reason"), params.Text("message"))
 }
@@ -85,7 +85,7 @@ func summarizeResult(method string, result rawjson.Object) (Status, string) {
 		return OK, count("roots", "root")
 	case schema.MethodCallTool, schema.MethodTaskResult:
 		first := jsonscan.Members(jsonscan.First(result.Get("content")), new(jsonscan.Room))
-		gist := jsonscan.Text(first.Get("text"))
+		gist := first.Text("text")
 		if gist == "" {
 			gist = first.Text("type")
 		}

@@ -117,11 +117,11 @@ func (d *quickDecoder) value(opener byte) (value []byte) {
 func (d *quickDecoder) text() string {
 	quoted := d.value('"')
 	if quoted == nil || len(quoted) > 128 {
-		return jsonscan.Text(quoted)
+		return rawjson.Text(quoted)
 	}
 	known := &d.recent[(len(quoted)+int(quoted[len(quoted)/2]))%len(d.recent)]
 	if known.quoted != string(quoted) {
-		known.quoted, known.text = string(quoted), jsonscan.Text(quoted)
+		known.quoted, known.text = string(quoted), rawjson.Text(quoted)
 	}
 	return known.text
 }

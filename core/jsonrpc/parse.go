@@ -102,7 +102,7 @@ func idOf(object rawjson.Object) ID {
 }
 
 func (m *Message) readCall(object rawjson.Object) {
-	m.Kind, m.Method = Notification, jsonscan.Text(object.Get("method"))
+	m.Kind, m.Method = Notification, object.Text("method")
 	if object.Has("id") {
 		m.Kind = Request
 	}

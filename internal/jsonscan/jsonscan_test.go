@@ -28,7 +28,6 @@ func FuzzShortCutsEqualRawJSON(f *testing.F) {
 			t.Errorf("the members of %q are %q, want %q", raw, got, want)
 		}
 		same("Get", Get(raw, "a", "b"), rawjson.Get(raw, "a", "b"))
-		same("Text", []byte(Text(raw)), []byte(rawjson.Text(raw)))
 		same("Plain", []byte(Plain(raw)), []byte(rawjson.Plain(raw)))
 		if rawjson.Valid(raw) {
 			same("First", First(raw), rawjson.Get(raw, "0"))

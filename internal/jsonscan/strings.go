@@ -127,22 +127,11 @@ func AppendUnescaped(out, text []byte) (_ []byte, ok bool) {
 	return out, utf8.Valid(out[start:])
 }
 
-// Text is rawjson.Text.
-func Text(raw []byte) string {
-	if len(raw) == 0 {
-		return ""
-	}
-	if last := len(raw) - 1; last > 0 && raw[0] == '"' && raw[last] == '"' && PlainEnd(raw, 1) == last && utf8.Valid(raw) {
-		return string(raw[1:last])
-	}
-	return rawjson.Text(raw)
-}
-
 // Plain is rawjson.Plain.
 func Plain(raw []byte) string {
 	switch {
 	case len(raw) == 0 || raw[0] == '"':
-		return Text(raw)
+		return rawjson.Text(raw)
 	case digitsEnd(raw, 0) == len(raw):
 		return string(raw)
 	}
