@@ -2,13 +2,10 @@ package app
 
 import (
 	"errors"
-	"os"
 	"strings"
 	"unicode/utf8"
 
-	"mcploupe/core/client"
 	"mcploupe/internal/files"
-	"mcploupe/internal/human"
 )
 
 // Save writes a file in the background. If that fails, an old file of that name is untouched.
@@ -33,10 +30,7 @@ func (a *App) LoadText(path string, then func(text string)) {
 		err     error
 	}
 	Background(a, func() loading {
-		if info, err := os.Stat(path); err == nil && info.Size() > client.DefaultMaxMessage {
-			return loading{err: errors.New("it is larger than the limit of " + human.Size(client.DefaultMaxMessage))}
-		}
-		content, err := os.ReadFile(path)
+		content, err := files.Read(path, files.MaxBytes)
 		if err == nil && !utf8.Valid(content) {
 			err = errors.New("it is not UTF-8 text")
 		}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"slices"
 	"strings"
 
@@ -133,7 +132,7 @@ func (d *Debugger) change(name string, spec *rule.Spec) {
 // name as a new one. It takes effect at once.
 func (d *Debugger) Save(name string, spec *rule.Spec) error {
 	defer d.owner.app.changed()
-	text, err := os.ReadFile(d.File.Path)
+	text, err := files.Read(d.File.Path, files.MaxBytes)
 	if errors.Is(err, fs.ErrNotExist) {
 		text, err = []byte("{\n  \"version\": 1,\n  \"listeners\": [\n  ]\n}\n"), nil
 	}

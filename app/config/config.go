@@ -13,7 +13,6 @@ import (
 
 	"mcploupe/app/target"
 	"mcploupe/internal/files"
-	"mcploupe/internal/nesting"
 	"mcploupe/internal/rawjson"
 )
 
@@ -47,8 +46,7 @@ func Load(path string) File {
 		return file
 	}
 	var document rawjson.Value
-	switch err = nesting.Check(text); {
-	case err != nil:
+	switch {
 	case strings.EqualFold(filepath.Ext(path), ".toml"):
 		document, err = fromTOML(text)
 	case len(bytes.Trim(text, " \t\r\n\uFEFF")) > 0:

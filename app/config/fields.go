@@ -9,6 +9,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"mcploupe/internal/nesting"
 	"mcploupe/internal/rawjson"
 )
 
@@ -83,6 +84,9 @@ func (f fields) pairs(name string, add func(key, value string)) {
 
 // fromTOML returns the servers of Codex's file as JSON, in their written order.
 func fromTOML(text []byte) (rawjson.Value, error) {
+	if err := nesting.Check(text); err != nil {
+		return nil, err
+	}
 	var document map[string]any
 	meta, err := toml.Decode(string(text), &document)
 	if syntax, ok := errors.AsType[toml.ParseError](err); ok {

@@ -3,7 +3,6 @@ package document
 import (
 	"bytes"
 
-	"mcploupe/internal/jsonscan"
 	"mcploupe/internal/rawjson"
 )
 
@@ -76,7 +75,7 @@ func tokens(raw []byte, take func(token []byte, depth int, breaks bool)) {
 			depth--
 			take(raw[at:end], depth, true)
 		default:
-			end = jsonscan.ValueEnd(raw, at)
+			end = rawjson.ValueEnd(raw, at)
 			take(raw[at:end], depth, breaks)
 			breaks = false
 		}

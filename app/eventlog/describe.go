@@ -10,7 +10,6 @@ import (
 	"mcploupe/core/jsonrpc"
 	"mcploupe/core/schema"
 	"mcploupe/internal/human"
-	"mcploupe/internal/jsonscan"
 	"mcploupe/internal/mcpheader"
 	"mcploupe/internal/rawjson"
 )
@@ -68,7 +67,7 @@ func (t *table) describe(row *Row, entry *Entry) {
 func (t *table) describeMessage(row *Row, entry *Entry) (summary string) {
 	message := &entry.messages[0]
 	subject, _ := mcpheader.Subject(message.Method, message.Params)
-	row.Role, row.Method, row.Name, row.ID = message.Kind, t.line(message.Method), t.line(subject), t.line(jsonscan.Plain([]byte(message.ID)))
+	row.Role, row.Method, row.Name, row.ID = message.Kind, t.line(message.Method), t.line(subject), t.line(rawjson.Plain([]byte(message.ID)))
 	switch {
 	case len(entry.messages) > 1:
 		row.Name = fmt.Sprintf("and %d more in a batch", len(entry.messages)-1)

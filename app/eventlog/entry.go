@@ -6,7 +6,7 @@ import (
 
 	"mcploupe/core/capture"
 	"mcploupe/core/jsonrpc"
-	"mcploupe/internal/jsonscan"
+	"mcploupe/internal/rawjson"
 )
 
 const (
@@ -44,7 +44,7 @@ func (e *Entry) reply(id string) *jsonrpc.Message {
 	if len(e.messages) == 1 {
 		return &e.messages[0]
 	}
-	at := slices.IndexFunc(e.messages, func(message jsonrpc.Message) bool { return jsonscan.Plain([]byte(message.ID)) == id })
+	at := slices.IndexFunc(e.messages, func(message jsonrpc.Message) bool { return rawjson.Plain([]byte(message.ID)) == id })
 	return &e.messages[max(at, 0)]
 }
 
@@ -99,7 +99,7 @@ func readBlock(store *capture.Store, after int64, records []capture.Record, room
 	for i := range entries {
 		entry := &entries[i]
 		if entry.Record, entry.position = records[i], after+1+int64(i); entry.Kind == capture.KindMessage {
-			entry.parse(jsonscan.Abridge(entry.Raw, keptString))
+			entry.parse(rawjson.Abridge(entry.Raw, keptString))
 		}
 	}
 	clear(records[:count])

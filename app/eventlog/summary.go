@@ -9,7 +9,6 @@ import (
 	"mcploupe/core/jsonrpc"
 	"mcploupe/core/schema"
 	"mcploupe/internal/human"
-	"mcploupe/internal/jsonscan"
 	"mcploupe/internal/rawjson"
 )
 
@@ -18,7 +17,7 @@ func summarizeCall(message *jsonrpc.Message) string {
 	if message.Kind != jsonrpc.Notification && message.Method != schema.MethodElicit {
 		return ""
 	}
-	params := jsonscan.Members(message.Params, new(jsonscan.Room))
+	params := rawjson.MembersIn(message.Params, new(rawjson.Room))
 	switch message.Method {
 	case schema.NotifyProgress:
 		done := string(params.Get("progress"))
@@ -29,7 +28,7 @@ func summarizeCall(message *jsonrpc.Message) string {
 	case schema.NotifyTask, schema.NotifyTaskStatus:
 		return params.Text("status") + " " + params.Text("statusMessage")
 	case schema.NotifyLog:
-		return params.Text("level") + ": " + jsonscan.Plain(params.Get("data"))
+		return params.Text("level") + ": " + rawjson.Plain(params.Get("data"))
 	}
 	return cmp.Or(params.Text("uri"), params.Text("reason"), params.Text("message"))
 }
@@ -45,11 +44,11 @@ func summarizeReply(method string, reply *jsonrpc.Message) (Status, string) {
 	case reply.Error != nil:
 		return Failed, fmt.Sprintf("%d %s", reply.Error.Code, reply.Error.Message)
 	}
-	result := jsonscan.Members(reply.Result, new(jsonscan.Room))
+	result := rawjson.MembersIn(reply.Result, new(rawjson.Room))
 	if result.Text("resultType") == "input_required" {
 		return OK, "asks for input"
 	}
-	if task := cmp.Or(rawjson.Text(jsonscan.Get(result.Get("task"), "status")), result.Text("status")); task != "" && (result.Has("task") || result.Has("taskId")) {
+	if task := cmp.Or(rawjson.Text(rawjson.Get(result.Get("task"), "status")), result.Text("status")); task != "" && (result.Has("task") || result.Has("taskId")) {
 		return OK, strings.TrimSuffix("task "+task+": "+result.Text("statusMessage"), ": ")
 	}
 	status, gist := summarizeResult(method, result)
@@ -78,13 +77,13 @@ func summarizeResult(method string, result rawjson.Object) (Status, string) {
 	case schema.MethodGetPrompt:
 		return OK, count("messages", "message")
 	case schema.MethodReadResource:
-		return OK, cmp.Or(rawjson.Text(jsonscan.Get(jsonscan.First(result.Get("contents")), "mimeType")), count("contents", "part"))
+		return OK, cmp.Or(rawjson.Text(rawjson.Get(rawjson.Get(result.Get("contents"), "0"), "mimeType")), count("contents", "part"))
 	case schema.MethodComplete:
-		return OK, human.Count(len(rawjson.Elements(jsonscan.Get(result.Get("completion"), "values"))), "suggestion")
+		return OK, human.Count(len(rawjson.Elements(rawjson.Get(result.Get("completion"), "values"))), "suggestion")
 	case schema.MethodListRoots:
 		return OK, count("roots", "root")
 	case schema.MethodCallTool, schema.MethodTaskResult:
-		first := jsonscan.Members(jsonscan.First(result.Get("content")), new(jsonscan.Room))
+		first := rawjson.MembersIn(rawjson.Get(result.Get("content"), "0"), new(rawjson.Room))
 		gist := first.Text("text")
 		if gist == "" {
 			gist = first.Text("type")

@@ -9,7 +9,6 @@ import (
 
 	"mcploupe/core/schema"
 	"mcploupe/internal/human"
-	"mcploupe/internal/nesting"
 	"mcploupe/internal/rawjson"
 )
 
@@ -71,9 +70,6 @@ func (f *Form) Value() (rawjson.Value, error) {
 func ParseObject(text string) (rawjson.Value, error) {
 	if strings.TrimSpace(text) == "" {
 		return rawjson.Value(`{}`), nil
-	}
-	if err := nesting.Check([]byte(text)); err != nil {
-		return nil, err
 	}
 	plain, err := rawjson.Standardize([]byte(text))
 	if err == nil && rawjson.Kind(plain) != '{' {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"time"
 
-	"mcploupe/internal/jsonscan"
 	"mcploupe/internal/rawjson"
 )
 
@@ -28,7 +27,7 @@ func (d *quickDecoder) decode(line []byte, r *Record) bool {
 		if !d.skip(`,"`) {
 			return string(d.rest) == "}" && r.Kind != ""
 		}
-		end := jsonscan.PlainEnd(d.rest, 0)
+		end := rawjson.PlainEnd(d.rest, 0)
 		name := d.rest[:end]
 		if d.rest = d.rest[end:]; !d.skip(`":`) {
 			return false
@@ -39,7 +38,7 @@ func (d *quickDecoder) decode(line []byte, r *Record) bool {
 	if d.failed || !ok || r.Kind == "" {
 		return false
 	}
-	raw, ok := jsonscan.AppendUnescaped(line[:0], escaped)
+	raw, ok := rawjson.AppendUnescaped(line[:0], escaped)
 	r.Raw = raw[:len(raw):len(raw)]
 	return ok
 }
@@ -105,7 +104,7 @@ func (d *quickDecoder) skip(text string) bool {
 }
 
 func (d *quickDecoder) value(opener byte) (value []byte) {
-	end := jsonscan.ValueEnd(d.rest, 0)
+	end := rawjson.ValueEnd(d.rest, 0)
 	if end < 0 || d.rest[0] != opener {
 		d.failed = true
 		return nil
@@ -147,7 +146,7 @@ func (d *quickDecoder) time() (at time.Time) {
 		d.failed = true
 		return at
 	}
-	end := jsonscan.PlainEnd(d.rest, 0)
+	end := rawjson.PlainEnd(d.rest, 0)
 	text := d.rest[:end]
 	if d.rest = d.rest[end:]; !d.skip(`"`) || at.UnmarshalText(text) != nil || !strictTime(text) {
 		d.failed = true

@@ -8,7 +8,6 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"mcploupe/internal/jsonscan"
 	"mcploupe/internal/rawjson"
 )
 
@@ -61,7 +60,7 @@ func appendLine(out []byte, r *Record, spill func([]byte) []byte) []byte {
 }
 
 func appendRaw(out, raw []byte, spill func([]byte) []byte) []byte {
-	name, encode := `,"raw":"`, jsonscan.AppendEscaped
+	name, encode := `,"raw":"`, rawjson.AppendEscaped
 	if !utf8.Valid(raw) {
 		name, encode = `,"rawBase64":"`, base64.StdEncoding.AppendEncode
 	}

@@ -17,7 +17,7 @@ const maxLine = 1 << 30
 
 // Open reads a capture up to its last whole record.
 func Open(path string) (*Store, error) {
-	handle, err := os.Open(path)
+	handle, err := openRegular(path, os.O_RDONLY)
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the capture: %w", err)
 	}

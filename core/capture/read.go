@@ -97,7 +97,7 @@ func (s *Store) WriteTo(w io.Writer) (int64, error) {
 // Head reads a few records from the start of a capture, without indexing it.
 // It stops early at a large record.
 func Head(path string, count int) (records []Record, err error) {
-	handle, err := os.Open(path)
+	handle, err := openRegular(path, os.O_RDONLY)
 	if err != nil {
 		return nil, err
 	}

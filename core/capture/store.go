@@ -46,7 +46,7 @@ type Store struct {
 // Create opens a capture for writing, readable by its owner only. It adds to
 // an existing capture, and refuses to touch a file that is anything else.
 func Create(path string) (*Store, error) {
-	handle, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
+	handle, err := openRegular(path, os.O_RDWR|os.O_CREATE)
 	if err != nil {
 		return nil, fmt.Errorf("cannot write the capture: %w", err)
 	}
@@ -55,6 +55,14 @@ func Create(path string) (*Store, error) {
 		return nil, errors.Join(fmt.Errorf("cannot write the capture %s: %w", path, err), handle.Close())
 	}
 	return store, nil
+}
+
+// openRegular refuses pipes and devices, since records are read back by their offset.
+func openRegular(path string, flags int) (*os.File, error) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is not a regular file", path)
+	}
+	return os.OpenFile(path, flags, 0o600)
 }
 
 func (s *Store) prepare(handle *os.File) error {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"unicode/utf8"
 
-	"mcploupe/internal/jsonscan"
 	"mcploupe/internal/rawjson"
 )
 
@@ -22,8 +21,8 @@ var (
 
 // Parse reads one message, or the messages of a batch.
 func Parse(raw []byte) (messages []Message, batch bool, err error) {
-	var room jsonscan.Room
-	object, usual := jsonscan.Object(raw, &room)
+	var room rawjson.Room
+	object, usual := rawjson.Split(raw, &room)
 	if !usual {
 		return parseAny(raw)
 	}

@@ -3,6 +3,8 @@ package rawjson
 import (
 	"errors"
 	"slices"
+	"unicode/utf8"
+	"unsafe"
 )
 
 // Member is one name and value of an object.
@@ -95,4 +97,32 @@ func Set(raw []byte, value Value, path ...string) Value {
 	}
 	object := Members(raw)
 	return object.With(path[0], Set(object.Get(path[0]), value, path[1:]...)).Raw()
+}
+
+// Room holds the members of a usual object, on its caller's stack.
+type Room [8]Member
+
+// shallow is the deepest nesting that Split reads.
+const shallow = 64
+
+// Split is ParseObject with no allocation, for work that is done once a record. Names too share the
+// memory of raw. It gives up on what is deep, has space around it, or has names that need decoding.
+func Split(raw []byte, room *Room) (object Object, ok bool) {
+	if byteAt(raw, 0) != '{' {
+		return nil, false
+	}
+	object, ok = room[:0], true
+	end := walk(raw, 0, maxDepth-shallow, func(name, value []byte) {
+		ok = ok && PlainEnd(name, 1) == len(name)-1 && utf8.Valid(name)
+		object = append(object, Member{unsafe.String(&name[1], len(name)-2), value})
+	})
+	return object, ok && end == len(raw)
+}
+
+// MembersIn is Members by way of Split.
+func MembersIn(raw []byte, room *Room) Object {
+	if object, ok := Split(raw, room); ok || len(raw) == 0 {
+		return object
+	}
+	return Members(raw)
 }

@@ -109,7 +109,7 @@ func Text(raw []byte) string {
 	if Kind(raw) != '"' {
 		return ""
 	}
-	if end := skipPlain(raw, 1); raw[0] == '"' && byteAt(raw, end) == '"' && utf8.Valid(raw[1:end]) {
+	if end := PlainEnd(raw, 1); raw[0] == '"' && byteAt(raw, end) == '"' && utf8.Valid(raw[1:end]) {
 		return string(raw[1:end])
 	}
 	text, _ := jsontext.AppendUnquote(nil, bytes.TrimSpace(raw))
@@ -120,6 +120,9 @@ func Text(raw []byte) string {
 func Plain(raw []byte) string {
 	if Kind(raw) == '"' {
 		return Text(raw)
+	}
+	if skipNumber(raw, 0) == len(raw) {
+		return string(raw)
 	}
 	return string(Compact(raw))
 }
@@ -150,7 +153,7 @@ func Equal(a, b []byte) bool {
 func Get(raw []byte, path ...string) Value {
 	for _, step := range path {
 		if Kind(raw) != '[' {
-			raw = Members(raw).Get(step)
+			raw = MembersIn(raw, new(Room)).Get(step)
 			continue
 		}
 		elements := Elements(raw)

@@ -1,10 +1,5 @@
 package rawjson
 
-import (
-	"encoding/binary"
-	"math/bits"
-)
-
 // The library reads about a byte at a time and allocates a decoder for each value, which is most of the cost
 // of a large result or a flood of messages. A fuzz test holds this scanner to the same verdicts.
 
@@ -28,6 +23,9 @@ func byteAt(raw []byte, at int) byte {
 	}
 	return 0
 }
+
+// ValueEnd returns the offset after the value that starts at an offset, or -1 if none does.
+func ValueEnd(raw []byte, at int) int { return skipValue(raw, at, 0) }
 
 func skipValue(raw []byte, at, depth int) int {
 	switch first := byteAt(raw, at); first {
@@ -127,42 +125,23 @@ func skipNumber(raw []byte, at int) int {
 	return at
 }
 
+// skipString starts at the opening quote.
 func skipString(raw []byte, at int) int {
 	if byteAt(raw, at) != '"' {
 		return broken
 	}
-	for at++; ; at += 2 {
-		if at = skipPlain(raw, at); byteAt(raw, at) == '"' {
+	for at++; ; {
+		switch at = PlainEnd(raw, at); {
+		case byteAt(raw, at) == '"':
 			return at + 1
-		} else if byteAt(raw, at) != '\\' {
+		case byteAt(raw, at) != '\\':
 			return broken
-		}
-		switch byteAt(raw, at+1) {
-		case '"', '\\', '/', 'b', 'f', 'n', 'r', 't':
-		case 'u':
-			for range 4 {
-				if digit := byteAt(raw, at+2); digit-'0' > 9 && (digit|0x20)-'a' > 5 {
-					return broken
-				}
-				at++
-			}
+		case unescapes[byteAt(raw, at+1)] != 0:
+			at += 2
+		case codeUnit(raw[at:]) >= 0:
+			at += len(`\u0000`)
 		default:
 			return broken
 		}
 	}
-}
-
-// skipPlain stops at a quote, a backslash or a control character, looking at eight bytes at a time.
-func skipPlain(raw []byte, at int) int {
-	const each = 0x0101010101010101
-	for ; at+8 <= len(raw); at += 8 {
-		word := binary.LittleEndian.Uint64(raw[at:])
-		if found := ((word - each*' ') | (word ^ each*'"' - each) | (word ^ each*'\\' - each)) &^ word & (each * 0x80); found != 0 {
-			return at + bits.TrailingZeros64(found)/8
-		}
-	}
-	for at < len(raw) && raw[at] >= ' ' && raw[at] != '"' && raw[at] != '\\' {
-		at++
-	}
-	return at
 }

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"strings"
 
+	"mcploupe/internal/nesting"
+
 	"github.com/tailscale/hujson"
 )
 
@@ -12,6 +14,9 @@ import (
 // trailing commas) into plain JSON with every value at its old position.
 // Where it is not JSON at all, the error gives the line and column.
 func Standardize(text []byte) (Value, error) {
+	if err := nesting.Check(text); err != nil {
+		return nil, err
+	}
 	plain, err := hujson.Standardize(ForHuJSON(text))
 	if err != nil {
 		return nil, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))

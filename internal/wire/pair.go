@@ -7,7 +7,7 @@ import (
 	"mcploupe/core/capture"
 	"mcploupe/core/jsonrpc"
 	"mcploupe/core/schema"
-	"mcploupe/internal/jsonscan"
+	"mcploupe/internal/rawjson"
 )
 
 // pair finds the exchange that a message belongs to, and returns its fault.
@@ -43,7 +43,7 @@ func (l *Link) pairResponse(dir capture.Direction, message *Message, via jsonrpc
 	message.Exchange = open.seq
 	delete(l.open, key)
 	// The progress of a task goes on after the short reply that announces it.
-	if len(message.Result) > keptStart || open.token == "" || jsonscan.Get(message.Result, "task", "taskId") == nil {
+	if len(message.Result) > keptStart || open.token == "" || rawjson.Get(message.Result, "task", "taskId") == nil {
 		delete(l.tokens, requestKey{key.dir, open.token})
 	}
 	return fault
@@ -93,5 +93,5 @@ func (l *Link) remember(dir capture.Direction, message *Message, seq int64) {
 
 // IDAt returns the id or progress token at a path of params, ready to be compared.
 func IDAt(params []byte, path ...string) jsonrpc.ID {
-	return jsonrpc.ID(jsonscan.Get(params, path...)).Key()
+	return jsonrpc.ID(rawjson.Get(params, path...)).Key()
 }

@@ -1,4 +1,4 @@
-package jsonscan
+package rawjson
 
 import (
 	"encoding/binary"
@@ -6,8 +6,6 @@ import (
 	"strconv"
 	"unicode/utf16"
 	"unicode/utf8"
-
-	"mcploupe/internal/rawjson"
 )
 
 const (
@@ -28,37 +26,6 @@ func specials(word uint64) uint64 {
 
 func isSpecial(c byte) bool { return c < ' ' || c == '"' || c == '\\' }
 
-// PlainEnd returns the index of the next quote, backslash or control character, or len(text).
-func PlainEnd(text []byte, i int) int {
-	for ; i+8 <= len(text); i += 8 {
-		if found := specials(binary.LittleEndian.Uint64(text[i:])); found != 0 {
-			return i + bits.TrailingZeros64(found)/8
-		}
-	}
-	for i < len(text) && !isSpecial(text[i]) {
-		i++
-	}
-	return i
-}
-
-// stringEnd returns the index after the string whose opening quote is at i, or -1.
-func stringEnd(raw []byte, i int) int {
-	for i++; ; {
-		switch i = PlainEnd(raw, i); {
-		case i < len(raw) && raw[i] == '"':
-			return i + 1
-		case i+1 >= len(raw) || raw[i] != '\\':
-			return -1
-		case unescapes[raw[i+1]] != 0:
-			i += 2
-		case codeUnit(raw[i:]) >= 0:
-			i += len(`\u0000`)
-		default:
-			return -1
-		}
-	}
-}
-
 // codeUnit reads the \u escape that text starts with, or returns -1.
 func codeUnit(text []byte) rune {
 	if len(text) >= len(`\u0000`) && text[1] == 'u' {
@@ -69,7 +36,7 @@ func codeUnit(text []byte) rune {
 	return -1
 }
 
-// AppendEscaped appends UTF-8, or any piece of it, as it stands between the quotes of rawjson.Quote.
+// AppendEscaped appends UTF-8, or any piece of it, as it stands between the quotes of Quote.
 func AppendEscaped(out, text []byte) []byte {
 	for i := 0; i < len(text); i++ {
 		for ; i+8 <= len(text); i += 8 {
@@ -127,15 +94,17 @@ func AppendUnescaped(out, text []byte) (_ []byte, ok bool) {
 	return out, utf8.Valid(out[start:])
 }
 
-// Plain is rawjson.Plain.
-func Plain(raw []byte) string {
-	switch {
-	case len(raw) == 0 || raw[0] == '"':
-		return rawjson.Text(raw)
-	case digitsEnd(raw, 0) == len(raw):
-		return string(raw)
+// PlainEnd returns the index of the next quote, backslash or control character, or len(text).
+func PlainEnd(text []byte, i int) int {
+	for ; i+8 <= len(text); i += 8 {
+		if found := specials(binary.LittleEndian.Uint64(text[i:])); found != 0 {
+			return i + bits.TrailingZeros64(found)/8
+		}
 	}
-	return rawjson.Plain(raw)
+	for i < len(text) && !isSpecial(text[i]) {
+		i++
+	}
+	return i
 }
 
 // Abridge returns JSON in which each string is cut to about limit bytes. What is not JSON stays so.
@@ -147,7 +116,7 @@ func Abridge(raw []byte, limit int) []byte {
 			i++
 			continue
 		}
-		end := stringEnd(raw, i)
+		end := skipString(raw, i)
 		if end < 0 {
 			break
 		}

@@ -1,4 +1,4 @@
-package jsonscan
+package rawjson
 
 import (
 	"bytes"
@@ -7,11 +7,9 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
-
-	"mcploupe/internal/rawjson"
 )
 
-func FuzzShortCutsEqualRawJSON(f *testing.F) {
+func FuzzShortCutsEqualTheLongWay(f *testing.F) {
 	for _, seed := range []string{
 		`{"a":{"b":[1,-0.5e+3,true,false,null,{}, []]} , "a" : {"b":"x\n\u00e9\/"}}`, `{"\u0061":1}`, `{"a":01}`, `{"a":1,}`, `{"a":"\x"}`, `{} `, "{\"\xff\":1}",
 		`[ "a long string, with \"escapes\" \u0041\\ in it",2]`, `"plain"`, `"\ud83d\ude00"`, "12", "tab\there \x00\x1f\x7f é \u2028", strings.Repeat(`{"a":`, 99) + "1" + strings.Repeat("}", 99),
@@ -24,23 +22,18 @@ func FuzzShortCutsEqualRawJSON(f *testing.F) {
 				t.Errorf("%s of %q is %q, want %q", what, raw, got, want)
 			}
 		}
-		if got, want := Members(raw, new(Room)), rawjson.Members(raw); !reflect.DeepEqual(got, want) {
+		if got, want := MembersIn(raw, new(Room)), Members(raw); !reflect.DeepEqual(got, want) {
 			t.Errorf("the members of %q are %q, want %q", raw, got, want)
 		}
-		same("Get", Get(raw, "a", "b"), rawjson.Get(raw, "a", "b"))
-		same("Plain", []byte(Plain(raw)), []byte(rawjson.Plain(raw)))
-		if rawjson.Valid(raw) {
-			same("First", First(raw), rawjson.Get(raw, "0"))
-		}
-		if short := Abridge(raw, 4); rawjson.Valid(short) != rawjson.Valid(raw) {
+		if short := Abridge(raw, 4); Valid(short) != Valid(raw) {
 			t.Errorf("%q was abridged to %q", raw, short)
 		}
 		quoted := slices.Concat([]byte(`"`), raw, []byte(`"`))
 		if text, ok := AppendUnescaped(nil, raw); ok {
-			same("AppendUnescaped", text, []byte(rawjson.Text(quoted)))
+			same("AppendUnescaped", text, []byte(Text(quoted)))
 		}
 		if utf8.Valid(raw) {
-			same("AppendEscaped", append(AppendEscaped([]byte(`"`), raw), '"'), rawjson.Quote(string(raw)))
+			same("AppendEscaped", append(AppendEscaped([]byte(`"`), raw), '"'), Quote(string(raw)))
 		}
 	})
 }
