@@ -84,6 +84,26 @@ func (a *App) changed() { a.mail.put(nil) }
 // Deliver takes in the background's results now, where the toolkit does not run yet.
 func (a *App) Deliver() { a.mail.deliver() }
 
+// DeliverDuring lends the app to another goroutine, so that connecting goes on
+// while the UI thread does slow work that does not touch it.
+func (a *App) DeliverDuring(work func()) {
+	done, returned := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(returned)
+		for {
+			select {
+			case <-done:
+				return
+			case <-time.After(frame):
+				a.Deliver()
+			}
+		}
+	}()
+	work()
+	close(done)
+	<-returned
+}
+
 // After does work on the UI thread after a while.
 func (a *App) After(wait time.Duration, work func()) {
 	time.AfterFunc(wait, func() { a.mail.put(work) })

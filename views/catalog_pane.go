@@ -2,6 +2,7 @@ package views
 
 import (
 	"slices"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -13,6 +14,8 @@ import (
 	"mcploupe/internal/rawjson"
 	"mcploupe/views/widget"
 )
+
+const formDelay = 120 * time.Millisecond
 
 // catalogPane is the Tools, Resources or Prompts pane: a list, a form and a result, side by side.
 type catalogPane struct {
@@ -30,9 +33,11 @@ type catalogPane struct {
 	cost    *widget.Label
 	list    *widget.List
 	version int
-	shown   *app.Item
-	item    *itemView
-	result  *resultView
+	// searching counts the keys of the last moments. The list follows each at once, and the form once they pause.
+	searching int
+	shown     *app.Item
+	item      *itemView
+	result    *resultView
 }
 
 func newCatalogPane(page *serverPage, catalog *app.Catalog) *catalogPane {
@@ -51,7 +56,9 @@ func newCatalogPane(page *serverPage, catalog *app.Catalog) *catalogPane {
 	}
 	c.query = widget.NewEntry("Search "+catalog.Noun()+"s", func(text string) {
 		catalog.SetSearch(text)
+		c.searching++
 		c.list.Select(0)
+		page.w.app.After(formDelay, func() { c.searching-- })
 	})
 	c.query.OnKey, c.query.OnEnter = c.list.StepVertically, c.enterItem
 	reload := widget.NewButton("", widget.Link, catalog.Refresh).WithHint("↻")
@@ -71,7 +78,9 @@ func newCatalogPane(page *serverPage, catalog *app.Catalog) *catalogPane {
 
 func (c *catalogPane) object() fyne.CanvasObject { return c.view }
 
-func (c *catalogPane) refresh() {
+func (c *catalogPane) refresh() { c.update(false) }
+
+func (c *catalogPane) update(formNow bool) {
 	c.refreshNotice()
 	selected := c.catalog.Selected
 	if len(c.catalog.Items) == 0 {
@@ -88,6 +97,9 @@ func (c *catalogPane) refresh() {
 			c.list.ShowRow(c.list.Cursor)
 		}
 		c.list.Refresh()
+	}
+	if c.searching > 0 && !formNow {
+		return
 	}
 	if c.shown = selected; selected != nil {
 		c.item.show(selected)
@@ -153,14 +165,14 @@ func (c *catalogPane) paint(p *widget.Painter, row int) {
 
 // enterItem puts the focus where the selected item is filled in.
 func (c *catalogPane) enterItem() {
-	if c.refresh(); c.shown != nil {
+	if c.update(true); c.shown != nil {
 		c.item.takeFocus()
 	}
 }
 
 func (c *catalogPane) run() {
 	if c.catalog.Selected != nil {
-		c.refresh()
+		c.update(true)
 		c.item.run()
 	}
 }

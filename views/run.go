@@ -49,8 +49,7 @@ func Run(ctx context.Context, server *target.Target, capturePath string) error {
 	applyAppearance(toolkit, model.Layout.Appearance)
 	native := newNativeWindow(toolkit, model.Layout)
 	fontsLoaded := widget.LoadFonts()
-	native.Show()
-	model.Deliver()
+	model.DeliverDuring(func() { showEmpty(native) })
 	<-fontsLoaded
 
 	w := newWindow(toolkit, native, model, fyne.Do, new(nativeFiles))
@@ -71,7 +70,7 @@ func newToolkit() fyne.App {
 		// The test of the real binary has Fyne report calls from the wrong thread.
 		Migrations: map[string]bool{"fyneDo": os.Getenv("MCPLOUPE_THREAD_CHECKS") == ""},
 	})
-	toolkit := stillToolkit{fyneapp.New()} // with an id, Fyne would keep a preferences file that we have no use for
+	toolkit := stillToolkit{fyneapp.NewWithID("")} // with an id, Fyne would keep a preferences file that we have no use for
 	fyne.SetCurrentApp(toolkit)
 	toolkit.SetIcon(icon)
 	widget.DeferEmoji()

@@ -5,6 +5,7 @@ import (
 	_ "unsafe" // for go:linkname
 
 	"fyne.io/fyne/v2"
+	"github.com/go-gl/glfw/v3.3/glfw"
 )
 
 // cacheLife is how long Fyne keeps a texture that is not drawn. It has no setter, and no one value will do:
@@ -42,3 +43,14 @@ type stillSettings struct{ fyne.Settings }
 
 func (t stillToolkit) Settings() fyne.Settings { return stillSettings{t.App.Settings()} }
 func (stillSettings) ShowAnimations() bool     { return false }
+
+// showEmpty opens a window that has no content yet.
+func showEmpty(native fyne.Window) {
+	// Fyne uses neither buffer, yet clears one in every frame.
+	glfw.WindowHint(glfw.DepthBits, 0)
+	glfw.WindowHint(glfw.StencilBits, 0)
+	size := native.Canvas().Size()
+	native.SetContent(new(fyne.Container))
+	native.Resize(size)
+	native.Show()
+}

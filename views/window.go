@@ -197,7 +197,6 @@ func (w *window) framing() {
 }
 
 func (w *window) quit() {
-
 	w.native.Hide() // servers may take a moment to end
 	w.toolkit.Quit()
 }

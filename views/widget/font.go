@@ -12,23 +12,42 @@ import (
 
 // Font implements fyne.Theme.
 func (t Theme) Font(style fyne.TextStyle) fyne.Resource {
-	if style.Monospace {
-		return roomyMonospace()
-	}
+	adjustFonts()
 	return t.Theme.Font(style)
 }
 
-// roomyMonospace is Fyne's monospace font with a taller line. Fyne rounds the
-// baseline down and clips at the line's height, which in the font as it comes
-// cuts off every underscore.
-var roomyMonospace = sync.OnceValue(func() fyne.Resource {
-	const ascender, descender = 2050, -740 // in 2,048ths of the size
-	font := bytes.Clone(theme.DefaultTextMonospaceFont().Content())
-	// An entry of the table directory is a tag, a checksum and an offset.
-	header := font[binary.BigEndian.Uint32(font[bytes.Index(font, []byte("hhea"))+8:]):]
-	_, _ = binary.Encode(header[4:], binary.BigEndian, []int16{ascender, descender})
-	return fyne.NewStaticResource("monospace.ttf", font)
+// adjustFonts changes Fyne's own fonts, since it would load them besides any others.
+var adjustFonts = sync.OnceFunc(func() {
+	adjust(theme.DefaultTextMonospaceFont(), makeRoomy)
+	adjust(theme.DefaultTextFont(), dropLayoutTables)
+	adjust(theme.DefaultTextBoldFont(), dropLayoutTables)
 })
+
+func adjust(resource fyne.Resource, change func(font []byte)) {
+	if font, ok := resource.(*fyne.StaticResource); ok {
+		font.StaticContent = bytes.Clone(font.StaticContent)
+		change(font.StaticContent)
+	}
+}
+
+// tableEntry finds a table in the font's directory: a tag, a checksum and an offset.
+func tableEntry(font []byte, tag string) []byte { return font[bytes.Index(font, []byte(tag)):] }
+
+// makeRoomy makes the line taller. Fyne rounds the baseline down and clips at
+// the line's height, which in the font as it comes cuts off every underscore.
+func makeRoomy(font []byte) {
+	const ascender, descender = 2050, -740 // in 2,048ths of the size
+	header := font[binary.BigEndian.Uint32(tableEntry(font, "hhea")[8:]):]
+	_, _ = binary.Encode(header[4:], binary.BigEndian, []int16{ascender, descender})
+}
+
+// dropLayoutTables hides ligatures and kerning. Fyne prepares them anew for every string,
+// which takes three quarters of its time, and without them a text is as wide as its characters.
+func dropLayoutTables(font []byte) {
+	for _, tag := range []string{"GPOS", "GSUB"} {
+		tableEntry(font, tag)[3]++
+	}
+}
 
 // LoadFonts reads the fonts in the background. No text may be measured until the channel is closed.
 func LoadFonts() <-chan struct{} {
