@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"unicode"
@@ -46,20 +47,40 @@ func (c *chooser) search(store *capture.Store, last int64, givenUp func() bool) 
 	if len(c.found) == 0 {
 		return
 	}
+	marks := c.marks()
+	mayHold := func(line []byte) bool {
+		line = lower(line)
+		return slices.ContainsFunc(marks, func(mark []byte) bool { return bytes.Contains(line, mark) })
+	}
 	inGroups(int(last)+1, givenUp, func() func(from, to int) {
-		records := make([]capture.Record, blockRecords/4)
+		records := make([]capture.Record, blockRecords)
 		return func(from, to int) {
 			for from = max(from, 1); from < to && !givenUp(); {
-				count, err := store.ReadRecords(int64(from), records[:min(len(records), to-from)])
-				for i := range count {
-					c.note(int64(from+i), records[i].Raw)
-				}
-				if from += count; err != nil {
+				lines, err := store.Lines(int64(from), min(blockRecords, to-from))
+				if err != nil {
 					return
 				}
+				if slices.ContainsFunc(lines, mayHold) {
+					count, _ := store.ReadRecords(int64(from), records[:len(lines)])
+					for i := range count {
+						c.note(int64(from+i), records[i].Raw)
+					}
+				}
+				from += len(lines)
 			}
 		}
 	})
+}
+
+// marks are such that a line of the file with none of them has none of the texts, and need not be decoded.
+func (c *chooser) marks() [][]byte {
+	marks := [][]byte{[]byte(`\u`), []byte(`base64"`)} // any character may be escaped, and any record be in base 64
+	escaped := func(char rune) bool { return char < ' ' || strings.ContainsRune(`"\/`, char) || char == utf8.RuneError }
+	for _, text := range c.filter.texts {
+		pieces := append(bytes.FieldsFunc(text.lowered, escaped), nil)
+		marks = append(marks, slices.MaxFunc(pieces, func(a, b []byte) int { return len(a) - len(b) }))
+	}
+	return marks
 }
 
 // scratch is the memory that one goroutine uses again for each row.

@@ -45,21 +45,26 @@ func New(store *capture.Store) *Log {
 // SetSecrets names the credentials to mask in the rows to come.
 func (l *Log) SetSecrets(secrets secret.Set) { l.table.secrets.Store(&secrets) }
 
-// Follow keeps the log up to date until ctx ends, and calls changed after each
-// step. With poll it also sees what another process adds to the file.
+// Follow keeps the log up to date until ctx ends, and calls changed when it has
+// changed. With poll it also sees what another process adds to the file.
 func (l *Log) Follow(ctx context.Context, poll bool, changed func()) {
 	var tick <-chan time.Time
 	if poll {
 		tick = time.Tick(pollInterval)
 	}
+	news := &news{tell: changed}
 	for {
 		grown := l.store.Changed()
-		l.catchUp(ctx, changed)
+		l.catchUp(ctx, func() { news.changed(l.read) })
 		select {
 		case <-ctx.Done():
 			return
 		case <-grown:
-			changed() // it may be a write that failed
+			if l.store.Err() != nil {
+				changed()
+			}
+		case <-news.due:
+			news.now()
 		case <-l.wake:
 		case <-tick:
 			if err := l.store.Refresh(); err != nil {

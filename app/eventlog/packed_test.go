@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -104,4 +106,24 @@ func TestStepsComeBackWithoutTheirHold(t *testing.T) {
 		got += fmt.Sprintf("; %d %s %v+%v%s", step.Position, step.Title(), step.Start, step.Duration, step.Remark)
 	}
 	mcptest.Equal(t, "the row", got, "● held 2 listeners; 1 ToolListChanged 0s+2s; 3 a 1s+1sseen; 4 b 3s+0s")
+}
+
+func TestATextIsFoundHoweverTheFileSpellsIt(t *testing.T) {
+	for raw, text := range map[string]string{
+		`"raw":"\u004eeedle"`: "needle", `"raw":"a\/b"`: "a/b", `"raw":"C:\\dir"`: `c:\dir`, `"raw":"ÉTÉ"`: "été", `"rawBase64":"/25lZWRsZQ=="`: "needle",
+	} {
+		store := mcptest.NewCapture(t)
+		store.Append(capture.Record{Kind: capture.KindStderr})
+		content := append(mcptest.Must(os.ReadFile(store.Path())), `{"seq":2,"time":"2026-01-01T09:00:00Z","kind":"stderr",`+raw+"}\n"...)
+		path := filepath.Join(t.TempDir(), "capture.jsonl")
+		if err := os.WriteFile(path, content, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		store = mcptest.Must(capture.Open(path))
+		chosen := newChooser(mcptest.Must(ParseFilter(text)), 2)
+		if chosen.search(store, 2, func() bool { return false }); chosen.found[0].has(1) || !chosen.found[0].has(2) {
+			t.Errorf("%s is not found in %s alone", text, raw)
+		}
+		_ = store.Close()
+	}
 }

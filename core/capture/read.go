@@ -26,6 +26,16 @@ func (s *Store) Line(position int64) ([]byte, error) {
 	return bytes.TrimSpace(block), err
 }
 
+// Lines is Line for a position and as many of the next as one read brings, up to limit in all.
+func (s *Store) Lines(position int64, limit int) ([][]byte, error) {
+	block, ends, err := s.readBlock(position, limit)
+	lines, start := make([][]byte, len(ends)), 0
+	for i, end := range ends {
+		lines[i], start = bytes.TrimSpace(block[start:end:end]), end
+	}
+	return lines, err
+}
+
 // Record reads the record at a position, counted as for Line.
 func (s *Store) Record(position int64) (Record, error) {
 	var one [1]Record

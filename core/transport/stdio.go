@@ -142,9 +142,7 @@ func (c *stdioConn) reportExit(closedStdout bool) {
 }
 
 func (c *stdioConn) readStdout() {
-	wire.ReadLines(c.child.Stdout, c.peer.Link.MaxMessage, func(packet wire.Packet) {
-		c.peer.Deliver(c.peer.Link.Observe(capture.ToClient, packet))
-	})
+	c.peer.Link.ObserveLines(capture.ToClient, c.child.Stdout, c.peer.Deliver)
 }
 
 func (c *stdioConn) readStderr() {
