@@ -29,7 +29,7 @@ func (a *App) OpenCapture(path string) {
 		err   error
 	}
 	Background(a, func() (result opening) {
-		result.store, result.err = capture.Open(path)
+		result.store, result.err = capture.OpenStart(path)
 		return result
 	}, func(result opening) {
 		if result.err != nil {

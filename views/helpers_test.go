@@ -55,7 +55,12 @@ func (u *user) top() fyne.CanvasObject {
 	return u.native.Content()
 }
 
+type textPainter interface {
+	TextOf(fyne.CanvasObject) string
+}
+
 func painted(object fyne.CanvasObject) string {
+	var painter textPainter
 	var children []fyne.CanvasObject
 	switch object := object.(type) {
 	case *canvas.Text:
@@ -64,10 +69,13 @@ func painted(object fyne.CanvasObject) string {
 		children = object.Objects
 	case fyne.Widget:
 		children = test.WidgetRenderer(object).Objects()
+		painter, _ = test.WidgetRenderer(object).(textPainter)
 	}
 	var text strings.Builder
 	for _, child := range children {
-		if child.Visible() {
+		if _, drawn := child.(*canvas.Raster); drawn && painter != nil {
+			text.WriteString(strings.TrimSpace(painter.TextOf(child)) + " ")
+		} else if child.Visible() {
 			text.WriteString(painted(child))
 		}
 	}

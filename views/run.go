@@ -5,7 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"runtime/debug"
+	"runtime"
 
 	"fyne.io/fyne/v2"
 	fyneapp "fyne.io/fyne/v2/app"
@@ -19,9 +19,6 @@ import (
 
 var icon = fyne.NewStaticResource("icon.png", assets.Icon)
 
-// heapGrowth is the percentage by which the heap may grow between collections. Most of it has no pointers, so they are cheap.
-const heapGrowth = 40
-
 // Run opens the window on a server or a capture, if one is given, and returns
 // when it has been closed and every server has ended.
 func Run(ctx context.Context, server *target.Target, capturePath string) error {
@@ -32,7 +29,8 @@ func Run(ctx context.Context, server *target.Target, capturePath string) error {
 	if err := checkDisplay(); err != nil {
 		return err
 	}
-	debug.SetGCPercent(heapGrowth)
+	keepHeapTight()
+	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 1) // so that the UI thread never queues behind background work
 	toolkit := newToolkit()
 
 	// The server starts, and the fonts load, while the system opens the window.

@@ -48,33 +48,37 @@ func (c *chooser) search(store *capture.Store, last int64, givenUp func() bool) 
 		return
 	}
 	marks := c.marks()
-	mayHold := func(line []byte) bool {
-		line = lower(line)
-		return slices.ContainsFunc(marks, func(mark []byte) bool { return bytes.Contains(line, mark) })
+	mayHold := func(lines []byte) bool {
+		if bytes.Contains(lines, []byte(`Base64"`)) {
+			return true
+		}
+		lines = lower(lines)
+		return slices.ContainsFunc(marks, func(mark []byte) bool { return bytes.Contains(lines, mark) })
 	}
 	inGroups(int(last)+1, givenUp, func() func(from, to int) {
 		records := make([]capture.Record, blockRecords)
+		var room []byte
 		return func(from, to int) {
 			for from = max(from, 1); from < to && !givenUp(); {
-				lines, err := store.Lines(int64(from), min(blockRecords, to-from))
+				lines, count, err := store.Lines(int64(from), min(blockRecords, to-from), room)
 				if err != nil {
 					return
 				}
-				if slices.ContainsFunc(lines, mayHold) {
-					count, _ := store.ReadRecords(int64(from), records[:len(lines)])
-					for i := range count {
+				if room = lines; mayHold(lines) {
+					read, _ := store.ReadRecords(int64(from), records[:count])
+					for i := range read {
 						c.note(int64(from+i), records[i].Raw)
 					}
 				}
-				from += len(lines)
+				from += count
 			}
 		}
 	})
 }
 
-// marks are such that a line of the file with none of them has none of the texts, and need not be decoded.
+// marks are such that lines of the file with none of them, and no base 64, have none of the texts, and need no decoding.
 func (c *chooser) marks() [][]byte {
-	marks := [][]byte{[]byte(`\u`), []byte(`base64"`)} // any character may be escaped, and any record be in base 64
+	marks := [][]byte{[]byte(`\u`)} // any character may be escaped
 	escaped := func(char rune) bool { return char < ' ' || strings.ContainsRune(`"\/`, char) || char == utf8.RuneError }
 	for _, text := range c.filter.texts {
 		pieces := append(bytes.FieldsFunc(text.lowered, escaped), nil)
@@ -133,13 +137,16 @@ func (s *scratch) lowerLabel(row *Row) []byte {
 func lower(text []byte) []byte {
 	const ones, highs = 0x0101010101010101, 0x8080808080808080
 	for i := 0; i < len(text); {
-		if i+8 <= len(text) {
-			if word := binary.LittleEndian.Uint64(text[i:]); word&highs == 0 {
-				capitals := (word + (0x80-'A')*ones) &^ (word + (0x7f-'Z')*ones) & highs
-				binary.LittleEndian.PutUint64(text[i:], word|capitals>>2)
-				i += 8
-				continue
+		for ; i+8 <= len(text); i += 8 {
+			word := binary.LittleEndian.Uint64(text[i : i+8])
+			if word&highs != 0 {
+				break
 			}
+			capitals := (word + (0x80-'A')*ones) &^ (word + (0x7f-'Z')*ones) & highs
+			binary.LittleEndian.PutUint64(text[i:i+8], word|capitals>>2)
+		}
+		if i == len(text) {
+			break
 		}
 		if text[i] < utf8.RuneSelf {
 			if text[i]-'A' <= 'Z'-'A' {

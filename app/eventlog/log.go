@@ -24,6 +24,8 @@ type Log struct {
 	wake  chan struct{}
 	table *table
 	err   atomic.Pointer[error]
+	// version counts the news. Views that looked at each change would never rest in a flood.
+	version atomic.Int64
 
 	// These are touched only by Follow. Read is the position of the last record in the table.
 	read    int64
@@ -52,7 +54,10 @@ func (l *Log) Follow(ctx context.Context, poll bool, changed func()) {
 	if poll {
 		tick = time.Tick(pollInterval)
 	}
-	news := &news{tell: changed}
+	news := &news{tell: func() {
+		l.version.Add(1)
+		changed()
+	}}
 	for {
 		grown := l.store.Changed()
 		l.catchUp(ctx, func() { news.changed(l.read) })
@@ -132,7 +137,6 @@ func (l *Log) place(indexes []int) {
 		for i, index := range indexes {
 			view.shown.set(index, l.passed[i*len(views)+v])
 		}
-		view.version++
 	}
 }
 

@@ -13,9 +13,8 @@ type View struct {
 	// chosen is touched only by Follow.
 	chosen *chooser
 
-	// The table's lock guards these.
-	shown   bitset
-	version int
+	// The table's lock guards this.
+	shown bitset
 }
 
 // SetFilter has the rows chosen anew, in the background.
@@ -56,14 +55,13 @@ func (v *View) refilter(ctx context.Context) bool {
 	defer table.mu.Unlock()
 	if ctx.Err() == nil && v.wanted.CompareAndSwap(wanted, nil) {
 		v.chosen, v.shown = chosen, shown
-		v.version++
 	}
 	return true
 }
 
 // State is a view at one moment.
 type State struct {
-	// Version changes whenever a row does.
+	// Version changes whenever Follow tells of a change.
 	Version      int
 	Shown, Total int
 	// LastRequest is the exchange of the newest request to the server, or 0.
@@ -81,7 +79,7 @@ func (v *View) State() State {
 	table := v.log.table
 	table.mu.Lock()
 	defer table.mu.Unlock()
-	return State{v.version, v.shown.len(), table.len(), table.lastRequest, len(table.open) > 0, table.traced, table.notable}
+	return State{int(v.log.version.Load()), v.shown.len(), table.len(), table.lastRequest, len(table.open) > 0, table.traced, table.notable}
 }
 
 // Row returns the row shown at an index, if there still is one.

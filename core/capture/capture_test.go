@@ -250,3 +250,16 @@ func TestOnlyARegularFileIsACapture(t *testing.T) {
 		}
 	}
 }
+
+func TestOpenStartLeavesTheRestToRefresh(t *testing.T) {
+	const count = 2*indexStep + 7
+	written := opened(t, Create, filepath.Join(t.TempDir(), "capture.jsonl"))
+	for range count {
+		written.Append(Record{Kind: KindNote})
+	}
+	store := opened(t, OpenStart, written.Path())
+	first := store.Len()
+	if err := store.Refresh(); err != nil || first != indexStep || !reflect.DeepEqual(all(store), all(written)) {
+		t.Errorf("%d records, then %d: %v", first, store.Len(), err)
+	}
+}

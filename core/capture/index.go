@@ -15,14 +15,25 @@ import (
 // maxLine is above what the largest message becomes once it is escaped.
 const maxLine = 1 << 30
 
+const (
+	// indexStep is how many records are added to the index at a time.
+	indexStep = 1024
+	wholeFile = math.MaxInt
+)
+
 // Open reads a capture up to its last whole record.
-func Open(path string) (*Store, error) {
+func Open(path string) (*Store, error) { return open(path, wholeFile) }
+
+// OpenStart is Open for the first records alone, however large the file. Refresh takes in the rest.
+func OpenStart(path string) (*Store, error) { return open(path, indexStep) }
+
+func open(path string, most int) (*Store, error) {
 	handle, err := openRegular(path, os.O_RDONLY)
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the capture: %w", err)
 	}
 	store := &Store{path: path, file: handle}
-	if err := store.index(); err != nil {
+	if err := store.index(most); err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot open %s: %w", path, err), handle.Close())
 	}
 	return store, nil
@@ -35,11 +46,11 @@ func (s *Store) Refresh() error {
 	}
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	return s.index()
+	return s.index(wholeFile)
 }
 
-// index finds the lines after s.end without decoding them.
-func (s *Store) index() error {
+// index finds the lines after s.end without decoding them, until the index has most.
+func (s *Store) index(most int) error {
 	if s.end == 0 {
 		if err := s.readHeader(); err != nil {
 			return err
@@ -77,9 +88,11 @@ func (s *Store) index() error {
 		if err != nil {
 			return nil
 		}
-		if len(starts) == 1024 {
+		if len(starts) == indexStep {
 			s.extend(starts, end)
-			starts = starts[:0]
+			if starts = starts[:0]; s.starts.Len() >= most {
+				return nil
+			}
 		}
 		length, last = 0, 0
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 )
 
 // blockSize is about how much is read or written at a time.
@@ -22,18 +23,15 @@ func (s *Store) Len() int64 {
 // release does not know. Positions count from 1, and equal Seq in a file that
 // nobody has edited.
 func (s *Store) Line(position int64) ([]byte, error) {
-	block, _, err := s.readBlock(position, 1)
+	block, _, err := s.readBlock(position, 1, nil)
 	return bytes.TrimSpace(block), err
 }
 
 // Lines is Line for a position and as many of the next as one read brings, up to limit in all.
-func (s *Store) Lines(position int64, limit int) ([][]byte, error) {
-	block, ends, err := s.readBlock(position, limit)
-	lines, start := make([][]byte, len(ends)), 0
-	for i, end := range ends {
-		lines[i], start = bytes.TrimSpace(block[start:end:end]), end
-	}
-	return lines, err
+// It returns them as one text, in the memory of room if that is large enough.
+func (s *Store) Lines(position int64, limit int, room []byte) (text []byte, count int, err error) {
+	text, ends, err := s.readBlock(position, limit, room)
+	return text, len(ends), err
 }
 
 // Record reads the record at a position, counted as for Line.
@@ -46,7 +44,7 @@ func (s *Store) Record(position int64) (Record, error) {
 // ReadRecords reads the record at a position, and as many of the next as fit into
 // records and into one read. It returns their number. Their Raws share one block of memory.
 func (s *Store) ReadRecords(position int64, records []Record) (int, error) {
-	block, ends, err := s.readBlock(position, len(records))
+	block, ends, err := s.readBlock(position, len(records), nil)
 	if err != nil {
 		return 0, err
 	}
@@ -66,12 +64,13 @@ func (s *Store) ReadRecords(position int64, records []Record) (int, error) {
 }
 
 // readBlock reads at most limit lines, and says where each ends.
-func (s *Store) readBlock(position int64, limit int) (block []byte, ends []int, err error) {
+func (s *Store) readBlock(position int64, limit int, room []byte) (block []byte, ends []int, err error) {
 	start, ends := s.locate(position, limit)
 	if len(ends) == 0 {
 		return nil, nil, fmt.Errorf("the capture has no record %d", position)
 	}
-	block = make([]byte, ends[len(ends)-1])
+	size := ends[len(ends)-1]
+	block = slices.Grow(room[:0], size)[:size]
 	if _, err := s.file.ReadAt(block, start); err != nil {
 		return nil, nil, fmt.Errorf("cannot read record %d of %s: %w", position, s.path, err)
 	}

@@ -82,7 +82,7 @@ func (s *Store) prepare(handle *os.File) error {
 		s.end = int64(len(line))
 		return handle.Chmod(0o600)
 	}
-	if err := s.index(); err != nil {
+	if err := s.index(wholeFile); err != nil {
 		return err
 	}
 	var last [1]byte
@@ -93,7 +93,7 @@ func (s *Store) prepare(handle *os.File) error {
 	if _, err := handle.WriteAt([]byte("\n"), info.Size()); err != nil {
 		return err
 	}
-	return s.index()
+	return s.index(wholeFile)
 }
 
 // Path returns the name of the file.

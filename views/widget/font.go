@@ -55,7 +55,7 @@ func LoadFonts() <-chan struct{} {
 	go func() {
 		defer close(loaded)
 		for _, style := range []Style{{}, Code, Strong} {
-			style.Width("M")
+			style.typeface()
 		}
 	}()
 	return loaded

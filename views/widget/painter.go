@@ -15,10 +15,11 @@ type Painter struct {
 	// Width, Top and Height are those of the band.
 	Width, Top, Height float32
 
-	objects              []fyne.CanvasObject
-	texts                []*canvas.Text
-	boxes                []*canvas.Rectangle
-	usedTexts, usedBoxes int
+	objects   []fyne.CanvasObject
+	scale     float32
+	texts     letterings
+	boxes     []*canvas.Rectangle
+	usedBoxes int
 }
 
 // Text draws text from x, cut to end by limit, and returns where it ends.
@@ -39,16 +40,10 @@ func (p *Painter) TextRight(x float32, text string, style Style) float32 {
 }
 
 func (p *Painter) uncut(x float32, text string, style Style) float32 {
-	if p.usedTexts == len(p.texts) {
-		p.texts = append(p.texts, new(canvas.Text))
-	}
-	object, width := p.texts[p.usedTexts], style.Width(text)
-	p.usedTexts++
-	object.Text, object.TextSize, object.TextStyle, object.Color = text, style.size(), style.font(), theme.Color(cmp.Or(style.Color, Ink))
+	width := style.Width(text)
+	object := p.texts.take(lettering{text, style, theme.Color(cmp.Or(style.Color, Ink)), p.scale}, width)
 	// On whole pixels, or it would blur.
-	height := fyne.MeasureText("M", style.size(), style.font()).Height
-	object.Move(fyne.NewPos(float32(int(x+0.5)), p.Top+float32(math.Round(float64(p.Height-height)/2))))
-	object.Resize(fyne.NewSize(width, height))
+	object.Move(fyne.NewPos(float32(int(x+0.5)), p.Top+float32(math.Round(float64(p.Height-style.typeface().height)/2))))
 	p.objects = append(p.objects, object)
 	return x + width
 }
@@ -102,26 +97,46 @@ type paintable interface {
 
 type paintRenderer struct {
 	owner   paintable
+	size    fyne.Size
 	painter Painter
 }
 
 func newPaintRenderer(owner paintable) fyne.WidgetRenderer {
 	renderer := &paintRenderer{owner: owner}
-	renderer.Layout(owner.Size())
+	renderer.repaint(owner.Size())
 	return renderer
 }
 
+// Layout is also called after each new object. Painting a growing list then would bring the next.
 func (r *paintRenderer) Layout(size fyne.Size) {
+	if size != r.size {
+		r.repaint(size)
+	}
+}
+
+func (r *paintRenderer) repaint(size fyne.Size) {
+	r.size = size
 	p := &r.painter
-	p.objects, p.usedTexts, p.usedBoxes = p.objects[:0], 0, 0
+	p.texts.restart(p.objects)
+	p.objects, p.usedBoxes, p.scale = p.objects[:0], 0, pixelScale()
 	if p.Width, p.Top, p.Height = size.Width, 0, size.Height; size.Width > 0 {
 		r.owner.paint(p)
 	}
 }
 
 func (r *paintRenderer) Refresh() {
-	r.Layout(r.owner.Size())
-	canvas.Refresh(r.owner)
+	r.repaint(r.owner.Size())
+	if canvas := fyne.CurrentApp().Driver().CanvasForObject(r.owner); canvas != nil {
+		canvas.Refresh(nothing)
+	}
+}
+
+// nothing is refreshed in place of a widget, all of whose textures would be made again.
+var nothing = new(fyne.Container)
+
+// TextOf returns the text that one of its objects shows.
+func (r *paintRenderer) TextOf(object fyne.CanvasObject) string {
+	return r.painter.texts.used[object].text
 }
 
 func (r *paintRenderer) MinSize() fyne.Size           { return r.owner.least() }

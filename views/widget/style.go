@@ -35,7 +35,12 @@ func (s Style) font() fyne.TextStyle { return fyne.TextStyle{Monospace: s.Mono, 
 func (s Style) pitch() float32 { return float32(int(s.size()*0.75+0.5) * 2) }
 
 // Width measures text.
-func (s Style) Width(text string) float32 { return fyne.MeasureText(text, s.size(), s.font()).Width }
+func (s Style) Width(text string) float32 {
+	if width, ok := s.typeface().width(text); ok {
+		return width
+	}
+	return fyne.MeasureText(text, s.size(), s.font()).Width
+}
 
 type glyph struct {
 	style Style

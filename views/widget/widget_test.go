@@ -1,12 +1,16 @@
 package widget
 
 import (
+	"math"
+	"slices"
 	"strings"
 	"testing"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/test"
+	"fyne.io/fyne/v2/theme"
 
 	"mcploupe/app/document"
 )
@@ -64,5 +68,47 @@ func TestViewerSelectsFindsAndCopies(t *testing.T) {
 	test.Type(canvas.Focused(), "needle")
 	if viewer.SelectedText() != "Needle" || !viewer.scroll.atEnd() {
 		t.Errorf("selected %q at offset %v", viewer.SelectedText(), viewer.scroll.offset)
+	}
+}
+
+func TestKeptGlyphsLookLikeFynes(t *testing.T) {
+	const line = "The quick fjord, «Ölçü» Ωμέγα жук: {_1.50}"
+	inkOf := func(object fyne.CanvasObject) (columns [40]float64) {
+		picture := show(t, On(Background, object)).Capture()
+		ground, _, _, _ := picture.At(399, 199).RGBA()
+		for x := range 400 {
+			for y := range 200 {
+				red, _, _, _ := picture.At(x, y).RGBA()
+				columns[x/10] += math.Abs(float64(red)-float64(ground)) / 0xffff
+			}
+		}
+		return columns
+	}
+	for _, style := range []Style{{}, Code, Heading} {
+		ours := inkOf(NewLabel(Say(line, style)))
+		theirs := inkOf(&canvas.Text{Text: line, TextSize: style.size(), TextStyle: style.font(), Color: theme.Color(Ink)})
+		width, kept := style.typeface().width(line)
+		if want := fyne.MeasureText(line, style.size(), style.font()).Width; !kept || math.Abs(float64(width-want)) > 0.5 {
+			t.Errorf("%+v: the width is %v, not %v", style, width, want)
+		}
+		for i := range ours {
+			if math.Abs(ours[i]-theirs[i]) > 2+theirs[i]/8 {
+				t.Errorf("%+v: the ink from x=%d is %.1f, not %.1f", style, 10*i, ours[i], theirs[i])
+			}
+		}
+	}
+	for _, text := range []string{"e\u0301", "سلام", "日本", "🙂", "a\tb"} {
+		if _, kept := Code.typeface().width(text); kept {
+			t.Errorf("%q is not left to Fyne", text)
+		}
+	}
+}
+
+func TestPaintingAgainKeepsEachObjectInItsPlace(t *testing.T) {
+	list := NewList(20, func() int { return 9 }, func(p *Painter, _ int) { p.Text(0, p.Width, "alike", Code) })
+	show(t, list)
+	before := slices.Clone(test.WidgetRenderer(list).Objects())
+	if list.Refresh(); len(before) != 9 || !slices.Equal(before, test.WidgetRenderer(list).Objects()) {
+		t.Errorf("the %d objects have changed", len(before))
 	}
 }
