@@ -7,7 +7,7 @@ import (
 )
 
 // heapSlack is about how much garbage may gather. Most of a large heap has no pointers, so collecting it is cheap.
-const heapSlack = 16 << 20
+const heapSlack = 24 << 20
 
 // keepHeapTight sets the collector's target after each collection, between a tenth and all of what is live.
 func keepHeapTight() {

@@ -65,6 +65,9 @@ func readBlocks(store *capture.Store, after int64) iter.Seq[block] {
 		go func() {
 			defer close(blocks)
 			last := store.Len()
+			if last-after > 4*blockRecords {
+				giveWay()
+			}
 			records := make([]capture.Record, min(blockRecords, last-after))
 			var ring [ahead + 2][]Entry
 			for turn := 0; after < last; turn = (turn + 1) % len(ring) {

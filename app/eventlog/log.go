@@ -48,8 +48,9 @@ func New(store *capture.Store) *Log {
 func (l *Log) SetSecrets(secrets secret.Set) { l.table.secrets.Store(&secrets) }
 
 // Follow keeps the log up to date until ctx ends, and calls changed when it has
-// changed. With poll it also sees what another process adds to the file.
+// changed. With poll it also sees what another process adds to the file. It needs a goroutine of its own.
 func (l *Log) Follow(ctx context.Context, poll bool, changed func()) {
+	giveWay()
 	var tick <-chan time.Time
 	if poll {
 		tick = time.Tick(pollInterval)

@@ -4,8 +4,8 @@ import "time"
 
 const (
 	// Beyond floodRecords in one floodPeriod nobody can read along, and drawing would only slow the reading.
-	floodRecords = 500
-	floodPeriod  = 500 * time.Millisecond
+	floodRecords = 1000
+	floodPeriod  = time.Second
 	// lull is the silence after which a flood counts as over.
 	lull = 30 * time.Millisecond
 )

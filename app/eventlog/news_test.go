@@ -16,7 +16,7 @@ func TestAFloodIsToldOnceAPeriodAndAtItsEnd(t *testing.T) {
 		if told != 5 || n.due != nil {
 			t.Fatalf("5 records were told %d times", told)
 		}
-		for read := int64(1000); read < 100_000; read += 1000 {
+		for read := int64(2000); read < 200_000; read += 2000 {
 			time.Sleep(floodPeriod / 40)
 			n.changed(read)
 		}

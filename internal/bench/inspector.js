@@ -38,7 +38,7 @@ window.bench = (() => {
 		async call(text) {
 			longest = 0;
 			named(screen(), 'button', 'Execute Tool').click();
-			await until(() => screen().dataset.callStatus === 'ok' && screen().textContent.includes(text));
+			await until(() => screen()?.dataset.callStatus === 'ok' && screen().textContent.includes(text));
 			await painted();
 			return stall();
 		},

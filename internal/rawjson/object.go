@@ -41,8 +41,8 @@ func Members(raw []byte) Object {
 
 // index finds the last member of that name, as most JSON parsers would.
 func (o Object) index(name string) int {
-	for i, member := range slices.Backward(o) {
-		if member.Name == name {
+	for i := len(o) - 1; i >= 0; i-- {
+		if o[i].Name == name {
 			return i
 		}
 	}
@@ -113,7 +113,11 @@ func Split(raw []byte, room *Room) (object Object, ok bool) {
 	}
 	object, ok = room[:0], true
 	end := walk(raw, 0, maxDepth-shallow, func(name, value []byte) {
-		ok = ok && PlainEnd(name, 1) == len(name)-1 && utf8.Valid(name)
+		for _, c := range name {
+			if c == '\\' || c >= utf8.RuneSelf {
+				ok = false
+			}
+		}
 		object = append(object, Member{unsafe.String(&name[1], len(name)-2), value})
 	})
 	return object, ok && end == len(raw)

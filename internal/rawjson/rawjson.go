@@ -121,7 +121,7 @@ func Plain(raw []byte) string {
 	if Kind(raw) == '"' {
 		return Text(raw)
 	}
-	if skipNumber(raw, 0) == len(raw) {
+	if len(raw) == 0 || skipNumber(raw, 0) == len(raw) {
 		return string(raw)
 	}
 	return string(Compact(raw))
