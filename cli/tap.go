@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"sync"
 	"syscall"
@@ -197,6 +198,7 @@ func (r *tapRun) onStdio(ctx context.Context, tap *proxy.Tap, way transport.Tran
 	if ctx.Err() != nil {
 		return interruptedOr(ctx, nil)
 	}
+	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 2) // two threads wait in reads, and would keep the others from running
 	status, err := tap.Relay(ctx, command, r.stdin, r.stdout, signals)
 	if err != nil {
 		return &client.Error{Kind: client.ErrConnection, Summary: "The server could not be started", Detail: human.Sentence(err.Error()), Cause: err}
