@@ -86,10 +86,12 @@ func (b *bench) inInspector(shot string, l load, play func(context.Context, figu
 	if result[took] = time.Since(began).Seconds(); err == nil {
 		err = play(page, result)
 	}
-	if result[memory] = peak(); result[gaveUp] > 0 {
+	result[memory] = peak()
+	unseen := shootPage(page, filepath.Join(b.shots, "inspector-"+shot+".png"))
+	if result[gaveUp] > 0 {
 		return result, err // a frozen page gives no screenshot
 	}
-	return result, errors.Join(err, shootPage(page, filepath.Join(b.shots, "inspector-"+shot+".png")))
+	return result, errors.Join(err, unseen)
 }
 
 func (b *bench) startInspector(home string, l load) (child, error) {
@@ -130,7 +132,7 @@ func openInspector(page context.Context, node child) error {
 }
 
 func shootPage(page context.Context, path string) error {
-	ctx, cancel := context.WithTimeout(page, inspectorLimit)
+	ctx, cancel := context.WithTimeout(page, inspectorLimit/3)
 	defer cancel()
 	picture, err := chromedp.Run(ctx, chromedp.CaptureScreenshot())
 	if err != nil {

@@ -38,7 +38,8 @@ window.bench = (() => {
 		async call(text) {
 			longest = 0;
 			named(screen(), 'button', 'Execute Tool').click();
-			await until(() => screen()?.dataset.callStatus === 'ok' && screen().textContent.includes(text));
+			await until(() => !screen() || screen().dataset.callStatus === 'ok' && screen().textContent.includes(text));
+			if (!screen()) throw new Error('it lost the connection');
 			await painted();
 			return stall();
 		},

@@ -41,9 +41,11 @@ func logText(size int) string {
 	return string(text) + lastWords
 }
 
+// jsonText has that size once its quotes are escaped, since the Inspector refuses a message past 10 MiB.
 func jsonText(size int) string {
+	const quotesEach = 16
 	text := append(make([]byte, 0, size+200), '[')
-	for n := 1; len(text) < size; n++ {
+	for n := 1; len(text)+n*quotesEach < size; n++ {
 		text = fmt.Appendf(text, `{"id":%d,"title":"%s","open":%t,"price":%d.50,"labels":["%s","bench"]},`, n, toolName(n), n%3 == 0, n*37%900, nouns[n%len(nouns)])
 	}
 	return string(text) + `"` + lastWords + `"]`
