@@ -23,12 +23,12 @@ func (s *Server) Tour() (TourStep, bool) {
 	listeners := s.Listeners()
 	if s.Tap != nil {
 		hold := rule.Spec{Name: "hold calls", On: capture.EventRequest, When: `$method == "tools/call"`, Break: true}
-		return TourStep{"The client's next call then waits here, for you to read, edit or fail it.", "Hold tool calls", func() { s.Debugger.change("", &hold) }},
+		return TourStep{"The client's next call then waits here, for you to edit.", "Hold tool calls", func() { s.Debugger.change("", &hold) }},
 			len(listeners) == 0 && !s.Tap.Ended
 	}
 	for _, step := range []struct{ listener, text, button string }{
-		{"shout", "Every message to this server goes past the listeners on the right.", "See one change a call"},
-		{"look", "The listener shout changed that call. A listener can also stop one.", "Hold a call at a breakpoint"},
+		{"shout", "Each message goes past the listeners on the right.", "See one change a call"},
+		{"look", "That was shout. A listener can also stop a call.", "Hold a call at a breakpoint"},
 	} {
 		at := slices.IndexFunc(listeners, func(listener Listener) bool { return listener.Name == step.listener })
 		if at < 0 || listeners[at].Enabled && listeners[at].Runs == 0 && step.listener == "look" {

@@ -2,6 +2,7 @@ package views
 
 import (
 	"cmp"
+	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
 
@@ -45,6 +46,12 @@ func (w *window) showPrompt(p prompt) *widget.Dialog {
 	head := widget.Column(0, widget.NewLabel(widget.Say(p.title, widget.Heading)), widget.NewText(p.subtitle, widget.Quiet))
 	dialog = widget.NewDialog(cmp.Or(p.width, 680), head, p.body, widget.Column(widget.Gap, mistake, foot))
 	dialog.OnMain = main.OnTapped
+	widget.Walk(p.body, func(object fyne.CanvasObject) bool {
+		if entry, ok := object.(*widget.Entry); ok && !entry.MultiLine && entry.OnEnter == nil {
+			entry.OnEnter, entry.CursorColumn = main.OnTapped, utf8.RuneCountInString(entry.Text)
+		}
+		return false
+	})
 	w.open(dialog)
 	w.focusFirstEntry(p.body)
 	return dialog

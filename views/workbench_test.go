@@ -29,8 +29,9 @@ func TestCompareSaveAndRunACall(t *testing.T) {
 
 	u.ctrl(fyne.KeyD)
 	u.sees("They hold for this result.")
-	u.press("Save")
-	u.sees("SAVED CALLS")
+	u.write(" twice")
+	u.key(fyne.KeyReturn)
+	u.sees("SAVED CALLS", "echo twice")
 	u.jump("Run the saved calls")
 	u.sees("1 passed, 0 failed")
 }

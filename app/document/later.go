@@ -17,13 +17,13 @@ type later struct {
 	made atomic.Pointer[Document]
 }
 
-// Later returns what make does if that is about size bytes and small, and else a placeholder for it.
-func Later(size int, make func() *Document) *Document {
+// Later returns what build does if that is about size bytes and small, and else a placeholder for it.
+func Later(size int, build func() *Document) *Document {
 	if size < large {
-		return make()
+		return build()
 	}
 	placeholder := Plain("Laying out " + human.Size(int64(size)) + "…")
-	placeholder.later = &later{make: sync.OnceValue(make)}
+	placeholder.later = &later{make: sync.OnceValue(build)}
 	return placeholder
 }
 

@@ -164,10 +164,10 @@ func (t *tracer) addSteps(root ptrace.Span, positions []int64) error {
 		start := step.Time.Add(-time.Duration(*cmp.Or(step.DurationNS, new(int64))))
 		parent, name := root, string(step.Kind)+" "+cmp.Or(step.Listener, string(step.Event), step.Method)
 		span := t.add(name, fmt.Sprint(root.SpanID(), position), start, step.Time)
-		switch {
-		case step.Kind == capture.KindEvent:
+		switch step.Kind {
+		case capture.KindEvent:
 			event = span
-		case step.Kind == capture.KindListener:
+		case capture.KindListener:
 			parent = event
 			event.SetEndTimestamp(max(event.EndTimestamp(), span.EndTimestamp()))
 			t.put(span, "mcploupe.listener.source", step.Source)

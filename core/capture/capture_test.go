@@ -186,8 +186,10 @@ func TestABatchIsWrittenOrLostAsAWhole(t *testing.T) {
 	fill := func(add func(Record) int64) {
 		seqs = []int64{add(Record{Kind: KindStderr, Raw: large}), add(Record{Kind: KindNote, Exchange: NewExchange})}
 	}
-	if store.AppendBatch(fill) || store.AppendBatch(fill) || store.Len() != 0 {
-		t.Fatal("a lost batch was not reported")
+	for range 2 {
+		if store.AppendBatch(fill) || store.Len() != 0 {
+			t.Fatal("a lost batch was not reported")
+		}
 	}
 	if disk.full = false; !store.AppendBatch(fill) || !slices.Equal(seqs, []int64{2, 3}) {
 		t.Fatalf("seqs = %v", seqs)
