@@ -169,13 +169,13 @@ func inGroups(count int, givenUp func() bool, newWorker func() func(from, to int
 	var workers sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), count/groupSize+1) {
 		workers.Go(func() {
+			giveWay()
 			for work := newWorker(); !givenUp(); {
 				from := int(taken.Add(groupSize)) - groupSize
 				if from >= count {
 					return
 				}
 				work(from, min(from+groupSize, count))
-				runtime.Gosched() // the window must not wait for a core
 			}
 		})
 	}
