@@ -27,6 +27,8 @@ type Document struct {
 	closers []int32
 	lower   func() []byte
 	later   *later
+	// room is memory for the rows of the first layout, which takes it away.
+	room []rowStart
 }
 
 // Plain returns a document of text as it is.
@@ -42,8 +44,13 @@ func Plain[T string | []byte](content T) *Document {
 	}
 }
 
+// usualRow is a guess at the bytes in a row that is wrapped.
+const usualRow = 48
+
 func newDocument(text []byte, starts []int32) *Document {
-	return &Document{Text: text, starts: starts, lower: sync.OnceValue(func() []byte { return lowerInPlace(text) })}
+	// Touching fresh memory is most of the cost of a large layout, and this is not the UI thread.
+	room := slices.Repeat([]rowStart{{}}, len(starts)+len(text)/usualRow)
+	return &Document{Text: text, starts: starts, room: room, lower: sync.OnceValue(func() []byte { return lowerInPlace(text) })}
 }
 
 // Lines returns the number of lines.

@@ -29,7 +29,10 @@ func (l *Layout) SetWidth(width float32) bool {
 }
 
 func (l *Layout) wrap() {
-	l.rows = slices.Grow(l.rows[:0], l.Doc.Lines()+len(l.Doc.Text)/max(1, int(l.width/l.ascii[' '])))
+	if l.rows == nil {
+		l.rows, l.Doc.room = l.Doc.room, nil
+	}
+	l.rows = slices.Grow(l.rows[:0], max(l.Doc.Lines(), len(l.Doc.Text)/max(1, int(l.width/l.ascii[' ']))))
 	surelyFits := int(l.width / l.ascii['W'])
 	for line := 0; line < l.Doc.Lines(); line++ {
 		start, text := l.Doc.starts[line], l.Doc.Line(line)

@@ -10,8 +10,12 @@ import (
 	"mcploupe/internal/secret"
 )
 
-// pollInterval is how often a capture that another process writes is looked at.
-const pollInterval = 100 * time.Millisecond
+const (
+	// pollInterval is how often a capture that another process writes is looked at.
+	pollInterval = 100 * time.Millisecond
+	// firstPoll lets the first page of a large capture be drawn before the rest is read.
+	firstPoll = 600 * time.Millisecond
+)
 
 // Log follows a capture and keeps its rows. All the reading is done by Follow,
 // so that no other method waits for the disk.
@@ -53,7 +57,7 @@ func (l *Log) Follow(ctx context.Context, poll bool, changed func()) {
 	giveWay()
 	var tick <-chan time.Time
 	if poll {
-		tick = time.Tick(pollInterval)
+		tick = time.After(firstPoll)
 	}
 	news := &news{tell: func() {
 		l.version.Add(1)
@@ -73,6 +77,7 @@ func (l *Log) Follow(ctx context.Context, poll bool, changed func()) {
 			news.now()
 		case <-l.wake:
 		case <-tick:
+			tick = time.After(pollInterval)
 			if err := l.store.Refresh(); err != nil {
 				l.err.Store(&err)
 				changed()
