@@ -36,18 +36,24 @@ func codeUnit(text []byte) rune {
 	return -1
 }
 
+// appendPlain copies text from i on, eight bytes at a time, and returns where it stopped:
+// at a special byte, or with fewer than eight left.
+func appendPlain(out, text []byte, i int) ([]byte, int) {
+	for ; i+8 <= len(text); i += 8 {
+		word := binary.LittleEndian.Uint64(text[i:])
+		out = binary.LittleEndian.AppendUint64(out, word)
+		if found := specials(word); found != 0 {
+			plain := bits.TrailingZeros64(found) / 8
+			return out[:len(out)-8+plain], i + plain
+		}
+	}
+	return out, i
+}
+
 // AppendEscaped appends UTF-8, or any piece of it, as it stands between the quotes of Quote.
 func AppendEscaped(out, text []byte) []byte {
 	for i := 0; i < len(text); i++ {
-		for ; i+8 <= len(text); i += 8 {
-			word := binary.LittleEndian.Uint64(text[i:])
-			out = binary.LittleEndian.AppendUint64(out, word)
-			if found := specials(word); found != 0 {
-				plain := bits.TrailingZeros64(found) / 8
-				out, i = out[:len(out)-8+plain], i+plain
-				break
-			}
-		}
+		out, i = appendPlain(out, text, i)
 		if i == len(text) {
 			break
 		}
@@ -68,15 +74,7 @@ func AppendEscaped(out, text []byte) []byte {
 func AppendUnescaped(out, text []byte) (_ []byte, ok bool) {
 	start := len(out)
 	for i := 0; i < len(text); {
-		for ; i+8 <= len(text); i += 8 {
-			word := binary.LittleEndian.Uint64(text[i:])
-			out = binary.LittleEndian.AppendUint64(out, word)
-			if found := specials(word); found != 0 {
-				plain := bits.TrailingZeros64(found) / 8
-				out, i = out[:len(out)-8+plain], i+plain
-				break
-			}
-		}
+		out, i = appendPlain(out, text, i)
 		switch {
 		case i == len(text):
 		case text[i] == '\\' && i+1 < len(text) && unescapes[text[i+1]] != 0:
