@@ -1,11 +1,11 @@
-PEERS := internal/mcptest/testdata/npm
+PEERS := internal/dev/mcptest/testdata/npm
 LINT_VERSION := v2.15.0
 TOOLS := $(abspath $(shell go env GOCACHE)/../mcploupe-tools)
 LINT := $(TOOLS)/$(LINT_VERSION)/golangci-lint
 NFPM_VERSION := v2.48.0
 NFPM := $(TOOLS)/nfpm-$(NFPM_VERSION)/nfpm
 VERSION := $(shell scripts/app-field Version)
-VERSION_FILE := internal/about/version.go
+VERSION_FILE := internal/core/about/version.go
 BUILD := go build -ldflags '-s -w'
 
 .PHONY: build run test conformance lint build-deps test-deps
@@ -80,4 +80,4 @@ $(PEERS)/node_modules/.package-lock.json: $(PEERS)/package-lock.json
 .PHONY: bench
 bench: build-deps $(PEERS)/node_modules/.package-lock.json
 	@scripts/system-packages Xvfb=xvfb chromium=chromium
-	node22=$$(scripts/node22 $(TOOLS)) && go run ./internal/bench -node "$$node22" $(ARGS)
+	node22=$$(scripts/node22 $(TOOLS)) && go run ./internal/dev/bench -node "$$node22" $(ARGS)

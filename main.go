@@ -6,8 +6,8 @@ import (
 	"os"
 
 	"mcploupe/cli"
-	"mcploupe/internal/fyneenv"
 	"mcploupe/views"
+	"mcploupe/views/fyneenv"
 )
 
 func main() {

@@ -13,7 +13,7 @@ import (
 	"mcploupe/app/problem"
 	"mcploupe/app/target"
 	"mcploupe/app/workspace"
-	"mcploupe/internal/vault"
+	"mcploupe/internal/base/vault"
 )
 
 // App is the state of the window.

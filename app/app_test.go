@@ -13,8 +13,8 @@ import (
 	"mcploupe/app/target"
 	"mcploupe/core/capture"
 	"mcploupe/core/schema"
-	"mcploupe/internal/mcptest"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/dev/mcptest"
 )
 
 func TestMain(m *testing.M) { mcptest.Main(m) }

@@ -14,8 +14,8 @@ import (
 	"mcploupe/app/config"
 	"mcploupe/app/suite"
 	"mcploupe/core/schema"
-	"mcploupe/internal/human"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/rawjson"
 )
 
 // SavedCall is a call of the server's file of saved calls, with how it last went.

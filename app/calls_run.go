@@ -10,7 +10,7 @@ import (
 	"mcploupe/app/suite"
 	"mcploupe/app/workspace"
 	"mcploupe/core/client"
-	"mcploupe/internal/human"
+	"mcploupe/internal/base/human"
 )
 
 // RunCalls runs saved calls one after the other, as their file has them now. With no name it runs all.

@@ -12,9 +12,9 @@ import (
 	"mcploupe/app/change"
 	"mcploupe/app/export"
 	"mcploupe/core/capture"
-	"mcploupe/internal/files"
-	"mcploupe/internal/human"
-	"mcploupe/internal/secret"
+	"mcploupe/internal/base/files"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/secret"
 )
 
 // OpenCapture shows a capture, and follows it as it grows.

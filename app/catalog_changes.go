@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"mcploupe/app/change"
-	"mcploupe/internal/human"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/rawjson"
 )
 
 func entriesOf(definitions []Definition) []change.Entry {

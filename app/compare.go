@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"mcploupe/app/document"
-	"mcploupe/internal/human"
+	"mcploupe/internal/base/human"
 )
 
 // Previous returns the latest run before this one that has a result, or nil.

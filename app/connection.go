@@ -14,9 +14,9 @@ import (
 	"mcploupe/core/client/oauth"
 	"mcploupe/core/schema"
 	"mcploupe/core/transport"
-	"mcploupe/internal/about"
-	"mcploupe/internal/human"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/about"
 )
 
 // link is one connection. What arrives for a link that is no longer the server's is dropped.

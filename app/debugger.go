@@ -5,10 +5,10 @@ import (
 	"errors"
 	"io/fs"
 
+	"mcploupe/app/taplink"
 	"mcploupe/core/event/rule"
-	"mcploupe/internal/dispatch"
-	"mcploupe/internal/human"
-	"mcploupe/internal/taplink"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/core/dispatch"
 )
 
 // Debugger has the listeners and breakpoints of the local server or of a tap.

@@ -11,7 +11,7 @@ import (
 	"mcploupe/app/output"
 	"mcploupe/core/client"
 	"mcploupe/core/schema"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
 )
 
 // ItemKind is the sort of thing that a server lists.

@@ -14,8 +14,8 @@ import (
 	"mcploupe/core/capture"
 	"mcploupe/core/event/rule"
 	"mcploupe/core/jsonrpc"
-	"mcploupe/internal/human"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/rawjson"
 )
 
 // Draft is a rule as it is being typed.

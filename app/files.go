@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"mcploupe/internal/files"
+	"mcploupe/internal/base/files"
 )
 
 // Save writes a file in the background. If that fails, an old file of that name is untouched.

@@ -6,9 +6,9 @@ import (
 	"mcploupe/app/document"
 	"mcploupe/app/problem"
 	"mcploupe/app/workspace"
-	"mcploupe/internal/human"
-	"mcploupe/internal/rawjson"
-	"mcploupe/internal/secret"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/base/secret"
 )
 
 // largeResult is the size from which a result that is not shown stays on disk only.

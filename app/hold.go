@@ -9,9 +9,9 @@ import (
 
 	"mcploupe/app/eventlog"
 	"mcploupe/core/jsonrpc"
-	"mcploupe/internal/dispatch"
-	"mcploupe/internal/human"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/dispatch"
 )
 
 // Hold is a message that waits at a listener of the local server or of a tap.

@@ -9,8 +9,8 @@ import (
 	"mcploupe/core/event/rule"
 	"mcploupe/core/schema"
 	"mcploupe/core/transport"
-	"mcploupe/internal/about"
-	"mcploupe/internal/mcptest"
+	"mcploupe/internal/core/about"
+	"mcploupe/internal/dev/mcptest"
 )
 
 func TestClosingReleasesAnOutsideClientsMessage(t *testing.T) {

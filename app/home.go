@@ -12,7 +12,7 @@ import (
 
 	"mcploupe/app/target"
 	"mcploupe/core/capture"
-	"mcploupe/internal/human"
+	"mcploupe/internal/base/human"
 )
 
 // The limits on automatic captures. One written to lately may be in use, and is spared.

@@ -12,7 +12,7 @@ import (
 	"mcploupe/app/config"
 	"mcploupe/app/suite"
 	"mcploupe/app/target"
-	"mcploupe/internal/human"
+	"mcploupe/internal/base/human"
 )
 
 // Found is a server in another client's configuration.

@@ -9,7 +9,7 @@ import (
 	"mcploupe/app/form"
 	"mcploupe/app/workspace"
 	"mcploupe/core/schema"
-	"mcploupe/internal/human"
+	"mcploupe/internal/base/human"
 )
 
 // Updated is the mark of a subscribed resource that has changed since it was read.

@@ -11,9 +11,9 @@ import (
 	"mcploupe/app/eventlog"
 	"mcploupe/core/capture"
 	"mcploupe/core/event/rule"
-	"mcploupe/internal/dispatch"
-	"mcploupe/internal/files"
-	"mcploupe/internal/human"
+	"mcploupe/internal/base/files"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/core/dispatch"
 )
 
 // Listener is a line of the listeners panel.

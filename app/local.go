@@ -11,7 +11,7 @@ import (
 	"mcploupe/app/target"
 	"mcploupe/core/server"
 	"mcploupe/core/server/demo"
-	"mcploupe/internal/files"
+	"mcploupe/internal/base/files"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 	"mcploupe/app/workspace"
 	"mcploupe/core/client"
 	"mcploupe/core/schema"
-	"mcploupe/internal/human"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/rawjson"
 )
 
 // errNotAgreed ends an attempt to connect at the user's wish.

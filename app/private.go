@@ -4,8 +4,8 @@ import (
 	"regexp"
 	"strings"
 
-	"mcploupe/internal/rawjson"
-	"mcploupe/internal/secret"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/base/secret"
 )
 
 // private is what the keyring has of a saved server.

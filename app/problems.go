@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"mcploupe/core/check"
-	"mcploupe/internal/human"
+	"mcploupe/internal/base/human"
 )
 
 const (

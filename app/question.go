@@ -10,7 +10,7 @@ import (
 	"mcploupe/app/sampling"
 	"mcploupe/core/client"
 	"mcploupe/core/schema"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
 )
 
 // QuestionKind is what the user is asked for.

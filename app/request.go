@@ -13,8 +13,8 @@ import (
 	"mcploupe/app/workspace"
 	"mcploupe/core/client"
 	"mcploupe/core/schema"
-	"mcploupe/internal/rawjson"
-	"mcploupe/internal/secret"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/base/secret"
 )
 
 // answer is the result of any request, as far as it can be shown.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"mcploupe/app/workspace"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
 )
 
 // localID is the local server's place in the workspace.

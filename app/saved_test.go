@@ -11,8 +11,8 @@ import (
 	"mcploupe/app/config"
 	"mcploupe/core/capture"
 	"mcploupe/core/schema"
-	"mcploupe/internal/mcptest"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/dev/mcptest"
 )
 
 // reopen starts another app on the same home, as after a crash: the first has had no chance to tidy up.

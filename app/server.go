@@ -9,7 +9,7 @@ import (
 	"mcploupe/core/capture"
 	"mcploupe/core/client"
 	"mcploupe/core/schema"
-	"mcploupe/internal/secret"
+	"mcploupe/internal/base/secret"
 )
 
 // State is how a server stands.

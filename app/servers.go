@@ -12,8 +12,8 @@ import (
 
 	"mcploupe/app/target"
 	"mcploupe/app/workspace"
-	"mcploupe/internal/human"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/rawjson"
 )
 
 // Add connects to a server, and makes it the current one. One that is saved keeps its arguments and history.

@@ -7,7 +7,7 @@ import (
 
 	"mcploupe/core/client"
 	"mcploupe/core/client/oauth"
-	"mcploupe/internal/wire"
+	"mcploupe/internal/core/wire"
 )
 
 var errSignInCancelled = errors.New("you cancelled signing in")

@@ -7,11 +7,11 @@ import (
 	"path/filepath"
 	"time"
 
+	"mcploupe/app/taplink"
 	"mcploupe/app/target"
 	"mcploupe/core/capture"
-	"mcploupe/internal/dispatch"
-	"mcploupe/internal/human"
-	"mcploupe/internal/taplink"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/core/dispatch"
 )
 
 // tapInterval is how often new taps are looked for.

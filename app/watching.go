@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"mcploupe/app/watch"
-	"mcploupe/internal/human"
+	"mcploupe/internal/base/human"
 )
 
 // Watched is the folder whose changes restart the server, or "".

@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"mcploupe/app/form"
-	"mcploupe/internal/files"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/files"
+	"mcploupe/internal/base/rawjson"
 )
 
 // argumentFlags are the arguments of a tool or a prompt.

@@ -7,8 +7,8 @@ import (
 
 	"mcploupe/core/client"
 	"mcploupe/core/schema"
-	"mcploupe/internal/human"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/rawjson"
 )
 
 func callCommand(console *console) *cobra.Command {

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"mcploupe/internal/mcptest"
+	"mcploupe/internal/dev/mcptest"
 )
 
 // recorded runs commands against a target, and returns their capture and what they printed.

@@ -10,13 +10,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"mcploupe/cli/junit"
 	"mcploupe/core/capture"
 	"mcploupe/core/check"
 	"mcploupe/core/client"
 	"mcploupe/core/schema"
-	"mcploupe/internal/human"
-	"mcploupe/internal/junit"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/rawjson"
 )
 
 // checkReport is for good: scripts depend on it.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"mcploupe/internal/mcptest"
+	"mcploupe/internal/dev/mcptest"
 )
 
 func TestCheckFailsOnAnErrorOnly(t *testing.T) {

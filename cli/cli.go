@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"mcploupe/app/target"
-	"mcploupe/internal/about"
+	"mcploupe/internal/core/about"
 )
 
 // Launch says what the window opens on. With neither field set, it opens empty.

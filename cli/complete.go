@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"mcploupe/core/client"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
 )
 
 func completeCommand(console *console) *cobra.Command {

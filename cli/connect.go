@@ -14,8 +14,8 @@ import (
 	"mcploupe/core/client"
 	"mcploupe/core/schema"
 	"mcploupe/core/server"
-	"mcploupe/internal/about"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/about"
 )
 
 // connectFlags are the flags of every command that talks to a server.

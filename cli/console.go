@@ -14,9 +14,9 @@ import (
 	"mcploupe/app/target"
 	"mcploupe/core/client"
 	"mcploupe/core/schema"
-	"mcploupe/internal/human"
-	"mcploupe/internal/rawjson"
-	"mcploupe/internal/secret"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/base/secret"
 )
 
 // console is where a command reads and writes.

@@ -10,9 +10,9 @@ import (
 	"mcploupe/app/change"
 	"mcploupe/app/document"
 	"mcploupe/core/capture"
-	"mcploupe/internal/exchange"
-	"mcploupe/internal/human"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/exchange"
 )
 
 // maxDiffLines is how many of an answer's changed lines are shown to people.

@@ -14,7 +14,7 @@ import (
 	"mcploupe/app/sampling"
 	"mcploupe/core/client"
 	"mcploupe/core/schema"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
 )
 
 type elicitHandler = func(context.Context, client.Question) (schema.ElicitResult, error)

@@ -13,10 +13,10 @@ import (
 
 	"mcploupe/app/export"
 	"mcploupe/core/capture"
-	"mcploupe/internal/files"
-	"mcploupe/internal/human"
-	"mcploupe/internal/rawjson"
-	"mcploupe/internal/secret"
+	"mcploupe/internal/base/files"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/base/secret"
 )
 
 var exportFormats = map[string]func(context.Context, io.Writer, *capture.Store, secret.Set) error{"har": export.HAR, "otlp": export.OTLP}

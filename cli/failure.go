@@ -9,8 +9,8 @@ import (
 
 	"mcploupe/app/problem"
 	"mcploupe/core/client"
-	"mcploupe/internal/human"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/rawjson"
 )
 
 // errToolFailed ends a command whose result, already printed, has isError.

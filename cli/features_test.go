@@ -14,7 +14,7 @@ import (
 	"testing"
 
 	"mcploupe/core/server/demo"
-	"mcploupe/internal/mcptest"
+	"mcploupe/internal/dev/mcptest"
 )
 
 func TestPromptsCompletionTasksAndLogsInBothEras(t *testing.T) {

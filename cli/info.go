@@ -9,7 +9,7 @@ import (
 	"mcploupe/app"
 	"mcploupe/core/client"
 	"mcploupe/core/schema"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
 )
 
 func infoCommand(console *console) *cobra.Command {

@@ -10,8 +10,8 @@ import (
 
 	"mcploupe/app"
 	"mcploupe/core/client"
-	"mcploupe/internal/human"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/rawjson"
 )
 
 func listCommand(console *console) *cobra.Command {

@@ -12,7 +12,7 @@ import (
 	"mcploupe/core/capture"
 	"mcploupe/core/client"
 	"mcploupe/core/client/oauth"
-	"mcploupe/internal/vault"
+	"mcploupe/internal/base/vault"
 )
 
 // signIn returns how a command signs in. Without login it never asks the user.

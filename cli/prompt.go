@@ -7,7 +7,7 @@ import (
 
 	"mcploupe/core/client"
 	"mcploupe/core/schema"
-	"mcploupe/internal/human"
+	"mcploupe/internal/base/human"
 )
 
 func promptCommand(console *console) *cobra.Command {

@@ -7,7 +7,7 @@ import (
 
 	"mcploupe/app/output"
 	"mcploupe/core/client"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
 )
 
 func readCommand(console *console) *cobra.Command {

@@ -14,11 +14,11 @@ import (
 	"mcploupe/app/config"
 	"mcploupe/app/suite"
 	"mcploupe/app/target"
+	"mcploupe/cli/junit"
 	"mcploupe/core/client"
-	"mcploupe/internal/human"
-	"mcploupe/internal/junit"
-	"mcploupe/internal/rawjson"
-	"mcploupe/internal/wire"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/wire"
 )
 
 // runReport is for good: scripts depend on it.

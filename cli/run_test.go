@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"mcploupe/internal/mcptest"
+	"mcploupe/internal/dev/mcptest"
 )
 
 const sampleCalls = "../app/suite/testdata/version1.json"

@@ -7,7 +7,7 @@ import (
 
 	"mcploupe/app"
 	"mcploupe/core/client"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
 )
 
 func sendCommand(console *console) *cobra.Command {

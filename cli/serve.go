@@ -14,9 +14,9 @@ import (
 	"mcploupe/core/server"
 	"mcploupe/core/server/demo"
 	"mcploupe/core/server/replay"
-	"mcploupe/internal/dispatch"
-	"mcploupe/internal/endpoint"
-	"mcploupe/internal/human"
+	"mcploupe/internal/base/endpoint"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/core/dispatch"
 )
 
 func serveCommand(console *console) *cobra.Command {

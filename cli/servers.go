@@ -9,8 +9,8 @@ import (
 
 	"mcploupe/app/config"
 	"mcploupe/app/target"
-	"mcploupe/internal/human"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/rawjson"
 )
 
 // jsonServer is for good: scripts depend on it.

@@ -10,8 +10,8 @@ import (
 
 	"mcploupe/app/eventlog"
 	"mcploupe/core/capture"
-	"mcploupe/internal/human"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/rawjson"
 )
 
 func showCommand(console *console) *cobra.Command {

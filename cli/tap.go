@@ -16,15 +16,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"mcploupe/app"
+	"mcploupe/app/taplink"
 	"mcploupe/core/capture"
 	"mcploupe/core/client"
 	"mcploupe/core/event/rule"
 	"mcploupe/core/proxy"
 	"mcploupe/core/transport"
-	"mcploupe/internal/dispatch"
-	"mcploupe/internal/endpoint"
-	"mcploupe/internal/human"
-	"mcploupe/internal/taplink"
+	"mcploupe/internal/base/endpoint"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/core/dispatch"
 )
 
 // serverStatus ends a tap with the status of its server, and with nothing said.

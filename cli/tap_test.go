@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"mcploupe/internal/mcptest"
-	"mcploupe/internal/taplink"
+	"mcploupe/app/taplink"
+	"mcploupe/internal/dev/mcptest"
 )
 
 const tapPing = `{"jsonrpc":"2.0","id":1,"method":"ping"}` + "\n"

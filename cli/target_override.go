@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"mcploupe/app/target"
-	"mcploupe/internal/human"
+	"mcploupe/internal/base/human"
 )
 
 // resolve makes a server from anywhere ready to connect to: the flags that were

@@ -8,7 +8,7 @@ import (
 	"mcploupe/app/target"
 	"mcploupe/core/capture"
 	"mcploupe/core/event/rule"
-	"mcploupe/internal/dispatch"
+	"mcploupe/internal/core/dispatch"
 )
 
 // addWindow makes the bare command open the window, and adds open.

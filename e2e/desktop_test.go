@@ -14,8 +14,8 @@ import (
 	"testing"
 	"time"
 
-	"mcploupe/internal/mcptest"
-	"mcploupe/internal/process"
+	"mcploupe/internal/core/process"
+	"mcploupe/internal/dev/mcptest"
 )
 
 func TestMain(m *testing.M) { mcptest.Main(m) }

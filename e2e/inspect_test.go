@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"mcploupe/internal/mcptest"
+	"mcploupe/internal/dev/mcptest"
 )
 
 func TestInspectAServerByKeyboard(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 
 	"mcploupe/core/server"
 	"mcploupe/core/server/demo"
-	"mcploupe/internal/mcptest"
+	"mcploupe/internal/dev/mcptest"
 )
 
 // The variables are read once in a process, so this needs one of its own.

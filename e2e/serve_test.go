@@ -13,8 +13,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"mcploupe/internal/mcptest"
-	"mcploupe/internal/process"
+	"mcploupe/internal/core/process"
+	"mcploupe/internal/dev/mcptest"
 )
 
 // serveHTTP runs `serve --http`, and returns the URL that it prints.

@@ -13,8 +13,8 @@ import (
 	"syscall"
 	"testing"
 
-	"mcploupe/internal/mcptest"
-	"mcploupe/internal/process"
+	"mcploupe/internal/core/process"
+	"mcploupe/internal/dev/mcptest"
 )
 
 func TestOfficialInspectorGetsTheSameAnswersThroughATap(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"mcploupe/core/client"
 	"mcploupe/core/schema"
 	"mcploupe/core/transport"
-	"mcploupe/internal/mcptest"
+	"mcploupe/internal/dev/mcptest"
 )
 
 func TestKillingTheWindowReleasesAHeldMessage(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"mcploupe/core/schema"
-	"mcploupe/internal/about"
+	"mcploupe/internal/core/about"
 	"mcploupe/views/widget"
 )
 

@@ -4,7 +4,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"mcploupe/app/document"
-	"mcploupe/internal/human"
+	"mcploupe/internal/base/human"
 	"mcploupe/views/widget"
 )
 

@@ -6,7 +6,7 @@ import (
 	"mcploupe/app"
 	"mcploupe/app/suite"
 	"mcploupe/app/target"
-	"mcploupe/internal/human"
+	"mcploupe/internal/base/human"
 	"mcploupe/views/widget"
 )
 

@@ -7,8 +7,8 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"mcploupe/app"
-	"mcploupe/internal/human"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/rawjson"
 	"mcploupe/views/widget"
 )
 

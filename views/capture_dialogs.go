@@ -8,7 +8,7 @@ import (
 	"mcploupe/app"
 	"mcploupe/app/change"
 	"mcploupe/core/capture"
-	"mcploupe/internal/secret"
+	"mcploupe/internal/base/secret"
 )
 
 func (w *window) exportAs(name string, format func(context.Context, io.Writer, *capture.Store, secret.Set) error) func() {

@@ -10,8 +10,8 @@ import (
 	"mcploupe/app"
 	"mcploupe/app/change"
 	"mcploupe/app/cost"
-	"mcploupe/internal/human"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/rawjson"
 	"mcploupe/views/widget"
 )
 

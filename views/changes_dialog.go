@@ -6,7 +6,7 @@ import (
 	"mcploupe/app"
 	"mcploupe/app/change"
 	"mcploupe/app/document"
-	"mcploupe/internal/human"
+	"mcploupe/internal/base/human"
 	"mcploupe/views/widget"
 )
 

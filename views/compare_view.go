@@ -5,7 +5,7 @@ import (
 
 	"mcploupe/app"
 	"mcploupe/app/document"
-	"mcploupe/internal/human"
+	"mcploupe/internal/base/human"
 	"mcploupe/views/widget"
 )
 

@@ -12,8 +12,8 @@ import (
 	"mcploupe/app/eventlog"
 	"mcploupe/app/target"
 	"mcploupe/app/timeline"
-	"mcploupe/internal/human"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/rawjson"
 	"mcploupe/views/widget"
 )
 

@@ -10,8 +10,8 @@ import (
 
 	"mcploupe/app"
 	"mcploupe/app/form"
-	"mcploupe/internal/human"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/rawjson"
 	"mcploupe/views/widget"
 )
 

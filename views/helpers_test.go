@@ -12,7 +12,7 @@ import (
 
 	"mcploupe/app"
 	"mcploupe/app/target"
-	"mcploupe/internal/mcptest"
+	"mcploupe/internal/dev/mcptest"
 	"mcploupe/views/widget"
 )
 

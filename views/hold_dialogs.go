@@ -6,7 +6,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"mcploupe/app"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
 	"mcploupe/views/widget"
 )
 

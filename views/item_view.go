@@ -12,7 +12,7 @@ import (
 	"mcploupe/app/cost"
 	"mcploupe/app/document"
 	"mcploupe/app/form"
-	"mcploupe/internal/human"
+	"mcploupe/internal/base/human"
 	"mcploupe/views/widget"
 )
 

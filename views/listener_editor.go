@@ -11,8 +11,8 @@ import (
 	"mcploupe/app/eventlog"
 	"mcploupe/core/capture"
 	"mcploupe/core/event/rule"
-	"mcploupe/internal/dispatch"
-	"mcploupe/internal/human"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/core/dispatch"
 	"mcploupe/views/widget"
 )
 

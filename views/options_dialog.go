@@ -8,7 +8,7 @@ import (
 	"mcploupe/app/target"
 	"mcploupe/core/schema"
 	"mcploupe/core/transport"
-	"mcploupe/internal/human"
+	"mcploupe/internal/base/human"
 	"mcploupe/views/widget"
 )
 

@@ -9,7 +9,7 @@ import (
 	"mcploupe/app"
 	"mcploupe/app/problem"
 	"mcploupe/core/check"
-	"mcploupe/internal/human"
+	"mcploupe/internal/base/human"
 	"mcploupe/views/widget"
 )
 

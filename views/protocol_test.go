@@ -11,7 +11,7 @@ import (
 	"mcploupe/app/target"
 	"mcploupe/core/client/oauth"
 	"mcploupe/core/server/demo"
-	"mcploupe/internal/mcptest"
+	"mcploupe/internal/dev/mcptest"
 )
 
 func TestEverythingOfTheReferenceServerWorksFromTheWindow(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 	"mcploupe/app/document"
 	"mcploupe/app/problem"
 	"mcploupe/core/schema"
-	"mcploupe/internal/human"
+	"mcploupe/internal/base/human"
 	"mcploupe/views/widget"
 )
 

@@ -9,7 +9,7 @@ import (
 	"mcploupe/app"
 	"mcploupe/app/cost"
 	"mcploupe/core/client"
-	"mcploupe/internal/human"
+	"mcploupe/internal/base/human"
 	"mcploupe/views/widget"
 )
 

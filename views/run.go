@@ -13,7 +13,7 @@ import (
 	"mcploupe/app"
 	"mcploupe/app/target"
 	"mcploupe/assets"
-	"mcploupe/internal/about"
+	"mcploupe/internal/core/about"
 	"mcploupe/views/widget"
 )
 

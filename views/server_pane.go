@@ -10,7 +10,7 @@ import (
 	"mcploupe/app"
 	"mcploupe/app/document"
 	"mcploupe/core/schema"
-	"mcploupe/internal/human"
+	"mcploupe/internal/base/human"
 	"mcploupe/views/widget"
 )
 

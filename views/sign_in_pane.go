@@ -6,7 +6,7 @@ import (
 
 	"mcploupe/app/eventlog"
 	"mcploupe/app/timeline"
-	"mcploupe/internal/human"
+	"mcploupe/internal/base/human"
 	"mcploupe/views/widget"
 )
 

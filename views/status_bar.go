@@ -8,7 +8,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"mcploupe/app"
-	"mcploupe/internal/human"
+	"mcploupe/internal/base/human"
 	"mcploupe/views/widget"
 )
 

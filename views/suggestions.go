@@ -8,7 +8,7 @@ import (
 
 	"mcploupe/app"
 	"mcploupe/app/form"
-	"mcploupe/internal/human"
+	"mcploupe/internal/base/human"
 	"mcploupe/views/widget"
 )
 

@@ -7,7 +7,7 @@ import (
 	"mcploupe/app/eventlog"
 	"mcploupe/app/timeline"
 	"mcploupe/core/capture"
-	"mcploupe/internal/human"
+	"mcploupe/internal/base/human"
 	"mcploupe/views/widget"
 )
 

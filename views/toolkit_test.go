@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"mcploupe/internal/mcptest"
+	"mcploupe/internal/dev/mcptest"
 )
 
 func TestCacheLifeIsFynesOwnVariable(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"mcploupe/app"
 	"mcploupe/app/document"
 	"mcploupe/app/workspace"
-	"mcploupe/internal/about"
+	"mcploupe/internal/core/about"
 	"mcploupe/views/widget"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"mcploupe/app"
 	"mcploupe/core/jsonrpc"
-	"mcploupe/internal/mcptest"
+	"mcploupe/internal/dev/mcptest"
 	"mcploupe/views/widget"
 )
 

@@ -12,7 +12,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"mcploupe/app/target"
-	"mcploupe/internal/mcptest"
+	"mcploupe/internal/dev/mcptest"
 )
 
 func TestCompareSaveAndRunACall(t *testing.T) {

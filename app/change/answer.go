@@ -8,8 +8,8 @@ import (
 
 	"mcploupe/core/jsonrpc"
 	"mcploupe/core/schema"
-	"mcploupe/internal/exchange"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/exchange"
 )
 
 // answer is a result without what its era adds to each, or an error.

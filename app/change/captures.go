@@ -5,8 +5,8 @@ import (
 	"context"
 
 	"mcploupe/core/capture"
-	"mcploupe/internal/human"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/rawjson"
 )
 
 // The kinds of change that only captures have.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"mcploupe/internal/mcptest"
+	"mcploupe/internal/dev/mcptest"
 )
 
 func TestCapturesDiffer(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"mcploupe/internal/human"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/rawjson"
 )
 
 const maxShown = 80

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"mcploupe/internal/mcptest"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/dev/mcptest"
 )
 
 // told gives the summary of one entry's change, with a ! if it is breaking.

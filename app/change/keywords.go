@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"mcploupe/internal/human"
+	"mcploupe/internal/base/human"
 )
 
 // bounds have the sign of the move that narrows them.

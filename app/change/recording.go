@@ -8,8 +8,8 @@ import (
 
 	"mcploupe/core/capture"
 	"mcploupe/core/schema"
-	"mcploupe/internal/exchange"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/exchange"
 )
 
 // list is how the entries of one kind are listed.

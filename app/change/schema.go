@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"mcploupe/internal/human"
+	"mcploupe/internal/base/human"
 )
 
 const stepsPerByte = 16

@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"mcploupe/app/target"
-	"mcploupe/internal/files"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/files"
+	"mcploupe/internal/base/rawjson"
 )
 
 // Entry is one server of a file.

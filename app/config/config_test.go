@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"mcploupe/app/target"
-	"mcploupe/internal/mcptest"
+	"mcploupe/internal/dev/mcptest"
 )
 
 // summary has a line for each entry.

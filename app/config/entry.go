@@ -14,9 +14,9 @@ import (
 	"mcploupe/app/target"
 	"mcploupe/core/client/oauth"
 	"mcploupe/core/transport"
-	"mcploupe/internal/human"
-	"mcploupe/internal/rawjson"
-	"mcploupe/internal/secret"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/base/secret"
 )
 
 // source is what the entries of a file have in common.

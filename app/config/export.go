@@ -12,7 +12,7 @@ import (
 	"mcploupe/app/target"
 	"mcploupe/core/schema"
 	"mcploupe/core/transport"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
 )
 
 // written is an entry as the clients spell it, each using some of the members.

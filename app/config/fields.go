@@ -9,8 +9,8 @@ import (
 
 	"github.com/BurntSushi/toml"
 
-	"mcploupe/internal/nesting"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/nesting"
+	"mcploupe/internal/base/rawjson"
 )
 
 // fields is an object whose keys may be in any letter case, and in snake_case.

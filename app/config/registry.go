@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"mcploupe/app/target"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
 )
 
 // isRegistry reports whether a document is a registry's server.json.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
 )
 
 // diffContext is how many unchanged lines stand around each change.

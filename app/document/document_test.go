@@ -9,7 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
 )
 
 const sample = `{"total":1.10,"a b":[{"x":[]},"q\": z",[7,8]],"Éclair":null}`

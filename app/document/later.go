@@ -5,7 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"mcploupe/internal/human"
+	"mcploupe/internal/base/human"
 )
 
 // large is the size from which a document is worth making only once it is looked at.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"mcploupe/internal/human"
+	"mcploupe/internal/base/human"
 )
 
 const (

@@ -3,7 +3,7 @@ package document
 import (
 	"bytes"
 
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
 )
 
 // maxGrowth is how many times larger indenting may make a document. Deep nesting can make it a thousand times.

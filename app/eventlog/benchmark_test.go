@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"mcploupe/core/capture"
-	"mcploupe/internal/mcptest"
-	"mcploupe/internal/wire"
+	"mcploupe/internal/core/wire"
+	"mcploupe/internal/dev/mcptest"
 )
 
 func cpuTime() time.Duration {

@@ -9,9 +9,9 @@ import (
 	"mcploupe/core/capture"
 	"mcploupe/core/jsonrpc"
 	"mcploupe/core/schema"
-	"mcploupe/internal/human"
-	"mcploupe/internal/mcpheader"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/mcpheader"
 )
 
 const maxSummary = 200

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"mcploupe/core/capture"
-	"mcploupe/internal/mcptest"
-	"mcploupe/internal/secret"
-	"mcploupe/internal/wire"
+	"mcploupe/internal/base/secret"
+	"mcploupe/internal/core/wire"
+	"mcploupe/internal/dev/mcptest"
 )
 
 func TestMain(m *testing.M) { mcptest.Main(m) }

@@ -9,7 +9,7 @@ import (
 	"mcploupe/core/capture"
 	"mcploupe/core/jsonrpc"
 	"mcploupe/core/schema"
-	"mcploupe/internal/human"
+	"mcploupe/internal/base/human"
 )
 
 // Filter chooses rows. The zero value chooses all.

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"mcploupe/core/capture"
-	"mcploupe/internal/secret"
+	"mcploupe/internal/base/secret"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 
 	"mcploupe/core/capture"
 	"mcploupe/core/jsonrpc"
-	"mcploupe/internal/chunked"
+	"mcploupe/internal/base/chunked"
 )
 
 // packedRows keeps rows small and free of pointers, so that the collector has nothing to look at.

@@ -15,8 +15,8 @@ import (
 	"pgregory.net/rapid"
 
 	"mcploupe/core/capture"
-	"mcploupe/internal/mcptest"
-	"mcploupe/internal/wire"
+	"mcploupe/internal/core/wire"
+	"mcploupe/internal/dev/mcptest"
 )
 
 func TestBitsetIsASortedList(t *testing.T) {

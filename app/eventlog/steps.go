@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"mcploupe/core/capture"
-	"mcploupe/internal/human"
+	"mcploupe/internal/base/human"
 )
 
 // keptNotable is how many of the latest rows with something to see are remembered.

@@ -8,8 +8,8 @@ import (
 	"mcploupe/app/output"
 	"mcploupe/core/jsonrpc"
 	"mcploupe/core/schema"
-	"mcploupe/internal/human"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/rawjson"
 )
 
 // summarizeCall gives the gist of a request or notification.

@@ -6,8 +6,8 @@ import (
 
 	"mcploupe/core/capture"
 	"mcploupe/core/jsonrpc"
-	"mcploupe/internal/chunked"
-	"mcploupe/internal/secret"
+	"mcploupe/internal/base/chunked"
+	"mcploupe/internal/base/secret"
 )
 
 // table turns records into rows. One goroutine adds to it, and reads it freely. It holds

@@ -19,9 +19,9 @@ import (
 	"mcploupe/core/capture"
 	"mcploupe/core/server"
 	"mcploupe/core/server/demo"
-	"mcploupe/internal/mcptest"
-	"mcploupe/internal/rawjson"
-	"mcploupe/internal/secret"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/base/secret"
+	"mcploupe/internal/dev/mcptest"
 )
 
 func TestCredentialsAreMaskedWhereverTheyAppear(t *testing.T) {

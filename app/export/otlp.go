@@ -20,9 +20,9 @@ import (
 	"google.golang.org/protobuf/encoding/protowire"
 
 	"mcploupe/core/capture"
-	"mcploupe/internal/human"
-	"mcploupe/internal/network"
-	"mcploupe/internal/secret"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/network"
+	"mcploupe/internal/base/secret"
 )
 
 const (

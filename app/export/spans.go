@@ -18,10 +18,10 @@ import (
 
 	"mcploupe/core/capture"
 	"mcploupe/core/schema"
-	"mcploupe/internal/about"
-	"mcploupe/internal/human"
-	"mcploupe/internal/rawjson"
-	"mcploupe/internal/secret"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/base/secret"
+	"mcploupe/internal/core/about"
 )
 
 // maxText bounds a name or an attribute.

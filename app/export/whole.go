@@ -11,9 +11,9 @@ import (
 	"mcploupe/core/capture"
 	"mcploupe/core/jsonrpc"
 	"mcploupe/core/schema"
-	"mcploupe/internal/exchange"
-	"mcploupe/internal/rawjson"
-	"mcploupe/internal/secret"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/base/secret"
+	"mcploupe/internal/core/exchange"
 )
 
 // whole is an exchange with its messages and HTTP records, each empty if there is none. Nothing in it is masked yet.

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"strings"
 
-	"mcploupe/internal/human"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/rawjson"
 )
 
 // Title returns the schema's title for the field, or "".

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
 )
 
 // maxExampleDepth ends the example of a schema that requires itself.

@@ -8,8 +8,8 @@ import (
 	"sync"
 
 	"mcploupe/core/schema"
-	"mcploupe/internal/human"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/rawjson"
 )
 
 // Form holds the object that is being filled in.

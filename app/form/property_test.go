@@ -8,7 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
 )
 
 // sample is a schema, and a way to draw values that it accepts.

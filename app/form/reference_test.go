@@ -9,9 +9,9 @@ import (
 
 	"mcploupe/core/client"
 	"mcploupe/core/transport"
-	"mcploupe/internal/about"
-	"mcploupe/internal/mcptest"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/about"
+	"mcploupe/internal/dev/mcptest"
 )
 
 // knowledge is what a user knows and a schema cannot: text by a field's path,

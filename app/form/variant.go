@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
 )
 
 // Variants returns the labels of the branches of a union of objects, and nil for any other field.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"mcploupe/internal/mcptest"
+	"mcploupe/internal/dev/mcptest"
 )
 
 const lookup = `{"properties":{"note":{"type":"string"}},"oneOf":[{"$ref":"#/$defs/id"},

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"time"
 
-	"mcploupe/internal/human"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/rawjson"
 )
 
 // CacheHint words how long a result says that it stays fresh, and for whom, or

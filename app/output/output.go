@@ -11,9 +11,9 @@ import (
 
 	"mcploupe/app/document"
 	"mcploupe/core/schema"
-	"mcploupe/internal/human"
-	"mcploupe/internal/rawjson"
-	"mcploupe/internal/secret"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/base/secret"
 )
 
 // Block is one piece of content.

@@ -13,10 +13,10 @@ import (
 	"mcploupe/core/capture"
 	"mcploupe/core/client"
 	"mcploupe/core/schema"
-	"mcploupe/internal/about"
-	"mcploupe/internal/human"
-	"mcploupe/internal/rawjson"
-	"mcploupe/internal/secret"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/base/secret"
+	"mcploupe/internal/core/about"
 )
 
 // maxSection is how much of a piece of evidence is shown. The log has all of it.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"mcploupe/internal/human"
+	"mcploupe/internal/base/human"
 )
 
 // errorLine is how the usual runtimes name what ended them.

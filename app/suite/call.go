@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"mcploupe/core/schema"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
 )
 
 // Call is a saved request. It has one of Tool, Prompt, Resource and Method.

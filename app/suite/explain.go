@@ -8,7 +8,7 @@ import (
 
 	"github.com/itchyny/gojq"
 
-	"mcploupe/internal/jq"
+	"mcploupe/internal/base/jq"
 )
 
 const maxValues = 10_000

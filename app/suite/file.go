@@ -12,9 +12,9 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"mcploupe/internal/files"
-	"mcploupe/internal/listfile"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/files"
+	"mcploupe/internal/base/listfile"
+	"mcploupe/internal/base/rawjson"
 )
 
 const emptyFile = "{\n  \"version\": 1,\n  \"calls\": [\n  ]\n}\n"

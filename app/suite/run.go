@@ -11,10 +11,10 @@ import (
 	"mcploupe/core/client"
 	"mcploupe/core/jsonrpc"
 	"mcploupe/core/schema"
-	"mcploupe/internal/human"
-	"mcploupe/internal/jq"
-	"mcploupe/internal/rawjson"
-	"mcploupe/internal/secret"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/jq"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/base/secret"
 )
 
 // Outcome is how a call went.

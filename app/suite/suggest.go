@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"mcploupe/internal/human"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/rawjson"
 )
 
 const (

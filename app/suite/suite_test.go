@@ -8,10 +8,10 @@ import (
 	"testing"
 
 	"mcploupe/core/client"
-	"mcploupe/internal/about"
-	"mcploupe/internal/mcptest"
-	"mcploupe/internal/rawjson"
-	"mcploupe/internal/secret"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/base/secret"
+	"mcploupe/internal/core/about"
+	"mcploupe/internal/dev/mcptest"
 )
 
 func TestMain(m *testing.M) { mcptest.Main(m) }

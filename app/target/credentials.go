@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"mcploupe/internal/secret"
+	"mcploupe/internal/base/secret"
 )
 
 // place is one text of a target, which may hold credentials and variables.

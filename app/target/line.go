@@ -12,8 +12,8 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"mcploupe/core/client/oauth"
-	"mcploupe/internal/human"
-	"mcploupe/internal/secret"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/secret"
 )
 
 var (

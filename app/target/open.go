@@ -14,7 +14,7 @@ import (
 	"mcploupe/core/client/oauth"
 	"mcploupe/core/schema"
 	"mcploupe/core/transport"
-	"mcploupe/internal/files"
+	"mcploupe/internal/base/files"
 )
 
 // Open reads the certificates, and returns the way to the server. For a URL it

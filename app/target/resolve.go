@@ -14,8 +14,8 @@ import (
 
 	"github.com/joho/godotenv"
 
-	"mcploupe/internal/files"
-	"mcploupe/internal/secret"
+	"mcploupe/internal/base/files"
+	"mcploupe/internal/base/secret"
 )
 
 // Origin is the entry of a configuration file that a target was read from.

@@ -14,8 +14,8 @@ import (
 	"pgregory.net/rapid"
 
 	"mcploupe/core/client/oauth"
-	"mcploupe/internal/mcptest"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/dev/mcptest"
 )
 
 func missingOf(t *testing.T, server Target) string {

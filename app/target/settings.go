@@ -13,7 +13,7 @@ import (
 	"mcploupe/core/client/oauth"
 	"mcploupe/core/schema"
 	"mcploupe/core/transport"
-	"mcploupe/internal/human"
+	"mcploupe/internal/base/human"
 )
 
 // Auto stands for a revision that is to be detected.

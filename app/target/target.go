@@ -15,7 +15,7 @@ import (
 	"mcploupe/core/client/oauth"
 	"mcploupe/core/schema"
 	"mcploupe/core/transport"
-	"mcploupe/internal/secret"
+	"mcploupe/internal/base/secret"
 )
 
 // Target has a URL or a Command, or is the local server.

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"mcploupe/core/jsonrpc"
-	"mcploupe/internal/human"
+	"mcploupe/internal/base/human"
 )
 
 func TestWithLine(t *testing.T) {

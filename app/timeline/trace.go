@@ -9,9 +9,9 @@ import (
 	"mcploupe/app/eventlog"
 	"mcploupe/core/capture"
 	"mcploupe/core/event/rule"
-	"mcploupe/internal/dispatch"
-	"mcploupe/internal/rawjson"
-	"mcploupe/internal/secret"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/base/secret"
+	"mcploupe/internal/core/dispatch"
 )
 
 // Trace is the steps of one exchange, read from the capture, with the message as each got it.

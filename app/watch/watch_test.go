@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"mcploupe/internal/mcptest"
+	"mcploupe/internal/dev/mcptest"
 )
 
 func TestOnlyChangedCodeCounts(t *testing.T) {

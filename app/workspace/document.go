@@ -15,8 +15,8 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"mcploupe/internal/files"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/files"
+	"mcploupe/internal/base/rawjson"
 )
 
 // Version is that of every file of the workspace.

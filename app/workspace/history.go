@@ -16,8 +16,8 @@ import (
 
 	"mcploupe/app/problem"
 	"mcploupe/core/client"
-	"mcploupe/internal/files"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/files"
+	"mcploupe/internal/base/rawjson"
 )
 
 // KeptRuns is how many runs of each item are kept.

@@ -10,9 +10,9 @@ import (
 
 	"mcploupe/app/target"
 	"mcploupe/core/schema"
-	"mcploupe/internal/files"
-	"mcploupe/internal/rawjson"
-	"mcploupe/internal/secret"
+	"mcploupe/internal/base/files"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/base/secret"
 )
 
 // Server is a saved server. Nothing in it is secret.

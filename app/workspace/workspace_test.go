@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"mcploupe/internal/mcptest"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/dev/mcptest"
 )
 
 func save(t *testing.T, folder *Folder, server Server) {

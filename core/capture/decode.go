@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"time"
 
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
 )
 
 // quickDecoder reads lines as appendLine writes them, without reflection. Any other is left to decodeLine.

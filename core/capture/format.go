@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
 )
 
 // libraryLine is the line as the JSON library writes it.

@@ -9,7 +9,7 @@ import (
 	"math"
 	"os"
 
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
 )
 
 // maxLine is above what the largest message becomes once it is escaped.

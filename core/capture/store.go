@@ -10,8 +10,8 @@ import (
 
 	"github.com/google/uuid"
 
-	"mcploupe/internal/chunked"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/chunked"
+	"mcploupe/internal/base/rawjson"
 )
 
 // file is what a store needs of an *os.File; tests put a full disk behind it.

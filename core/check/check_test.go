@@ -12,7 +12,7 @@ import (
 	"mcploupe/core/schema"
 	"mcploupe/core/server/demo"
 	"mcploupe/core/transport"
-	"mcploupe/internal/mcptest"
+	"mcploupe/internal/dev/mcptest"
 )
 
 func TestReferenceServersGetNoError(t *testing.T) {

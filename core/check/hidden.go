@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
 )
 
 // regionFlag matches the flags of England, Scotland and Wales, which are spelled in tag characters.

@@ -9,8 +9,8 @@ import (
 	"github.com/yosida95/uritemplate/v3"
 
 	"mcploupe/core/schema"
-	"mcploupe/internal/human"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/rawjson"
 )
 
 const (

@@ -13,7 +13,7 @@ import (
 
 	"mcploupe/core/client"
 	"mcploupe/core/schema"
-	"mcploupe/internal/wire"
+	"mcploupe/internal/core/wire"
 )
 
 // DefaultPatience is how long Probe waits for one reply, unless told otherwise.

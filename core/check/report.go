@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"mcploupe/internal/human"
+	"mcploupe/internal/base/human"
 )
 
 // maxPerRule bounds the findings of one rule in a report. The rest fold into one.

@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"mcploupe/core/schema"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
 )
 
 // shapesJSON has what every revision asks of each result, by method, and of each kind of entry.

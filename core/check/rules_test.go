@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"mcploupe/core/capture"
-	"mcploupe/internal/mcptest"
-	"mcploupe/internal/wire"
+	"mcploupe/internal/core/wire"
+	"mcploupe/internal/dev/mcptest"
 )
 
 type scene func(t *testing.T) []Finding

@@ -9,9 +9,9 @@ import (
 	"strconv"
 
 	"mcploupe/core/schema"
-	"mcploupe/internal/budget"
-	"mcploupe/internal/mcpheader"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/budget"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/mcpheader"
 )
 
 // cursorNameLimit is what Cursor allows a server's and a tool's name together.

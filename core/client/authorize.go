@@ -5,8 +5,8 @@ import (
 	"errors"
 
 	"mcploupe/core/transport"
-	"mcploupe/internal/human"
-	"mcploupe/internal/wire"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/core/wire"
 )
 
 // renew has the authorizer act on a failure that is a refusal. It reports

@@ -10,7 +10,7 @@ import (
 
 	"mcploupe/core/schema"
 	"mcploupe/core/transport"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
 )
 
 // Client talks to one server. It is safe for concurrent use.

@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 
 	"mcploupe/core/schema"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
 )
 
 // Completing is an argument of a prompt, or a variable of a resource template, as it is being typed.

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"mcploupe/core/schema"
-	"mcploupe/internal/wire"
+	"mcploupe/internal/core/wire"
 )
 
 const retryStep = 100 * time.Millisecond

@@ -10,8 +10,8 @@ import (
 	"mcploupe/core/capture"
 	"mcploupe/core/jsonrpc"
 	"mcploupe/core/schema"
-	"mcploupe/internal/rawjson"
-	"mcploupe/internal/wire"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/wire"
 )
 
 // connection is one dial of the transport, with all that lasts as long as it does.

@@ -16,9 +16,9 @@ import (
 	"mcploupe/core/client"
 	"mcploupe/core/jsonrpc"
 	"mcploupe/core/schema"
-	"mcploupe/internal/mcptest"
-	"mcploupe/internal/rawjson"
-	"mcploupe/internal/wire"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/wire"
+	"mcploupe/internal/dev/mcptest"
 )
 
 // examples returns the specification's examples of the types that match a pattern, by "Type/file".

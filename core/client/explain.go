@@ -9,8 +9,8 @@ import (
 
 	"mcploupe/core/jsonrpc"
 	"mcploupe/core/schema"
-	"mcploupe/internal/human"
-	"mcploupe/internal/wire"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/core/wire"
 )
 
 // maxQuoted is how much of a server's own words goes into a sentence of ours.

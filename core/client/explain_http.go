@@ -11,8 +11,8 @@ import (
 	"strings"
 	"syscall"
 
-	"mcploupe/internal/human"
-	"mcploupe/internal/wire"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/core/wire"
 )
 
 func explainStatus(label string, response *wire.StatusError) *Error {

@@ -15,7 +15,7 @@ import (
 	"mcploupe/core/client"
 	"mcploupe/core/schema"
 	"mcploupe/core/transport"
-	"mcploupe/internal/mcptest"
+	"mcploupe/internal/dev/mcptest"
 )
 
 func TestHTTPWithSSEIsDetectedOrPinned(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"mcploupe/core/client"
 	"mcploupe/core/schema"
 	"mcploupe/core/transport"
-	"mcploupe/internal/mcptest"
+	"mcploupe/internal/dev/mcptest"
 )
 
 func TestMain(m *testing.M) { mcptest.Main(m) }

@@ -9,9 +9,9 @@ import (
 
 	"mcploupe/core/jsonrpc"
 	"mcploupe/core/schema"
-	"mcploupe/internal/human"
-	"mcploupe/internal/rawjson"
-	"mcploupe/internal/wire"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/wire"
 )
 
 // maxOpenQuestions bounds the requests from a server that are being answered at once.

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"mcploupe/core/schema"
-	"mcploupe/internal/rawjson"
-	"mcploupe/internal/wire"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/wire"
 )
 
 // probeSilence is how long server/discover goes unanswered before initialize is sent too.

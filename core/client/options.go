@@ -9,8 +9,8 @@ import (
 
 	"mcploupe/core/capture"
 	"mcploupe/core/schema"
-	"mcploupe/internal/secret"
-	"mcploupe/internal/wire"
+	"mcploupe/internal/base/secret"
+	"mcploupe/internal/core/wire"
 )
 
 // The settings of a client that is given no others.

@@ -13,8 +13,8 @@ import (
 	"mcploupe/core/client"
 	"mcploupe/core/schema"
 	"mcploupe/core/transport"
-	"mcploupe/internal/mcptest"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/dev/mcptest"
 )
 
 func (s subject) awaitNotification(method string) {

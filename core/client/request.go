@@ -9,8 +9,8 @@ import (
 	"unicode/utf8"
 
 	"mcploupe/core/schema"
-	"mcploupe/internal/rawjson"
-	"mcploupe/internal/wire"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/wire"
 )
 
 // maxRounds stops a server that asks for input for ever.

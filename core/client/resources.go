@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"mcploupe/core/schema"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
 )
 
 // ResourceResult is the contents of a resource.

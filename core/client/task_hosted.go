@@ -13,7 +13,7 @@ import (
 
 	"mcploupe/core/jsonrpc"
 	"mcploupe/core/schema"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
 )
 
 // hostedFor is how long the answer to a hosted task is kept.

@@ -9,9 +9,9 @@ import (
 	"sync"
 
 	"mcploupe/core/schema"
-	"mcploupe/internal/human"
-	"mcploupe/internal/mcpheader"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/mcpheader"
 )
 
 // ToolResult is a tool's answer. One with IsError is a result, not an error.

@@ -12,7 +12,7 @@ import (
 	"runtime"
 
 	"mcploupe/core/capture"
-	"mcploupe/internal/dispatch"
+	"mcploupe/internal/core/dispatch"
 )
 
 // ErrSkip is what a listener may return to say that the event was not for it.

@@ -3,8 +3,8 @@ package event
 import (
 	"encoding/json"
 
-	"mcploupe/internal/dispatch"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/dispatch"
 )
 
 // Message is the text of a whole JSON-RPC message. Being a string, it can be

@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 
 	"mcploupe/core/schema"
-	"mcploupe/internal/dispatch"
+	"mcploupe/internal/core/dispatch"
 )
 
 // Session is one client's conversation with a server. On 2026-07-28, which has

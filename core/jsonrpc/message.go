@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
 )
 
 // Kind is the role of a message.

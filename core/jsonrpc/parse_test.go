@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
 )
 
 func TestParse(t *testing.T) {

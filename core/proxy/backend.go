@@ -12,8 +12,8 @@ import (
 	"mcploupe/core/capture"
 	"mcploupe/core/jsonrpc"
 	"mcploupe/core/schema"
-	"mcploupe/internal/rawjson"
-	"mcploupe/internal/wire"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/wire"
 )
 
 // maxUnclaimed bounds the messages that wait for a client to open a stream.

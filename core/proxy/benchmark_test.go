@@ -15,10 +15,10 @@ import (
 	"mcploupe/core/capture"
 	"mcploupe/core/server/demo"
 	"mcploupe/core/transport"
-	"mcploupe/internal/dispatch"
-	"mcploupe/internal/mcptest"
-	"mcploupe/internal/process"
-	"mcploupe/internal/wire"
+	"mcploupe/internal/core/dispatch"
+	"mcploupe/internal/core/process"
+	"mcploupe/internal/core/wire"
+	"mcploupe/internal/dev/mcptest"
 )
 
 // play makes the test binary a fast server, or a relay or a tap before the command in its arguments.

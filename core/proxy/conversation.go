@@ -11,9 +11,9 @@ import (
 	"mcploupe/core/jsonrpc"
 	"mcploupe/core/schema"
 	"mcploupe/core/transport"
-	"mcploupe/internal/dispatch"
-	"mcploupe/internal/rawjson"
-	"mcploupe/internal/wire"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/dispatch"
+	"mcploupe/internal/core/wire"
 )
 
 // conversation is one client's traffic: a stdio connection, an HTTP session, or an HTTP request that has none.

@@ -9,9 +9,9 @@ import (
 	"mcploupe/core/capture"
 	"mcploupe/core/jsonrpc"
 	"mcploupe/core/schema"
-	"mcploupe/internal/dispatch"
-	"mcploupe/internal/rawjson"
-	"mcploupe/internal/wire"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/dispatch"
+	"mcploupe/internal/core/wire"
 )
 
 // call is a request that listeners have seen.

@@ -16,8 +16,8 @@ import (
 	"mcploupe/core/capture"
 	"mcploupe/core/event/rule"
 	"mcploupe/core/transport"
-	"mcploupe/internal/dispatch"
-	"mcploupe/internal/mcptest"
+	"mcploupe/internal/core/dispatch"
+	"mcploupe/internal/dev/mcptest"
 )
 
 const roleVariable = "PROXY_TEST_ROLE"

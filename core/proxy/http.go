@@ -11,9 +11,9 @@ import (
 	"mcploupe/core/capture"
 	"mcploupe/core/jsonrpc"
 	"mcploupe/core/transport"
-	"mcploupe/internal/endpoint"
-	"mcploupe/internal/secret"
-	"mcploupe/internal/wire"
+	"mcploupe/internal/base/endpoint"
+	"mcploupe/internal/base/secret"
+	"mcploupe/internal/core/wire"
 )
 
 const (

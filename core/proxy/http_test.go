@@ -14,7 +14,7 @@ import (
 
 	"mcploupe/core/capture"
 	"mcploupe/core/transport"
-	"mcploupe/internal/mcptest"
+	"mcploupe/internal/dev/mcptest"
 )
 
 func postTo(t *testing.T, address, body string, header http.Header) *http.Response {

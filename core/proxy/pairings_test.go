@@ -21,7 +21,7 @@ import (
 	"mcploupe/core/jsonrpc"
 	"mcploupe/core/schema"
 	"mcploupe/core/transport"
-	"mcploupe/internal/mcptest"
+	"mcploupe/internal/dev/mcptest"
 )
 
 func sdkClient(t *testing.T, way mcp.Transport, revision string, options mcp.ClientOptions) *mcp.ClientSession {

@@ -13,10 +13,10 @@ import (
 	"mcploupe/core/capture"
 	"mcploupe/core/jsonrpc"
 	"mcploupe/core/schema"
-	"mcploupe/internal/dispatch"
-	"mcploupe/internal/mcpheader"
-	"mcploupe/internal/rawjson"
-	"mcploupe/internal/secret"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/base/secret"
+	"mcploupe/internal/core/dispatch"
+	"mcploupe/internal/core/mcpheader"
 )
 
 // Config is what every tap needs.

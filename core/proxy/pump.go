@@ -7,7 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"mcploupe/internal/wire"
+	"mcploupe/internal/core/wire"
 )
 
 // sink is where lines go. Whoever holds the lock is in the middle of one.

@@ -7,7 +7,7 @@ import (
 
 	"mcploupe/core/capture"
 	"mcploupe/core/schema"
-	"mcploupe/internal/wire"
+	"mcploupe/internal/core/wire"
 )
 
 const (

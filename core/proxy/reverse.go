@@ -15,8 +15,8 @@ import (
 	"mcploupe/core/capture"
 	"mcploupe/core/jsonrpc"
 	"mcploupe/core/transport"
-	"mcploupe/internal/mcpheader"
-	"mcploupe/internal/network"
+	"mcploupe/internal/base/network"
+	"mcploupe/internal/core/mcpheader"
 )
 
 // maxSessions bounds the sessions that a reverse proxy remembers. One that is forgotten still passes.

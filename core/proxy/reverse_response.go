@@ -15,10 +15,10 @@ import (
 
 	"mcploupe/core/capture"
 	"mcploupe/core/jsonrpc"
-	"mcploupe/internal/human"
-	"mcploupe/internal/mcpheader"
-	"mcploupe/internal/sse"
-	"mcploupe/internal/wire"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/core/mcpheader"
+	"mcploupe/internal/core/sse"
+	"mcploupe/internal/core/wire"
 )
 
 // respond passes the server's response on.

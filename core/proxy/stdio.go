@@ -12,9 +12,9 @@ import (
 
 	"mcploupe/core/capture"
 	"mcploupe/core/transport"
-	"mcploupe/internal/process"
-	"mcploupe/internal/secret"
-	"mcploupe/internal/wire"
+	"mcploupe/internal/base/secret"
+	"mcploupe/internal/core/process"
+	"mcploupe/internal/core/wire"
 )
 
 const (

@@ -14,8 +14,8 @@ import (
 	"pgregory.net/rapid"
 
 	"mcploupe/core/capture"
-	"mcploupe/internal/dispatch"
-	"mcploupe/internal/mcptest"
+	"mcploupe/internal/core/dispatch"
+	"mcploupe/internal/dev/mcptest"
 )
 
 // pieces hands out one piece for each read.

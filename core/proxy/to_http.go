@@ -14,7 +14,7 @@ import (
 	"mcploupe/core/jsonrpc"
 	"mcploupe/core/schema"
 	"mcploupe/core/transport"
-	"mcploupe/internal/wire"
+	"mcploupe/internal/core/wire"
 )
 
 // orderWait is how long a message may keep the next one waiting, so that they reach the server in order.

@@ -12,9 +12,9 @@ import (
 	"mcploupe/core/jsonrpc"
 	"mcploupe/core/schema"
 	"mcploupe/core/transport"
-	"mcploupe/internal/human"
-	"mcploupe/internal/mcpheader"
-	"mcploupe/internal/wire"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/core/mcpheader"
+	"mcploupe/internal/core/wire"
 )
 
 const (

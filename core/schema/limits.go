@@ -8,7 +8,7 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"mcploupe/internal/budget"
+	"mcploupe/internal/base/budget"
 )
 
 const (

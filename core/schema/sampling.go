@@ -1,6 +1,6 @@
 package schema
 
-import "mcploupe/internal/rawjson"
+import "mcploupe/internal/base/rawjson"
 
 // Sampling is a server's request for a message from the client's model.
 type Sampling struct {

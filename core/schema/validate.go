@@ -19,7 +19,7 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
-	"mcploupe/internal/budget"
+	"mcploupe/internal/base/budget"
 )
 
 // Validator checks values against one JSON Schema.

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"mcploupe/core/schema"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
 )
 
 // CacheScope says who may be given a cached result.

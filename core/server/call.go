@@ -12,8 +12,8 @@ import (
 	"mcploupe/core/event"
 	"mcploupe/core/jsonrpc"
 	"mcploupe/core/schema"
-	"mcploupe/internal/dispatch"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/dispatch"
 )
 
 // Call is the request that a handler is answering. Once the handler has

@@ -11,8 +11,8 @@ import (
 
 	"mcploupe/core/capture"
 	"mcploupe/core/schema"
-	"mcploupe/internal/mcpheader"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/mcpheader"
 )
 
 // A handler's context ends when its request is cancelled. If it returns a

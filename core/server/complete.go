@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"mcploupe/core/schema"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
 )
 
 // maxSuggestions is the protocol's limit for one result.

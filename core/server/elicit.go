@@ -7,7 +7,7 @@ import (
 	"github.com/google/uuid"
 
 	"mcploupe/core/schema"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
 )
 
 // Elicit asks the user, and returns the answer. If it returns an error, the

@@ -15,8 +15,8 @@ import (
 	"mcploupe/core/event"
 	"mcploupe/core/schema"
 	"mcploupe/core/server"
-	"mcploupe/internal/dispatch"
-	"mcploupe/internal/mcptest"
+	"mcploupe/internal/core/dispatch"
+	"mcploupe/internal/dev/mcptest"
 )
 
 func appending(suffix string) func(context.Context, *event.Request) error {

@@ -17,8 +17,8 @@ import (
 	"mcploupe/core/schema"
 	"mcploupe/core/server"
 	"mcploupe/core/server/demo"
-	"mcploupe/internal/mcptest"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/dev/mcptest"
 )
 
 const offersAll = `{"elicitation":{},"sampling":{},"roots":{},"extensions":{"io.modelcontextprotocol/tasks":{}}}`

@@ -15,9 +15,9 @@ import (
 	"mcploupe/core/server"
 	"mcploupe/core/server/demo"
 	"mcploupe/core/transport"
-	"mcploupe/internal/dispatch"
-	"mcploupe/internal/mcptest"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/dispatch"
+	"mcploupe/internal/dev/mcptest"
 )
 
 func TestMain(m *testing.M) { mcptest.Main(m) }

@@ -10,10 +10,10 @@ import (
 	"mcploupe/core/capture"
 	"mcploupe/core/jsonrpc"
 	"mcploupe/core/schema"
-	"mcploupe/internal/endpoint"
-	"mcploupe/internal/mcpheader"
-	"mcploupe/internal/rawjson"
-	"mcploupe/internal/wire"
+	"mcploupe/internal/base/endpoint"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/mcpheader"
+	"mcploupe/internal/core/wire"
 )
 
 // Handler returns the Streamable HTTP endpoint, for any path. It refuses a Host

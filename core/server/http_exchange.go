@@ -11,9 +11,9 @@ import (
 	"mcploupe/core/capture"
 	"mcploupe/core/jsonrpc"
 	"mcploupe/core/schema"
-	"mcploupe/internal/rawjson"
-	"mcploupe/internal/secret"
-	"mcploupe/internal/wire"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/base/secret"
+	"mcploupe/internal/core/wire"
 )
 
 // writeLimit is how long a client may take to accept one event.

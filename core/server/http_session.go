@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"mcploupe/core/capture"
-	"mcploupe/internal/mcpheader"
-	"mcploupe/internal/wire"
+	"mcploupe/internal/core/mcpheader"
+	"mcploupe/internal/core/wire"
 )
 
 const maxSessions = 1000

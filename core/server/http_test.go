@@ -13,7 +13,7 @@ import (
 
 	"mcploupe/core/schema"
 	"mcploupe/core/server"
-	"mcploupe/internal/mcptest"
+	"mcploupe/internal/dev/mcptest"
 )
 
 // post hands the handler a request, with no network. The header has names and values by turns.

@@ -6,7 +6,7 @@ import (
 
 	"mcploupe/core/capture"
 	"mcploupe/core/transport"
-	"mcploupe/internal/wire"
+	"mcploupe/internal/core/wire"
 )
 
 // Transport returns the way for a client in this process to reach the server.

@@ -11,7 +11,7 @@ import (
 
 	"mcploupe/core/event"
 	"mcploupe/core/schema"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
 )
 
 // ledger has, for each request and event, the message as the last listener left it.

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"mcploupe/internal/mcpheader"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/mcpheader"
 )
 
 // stateLifetime is how long a client has to answer one round.

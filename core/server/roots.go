@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"mcploupe/core/schema"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
 )
 
 // Roots asks the client where the server may work. What is said of Elicit holds here too.

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"mcploupe/core/schema"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
 )
 
 // Sample asks the client's model for a message. What is said of Elicit holds here too.

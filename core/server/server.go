@@ -14,9 +14,9 @@ import (
 	"mcploupe/core/event"
 	"mcploupe/core/jsonrpc"
 	"mcploupe/core/schema"
-	"mcploupe/internal/dispatch"
-	"mcploupe/internal/rawjson"
-	"mcploupe/internal/wire"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/dispatch"
+	"mcploupe/internal/core/wire"
 )
 
 // DefaultSessionTimeout is how long an HTTP session may be idle unless another time is chosen.

@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"mcploupe/core/capture"
-	"mcploupe/internal/wire"
+	"mcploupe/internal/core/wire"
 )
 
 // recording returns an outlet that records each message and hands it to write, in one order.

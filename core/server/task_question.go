@@ -6,7 +6,7 @@ import (
 
 	"github.com/google/uuid"
 
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
 )
 
 // openQuestion is what keeps a task at input_required.

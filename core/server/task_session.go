@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"mcploupe/core/schema"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
 )
 
 // routeSessionTask serves the methods for tasks of 2025-11-25.

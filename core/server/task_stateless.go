@@ -5,7 +5,7 @@ import (
 
 	"mcploupe/core/jsonrpc"
 	"mcploupe/core/schema"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
 )
 
 func (c *Call) checkOffersTasks() error {

@@ -14,8 +14,8 @@ import (
 	"mcploupe/core/schema"
 	"mcploupe/core/server"
 	"mcploupe/core/server/demo"
-	"mcploupe/internal/mcptest"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/dev/mcptest"
 )
 
 // start calls a tool as a task, and returns the params that name the task.

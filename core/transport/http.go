@@ -11,9 +11,9 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
-	"mcploupe/internal/network"
-	"mcploupe/internal/secret"
-	"mcploupe/internal/wire"
+	"mcploupe/internal/base/network"
+	"mcploupe/internal/base/secret"
+	"mcploupe/internal/core/wire"
 )
 
 // Style is one of the protocol's two transports over HTTP.

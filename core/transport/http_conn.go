@@ -13,8 +13,8 @@ import (
 	"mcploupe/core/capture"
 	"mcploupe/core/jsonrpc"
 	"mcploupe/core/schema"
-	"mcploupe/internal/mcpheader"
-	"mcploupe/internal/wire"
+	"mcploupe/internal/core/mcpheader"
+	"mcploupe/internal/core/wire"
 )
 
 const (

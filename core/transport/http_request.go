@@ -10,9 +10,9 @@ import (
 	"net/url"
 
 	"mcploupe/core/capture"
-	"mcploupe/internal/mcpheader"
-	"mcploupe/internal/secret"
-	"mcploupe/internal/wire"
+	"mcploupe/internal/base/secret"
+	"mcploupe/internal/core/mcpheader"
+	"mcploupe/internal/core/wire"
 )
 
 // reply is a recorded HTTP response.

@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"mcploupe/core/capture"
-	"mcploupe/internal/sse"
-	"mcploupe/internal/wire"
+	"mcploupe/internal/core/sse"
+	"mcploupe/internal/core/wire"
 )
 
 // endpointWait keeps a stream that is not HTTP+SSE from holding up the error.

@@ -8,8 +8,8 @@ import (
 
 	"mcploupe/core/capture"
 	"mcploupe/core/jsonrpc"
-	"mcploupe/internal/sse"
-	"mcploupe/internal/wire"
+	"mcploupe/internal/core/sse"
+	"mcploupe/internal/core/wire"
 )
 
 const (

@@ -11,10 +11,10 @@ import (
 	"time"
 
 	"mcploupe/core/capture"
-	"mcploupe/internal/human"
-	"mcploupe/internal/process"
-	"mcploupe/internal/secret"
-	"mcploupe/internal/wire"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/secret"
+	"mcploupe/internal/core/process"
+	"mcploupe/internal/core/wire"
 )
 
 const (

@@ -4,7 +4,7 @@ package transport
 import (
 	"context"
 
-	"mcploupe/internal/wire"
+	"mcploupe/internal/core/wire"
 )
 
 // Transport is a way to reach a server, to be given to a client. Only this

@@ -5,7 +5,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"mcploupe/app/document"
-	"mcploupe/internal/human"
+	"mcploupe/internal/base/human"
 )
 
 // maxProse is how much text a Text is given. It is painted whole, so more goes to a Viewer.

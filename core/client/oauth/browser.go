@@ -20,7 +20,7 @@ import (
 	"golang.org/x/oauth2"
 
 	"mcploupe/core/capture"
-	"mcploupe/internal/network"
+	"mcploupe/internal/base/network"
 )
 
 const defaultRedirect = "http://127.0.0.1:7392/callback"

@@ -14,7 +14,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
 
-	"mcploupe/internal/human"
+	"mcploupe/internal/base/human"
 )
 
 // discovery is what a server and its issuer say about themselves.

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"mcploupe/internal/network"
+	"mcploupe/internal/base/network"
 )
 
 var errPrivate = errors.New("a private address, while the server is public")

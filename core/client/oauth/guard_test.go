@@ -10,7 +10,7 @@ import (
 	"net/url"
 	"testing"
 
-	"mcploupe/internal/wire"
+	"mcploupe/internal/core/wire"
 )
 
 // Nothing here reaches a network: the resolver and the dialer are both replaced.

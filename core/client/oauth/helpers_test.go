@@ -13,9 +13,9 @@ import (
 
 	"github.com/zalando/go-keyring"
 
-	"mcploupe/internal/mcptest"
-	"mcploupe/internal/vault"
-	"mcploupe/internal/wire"
+	"mcploupe/internal/base/vault"
+	"mcploupe/internal/core/wire"
+	"mcploupe/internal/dev/mcptest"
 )
 
 func TestMain(m *testing.M) {

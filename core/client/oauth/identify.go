@@ -13,7 +13,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
 
-	"mcploupe/internal/human"
+	"mcploupe/internal/base/human"
 )
 
 // The ways in which a client proves itself at the token endpoint.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"mcploupe/internal/secret"
+	"mcploupe/internal/base/secret"
 )
 
 const secretNames = `access_token|refresh_token|id_token|registration_access_token|client_secret|client_assertion|code_verifier`

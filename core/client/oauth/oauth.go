@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"mcploupe/core/capture"
-	"mcploupe/internal/secret"
-	"mcploupe/internal/vault"
-	"mcploupe/internal/wire"
+	"mcploupe/internal/base/secret"
+	"mcploupe/internal/base/vault"
+	"mcploupe/internal/core/wire"
 )
 
 // Client says how to appear to the issuer. The zero value registers dynamically.

@@ -27,10 +27,10 @@ import (
 	"github.com/zalando/go-keyring"
 
 	"mcploupe/core/capture"
-	"mcploupe/internal/mcptest"
-	"mcploupe/internal/secret"
-	"mcploupe/internal/vault"
-	"mcploupe/internal/wire"
+	"mcploupe/internal/base/secret"
+	"mcploupe/internal/base/vault"
+	"mcploupe/internal/core/wire"
+	"mcploupe/internal/dev/mcptest"
 )
 
 func TestEveryStepIsRecordedWithoutItsSecrets(t *testing.T) {

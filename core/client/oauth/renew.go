@@ -11,7 +11,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
 
-	"mcploupe/internal/wire"
+	"mcploupe/internal/core/wire"
 )
 
 // maxRounds leaves room for a stored token, a refresh, a sign-in and a step-up.

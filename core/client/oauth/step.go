@@ -12,10 +12,10 @@ import (
 	"time"
 
 	"mcploupe/core/capture"
-	"mcploupe/internal/human"
-	"mcploupe/internal/network"
-	"mcploupe/internal/secret"
-	"mcploupe/internal/wire"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/network"
+	"mcploupe/internal/base/secret"
+	"mcploupe/internal/core/wire"
 )
 
 // The steps, as the user reads them.

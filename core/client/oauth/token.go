@@ -19,8 +19,8 @@ import (
 	"golang.org/x/oauth2"
 	"golang.org/x/oauth2/clientcredentials"
 
-	"mcploupe/internal/files"
-	"mcploupe/internal/human"
+	"mcploupe/internal/base/files"
+	"mcploupe/internal/base/human"
 )
 
 // issuerError is an error response of OAuth.

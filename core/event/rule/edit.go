@@ -1,6 +1,6 @@
 package rule
 
-import "mcploupe/internal/rawjson"
+import "mcploupe/internal/base/rawjson"
 
 // Edit returns a listeners file in which the listener of that name is replaced
 // by spec, or removed if spec is nil. With no name, spec is added. The file's

@@ -10,8 +10,8 @@ import (
 	"sync"
 	"time"
 
-	"mcploupe/internal/dispatch"
-	"mcploupe/internal/files"
+	"mcploupe/internal/base/files"
+	"mcploupe/internal/core/dispatch"
 )
 
 const (

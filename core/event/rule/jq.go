@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"mcploupe/internal/human"
-	"mcploupe/internal/jq"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/jq"
+	"mcploupe/internal/base/rawjson"
 )
 
 const (

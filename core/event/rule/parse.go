@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 
 	"mcploupe/core/jsonrpc"
-	"mcploupe/internal/listfile"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/listfile"
+	"mcploupe/internal/base/rawjson"
 )
 
 var (

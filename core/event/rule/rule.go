@@ -12,8 +12,8 @@ import (
 
 	"mcploupe/core/capture"
 	"mcploupe/core/jsonrpc"
-	"mcploupe/internal/dispatch"
-	"mcploupe/internal/human"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/core/dispatch"
 )
 
 // Spec is a listener as it is written. Any of its actions may be left out.

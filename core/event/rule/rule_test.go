@@ -12,9 +12,9 @@ import (
 
 	"mcploupe/core/capture"
 	"mcploupe/core/jsonrpc"
-	"mcploupe/internal/dispatch"
-	"mcploupe/internal/mcptest"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/dispatch"
+	"mcploupe/internal/dev/mcptest"
 )
 
 const request = `{"jsonrpc":"2.0", "id":1, "method":"tools/call", "params":{"z":1.10,"name":"echo","arguments":{"n":9007199254740993,"message":"hi\u0021"}}}`

@@ -12,7 +12,7 @@ import (
 	"mcploupe/assets"
 	"mcploupe/core/schema"
 	"mcploupe/core/server"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
 )
 
 const readme = `# The local server

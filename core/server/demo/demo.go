@@ -10,8 +10,8 @@ import (
 	"mcploupe/core/event"
 	"mcploupe/core/schema"
 	"mcploupe/core/server"
-	"mcploupe/internal/about"
-	"mcploupe/internal/dispatch"
+	"mcploupe/internal/core/about"
+	"mcploupe/internal/core/dispatch"
 )
 
 // Name is how the server introduces itself.

@@ -3,7 +3,7 @@ package demo
 import (
 	"net/http"
 
-	"mcploupe/internal/endpoint"
+	"mcploupe/internal/base/endpoint"
 )
 
 // Endpoint is the local server, open on a port.

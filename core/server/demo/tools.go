@@ -10,7 +10,7 @@ import (
 
 	"mcploupe/core/schema"
 	"mcploupe/core/server"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
 )
 
 func text(text string) (schema.ToolResult, error) {

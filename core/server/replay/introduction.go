@@ -2,8 +2,8 @@ package replay
 
 import (
 	"mcploupe/core/schema"
-	"mcploupe/internal/exchange"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/exchange"
 )
 
 // introduction is what the recorded server last said of itself.

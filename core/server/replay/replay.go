@@ -17,12 +17,12 @@ import (
 	"mcploupe/core/jsonrpc"
 	"mcploupe/core/schema"
 	"mcploupe/core/server"
-	"mcploupe/internal/about"
-	"mcploupe/internal/dispatch"
-	"mcploupe/internal/exchange"
-	"mcploupe/internal/human"
-	"mcploupe/internal/mcpheader"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/about"
+	"mcploupe/internal/core/dispatch"
+	"mcploupe/internal/core/exchange"
+	"mcploupe/internal/core/mcpheader"
 )
 
 // Replay is the server with its listeners.

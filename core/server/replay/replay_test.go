@@ -14,8 +14,8 @@ import (
 	"mcploupe/core/schema"
 	"mcploupe/core/server"
 	"mcploupe/core/server/demo"
-	"mcploupe/internal/mcptest"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/dev/mcptest"
 )
 
 func standIn(t *testing.T, store *capture.Store) *Replay {

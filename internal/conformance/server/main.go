@@ -16,7 +16,7 @@ import (
 
 	"mcploupe/core/schema"
 	"mcploupe/core/server"
-	"mcploupe/internal/about"
+	"mcploupe/internal/core/about"
 )
 
 func main() {

@@ -7,7 +7,7 @@ import (
 
 	"mcploupe/core/schema"
 	"mcploupe/core/server"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
 )
 
 func addResources(s *server.Server) error {

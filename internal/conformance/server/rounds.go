@@ -8,7 +8,7 @@ import (
 
 	"mcploupe/core/schema"
 	"mcploupe/core/server"
-	"mcploupe/internal/rawjson"
+	"mcploupe/internal/base/rawjson"
 )
 
 var (

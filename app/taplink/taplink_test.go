@@ -1,0 +1,60 @@
+package taplink
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"mcploupe/core/capture"
+	"mcploupe/core/jsonrpc"
+	"mcploupe/internal/core/dispatch"
+	"mcploupe/internal/dev/mcptest"
+)
+
+func TestMain(m *testing.M) { mcptest.Main(m) }
+
+func TestWindowDecidesAndItsEndReleases(t *testing.T) {
+	home, table := t.TempDir(), new(dispatch.Table)
+	table.Add(&dispatch.Listener{Name: "look", On: capture.EventNotification, Run: func(context.Context, *dispatch.Event) error { return nil }})
+	host := mcptest.Must(Announce(home, Info{Name: "mine"}, table))
+	defer host.Close()
+	tap := Running(home)[0]
+	for _, path := range []string{tap.Socket, filepath.Dir(tap.Socket)} {
+		mcptest.Equal(t, "what others may do with "+path, mcptest.Must(os.Stat(path)).Mode().Perm()&0o077, 0)
+	}
+
+	link := mcptest.Must(Attach(tap))
+	window, closeWindow := context.WithCancel(t.Context())
+	defer closeWindow()
+	go link.Serve(window, func(ctx context.Context, hold dispatch.Hold) dispatch.Decision {
+		if hold.Method == "edit" {
+			return dispatch.Decision{Message: []byte(`{"jsonrpc":"2.0","method":"edited"}`)}
+		}
+		closeWindow()
+		<-ctx.Done()
+		return dispatch.Decision{}
+	})
+	link.SetBreak("look", true)
+	mcptest.Eventually(t, "the breakpoint", func() bool { return table.Switches("look").Break })
+
+	for sent, want := range slices.All([][2]string{{"edit", "edited"}, {"stuck", "stuck"}}) {
+		flow := dispatch.Flow{Table: table, Record: func(capture.Record) int64 { return 1 }, StepAside: func() {}}
+		messages, _, _ := jsonrpc.Parse(jsonrpc.NewRequest("", want[0], nil))
+		var got string
+		flow.Notification(t.Context(), messages[0], func(message jsonrpc.Message) { got = message.Method })
+		mcptest.Equal(t, fmt.Sprint("message ", sent), got, want[1])
+	}
+}
+
+func TestKilledTapIsForgotten(t *testing.T) {
+	home := t.TempDir()
+	host := mcptest.Must(Announce(home, Info{}, new(dispatch.Table)))
+	defer host.Close()
+	_ = host.listener.Close()
+	if _, err := Attach(Running(home)[0]); err == nil || len(Running(home)) > 0 {
+		t.Errorf("attaching gave %v, and left %v", err, Running(home))
+	}
+}

@@ -1,0 +1,177 @@
+// Package listfile reads and edits the files that people write by hand: a
+// version and a list of named objects, with comments. A mistake is given its place.
+package listfile
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tailscale/hujson"
+
+	"mcploupe/internal/base/nesting"
+	"mcploupe/internal/base/rawjson"
+)
+
+// Format describes one kind of file.
+type Format struct {
+	Version int
+	// Noun names an entry. The list's key is its plural.
+	Noun string
+	// FileKeys and EntryKeys are all the keys there are, in lower case.
+	FileKeys, EntryKeys []string
+	// Tall gives each member of a new entry its own line.
+	Tall bool
+}
+
+// File is a file as it was written, with the place of each value.
+type File struct {
+	// Members has the file's values by their keys in lower case.
+	Members Members
+
+	format Format
+	name   string
+	text   []byte
+	hasBOM bool
+	root   hujson.Value
+	list   *hujson.Array
+}
+
+// Members is an object's values by their keys in lower case.
+type Members map[string]*hujson.Value
+
+// Entry is one object of the list.
+type Entry struct {
+	// What names it in a sentence, such as `the listener "shout"`.
+	What    string
+	Value   *hujson.Value
+	Members Members
+}
+
+// Parse reads a file as far as its list.
+func (f Format) Parse(name string, text []byte) (*File, error) {
+	file := &File{format: f, name: name, text: rawjson.ForHuJSON(text), hasBOM: bytes.HasPrefix(text, []byte(bom))}
+	if len(bytes.TrimSpace(file.text)) == 0 {
+		return nil, fmt.Errorf(`%s is empty, and needs at least {"%ss": []}`, name, f.Noun)
+	}
+	err := nesting.Check(file.text)
+	if err == nil {
+		file.root, err = hujson.Parse(file.text)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s, %s", name, strings.TrimPrefix(err.Error(), "hujson: "))
+	}
+	if err := file.checkVersion(); err != nil {
+		return nil, err
+	}
+	if file.Members, err = file.Object(&file.root, f.FileKeys, "the file"); err != nil {
+		return nil, err
+	}
+	if list := file.Members[f.Noun+"s"]; list != nil {
+		file.list, _ = list.Value.(*hujson.Array)
+	}
+	if file.list == nil {
+		return nil, file.Mistake(&file.root, `the file needs "%ss", as an array`, f.Noun)
+	}
+	return file, nil
+}
+
+// checkVersion comes before the keys are checked, since a later version may have others.
+func (f *File) checkVersion() error {
+	object, ok := f.root.Value.(*hujson.Object)
+	if !ok {
+		return nil
+	}
+	for _, member := range object.Members {
+		if !strings.EqualFold(keyOf(member), "version") {
+			continue
+		}
+		written := Plain(&member.Value)
+		if version, _ := strconv.ParseFloat(rawjson.Plain(written), 64); version != float64(f.format.Version) {
+			return f.Mistake(&member.Value, "the file has version %s, and this release reads version %d", written, f.format.Version)
+		}
+	}
+	return nil
+}
+
+// Entries returns the list, in which every key is known and no name comes twice.
+func (f *File) Entries() ([]Entry, error) {
+	var entries []Entry
+	named := map[string]bool{}
+	for i := range f.list.Elements {
+		entry := Entry{What: fmt.Sprint(f.format.Noun, " ", i+1), Value: &f.list.Elements[i]}
+		name := nameOf(*entry.Value)
+		if name != "" {
+			entry.What = fmt.Sprintf("the %s %q", f.format.Noun, name)
+		}
+		var err error
+		if entry.Members, err = f.Object(entry.Value, f.format.EntryKeys, entry.What); err != nil {
+			return nil, err
+		}
+		if named[name] {
+			return nil, f.Mistake(entry.Value, "two %ss are named %q", f.format.Noun, name)
+		}
+		entries, named[name] = append(entries, entry), name != ""
+	}
+	return entries, nil
+}
+
+// Object returns an object's values, all of whose keys must be known.
+func (f *File) Object(value *hujson.Value, known []string, what string) (Members, error) {
+	object, ok := value.Value.(*hujson.Object)
+	if !ok {
+		return nil, f.Mistake(value, "%s is %s, and must be an object", what, rawjson.Describe(Plain(value)))
+	}
+	members := Members{}
+	for i, member := range object.Members {
+		switch key := strings.ToLower(keyOf(member)); {
+		case !slices.Contains(known, key):
+			return nil, f.Mistake(&member.Name, "%s has the unknown key %s; the keys are %s", what, Plain(&member.Name), strings.Join(known, ", "))
+		case members[key] != nil:
+			return nil, f.Mistake(&member.Name, "%s has the key %q twice", what, key)
+		default:
+			members[key] = &object.Members[i].Value
+		}
+	}
+	return members, nil
+}
+
+// Decode fills the field of out that has the key, from raw.
+func Decode[T any](file *File, entry Entry, key string, raw rawjson.Value, out *T) error {
+	if err := rawjson.Decode(rawjson.Object{{Name: key, Value: raw}}.Raw(), out); err != nil {
+		return file.Mistake(entry.Members[key], "in %s, %v", entry.What, err)
+	}
+	return nil
+}
+
+// Mistake returns an error that starts with the file, line and column of a value.
+func (f *File) Mistake(at *hujson.Value, format string, args ...any) error {
+	line, column := rawjson.Position(f.text, at.StartOffset)
+	return fmt.Errorf("%s, line %d, column %d: %s", f.name, line, column, fmt.Sprintf(format, args...))
+}
+
+// Line returns the line on which a value starts.
+func (f *File) Line(value *hujson.Value) int {
+	line, _ := rawjson.Position(f.text, value.StartOffset)
+	return line
+}
+
+// Plain returns a value without comments or white space.
+func Plain(value *hujson.Value) rawjson.Value {
+	standard := value.Clone()
+	standard.Minimize()
+	return standard.Pack()
+}
+
+func keyOf(member hujson.ObjectMember) string { return rawjson.Text(Plain(&member.Name)) }
+
+func nameOf(entry hujson.Value) string {
+	for _, member := range rawjson.Members(Plain(&entry)) {
+		if strings.EqualFold(member.Name, "name") {
+			return rawjson.Text(member.Value)
+		}
+	}
+	return ""
+}

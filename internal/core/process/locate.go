@@ -1,0 +1,72 @@
+package process
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mcploupe/internal/core/wire"
+)
+
+// locate returns the program for a command, and the variables to add for it.
+// An app started from the desktop lacks what the user's shell adds to PATH, so
+// that is searched too, and then passed on: npx needs it to find node.
+func locate(ctx context.Context, spec Spec) (path string, env []string, err error) {
+	if filepath.Base(spec.Command) != spec.Command {
+		return locateFile(spec)
+	}
+	searched := filepath.SplitList(pathOf(spec.Env))
+	if path, ok := findIn(searched, spec.Command); ok {
+		return path, spec.Env, nil
+	}
+	for _, folder := range filepath.SplitList(loginPath(ctx)) {
+		if !slices.Contains(searched, folder) {
+			searched = append(searched, folder)
+		}
+	}
+	if path, ok := findIn(searched, spec.Command); ok {
+		return path, append(slices.Clip(spec.Env), "PATH="+strings.Join(searched, string(os.PathListSeparator))), nil
+	}
+	return "", nil, &wire.NotFoundError{Command: spec.Command, Searched: searched}
+}
+
+func locateFile(spec Spec) (path string, env []string, err error) {
+	path = spec.Command
+	if !filepath.IsAbs(path) {
+		if path, err = filepath.Abs(filepath.Join(spec.Dir, path)); err != nil {
+			return "", nil, err
+		}
+	}
+	if found, err := exec.LookPath(path); err == nil {
+		return found, spec.Env, nil
+	}
+	if _, err := os.Stat(path); os.IsNotExist(err) {
+		return "", nil, &wire.NotFoundError{Command: filepath.Base(path), Searched: []string{filepath.Dir(path)}}
+	}
+	return path, spec.Env, nil // starting it gives the reason why it cannot run
+}
+
+func pathOf(env []string) string {
+	for _, pair := range slices.Backward(env) {
+		if value, ok := strings.CutPrefix(pair, "PATH="); ok {
+			return value
+		}
+	}
+	return os.Getenv("PATH")
+}
+
+// findIn leaves it to LookPath to know what is executable, such as npx.cmd on Windows.
+func findIn(folders []string, command string) (path string, ok bool) {
+	for _, folder := range folders {
+		if !filepath.IsAbs(folder) {
+			continue
+		}
+		if path, err := exec.LookPath(filepath.Join(folder, command)); err == nil {
+			return path, true
+		}
+	}
+	return "", false
+}

@@ -1,0 +1,97 @@
+package wire
+
+import (
+	"cmp"
+	"fmt"
+
+	"mcploupe/core/capture"
+	"mcploupe/core/jsonrpc"
+	"mcploupe/core/schema"
+	"mcploupe/internal/base/rawjson"
+)
+
+// pair finds the exchange that a message belongs to, and returns its fault.
+func (l *Link) pair(dir capture.Direction, message *Message, via jsonrpc.ID) (fault string) {
+	switch message.Kind {
+	case jsonrpc.Request:
+		message.Exchange = capture.NewExchange
+		if open := l.open[requestKey{dir, message.ID.Key()}]; open != nil && !open.abandoned {
+			fault = fmt.Sprintf("The id %s belongs to a request that is still open.", message.ID)
+		}
+	case jsonrpc.Response:
+		fault = l.pairResponse(dir, message, via)
+	case jsonrpc.Notification:
+		fault = l.pairNotification(dir, message)
+	}
+	if problem := cmp.Or(message.Malformed, message.Fault); problem != "" {
+		return "This message is malformed: " + problem + "."
+	}
+	return fault
+}
+
+func (l *Link) pairResponse(dir capture.Direction, message *Message, via jsonrpc.ID) (fault string) {
+	key := requestKey{dir.Reverse(), cmp.Or(message.ID, via).Key()}
+	open := l.open[key]
+	switch {
+	case open == nil && message.ID == "":
+		return "This reply has no id, so it answers no request."
+	case open == nil:
+		return fmt.Sprintf("This is a reply to the id %s, which no open request has.", message.ID)
+	case open.abandoned:
+		fault = "This reply came late: its request was no longer awaited."
+	}
+	message.Exchange = open.seq
+	delete(l.open, key)
+	// The progress of a task goes on after the short reply that announces it.
+	if len(message.Result) > keptStart || open.token == "" || rawjson.Get(message.Result, "task", "taskId") == nil {
+		delete(l.tokens, requestKey{key.dir, open.token})
+	}
+	return fault
+}
+
+func (l *Link) pairNotification(dir capture.Direction, message *Message) (fault string) {
+	var open *exchange
+	switch message.Method {
+	case schema.NotifyProgress:
+		open = l.tokens[requestKey{dir.Reverse(), IDAt(message.Params, "progressToken")}]
+		if open == nil {
+			fault = "This progress is for a token that no open request has."
+		}
+	case schema.NotifyCancelled:
+		if open = l.open[requestKey{dir, IDAt(message.Params, "requestId")}]; open != nil {
+			open.abandoned = true
+		}
+	case schema.NotifyAcknowledged:
+		open = l.open[requestKey{dir.Reverse(), IDAt(message.Params, "_meta", schema.MetaSubscriptionID)}]
+	case schema.NotifyInitialized, schema.NotifyLog, schema.NotifyToolsChanged, schema.NotifyResourcesChanged,
+		schema.NotifyPromptsChanged, schema.NotifyRootsChanged, schema.NotifyResourceUpdated,
+		schema.NotifyElicitComplete, schema.NotifyTaskStatus, schema.NotifyTask:
+	default:
+		fault = "The protocol has no notification of this name."
+	}
+	if open != nil {
+		message.Exchange = open.seq
+	}
+	return fault
+}
+
+// remember notes a request as open, now that its record has a Seq.
+func (l *Link) remember(dir capture.Direction, message *Message, seq int64) {
+	if message.Kind == jsonrpc.Response && message.Exchange != 0 {
+		return
+	}
+	message.Exchange = seq
+	if message.Kind != jsonrpc.Request || message.ID == "" {
+		return
+	}
+	open := &exchange{seq: seq, token: IDAt(message.Params, "_meta", schema.MetaProgressToken)}
+	l.open[requestKey{dir, message.ID.Key()}] = open
+	if open.token != "" {
+		l.tokens[requestKey{dir, open.token}] = open
+	}
+}
+
+// IDAt returns the id or progress token at a path of params, ready to be compared.
+func IDAt(params []byte, path ...string) jsonrpc.ID {
+	return jsonrpc.ID(rawjson.Get(params, path...)).Key()
+}
