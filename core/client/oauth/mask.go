@@ -1,7 +1,6 @@
 package oauth
 
 import (
-	"encoding/json"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -11,35 +10,31 @@ import (
 	"mcploupe/internal/base/secret"
 )
 
-const secretNames = `access_token|refresh_token|id_token|registration_access_token|client_secret|client_assertion|code_verifier`
+// secretField is compiled on first use, so that it does not slow the start of every command.
+var secretField = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:^|[?&])(?:` + strings.Join(secret.OAuthNames, "|") + `|code|token)=[^&#\s"]+`)
+})
 
-// They are compiled on first use, to spare every command's start.
-var (
-	secretMember = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)("(?:` + secretNames + `)"\s*:\s*")((?:[^"\\]|\\.)+)`)
-	})
-	secretField = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`((?:^|[?&])(?:` + secretNames + `|code|token)=)([^&#\s"]+)`)
-	})
-)
-
-// mask hides and learns the credentials in JSON, a form or an address, and leaves the rest as written.
+// mask masks the credentials in JSON, a form or a URL, remembers them, and leaves the rest as written.
 func (a *Authorizer) mask(text string) string {
-	var found []string
-	hide := func(pattern *regexp.Regexp, decode func(string) (string, error)) {
-		text = pattern.ReplaceAllStringFunc(text, func(match string) string {
-			parts := pattern.FindStringSubmatch(match)
-			plain, _ := decode(parts[2]) // what cannot be decoded is still known as written
-			found = append(found, parts[2], plain)
-			return parts[1] + secret.Mask
-		})
-	}
-	hide(secretMember(), func(escaped string) (plain string, err error) {
-		err = json.Unmarshal([]byte(`"`+escaped+`"`), &plain)
-		return plain, err
+	var masker secret.Masker
+	text = string(masker.JSON([]byte(text), secret.OAuth))
+	a.learn(masker.Found...)
+	return a.maskKnown(a.maskForm(text))
+}
+
+// maskForm masks the credentials in a form or a query, where "code" and "token" are credentials too.
+func (a *Authorizer) maskForm(text string) string {
+	return secretField().ReplaceAllStringFunc(text, func(field string) string {
+		name, value, _ := strings.Cut(field, "=")
+		decoded, _ := url.QueryUnescape(value) // what cannot be decoded is still remembered as written
+		a.learn(value, decoded)
+		return name + "=" + secret.Mask
 	})
-	hide(secretField(), url.QueryUnescape)
-	a.learn(found...)
+}
+
+// maskKnown masks every credential that has been seen so far.
+func (a *Authorizer) maskKnown(text string) string {
 	return a.config.Secrets.Text(a.secrets.Text(text))
 }
 

@@ -9,33 +9,39 @@ import (
 	"strings"
 )
 
-// Mask stands where a credential was.
+// Mask replaces a credential.
 const Mask = "[masked]"
 
-var secretName = regexp.MustCompile(`(?i)(authorization|cookie|secret|passw(or)?d|passphrase|credential|signature|token([^si]|$)|(api|access|private)[-_]?key|(^|[-_])(key|auth|pass|pat|sig|jwt|dsn)$)`)
+var secretName = regexp.MustCompile(`(?i)authorization|cookie|secret|passw(or)?d|passphrase|credential|signature` +
+	`|token([^si]|$)|(api|access|private)[-_]?key|(^|[-_])(key|auth|pass|pat|sig|jwt|dsn)$`)
 
 // IsName reports whether a header, variable, flag or query key usually holds a credential.
 func IsName(name string) bool { return secretName.MatchString(name) }
 
-// Masker masks credentials in one record's worth of values, and remembers them.
+// Masker masks the credentials in headers, URLs, command lines and JSON, and collects them.
 type Masker struct {
 	// Found lists the credentials that were masked.
 	Found []string
-	// AsWritten leaves out of Found the decoded form of one that was in a URL.
+	// AsWritten keeps the percent-decoded form of a URL's credential out of Found.
 	AsWritten bool
 }
 
-// Value masks a named value: whole where the name is a secret's, else as a URL.
+// Value masks the whole value if its name suggests a credential, and otherwise masks it as a URL.
 func (m *Masker) Value(name, value string) string {
 	if value == "" || !IsName(name) {
 		return m.URL(value)
 	}
-	m.Found = append(m.Found, value)
-	// The scheme of a header is no secret, and tells what kind of credential it was.
-	if scheme, credential, ok := strings.Cut(value, " "); ok && strings.HasSuffix(strings.ToLower(name), "authorization") {
-		m.Found[len(m.Found)-1] = credential
+	return m.credential(name, value)
+}
+
+// credential masks a value. The scheme of an Authorization header stays, since it tells the kind of credential.
+func (m *Masker) credential(name, value string) string {
+	scheme, credential, hasScheme := strings.Cut(value, " ")
+	if hasScheme && strings.HasSuffix(strings.ToLower(name), "authorization") {
+		m.Found = append(m.Found, credential)
 		return scheme + " " + Mask
 	}
+	m.Found = append(m.Found, value)
 	return Mask
 }
 
@@ -44,7 +50,7 @@ var (
 	queryValue = regexp.MustCompile(`[?&]([^=&#\s]+)=([^&#\s]+)`)
 )
 
-// URL masks the password and secret query values of an address, leaving the rest as written.
+// URL masks the password and secret query values of a URL, leaving the rest as written.
 func (m *Masker) URL(address string) string {
 	if !strings.Contains(address, "://") && !strings.HasPrefix(address, "/") {
 		return address
@@ -85,18 +91,22 @@ func (m *Masker) Header(header http.Header) http.Header {
 var namedWord = regexp.MustCompile(`(?s)^([\w.-]+)(=|: +)(.*)$`)
 
 // Words returns a masked copy of a command's arguments or of KEY=VALUE pairs.
-// It knows --token X, --token=X, TOKEN=X, "Authorization: X" and addresses.
+// It knows --token X, --token=X, TOKEN=X, "Authorization: X" and URLs.
 func (m *Masker) Words(words []string) []string {
 	masked := slices.Clone(words)
 	for i, word := range words {
-		afterFlag := i > 0 && strings.HasPrefix(words[i-1], "-") && !strings.Contains(words[i-1], "=") && !strings.HasPrefix(word, "-")
-		if afterFlag && IsName(words[i-1]) {
+		if i > 0 && isSecretFlag(words[i-1]) && !strings.HasPrefix(word, "-") {
 			masked[i] = m.Value(words[i-1], word)
 		} else {
 			masked[i] = m.word(word)
 		}
 	}
 	return masked
+}
+
+// isSecretFlag reports whether the word after this one is a credential.
+func isSecretFlag(word string) bool {
+	return strings.HasPrefix(word, "-") && !strings.Contains(word, "=") && IsName(word)
 }
 
 func (m *Masker) word(word string) string {
