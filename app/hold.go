@@ -16,7 +16,7 @@ import (
 
 // Hold is a message that waits at a listener of the local server or of a tap.
 type Hold struct {
-	dispatch.Hold
+	dispatch.Pause
 	// Title says what waits where.
 	Title string
 
@@ -25,9 +25,9 @@ type Hold struct {
 }
 
 // hold runs on the goroutine that handles the message, and waits there for the user.
-func (d *Debugger) hold(ctx context.Context, held dispatch.Hold) (decision dispatch.Decision) {
+func (d *Debugger) hold(ctx context.Context, held dispatch.Pause) (decision dispatch.Decision) {
 	name := rawjson.Text(rawjson.Get([]byte(held.Message), "params", "name"))
-	hold := &Hold{Hold: held, debugger: d, decision: make(chan dispatch.Decision, 1)}
+	hold := &Hold{Pause: held, debugger: d, decision: make(chan dispatch.Decision, 1)}
 	hold.Title = human.Line(held.Method+" "+name+" waits at "+held.Listener+", on "+eventlog.EventTitle(held.Event), 300)
 	mail := &d.owner.app.mail
 	mail.put(func() { d.Holds = append(d.Holds, hold) })
@@ -67,7 +67,7 @@ func (h *Hold) CanEdit() bool { return dispatch.HasMessage(h.Event) }
 func (h *Hold) Edit(text string, step bool) error {
 	edited, err := rawjson.Standardize([]byte(text))
 	if err == nil {
-		_, err = dispatch.Fit(h.Event, edited)
+		_, err = dispatch.ParseReplacement(h.Event, edited)
 	}
 	if err == nil {
 		h.decide(dispatch.Decision{Step: step, Message: edited})

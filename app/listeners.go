@@ -66,7 +66,7 @@ func (d *Debugger) listeners(tallies []eventlog.Tally) (listeners []Listener) {
 			return
 		}
 		switches := table.Switches(name)
-		listener := Listener{Rule: spec, Enabled: spec == nil && !switches.Off || spec != nil && spec.IsEnabled(), Break: switches.Break}
+		listener := Listener{Rule: spec, Enabled: spec == nil && !switches.Disabled || spec != nil && spec.IsEnabled(), Break: switches.Breakpoint}
 		if at := slices.IndexFunc(tallies, func(tally eventlog.Tally) bool { return tally.Name == name }); at >= 0 {
 			listener.Tally = tallies[at]
 		}
@@ -88,7 +88,7 @@ func (d *Debugger) listeners(tallies []eventlog.Tally) (listeners []Listener) {
 // SetEnabled switches a listener on or off: a rule in its file, and one in Go until the server stops.
 func (d *Debugger) SetEnabled(listener Listener, on bool) {
 	if listener.Rule == nil {
-		d.table.SetSwitches(listener.Name, dispatch.Switches{Off: !on, Break: listener.Break})
+		d.table.SetSwitches(listener.Name, dispatch.Switches{Disabled: !on, Breakpoint: listener.Break})
 		d.owner.app.changed()
 		return
 	}
@@ -102,10 +102,10 @@ func (d *Debugger) SetEnabled(listener Listener, on bool) {
 // SetBreak holds every message that reaches a listener, until the server stops.
 func (d *Debugger) SetBreak(name string, on bool) {
 	switches := d.table.Switches(name)
-	switches.Break = on
+	switches.Breakpoint = on
 	d.table.SetSwitches(name, switches)
 	if d.link != nil {
-		d.link.SetBreak(name, on)
+		d.link.SetBreakpoint(name, on)
 	}
 	d.owner.app.changed()
 }

@@ -137,7 +137,7 @@ func (r *tapRun) announce(home app.Home, info taplink.Info) (withdraw func()) {
 	info.Name, info.Line = r.server.Name(), r.secrets.Text(r.server.Masked().Line())
 	info.Capture, _ = filepath.Abs(info.Capture) // which fails only with no working folder
 	info.Listeners, _ = filepath.Abs(info.Listeners)
-	host, err := taplink.Announce(string(home), info, &r.table)
+	host, err := taplink.Register(string(home), info, &r.table)
 	if r.goesOn("the window cannot show this tap", err); err != nil {
 		return func() {}
 	}

@@ -35,8 +35,8 @@ type window struct {
 	waiting sync.Map
 }
 
-// Announce makes a tap appear in the user's windows, which may then hold messages at the table's listeners.
-func Announce(home string, info Info, table *dispatch.Table) (*Host, error) {
+// Register makes a tap appear in the user's windows, which may then hold messages at the table's listeners.
+func Register(home string, info Info, table *dispatch.Table) (*Host, error) {
 	// A folder of its own keeps others out, and the path short enough for a socket.
 	private, err := os.MkdirTemp("", "mcploupe-")
 	if err != nil {
@@ -90,14 +90,14 @@ func (h *Host) change(edit func()) {
 
 func (h *Host) take(from *window, received note) {
 	if received.Break != nil {
-		h.table.SetSwitches(received.Break.Listener, dispatch.Switches{Break: received.Break.On})
+		h.table.SetSwitches(received.Break.Listener, dispatch.Switches{Breakpoint: received.Break.On})
 	} else if decided, waits := from.waiting.LoadAndDelete(received.ID); waits {
 		decided.(chan dispatch.Decision) <- received.Decision
 	}
 }
 
 // hold lets the message go on as it is if the window goes away.
-func (w *window) hold(ctx context.Context, held dispatch.Hold) (decision dispatch.Decision) {
+func (w *window) hold(ctx context.Context, held dispatch.Pause) (decision dispatch.Decision) {
 	id, decided := w.lastID.Add(1), make(chan dispatch.Decision, 1)
 	w.waiting.Store(id, decided)
 	defer w.waiting.Delete(id)

@@ -32,7 +32,7 @@ type Info struct {
 // note is a line on the socket. One with neither a hold nor a breakpoint ends the hold of its ID.
 type note struct {
 	ID       int64             `json:"id,omitzero"`
-	Hold     *dispatch.Hold    `json:"hold,omitzero"`
+	Hold     *dispatch.Pause   `json:"hold,omitzero"`
 	Decision dispatch.Decision `json:"decision,omitzero"`
 	Break    *breakpoint       `json:"break,omitzero"`
 }

@@ -19,7 +19,7 @@ func TestMain(m *testing.M) { mcptest.Main(m) }
 func TestWindowDecidesAndItsEndReleases(t *testing.T) {
 	home, table := t.TempDir(), new(dispatch.Table)
 	table.Add(&dispatch.Listener{Name: "look", On: capture.EventNotification, Run: func(context.Context, *dispatch.Event) error { return nil }})
-	host := mcptest.Must(Announce(home, Info{Name: "mine"}, table))
+	host := mcptest.Must(Register(home, Info{Name: "mine"}, table))
 	defer host.Close()
 	tap := Running(home)[0]
 	for _, path := range []string{tap.Socket, filepath.Dir(tap.Socket)} {
@@ -29,7 +29,7 @@ func TestWindowDecidesAndItsEndReleases(t *testing.T) {
 	link := mcptest.Must(Attach(tap))
 	window, closeWindow := context.WithCancel(t.Context())
 	defer closeWindow()
-	go link.Serve(window, func(ctx context.Context, hold dispatch.Hold) dispatch.Decision {
+	go link.Serve(window, func(ctx context.Context, hold dispatch.Pause) dispatch.Decision {
 		if hold.Method == "edit" {
 			return dispatch.Decision{Message: []byte(`{"jsonrpc":"2.0","method":"edited"}`)}
 		}
@@ -37,8 +37,8 @@ func TestWindowDecidesAndItsEndReleases(t *testing.T) {
 		<-ctx.Done()
 		return dispatch.Decision{}
 	})
-	link.SetBreak("look", true)
-	mcptest.Eventually(t, "the breakpoint", func() bool { return table.Switches("look").Break })
+	link.SetBreakpoint("look", true)
+	mcptest.Eventually(t, "the breakpoint", func() bool { return table.Switches("look").Breakpoint })
 
 	for sent, want := range slices.All([][2]string{{"edit", "edited"}, {"stuck", "stuck"}}) {
 		flow := dispatch.Flow{Table: table, Record: func(capture.Record) int64 { return 1 }, StepAside: func() {}}
@@ -51,7 +51,7 @@ func TestWindowDecidesAndItsEndReleases(t *testing.T) {
 
 func TestKilledTapIsForgotten(t *testing.T) {
 	home := t.TempDir()
-	host := mcptest.Must(Announce(home, Info{}, new(dispatch.Table)))
+	host := mcptest.Must(Register(home, Info{}, new(dispatch.Table)))
 	defer host.Close()
 	_ = host.listener.Close()
 	if _, err := Attach(Running(home)[0]); err == nil || len(Running(home)) > 0 {

@@ -68,5 +68,7 @@ func (l *Link) Serve(ctx context.Context, debugger dispatch.Debugger) {
 // Close ends a link that is not being served.
 func (l *Link) Close() { _ = l.conn.Close() }
 
-// SetBreak holds every message that reaches one of the tap's listeners.
-func (l *Link) SetBreak(listener string, on bool) { l.send(note{Break: &breakpoint{listener, on}}) }
+// SetBreakpoint holds every message that reaches one of the tap's listeners.
+func (l *Link) SetBreakpoint(listener string, on bool) {
+	l.send(note{Break: &breakpoint{listener, on}})
+}

@@ -80,7 +80,7 @@ func TestABatchGetsOneReplyForEachRequest(t *testing.T) {
 func TestOnlyAHeldMessageIsOvertakenAndCancellingDropsIt(t *testing.T) {
 	k := newTalk(t, `{"name":"look","on":"request","when":"$method == \"held\"","break":true}`)
 	release := make(chan struct{})
-	k.config.Listeners.Attach(func(ctx context.Context, _ dispatch.Hold) (decision dispatch.Decision) {
+	k.config.Listeners.Attach(func(ctx context.Context, _ dispatch.Pause) (decision dispatch.Decision) {
 		select {
 		case <-release:
 		case <-ctx.Done():

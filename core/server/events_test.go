@@ -202,12 +202,12 @@ func TestDebuggerHoldsStepsEditsAndFails(t *testing.T) {
 	s := newSubject(t)
 	s.events.OnRequest("first", appending("1"))
 	s.events.OnResponse("second", func(context.Context, *event.Response) error { return nil })
-	s.Listeners.SetSwitches("first", dispatch.Switches{Break: true})
+	s.Listeners.SetSwitches("first", dispatch.Switches{Breakpoint: true})
 	p := s.pipe()
 	mcptest.Equal(t, "with no debugger", p.ask(echo(1, "a")), echoed(1, "a1"))
 
 	holds, decisions := make(chan string), make(chan dispatch.Decision)
-	s.Listeners.Attach(func(ctx context.Context, hold dispatch.Hold) (decision dispatch.Decision) {
+	s.Listeners.Attach(func(ctx context.Context, hold dispatch.Pause) (decision dispatch.Decision) {
 		holds <- hold.Listener
 		select {
 		case decision = <-decisions:

@@ -34,7 +34,7 @@ func newSubject(t testing.TB, options ...server.Option) subject {
 	store := mcptest.NewCapture(t)
 	local := demo.New(append(options, server.WithCapture(store))...)
 	t.Cleanup(local.Close)
-	local.Listeners.SetSwitches("audit", dispatch.Switches{Off: true})
+	local.Listeners.SetSwitches("audit", dispatch.Switches{Disabled: true})
 	return subject{local, t, (*event.Dispatcher)(local.Listeners), store}
 }
 

@@ -117,7 +117,7 @@ func (r *Rule) run(ctx context.Context, e *dispatch.Event, logged func(listener,
 		return cmp.Or(err, dispatch.ErrSkip)
 	}
 	if r.Break {
-		if err := e.Hold(ctx); err != nil {
+		if err := e.Pause(ctx); err != nil {
 			return err
 		}
 	}
@@ -174,7 +174,7 @@ func (r *Rule) Try(ctx context.Context, input Input) (trial Trial, err error) {
 	}
 	if r.set != nil {
 		if trial.After, err = r.set.rewrite(ctx, input); err == nil {
-			_, err = dispatch.Fit(r.On, trial.After)
+			_, err = dispatch.ParseReplacement(r.On, trial.After)
 		}
 	}
 	return trial, err

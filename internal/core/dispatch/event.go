@@ -35,7 +35,7 @@ type Event struct {
 
 // Replace sets the message, if the new one can take the old one's place.
 func (e *Event) Replace(raw []byte) error {
-	message, err := Fit(e.Name, raw)
+	message, err := ParseReplacement(e.Name, raw)
 	if err != nil {
 		return err
 	}
@@ -45,8 +45,8 @@ func (e *Event) Replace(raw []byte) error {
 	return nil
 }
 
-// Fit reads a replacement for the message of an event, and puts it on one line.
-func Fit(event capture.Event, raw []byte) (jsonrpc.Message, error) {
+// ParseReplacement reads a replacement for the message of an event, and puts it on one line.
+func ParseReplacement(event capture.Event, raw []byte) (jsonrpc.Message, error) {
 	if err := rawjson.Check(raw); err != nil {
 		return jsonrpc.Message{}, fmt.Errorf("the new message is not JSON: %w", err)
 	}
@@ -88,8 +88,8 @@ func (e *Event) Delay(ctx context.Context, duration time.Duration) error {
 	}
 }
 
-// Hold is a message that waits at a listener.
-type Hold struct {
+// Pause is a message that waits at a listener.
+type Pause struct {
 	Exchange int64         `json:"exchange"`
 	Event    capture.Event `json:"event"`
 	Listener string        `json:"listener"`
@@ -108,10 +108,10 @@ type Decision struct {
 }
 
 // Debugger decides on a held message. It returns early when ctx ends.
-type Debugger func(ctx context.Context, hold Hold) Decision
+type Debugger func(ctx context.Context, hold Pause) Decision
 
-// Hold waits for the debugger, if there is one. A listener holds a message at most once.
-func (e *Event) Hold(ctx context.Context) error {
+// Pause waits for the debugger, if there is one. A listener holds a message at most once.
+func (e *Event) Pause(ctx context.Context) error {
 	flow := e.flow
 	if flow.debugger == nil || e.held {
 		return nil
@@ -119,7 +119,7 @@ func (e *Event) Hold(ctx context.Context) error {
 	e.held = true
 	flow.StepAside()
 	flow.record(capture.Record{Kind: capture.KindHold, Event: e.Name, Listener: e.listener.Name, Priority: e.listener.Priority})
-	decision := flow.debugger(ctx, Hold{flow.Exchange, e.Name, e.listener.Name, e.Method, e.Message})
+	decision := flow.debugger(ctx, Pause{flow.Exchange, e.Name, e.listener.Name, e.Method, e.Message})
 	switch flow.stepping = decision.Step; {
 	case ctx.Err() != nil:
 		return ctx.Err()

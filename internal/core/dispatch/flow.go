@@ -98,8 +98,8 @@ func (f *Flow) turn(ctx context.Context, listener *Listener, event *Event, recor
 	own.listener = listener
 	began := time.Now()
 	err := guarded(func() error {
-		if f.debugger != nil && (f.stepping || f.Table.Switches(listener.Name).Break) {
-			if err := own.Hold(ctx); err != nil {
+		if f.debugger != nil && (f.stepping || f.Table.Switches(listener.Name).Breakpoint) {
+			if err := own.Pause(ctx); err != nil {
 				return err
 			}
 		}

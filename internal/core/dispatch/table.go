@@ -85,9 +85,9 @@ func (t *Table) Listeners() []*Listener {
 
 // Switches are what a debugger has set for the listeners of one name.
 type Switches struct {
-	// Off is for Go listeners. A rule is switched off in its file.
-	Off   bool
-	Break bool
+	// Disabled is for Go listeners. A rule is switched off in its file.
+	Disabled   bool
+	Breakpoint bool
 }
 
 // Switches returns the switches for a name.
@@ -103,7 +103,7 @@ func (t *Table) SetSwitches(name string, switches Switches) {
 		if t.off == nil {
 			t.off, t.breaks = map[string]bool{}, map[string]bool{}
 		}
-		t.off[name], t.breaks[name] = switches.Off, switches.Break
+		t.off[name], t.breaks[name] = switches.Disabled, switches.Breakpoint
 	})
 }
 
