@@ -1,16 +1,9 @@
 package rawjson
 
 import (
-	"encoding/binary"
-	"math/bits"
 	"strconv"
 	"unicode/utf16"
 	"unicode/utf8"
-)
-
-const (
-	ones  = 0x0101010101010101
-	highs = 0x80 * ones
 )
 
 var (
@@ -18,13 +11,23 @@ var (
 	unescapes = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
 )
 
-// specials is zero if none of eight bytes is a quote, a backslash or a control
-// character. Otherwise its lowest bit lies in the first that is.
-func specials(word uint64) uint64 {
-	return ((word - ' '*ones) | (word ^ '"'*ones - ones) | (word ^ '\\'*ones - ones)) &^ word & highs
-}
+// needsEscape marks the bytes that a JSON string cannot hold as they are.
+var needsEscape = func() (table [256]bool) {
+	for c := range table {
+		table[c] = c < ' ' || c == '"' || c == '\\'
+	}
+	return table
+}()
 
-func isSpecial(c byte) bool { return c < ' ' || c == '"' || c == '\\' }
+// PlainEnd returns the index of the first quote, backslash or control character at or after start, or len(text).
+func PlainEnd(text []byte, start int) int {
+	for i, c := range text[start:] {
+		if needsEscape[c] {
+			return start + i
+		}
+	}
+	return len(text)
+}
 
 // codeUnit reads the \u escape that text starts with, or returns -1.
 func codeUnit(text []byte) rune {
@@ -36,73 +39,49 @@ func codeUnit(text []byte) rune {
 	return -1
 }
 
-// appendPlain copies text from i on, eight bytes at a time, and returns where it stopped:
-// at a special byte, or with fewer than eight left.
-func appendPlain(out, text []byte, i int) ([]byte, int) {
-	for ; i+8 <= len(text); i += 8 {
-		word := binary.LittleEndian.Uint64(text[i:])
-		out = binary.LittleEndian.AppendUint64(out, word)
-		if found := specials(word); found != 0 {
-			plain := bits.TrailingZeros64(found) / 8
-			return out[:len(out)-8+plain], i + plain
-		}
-	}
-	return out, i
-}
-
-// AppendEscaped appends UTF-8, or any piece of it, as it stands between the quotes of Quote.
+// AppendEscaped appends text as Quote would write it, without the quotes. Text may be any piece of valid UTF-8.
 func AppendEscaped(out, text []byte) []byte {
-	for i := 0; i < len(text); i++ {
-		out, i = appendPlain(out, text, i)
-		if i == len(text) {
-			break
+	for {
+		end := PlainEnd(text, 0)
+		out = append(out, text[:end]...)
+		if end == len(text) {
+			return out
 		}
-		switch c := text[i]; {
-		case escapes[c] != 0:
+		if c := text[end]; escapes[c] != 0 {
 			out = append(out, '\\', escapes[c])
-		case c < ' ':
+		} else {
 			out = append(out, '\\', 'u', '0', '0', '0'+c>>4, "0123456789abcdef"[c&15])
-		default:
-			out = append(out, c)
 		}
+		text = text[end+1:]
 	}
-	return out
 }
 
-// AppendUnescaped undoes AppendEscaped. It gives up on what is not valid, and on
-// surrogates. Out may lie in the memory of text, if it ends eight bytes or more before it.
+// AppendUnescaped undoes AppendEscaped. It fails on invalid text and on surrogates.
+// To unescape in place, out may share the memory of text if it ends before text starts.
 func AppendUnescaped(out, text []byte) (_ []byte, ok bool) {
 	start := len(out)
-	for i := 0; i < len(text); {
-		out, i = appendPlain(out, text, i)
-		switch {
-		case i == len(text):
-		case text[i] == '\\' && i+1 < len(text) && unescapes[text[i+1]] != 0:
-			out, i = append(out, unescapes[text[i+1]]), i+2
-		case !isSpecial(text[i]):
-			out, i = append(out, text[i]), i+1
-		default:
-			unit := codeUnit(text[i:])
-			if text[i] != '\\' || unit < 0 || utf16.IsSurrogate(unit) {
-				return nil, false
-			}
-			out, i = utf8.AppendRune(out, unit), i+len(`\u0000`)
+	for {
+		end := PlainEnd(text, 0)
+		out = append(out, text[:end]...)
+		text = text[end:]
+		if len(text) == 0 {
+			return out, utf8.Valid(out[start:])
 		}
-	}
-	return out, utf8.Valid(out[start:])
-}
-
-// PlainEnd returns the index of the next quote, backslash or control character, or len(text).
-func PlainEnd(text []byte, i int) int {
-	for ; i+8 <= len(text); i += 8 {
-		if found := specials(binary.LittleEndian.Uint64(text[i:])); found != 0 {
-			return i + bits.TrailingZeros64(found)/8
+		if text[0] != '\\' {
+			return nil, false
 		}
+		if c := unescapes[byteAt(text, 1)]; c != 0 {
+			out = append(out, c)
+			text = text[2:]
+			continue
+		}
+		unit := codeUnit(text)
+		if unit < 0 || utf16.IsSurrogate(unit) {
+			return nil, false
+		}
+		out = utf8.AppendRune(out, unit)
+		text = text[len(`\u0000`):]
 	}
-	for i < len(text) && !isSpecial(text[i]) {
-		i++
-	}
-	return i
 }
 
 // Abridge returns JSON in which each string is cut to about limit bytes. What is not JSON stays so.
