@@ -13,7 +13,6 @@ import (
 
 	"mcploupe/internal/base/network"
 	"mcploupe/internal/base/secret"
-	"mcploupe/internal/core/wire"
 )
 
 // Style is one of the protocol's two transports over HTTP.
@@ -37,7 +36,7 @@ type HTTP struct {
 	// TLS has the authorities to trust and the certificate to present, for a connection's own RoundTripper.
 	TLS *tls.Config
 	// Authorizer signs in, unless Header has an Authorization. Package oauth makes one.
-	Authorizer wire.Authorizer
+	Authorizer Authorizer
 }
 
 func (h HTTP) String() string { return new(secret.Masker).URL(h.URL) }
@@ -66,7 +65,7 @@ func (h HTTP) Validate() error {
 }
 
 // Dial implements Transport. Nothing is sent until the first message.
-func (h HTTP) Dial(_ context.Context, peer wire.Peer) (wire.Conn, error) {
+func (h HTTP) Dial(_ context.Context, peer Peer) (Conn, error) {
 	conn := &httpConn{settings: h, peer: peer}
 	conn.ctx, conn.cancel = context.WithCancel(context.Background())
 	conn.client.CheckRedirect = network.NoRedirects

@@ -57,7 +57,7 @@ func (s Stdio) Validate() error {
 }
 
 // Dial implements Transport.
-func (s Stdio) Dial(ctx context.Context, peer wire.Peer) (wire.Conn, error) {
+func (s Stdio) Dial(ctx context.Context, peer Peer) (Conn, error) {
 	child, err := process.Start(ctx, process.Spec(s))
 	if err != nil {
 		return nil, err

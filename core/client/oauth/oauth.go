@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"mcploupe/core/capture"
+	"mcploupe/core/transport"
 	"mcploupe/internal/base/secret"
 	"mcploupe/internal/base/vault"
 	"mcploupe/internal/core/wire"
@@ -31,6 +32,15 @@ type Client struct {
 	Machine bool
 }
 
+// Vault stores credentials. Its zero value uses the system keyring.
+type Vault = vault.Vault
+
+// Secrets is a set of credentials, whose Text method masks them. Its zero value stays empty.
+type Secrets = secret.Set
+
+// NewSecrets returns a set for Config.Secrets.
+func NewSecrets(values ...string) Secrets { return secret.NewSet(values) }
+
 // Config describes authorization for one server.
 type Config struct {
 	// Server is the URL of the MCP endpoint.
@@ -38,11 +48,11 @@ type Config struct {
 	Client Client
 	TLS    *tls.Config
 	// Vault keeps the tokens. With nil they stay in memory.
-	Vault *vault.Vault
+	Vault *Vault
 	// Capture, unless nil, gets each step and its traffic.
 	Capture *capture.Store
 	// Secrets gets every token, code, verifier and secret that is learnt.
-	Secrets secret.Set
+	Secrets Secrets
 	// Visit shows the address to the user and returns at once. Its context ends
 	// when the wait is over, and an error gives up. With nil the user is never asked.
 	Visit func(ctx context.Context, address string) error
@@ -93,7 +103,7 @@ const (
 	fromSignIn
 )
 
-var _ wire.Authorizer = (*Authorizer)(nil)
+var _ transport.Authorizer = (*Authorizer)(nil)
 
 // New returns an authorizer. It touches neither the network nor the vault.
 func New(config Config) *Authorizer {

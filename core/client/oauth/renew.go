@@ -11,6 +11,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
 
+	"mcploupe/core/transport"
 	"mcploupe/internal/core/wire"
 )
 
@@ -18,7 +19,7 @@ import (
 const maxRounds = 4
 
 // Renew acts on a 401 or 403, and reports whether the request is worth sending again.
-func (a *Authorizer) Renew(ctx context.Context, refusal *wire.StatusError, round int) (again bool, err error) {
+func (a *Authorizer) Renew(ctx context.Context, refusal *transport.StatusError, round int) (again bool, err error) {
 	challenge, ours := bearerChallenge(refusal)
 	if !ours {
 		return false, nil

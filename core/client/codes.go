@@ -1,0 +1,15 @@
+package client
+
+import "mcploupe/core/jsonrpc"
+
+// The error codes of JSON-RPC, to compare with Evidence.Code. Package schema has those that MCP adds.
+const (
+	CodeParseError     = jsonrpc.CodeParseError
+	CodeInvalidRequest = jsonrpc.CodeInvalidRequest
+	CodeMethodNotFound = jsonrpc.CodeMethodNotFound
+	CodeInvalidParams  = jsonrpc.CodeInvalidParams
+	CodeInternalError  = jsonrpc.CodeInternalError
+)
+
+// RPCError is a JSON-RPC error. An elicitation, sampling or roots handler returns one to choose the error code.
+type RPCError = jsonrpc.Error
