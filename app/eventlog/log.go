@@ -10,12 +10,8 @@ import (
 	"mcploupe/internal/base/secret"
 )
 
-const (
-	// pollInterval is how often a capture that another process writes is looked at.
-	pollInterval = 100 * time.Millisecond
-	// firstPoll lets the first page of a large capture be drawn before the rest is read.
-	firstPoll = 600 * time.Millisecond
-)
+// pollInterval is how often to check a capture that another process writes.
+const pollInterval = 100 * time.Millisecond
 
 // Log follows a capture and keeps its rows. All the reading is done by Follow,
 // so that no other method waits for the disk.
@@ -28,11 +24,15 @@ type Log struct {
 	wake  chan struct{}
 	table *table
 	err   atomic.Pointer[error]
-	// version counts the news. Views that looked at each change would never rest in a flood.
+	// version counts the reported changes. Views that redrew at every record would never rest in a flood.
 	version atomic.Int64
+	// read is the position of the last record in the table.
+	read atomic.Int64
+	// toLoad is the number of records in a file that is loading, or 0 until that is known.
+	toLoad  atomic.Int64
+	loading atomic.Bool
 
-	// These are touched only by Follow. Read is the position of the last record in the table.
-	read    int64
+	// Only Follow uses these buffers.
 	changed []int
 	passed  []bool
 	row     Row
@@ -51,21 +51,38 @@ func New(store *capture.Store) *Log {
 // SetSecrets names the credentials to mask in the rows to come.
 func (l *Log) SetSecrets(secrets secret.Set) { l.table.secrets.Store(&secrets) }
 
-// Follow keeps the log up to date until ctx ends, and calls changed when it has
-// changed. With poll it also sees what another process adds to the file. It needs a goroutine of its own.
+// Loading reports whether an opened file is still being read, and how much of it has been, from 0 to 1.
+func (l *Log) Loading() (fraction float64, loading bool) {
+	if !l.loading.Load() {
+		return 1, false
+	}
+	total := l.toLoad.Load()
+	if total == 0 {
+		return 0, true
+	}
+	return min(float64(l.read.Load())/float64(total), 1), true
+}
+
+// Follow keeps the log up to date until ctx ends, and calls changed after each change. It needs a goroutine of its own.
+// Poll is for a file that this process does not write: Follow loads it, and then watches it grow.
 func (l *Log) Follow(ctx context.Context, poll bool, changed func()) {
 	giveWay()
-	var tick <-chan time.Time
-	if poll {
-		tick = time.After(firstPoll)
-	}
-	news := &news{tell: func() {
+	updates := &throttle{interval: floodInterval, notify: func() {
 		l.version.Add(1)
 		changed()
 	}}
+	progressed := func() { updates.changed(l.read.Load()) }
+	var tick <-chan time.Time
+	if poll {
+		updates.interval = loadingInterval
+		l.loadFile(ctx, progressed)
+		updates.interval = floodInterval
+		updates.flush()
+		tick = time.After(pollInterval)
+	}
 	for {
 		grown := l.store.Changed()
-		l.catchUp(ctx, func() { news.changed(l.read) })
+		l.catchUp(ctx, progressed)
 		select {
 		case <-ctx.Done():
 			return
@@ -73,8 +90,8 @@ func (l *Log) Follow(ctx context.Context, poll bool, changed func()) {
 			if l.store.Err() != nil {
 				changed()
 			}
-		case <-news.due:
-			news.now()
+		case <-updates.pending:
+			updates.flush()
 		case <-l.wake:
 		case <-tick:
 			tick = time.After(pollInterval)
@@ -84,6 +101,18 @@ func (l *Log) Follow(ctx context.Context, poll bool, changed func()) {
 			}
 		}
 	}
+}
+
+// loadFile reads the records that the store has indexed, so that a first page shows at once, and then the rest.
+func (l *Log) loadFile(ctx context.Context, changed func()) {
+	l.loading.Store(true)
+	defer l.loading.Store(false)
+	l.catchUp(ctx, changed)
+	if err := l.store.Refresh(); err != nil {
+		l.err.Store(&err)
+	}
+	l.toLoad.Store(l.store.Len())
+	l.catchUp(ctx, changed)
 }
 
 func (l *Log) views() [3]*View { return [...]*View{l.All, l.Exchanges, l.SignIn} }
@@ -97,20 +126,23 @@ func (l *Log) catchUp(ctx context.Context, changed func()) {
 			}
 		}
 	}
-	if refilter(); l.read == l.store.Len() {
+	refilter()
+	if l.read.Load() == l.store.Len() {
 		return
 	}
-	for block := range readBlocks(l.store, l.read) {
+	for block := range readBlocks(l.store, l.read.Load()) {
 		l.take(block)
 		changed()
-		if refilter(); ctx.Err() != nil {
+		refilter()
+		if ctx.Err() != nil {
 			return
 		}
 	}
 }
 
 func (l *Log) take(block block) {
-	if l.read = block.last; block.err != nil {
+	l.read.Store(block.last)
+	if block.err != nil {
 		l.err.Store(new(block.err))
 	}
 	l.changed = l.changed[:0]

@@ -64,7 +64,7 @@ func TestAFilterSetWhileLoadingCoversAllRows(t *testing.T) {
 	log.catchUp(t.Context(), func() {
 		if shown := log.All.State().Shown; shown < calls/10 {
 			partial = cmp.Or(partial, shown)
-		} else if log.read > calls && log.All.chosen.found == nil {
+		} else if log.read.Load() > calls && log.All.chosen.found == nil {
 			log.All.SetFilter(mcptest.Must(ParseFilter("7> status:ok")))
 		}
 	})

@@ -38,8 +38,8 @@ func (v *View) refilter(ctx context.Context) bool {
 		return false
 	}
 	givenUp := func() bool { return ctx.Err() != nil || v.wanted.Load() != wanted }
-	table, chosen := v.log.table, newChooser(*wanted, v.log.read)
-	chosen.search(v.log.store, v.log.read, givenUp)
+	table, chosen := v.log.table, newChooser(*wanted, v.log.read.Load())
+	chosen.search(v.log.store, v.log.read.Load(), givenUp)
 	shown := newBitset(table.len())
 	inGroups(table.len(), givenUp, func() func(from, to int) {
 		var row Row
