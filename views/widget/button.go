@@ -57,6 +57,12 @@ func (b *Button) WithHint(hint string) *Button {
 	return b
 }
 
+// WithTip sets the tooltip.
+func (b *Button) WithTip(text string) *Button {
+	b.SetTip(text)
+	return b
+}
+
 // Untabbable keeps Tab from stopping at a minor button between two fields.
 func (b *Button) Untabbable() *Button {
 	b.untabbable = true
@@ -81,7 +87,10 @@ func (b *Button) FocusGained() {
 }
 
 // Tapped implements fyne.Tappable.
-func (b *Button) Tapped(*fyne.PointEvent) { b.OnTapped() }
+func (b *Button) Tapped(*fyne.PointEvent) {
+	tooltip.hide()
+	b.OnTapped()
+}
 
 // TypedKey implements fyne.Focusable.
 func (b *Button) TypedKey(key *fyne.KeyEvent) {

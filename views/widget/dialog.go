@@ -24,11 +24,12 @@ type Dialog struct {
 	head, body, foot fyne.CanvasObject
 	scroll           *container.Scroll
 	card             *fyne.Container
+	tips             *tipLayer
 }
 
 // NewDialog returns a dialog to add to a canvas's overlays.
 func NewDialog(width float32, head, body, foot fyne.CanvasObject) *Dialog {
-	d := &Dialog{width: width, head: head, body: body, foot: foot}
+	d := &Dialog{width: width, head: head, body: body, foot: foot, tips: newTipLayer()}
 	// The padding is inside the scroll, so that its bar lies beside the body and not over it.
 	d.scroll = Scroll(Pad(0, dialogPadding, body))
 	ground := NewCanvas(fyne.Size{}, func(p *Painter) {
@@ -42,7 +43,7 @@ func NewDialog(width float32, head, body, foot fyne.CanvasObject) *Dialog {
 // CreateRenderer implements fyne.Widget.
 func (d *Dialog) CreateRenderer() fyne.WidgetRenderer {
 	veil := NewCanvas(fyne.Size{}, func(p *Painter) { p.Fill(Veil) })
-	return toolkit.NewSimpleRenderer(container.New(dialogLayout{d}, veil, d.card))
+	return toolkit.NewSimpleRenderer(container.New(dialogLayout{d}, veil, d.card, d.tips))
 }
 
 // MouseDown implements desktop.Mouseable.
@@ -66,6 +67,7 @@ func (l dialogLayout) MinSize([]fyne.CanvasObject) fyne.Size {
 func (l dialogLayout) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 	d := l.dialog
 	objects[0].Resize(size)
+	d.tips.Resize(size)
 	width := min(d.width, size.Width-40)
 	d.card.Resize(fyne.NewSize(width, d.card.Size().Height)) // so that its text wraps
 	height := d.head.MinSize().Height + d.body.MinSize().Height + d.foot.MinSize().Height + 2*dialogGap + 2*(dialogPadding-4)

@@ -37,6 +37,9 @@ func NewEntry(placeholder string, changed func(string)) *Entry {
 			noteCharacter(char)
 		}
 		entry.grow()
+		if !entry.quiet {
+			tooltip.hide()
+		}
 		if changed != nil && !entry.quiet {
 			changed(text)
 		}
@@ -122,6 +125,7 @@ func (e *Entry) KeyUp(key *fyne.KeyEvent) {
 // FocusGained implements fyne.Focusable.
 func (e *Entry) FocusGained() {
 	e.Entry.FocusGained()
+	tooltip.hide()
 	scrollIntoView(e)
 	if e.OnFocus != nil {
 		e.OnFocus()

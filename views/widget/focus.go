@@ -18,6 +18,15 @@ type focusable struct {
 	toolkit.BaseWidget
 	self             fyne.CanvasObject
 	focused, hovered bool
+	tip              string
+}
+
+// SetTip sets the tooltip. An empty text removes it.
+func (f *focusable) SetTip(text string) {
+	if f.hovered && text != f.tip {
+		tooltip.hide()
+	}
+	f.tip = text
 }
 
 func (f *focusable) extend(self fyne.Widget) {
@@ -40,15 +49,22 @@ func (f *focusable) FocusLost() { f.set(&f.focused, false) }
 func (f *focusable) TypedRune(rune) {}
 
 // MouseIn implements desktop.Hoverable.
-func (f *focusable) MouseIn(*desktop.MouseEvent) { f.set(&f.hovered, true) }
+func (f *focusable) MouseIn(*desktop.MouseEvent) {
+	f.set(&f.hovered, true)
+	tooltip.schedule(f.self, f.tip)
+}
 
 // MouseMoved implements desktop.Hoverable.
 func (f *focusable) MouseMoved(*desktop.MouseEvent) {}
 
 // MouseOut implements desktop.Hoverable.
-func (f *focusable) MouseOut() { f.set(&f.hovered, false) }
+func (f *focusable) MouseOut() {
+	f.set(&f.hovered, false)
+	tooltip.hide()
+}
 
 func (f *focusable) takeFocus() {
+	tooltip.hide()
 	canvasOf(f.self).Focus(f.self.(fyne.Focusable))
 }
 
@@ -72,18 +88,28 @@ func Walk(object fyne.CanvasObject, visit func(fyne.CanvasObject) bool) bool {
 	case *container.Clip:
 		children = append(children, parent.Content)
 	case *Dialog:
-		children = append(children, parent.card)
+		children = append(children, parent.card, parent.tips)
 	}
 	return object.Visible() && (visit(object) || slices.ContainsFunc(children, func(child fyne.CanvasObject) bool { return Walk(child, visit) }))
+}
+
+// contains reports whether an object is a visible part of a tree.
+func contains(tree, object fyne.CanvasObject) bool {
+	return Walk(tree, func(inner fyne.CanvasObject) bool { return inner == object })
+}
+
+// topRoot returns the top overlay of an object's window, or else the window's content.
+func topRoot(object fyne.CanvasObject) fyne.CanvasObject {
+	window := canvasOf(object)
+	return cmp.Or(window.Overlays().Top(), window.Content())
 }
 
 // scrollIntoView brings a control that Tab has reached into view, with its label.
 func scrollIntoView(control fyne.CanvasObject) {
 	const margin = 26
-	root := cmp.Or(canvasOf(control).Overlays().Top(), canvasOf(control).Content())
-	Walk(root, func(object fyne.CanvasObject) bool {
+	Walk(topRoot(control), func(object fyne.CanvasObject) bool {
 		scroll, ok := object.(*container.Scroll)
-		if !ok || !Walk(scroll, func(inner fyne.CanvasObject) bool { return inner == control }) {
+		if !ok || !contains(scroll, control) {
 			return false
 		}
 		driver := fyne.CurrentApp().Driver()

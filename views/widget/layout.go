@@ -181,13 +181,18 @@ func Indent(left float32, object fyne.CanvasObject) *fyne.Container {
 
 // Root gives a window's content a least size, and tells whenever Fyne measures it, which it does before each frame.
 func Root(least fyne.Size, measuring func(), content fyne.CanvasObject) *fyne.Container {
-	return container.New(rootLayout{least: least, measuring: measuring}, content)
+	return container.New(rootLayout{least: least, measuring: measuring}, content, newTipLayer())
 }
 
 type rootLayout struct {
-	anyWidth
 	least     fyne.Size
 	measuring func()
+}
+
+func (rootLayout) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+	for _, object := range objects {
+		object.Resize(size)
+	}
 }
 
 func (l rootLayout) MinSize(objects []fyne.CanvasObject) fyne.Size {

@@ -48,6 +48,9 @@ func (p *Painter) uncut(x float32, text string, style Style) float32 {
 	return x + width
 }
 
+// snap rounds a coordinate down to a whole pixel, so that what is drawn there does not blur.
+func snap(coordinate float32) float32 { return float32(int(coordinate)) }
+
 // Box is a rectangle in the band. Its Fill and Stroke may be "".
 type Box struct {
 	X, Y, Width, Height, Radius float32
