@@ -11,7 +11,7 @@ import (
 )
 
 func main() {
-	fyneenv.Forget()
+	fyneenv.Restore()
 	os.Exit(cli.Main(func(ctx context.Context, launch cli.Launch) error {
 		return views.Run(ctx, launch.Target, launch.Capture)
 	}))

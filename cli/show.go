@@ -67,7 +67,7 @@ func printRow(console *console, row eventlog.Row) {
 	switch {
 	case row.Status.IsFailure():
 		outcome = red
-	case row.Flawed:
+	case row.HasFault:
 		outcome = yellow
 	case row.Status == eventlog.OK:
 		outcome = green
@@ -84,7 +84,7 @@ func printRow(console *console, row eventlog.Row) {
 	console.println(outcome, strings.TrimSpace(row.Sign()+" "+row.Summary))
 	for _, step := range row.Steps {
 		if step.Notable() {
-			console.println(yellow, fmt.Sprintf("%19s%-40s %8s %8s  %s %s", "", step.Listener+" on "+string(step.Event), human.Duration(step.Duration), "", step.Word(), step.Remark))
+			console.println(yellow, fmt.Sprintf("%19s%-40s %8s %8s  %s %s", "", step.Listener+" on "+string(step.Event), human.Duration(step.Duration), "", step.OutcomeLabel(), step.Remark))
 		}
 	}
 }

@@ -91,7 +91,7 @@ func (f *targetFlags) given(cmd *cobra.Command, args []string, own int) (server 
 		server.Command, server.Args = args[own], args[own+1:]
 	default:
 		var ok bool
-		if server.URL, ok = target.Address(args[own]); !ok {
+		if server.URL, ok = target.AsURL(args[own]); !ok {
 			return server, usage(cmd, fmt.Sprintf("%q is not a URL; a server's command goes after --", args[own]))
 		}
 	}

@@ -107,7 +107,7 @@ func (f *targetFlags) override(cmd *cobra.Command, server target.Target) (_ targ
 		parseFlag(cmd, "timeout", f.timeout, human.ParseDuration, &server.Timeout),
 		parseFlag(cmd, "init-timeout", f.connectTimeout, human.ParseDuration, &server.ConnectTimeout),
 		parseFlag(cmd, "transport", f.transport, target.ParseStyle, &server.Style),
-		parseFlag(cmd, "protocol", f.revision, target.ParseRevision, &server.Revision),
+		parseFlag(cmd, "protocol", f.revision, target.ParseProtocolVersion, &server.Revision),
 	)
 	return server, err
 }

@@ -56,7 +56,7 @@ func (f *targetFlags) forWindow(cmd *cobra.Command, args []string) (target.Targe
 }
 
 func isAddress(text string) bool {
-	_, ok := target.Address(text)
+	_, ok := target.AsURL(text)
 	return ok
 }
 

@@ -46,16 +46,16 @@ func (e *bigEntry) put(text string) {
 		return
 	}
 	if e.text = text; len(text) <= widget.MaxEntryBytes {
-		e.entry.Put(text)
+		e.entry.SetTextSilently(text)
 		e.w.replace(e.view, e.entry)
 		return
 	}
-	e.entry.Put("")
+	e.entry.SetTextSilently("")
 	viewer := widget.NewViewer(widget.Code)
 	viewer.SetDocument(document.Plain(text))
 	e.w.replace(e.view, widget.Framed(widget.Column(2,
-		widget.NewLabel(widget.Say(human.Size(int64(len(text)))+", too much to edit here", widget.Quiet)),
-		widget.AtLeast(0, 96, viewer.View),
+		widget.NewLabel(widget.Styled(human.Size(int64(len(text)))+", too much to edit here", widget.Secondary)),
+		widget.WithMinSize(0, 96, viewer.View),
 		widget.Row(widget.Gap,
 			widget.NewButton("Paste anew", widget.Link, func() { e.replace(e.w.toolkit.Clipboard().Content()) }),
 			widget.NewButton("Load…", widget.Link, func() { e.w.loadText(e.replace) }),

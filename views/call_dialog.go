@@ -42,7 +42,7 @@ func (w *window) showSaveCall(server *app.Server, oldName string, call suite.Cal
 		body.Add(labelled("File", "put it in your project to commit it; a call is added to those that it has", widget.Row(4, widget.Grow(file), choose)))
 	}
 	if server.HasSecrets(call) {
-		body.Add(widget.NewText("An argument looks like a credential. It is written to the file as it is.", widget.Style{Color: widget.Caution}))
+		body.Add(widget.NewText("An argument looks like a credential. It is written to the file as it is.", widget.Style{Color: widget.Warning}))
 	}
 	dialog = w.showPrompt(prompt{title: "Save the call", subtitle: human.Line(call.Subject()+" "+string(call.Arguments)+string(call.Params), 180), body: body, decisions: []decision{{"Save", func() error {
 		call.Name, call.Expect = strings.TrimSpace(call.Name), target.Entries(lines)
@@ -54,9 +54,9 @@ func (w *window) showSaveCall(server *app.Server, oldName string, call suite.Cal
 func verdictColor(verdict app.Verdict) widget.Color {
 	switch {
 	case verdict.Good:
-		return widget.Good
+		return widget.Success
 	case verdict.Bad:
-		return widget.Bad
+		return widget.Danger
 	}
 	return widget.Muted
 }

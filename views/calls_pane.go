@@ -47,10 +47,10 @@ func newCallsPane(page *serverPage) *callsPane {
 
 	buttons := widget.Row(widget.Gap, widget.NewButton("Run", widget.Plain, func() { server.RunCalls(c.selected) }),
 		widget.NewButton("Edit…", widget.Plain, c.edit), widget.NewButton("Remove…", widget.Plain, c.remove))
-	about := widget.Column(0, widget.Grow(widget.Scroll(widget.Pad(widget.Gap, 12, widget.Column(widget.Gap, c.name, c.request, c.assertions)))), widget.Rule(), widget.Pad(widget.Gap, 12, buttons))
-	c.detail = page.w.split(widget.Divide{Name: "call", Default: 0.5, Least: [2]float32{260, 260}}, about, c.result.view)
-	c.advice = container.NewCenter(widget.NewLabel(widget.Say("Run a tool, then choose Save call beside its result.", widget.Quiet)).Rigid())
-	c.view = page.w.split(widget.Divide{Name: "calls", Default: 0.28, Least: [2]float32{270, 520}}, listing, c.slot)
+	about := widget.Column(0, widget.Grow(widget.Scroll(widget.Pad(widget.Gap, 12, widget.Column(widget.Gap, c.name, c.request, c.assertions)))), widget.Separator(), widget.Pad(widget.Gap, 12, buttons))
+	c.detail = page.w.split(widget.SplitOptions{Name: "call", Default: 0.5, MinSizes: [2]float32{260, 260}}, about, c.result.view)
+	c.advice = container.NewCenter(widget.NewLabel(widget.Styled("Run a tool, then choose Save call beside its result.", widget.Secondary)).FitText())
+	c.view = page.w.split(widget.SplitOptions{Name: "calls", Default: 0.28, MinSizes: [2]float32{270, 520}}, listing, c.slot)
 	return c
 }
 
@@ -69,11 +69,11 @@ func (c *callsPane) current() *app.SavedCall { return c.page.server.Calls[c.list
 func (c *callsPane) refresh() {
 	server := c.page.server
 	if c.file.Set(server.CallsFile(), widget.Muted); server.CallsErr != nil {
-		c.file.Set(server.CallsErr.Error(), widget.Bad)
+		c.file.Set(server.CallsErr.Error(), widget.Danger)
 	}
 	c.list.Cursor = max(0, slices.IndexFunc(server.Calls, func(call *app.SavedCall) bool { return call.Name == c.selected }))
 	c.list.Refresh()
-	c.tally.Set(widget.Say(server.CallsTally(), widget.Quiet))
+	c.tally.Set(widget.Styled(server.CallsTally(), widget.Secondary))
 	if len(server.Calls) == 0 {
 		c.page.w.replace(c.slot, c.advice)
 		return
@@ -81,22 +81,22 @@ func (c *callsPane) refresh() {
 	call := c.current()
 	c.selected = call.Name
 	c.page.w.replace(c.slot, c.detail)
-	c.name.Set(widget.Say(human.Line(call.Name, 200), widget.Heading))
+	c.name.Set(widget.Styled(human.Line(call.Name, 200), widget.Heading))
 	c.request.Set(server.Secrets.Text(call.Subject()+" "+human.Cut(string(rawjson.Compact(call.Arguments))+string(rawjson.Compact(call.Params)), 600)), widget.Muted)
-	c.assertions.Set(server.Secrets.Text(call.Report()), map[bool]widget.Color{true: widget.Bad, false: widget.Ink}[call.Judged && len(call.Failures) > 0])
+	c.assertions.Set(server.Secrets.Text(call.Report()), map[bool]widget.Color{true: widget.Danger, false: widget.Foreground}[call.Judged && len(call.Failures) > 0])
 	c.result.show(&call.Runs, nil)
 }
 
 func callSign(call *app.SavedCall) widget.Span {
 	switch {
 	case call.Runs.Running() != nil:
-		return widget.Say("◐", widget.Code.In(widget.Accent))
+		return widget.Styled("◐", widget.Code.In(widget.Accent))
 	case !call.Judged:
-		return widget.Say("○", widget.Code.In(widget.Muted))
+		return widget.Styled("○", widget.Code.In(widget.Muted))
 	case len(call.Failures) > 0:
-		return widget.Say("✗", widget.Code.In(widget.Bad))
+		return widget.Styled("✗", widget.Code.In(widget.Danger))
 	}
-	return widget.Say("✓", widget.Code.In(widget.Good))
+	return widget.Styled("✓", widget.Code.In(widget.Success))
 }
 
 func (c *callsPane) paint(p *widget.Painter, row int) {

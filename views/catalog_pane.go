@@ -41,7 +41,7 @@ type catalogPane struct {
 }
 
 func newCatalogPane(page *serverPage, catalog *app.Catalog) *catalogPane {
-	c := &catalogPane{page: page, catalog: catalog, notice: newNotice(), slot: widget.Slot(), empty: widget.NewLabel().Rigid(), version: -1}
+	c := &catalogPane{page: page, catalog: catalog, notice: newNotice(), slot: widget.Slot(), empty: widget.NewLabel().FitText(), version: -1}
 	c.list = widget.NewList(24, func() int { return len(catalog.Shown) }, c.paint)
 	c.list.Empty = "Nothing matches."
 	c.list.OnSelect = func(row int) {
@@ -69,8 +69,8 @@ func newCatalogPane(page *serverPage, catalog *app.Catalog) *catalogPane {
 		c.item.edited()
 	}
 	listing := widget.Column(0, widget.Pad(widget.Gap, widget.Gap, widget.Row(2, widget.Grow(c.query), reload)), widget.Grow(c.list), widget.Pad(2, 12, c.cost))
-	work := page.w.split(widget.Divide{Name: "result", Default: 0.44, Least: [2]float32{260, 260}}, c.item.view, c.result.view)
-	c.full = page.w.split(widget.Divide{Name: "list", Default: 0.22, Least: [2]float32{150, 520}}, listing, work)
+	work := page.w.split(widget.SplitOptions{Name: "result", Default: 0.44, MinSizes: [2]float32{260, 260}}, c.item.view, c.result.view)
+	c.full = page.w.split(widget.SplitOptions{Name: "list", Default: 0.22, MinSizes: [2]float32{150, 520}}, listing, work)
 	c.nothing = container.NewCenter(c.empty)
 	c.view = widget.Column(0, c.notice.view, widget.Grow(c.slot))
 	return c
@@ -84,15 +84,15 @@ func (c *catalogPane) update(formNow bool) {
 	c.refreshNotice()
 	selected := c.catalog.Selected
 	if len(c.catalog.Items) == 0 {
-		c.empty.Set(widget.Say(c.whyEmpty(), widget.Quiet))
+		c.empty.Set(widget.Styled(c.whyEmpty(), widget.Secondary))
 		c.page.w.replace(c.slot, c.nothing)
 		return
 	}
 	c.page.w.replace(c.slot, c.full)
 	if c.version != c.catalog.Version {
 		c.version, c.list.Cursor = c.catalog.Version, slices.Index(c.catalog.Shown, selected)
-		c.query.Put(c.catalog.Search)
-		c.cost.Set(widget.Say(cost.Words(c.catalog.Tokens)+" in all", widget.Small))
+		c.query.SetTextSilently(c.catalog.Search)
+		c.cost.Set(widget.Styled(cost.Format(c.catalog.Tokens)+" in all", widget.Small))
 		if selected != c.shown {
 			c.list.ShowRow(c.list.Cursor)
 		}
@@ -132,7 +132,7 @@ func (c *catalogPane) refreshNotice() {
 	case len(catalog.Changes) > 0 && catalog.Fault == "":
 		sign := widget.Badge("changed", widget.Accent)
 		if slices.ContainsFunc(catalog.Changes, change.Change.Breaking) {
-			sign = widget.Badge("breaking", widget.Bad)
+			sign = widget.Badge("breaking", widget.Danger)
 		}
 		show := func() { c.page.w.showChanges("What has changed in the "+catalog.Noun()+"s", catalog.Changes) }
 		c.notice.set(sign, catalog.News(), action{"Show", show}, action{"Dismiss", catalog.DismissChanges})
@@ -146,11 +146,11 @@ func (c *catalogPane) paint(p *widget.Painter, row int) {
 	var badge widget.Span
 	switch {
 	case item.Fault != "":
-		badge = widget.Badge("faulty", widget.Caution)
+		badge = widget.Badge("faulty", widget.Warning)
 	case item.Mark != "":
 		badge = widget.Badge(item.Mark, widget.Accent)
 	case item.Subscription != "":
-		badge = widget.Badge("subscribed", widget.Good)
+		badge = widget.Badge("subscribed", widget.Success)
 	case item.Kind == app.Template:
 		badge = widget.Badge("template", widget.Muted)
 	case slices.Contains(item.Badges, app.Destructive):

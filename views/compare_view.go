@@ -59,9 +59,9 @@ func (v *compareView) compareWith(against *app.Run) {
 			return
 		}
 		if v.viewer.SetDocument(comparison.Diff); comparison.Places == 0 {
-			v.verdict.Set(widget.Say("They are the same.", widget.Quiet))
+			v.verdict.Set(widget.Styled("They are the same.", widget.Secondary))
 		} else {
-			v.verdict.Set(widget.Say(human.Count(comparison.Places, "difference")+": − then, + now", widget.Quiet))
+			v.verdict.Set(widget.Styled(human.Count(comparison.Places, "difference")+": − then, + now", widget.Secondary))
 		}
 	})
 }

@@ -29,7 +29,7 @@ func newConnectionBar(w *window) *connectionBar {
 	b := &connectionBar{w: w, transport: widget.NewLabel()}
 	b.line = widget.NewEntry(linePlaceholder, func(text string) {
 		if w.app.Current == nil {
-			w.welcome.line.Put(text)
+			w.welcome.line.SetTextSilently(text)
 		}
 		b.refresh()
 	}).Mono()
@@ -39,8 +39,8 @@ func newConnectionBar(w *window) *connectionBar {
 	b.stop = widget.NewButton("Disconnect", widget.Plain, func() { w.app.Current.Disconnect() })
 	b.watch = widget.NewButton("Watch", widget.Chip, w.onSaved(w.showWatch))
 	jump := widget.NewButton("Go to anything", widget.Field, w.showJump).WithHint(shortcutText("K"))
-	row := widget.Row(widget.Gap, widget.AtLeast(52, 0, b.transport), widget.Grow(b.line), b.watch, b.options, b.start, b.stop, widget.AtLeast(170, 0, jump))
-	b.view = widget.On(widget.Chrome, widget.Pad(6, 12, row))
+	row := widget.Row(widget.Gap, widget.WithMinSize(52, 0, b.transport), widget.Grow(b.line), b.watch, b.options, b.start, b.stop, widget.WithMinSize(170, 0, jump))
+	b.view = widget.WithBackground(widget.Chrome, widget.Pad(6, 12, row))
 	return b
 }
 
@@ -56,12 +56,12 @@ func (b *connectionBar) refresh() {
 	}
 	if server != b.shown.server || line != b.shown.line {
 		b.shown.server, b.shown.line = server, line
-		b.line.Put(line)
-		b.w.welcome.line.Put("")
+		b.line.SetTextSilently(line)
+		b.w.welcome.line.SetTextSilently("")
 	}
 
 	transport := "stdio"
-	if _, isAddress := target.Address(b.line.Text); isAddress {
+	if _, isAddress := target.AsURL(b.line.Text); isAddress {
 		transport = "HTTP"
 	}
 	if state == app.Recorded && b.line.Text == line {
@@ -75,7 +75,7 @@ func (b *connectionBar) refresh() {
 		transport = "local"
 	}
 	b.line.SetPlaceHolder(placeholder)
-	b.transport.Set(widget.Badge(transport, widget.Ink))
+	b.transport.Set(widget.Badge(transport, widget.Foreground))
 
 	live, edited := state == app.Connected || state == app.Connecting, b.line.Text != line
 	start, stop := "Connect", "Disconnect"

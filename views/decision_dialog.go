@@ -34,7 +34,7 @@ func (w *window) showPrompt(p prompt) *widget.Dialog {
 	for _, choice := range p.decisions {
 		main = widget.NewButton(choice.label, widget.Plain, func() {
 			if err := choice.do(); err != nil {
-				mistake.Set(human.Sentence(err.Error()), widget.Bad)
+				mistake.Set(human.Sentence(err.Error()), widget.Danger)
 				dialog.Refresh()
 				return
 			}
@@ -42,10 +42,10 @@ func (w *window) showPrompt(p prompt) *widget.Dialog {
 		})
 		foot.Add(main)
 	}
-	main.Look, main.Hint = widget.Primary, shortcutText("Enter")
-	head := widget.Column(0, widget.NewLabel(widget.Say(p.title, widget.Heading)), widget.NewText(p.subtitle, widget.Quiet))
+	main.Kind, main.Hint = widget.Primary, shortcutText("Enter")
+	head := widget.Column(0, widget.NewLabel(widget.Styled(p.title, widget.Heading)), widget.NewText(p.subtitle, widget.Secondary))
 	dialog = widget.NewDialog(cmp.Or(p.width, 680), head, p.body, widget.Column(widget.Gap, mistake, foot))
-	dialog.OnMain = main.OnTapped
+	dialog.OnSubmit = main.OnTapped
 	widget.Walk(p.body, func(object fyne.CanvasObject) bool {
 		if entry, ok := object.(*widget.Entry); ok && !entry.MultiLine && entry.OnEnter == nil {
 			entry.OnEnter, entry.CursorColumn = main.OnTapped, utf8.RuneCountInString(entry.Text)

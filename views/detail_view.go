@@ -131,7 +131,7 @@ func (d *detailView) refresh() {
 		}
 	}
 	remarks := d.detail.Remarks
-	d.remarks.Set(human.Cut(strings.Join(remarks[:min(len(remarks), 3)], "\n"), 400), widget.Caution)
+	d.remarks.Set(human.Cut(strings.Join(remarks[:min(len(remarks), 3)], "\n"), 400), widget.Warning)
 	canSend := d.detail.Request != nil && d.page.server.State != app.Recorded
 	widget.SetVisible(d.replay, canSend)
 	widget.SetVisible(d.edit, canSend)

@@ -9,12 +9,12 @@ import (
 // These controls edit a value in place, for a dialog that reads it when it closes.
 
 func labelled(label, hint string, control fyne.CanvasObject) fyne.CanvasObject {
-	return widget.Column(2, widget.NewLabel(widget.Say(label, widget.Style{}), widget.Say(hint, widget.Style{Color: widget.Muted, Size: 12})), control)
+	return widget.Column(2, widget.NewLabel(widget.Styled(label, widget.Style{}), widget.Styled(hint, widget.Style{Color: widget.Muted, Size: 12})), control)
 }
 
 func entryOf(value *string, placeholder string) *widget.Entry {
 	entry := widget.NewEntry(placeholder, func(text string) { *value = text })
-	entry.Put(*value)
+	entry.SetTextSilently(*value)
 	return entry
 }
 

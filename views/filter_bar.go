@@ -59,10 +59,10 @@ func (f *filterBar) apply(text string) {
 	}
 	filter, err := eventlog.ParseFilter(text)
 	if err != nil {
-		f.mistake.Set(err.Error(), widget.Caution)
+		f.mistake.Set(err.Error(), widget.Warning)
 		return
 	}
-	f.mistake.Set("", widget.Caution)
+	f.mistake.Set("", widget.Warning)
 	f.rows.SetFilter(filter)
 }
 

@@ -30,7 +30,7 @@ func (v *formView) children(parent *form.Field) (objects []fyne.CanvasObject) {
 		objects = append(objects, v.field(parent, child, index))
 	}
 	if extra := len(parent.Children) - maxFields; extra > 0 {
-		objects = append(objects, widget.NewLabel(widget.Say(human.Count(extra, "more field")+" can be set as JSON.", widget.Quiet)))
+		objects = append(objects, widget.NewLabel(widget.Styled(human.Count(extra, "more field")+" can be set as JSON.", widget.Secondary)))
 	}
 	switch {
 	case parent.Kind == form.Array || parent.Kind == form.Map:
@@ -72,17 +72,17 @@ func (v *formView) field(parent, field *form.Field, index int) fyne.CanvasObject
 	if v.byTitle {
 		name = cmp.Or(field.Title(), name)
 	}
-	spans := []widget.Span{widget.Say(human.Line(name, 200), widget.Style{})}
+	spans := []widget.Span{widget.Styled(human.Line(name, 200), widget.Style{})}
 	if parent.Kind == form.Array {
 		spans[0].Text = fmt.Sprintf("[%d]", index)
 	}
 	if field.Required {
-		spans = append(spans, widget.Say("*", widget.Style{Color: widget.Bad}))
+		spans = append(spans, widget.Styled("*", widget.Style{Color: widget.Danger}))
 	}
-	var label fyne.CanvasObject = widget.NewLabel(append(spans, widget.Say(field.Hint(), widget.Style{Color: widget.Muted, Size: 12}))...)
+	var label fyne.CanvasObject = widget.NewLabel(append(spans, widget.Styled(field.Hint(), widget.Style{Color: widget.Muted, Size: 12}))...)
 	if parent.Kind == form.Map {
 		key := widget.NewEntry("key", func(text string) { v.change(func() { field.Rename(text) }) })
-		key.Put(human.Cut(field.Name, widget.MaxEntryBytes))
+		key.SetTextSilently(human.Cut(field.Name, widget.MaxEntryBytes))
 		v.register(field, key)
 		label = key
 	}

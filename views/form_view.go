@@ -53,7 +53,7 @@ func (v *formView) build() {
 	root := v.form.Root
 	objects := v.children(root)
 	if len(objects) == 0 {
-		objects = append(objects, widget.NewLabel(widget.Say("There is nothing to fill in.", widget.Quiet)))
+		objects = append(objects, widget.NewLabel(widget.Styled("There is nothing to fill in.", widget.Secondary)))
 	}
 	v.w.replace(v.view, append([]fyne.CanvasObject{v.problemText(root)}, objects...)...)
 }
@@ -81,7 +81,7 @@ func (v *formView) check() {
 		messages[v.form.Root] = human.Ended("Nothing can be sent until the JSON is finished: " + err.Error())
 	}
 	for field, text := range v.problems {
-		text.Set(messages[field], widget.Caution)
+		text.Set(messages[field], widget.Warning)
 	}
 }
 

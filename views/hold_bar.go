@@ -24,7 +24,7 @@ func newHoldBar(w *window) *holdBar {
 		widget.NewButton("Continue", widget.Primary, w.onHold((*app.Hold).Continue)).WithHint("F8"),
 		widget.NewButton("Step", widget.Plain, w.onHold((*app.Hold).Step)).WithHint("F10"),
 		h.edit, widget.NewButton("Fail…", widget.Plain, w.onHold(w.showHoldFailure)))
-	h.view = widget.Column(0, widget.On(widget.Chrome, widget.Pad(5, 11, row)), widget.Rule())
+	h.view = widget.Column(0, widget.WithBackground(widget.Chrome, widget.Pad(5, 11, row)), widget.Separator())
 	h.view.Hide()
 	return h
 }
@@ -38,7 +38,7 @@ func (h *holdBar) refresh(server *app.Server) {
 	if count := len(server.Debugger.Holds) - 1; count > 0 {
 		others = fmt.Sprintf("and %d more: select one in the timeline", count)
 	}
-	h.text.Set(widget.Say("● held", widget.Code.In(widget.Caution)), widget.Say(hold.Title, widget.Style{}), widget.Say(others, widget.Quiet))
+	h.text.Set(widget.Styled("● held", widget.Code.In(widget.Warning)), widget.Styled(hold.Title, widget.Style{}), widget.Styled(others, widget.Secondary))
 	widget.SetVisible(h.edit, hold.CanEdit())
 }
 

@@ -36,9 +36,9 @@ func (w *window) showHoldEditor(hold *app.Hold) {
 
 func (w *window) showHoldFailure(hold *app.Hold) {
 	code, message := widget.NewEntry("code", nil), widget.NewEntry("message", nil)
-	code.Put("-32603")
-	message.Put("Failed at a breakpoint")
-	w.showHoldDialog(hold, "Fail the held message", widget.Row(widget.Gap, widget.AtLeast(90, 0, code), widget.Grow(message)),
+	code.SetTextSilently("-32603")
+	message.SetTextSilently("Failed at a breakpoint")
+	w.showHoldDialog(hold, "Fail the held message", widget.Row(widget.Gap, widget.WithMinSize(90, 0, code), widget.Grow(message)),
 		decision{"Fail it", func() error { return hold.Fail(code.Text, message.Text) }})
 	w.focus(message)
 	message.SelectAll()

@@ -54,7 +54,7 @@ type itemView struct {
 func newItemView(page *serverPage) *itemView {
 	v := &itemView{
 		page: page, name: widget.NewLabel(), badges: widget.NewLabel(), slot: widget.Slot(), schema: widget.NewViewer(widget.Code),
-		description: widget.NewText("", widget.Quiet), fault: widget.NewText("", widget.Style{}), uri: widget.NewText("", widget.Code),
+		description: widget.NewText("", widget.Secondary), fault: widget.NewText("", widget.Style{}), uri: widget.NewText("", widget.Code),
 		jsonProblems: widget.NewText("", widget.Style{Size: 12}),
 	}
 	v.tabs = widget.NewTabs(v.refresh, tabForm, tabJSON, tabSchema)
@@ -80,9 +80,9 @@ func newItemView(page *serverPage) *itemView {
 	})
 	v.scroll = widget.Scroll(widget.Pad(10, 12, v.form.view))
 	v.jsonPage = widget.Scroll(widget.Pad(10, 12, widget.Column(4, v.json.view, v.jsonProblems)))
-	head := widget.Pad(0, 12, widget.Column(2, widget.AtLeast(0, 4, widget.Slot()), v.name, v.badges, v.uri, v.description, widget.Row(0, v.more), v.fault))
+	head := widget.Pad(0, 12, widget.Column(2, widget.WithMinSize(0, 4, widget.Slot()), v.name, v.badges, v.uri, v.description, widget.Row(0, v.more), v.fault))
 	foot := widget.Pad(widget.Gap, 12, widget.Row(widget.Gap, v.runButton, v.subscribeChip, v.asTask, widget.Spacer(), v.example))
-	v.view = widget.Column(0, head, v.tabs, widget.Grow(v.slot), widget.Rule(), foot)
+	v.view = widget.Column(0, head, v.tabs, widget.Grow(v.slot), widget.Separator(), foot)
 	return v
 }
 
@@ -132,13 +132,13 @@ func (v *itemView) refresh() {
 
 func (v *itemView) refreshHead() {
 	item, secrets := v.item, v.page.server.Secrets
-	v.name.Set(widget.Say(item.Label(), widget.Heading), widget.Say(cost.Words(item.Tokens), widget.Small))
+	v.name.Set(widget.Styled(item.Label(), widget.Heading), widget.Styled(cost.Format(item.Tokens), widget.Small))
 	var badges []widget.Span
 	for _, badge := range item.Badges {
-		badges = append(badges, widget.Badge(human.Line(badge, 40), map[bool]widget.Color{true: widget.Caution, false: widget.Ink}[badge == app.Destructive]))
+		badges = append(badges, widget.Badge(human.Line(badge, 40), map[bool]widget.Color{true: widget.Warning, false: widget.Foreground}[badge == app.Destructive]))
 	}
 	if title := human.Line(item.Title, 200); title != "" && title != item.Label() {
-		badges = append(badges, widget.Say(title, widget.Style{}))
+		badges = append(badges, widget.Styled(title, widget.Style{}))
 	}
 	v.badges.Set(badges...)
 	widget.SetVisible(v.badges, len(badges) > 0)
@@ -150,7 +150,7 @@ func (v *itemView) refreshHead() {
 			uri = filled
 		}
 	}
-	v.uri.Set(secrets.Text(uri), widget.Ink)
+	v.uri.Set(secrets.Text(uri), widget.Foreground)
 
 	// The head does not scroll, so even a description in full has its limit here.
 	description := strings.TrimSpace(secrets.Text(human.Cut(item.Description, 4*shortDescription)))
@@ -162,7 +162,7 @@ func (v *itemView) refreshHead() {
 	}
 	v.description.Set(brief, widget.Muted)
 	widget.SetVisible(v.more, long)
-	v.fault.Set(item.Fault, widget.Caution)
+	v.fault.Set(item.Fault, widget.Warning)
 }
 
 func (v *itemView) refreshJSON() {
@@ -173,14 +173,14 @@ func (v *itemView) refreshJSON() {
 	v.jsonOf, v.jsonRevision = form, form.Revision()
 	v.json.put(form.JSON())
 	if _, err := form.Value(); err != nil {
-		v.jsonProblems.Set(human.Sentence(err.Error()), widget.Bad)
+		v.jsonProblems.Set(human.Sentence(err.Error()), widget.Danger)
 		return
 	}
 	var lines []string
 	for _, problem := range form.Problems() {
 		lines = append(lines, strings.TrimPrefix(problem.Field.Path()+": "+problem.Message, ": "))
 	}
-	v.jsonProblems.Set(strings.Join(lines[:min(len(lines), 8)], "\n"), widget.Caution)
+	v.jsonProblems.Set(strings.Join(lines[:min(len(lines), 8)], "\n"), widget.Warning)
 }
 
 func (v *itemView) takeFocus() {

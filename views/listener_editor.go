@@ -64,9 +64,11 @@ func (e *listenerEditor) fields() fyne.CanvasObject {
 		})
 		return e.entries[value]
 	}
-	label := func(text string) fyne.CanvasObject { return widget.NewLabel(widget.Say(text, widget.Quiet)).Rigid() }
+	label := func(text string) fyne.CanvasObject {
+		return widget.NewLabel(widget.Styled(text, widget.Secondary)).FitText()
+	}
 	line := func(name string, objects ...fyne.CanvasObject) fyne.CanvasObject {
-		return widget.Row(6, append([]fyne.CanvasObject{widget.AtLeast(42, 0, label(name))}, objects...)...)
+		return widget.Row(6, append([]fyne.CanvasObject{widget.WithMinSize(42, 0, label(name))}, objects...)...)
 	}
 	e.on = widget.NewMenuButton("", widget.Field, func() (items []*fyne.MenuItem) {
 		for _, event := range dispatch.Events() {
@@ -83,11 +85,11 @@ func (e *listenerEditor) fields() fyne.CanvasObject {
 	})
 	draft := &e.draft
 	return widget.Column(4,
-		line("Name", widget.Grow(entry(&draft.Name, "")), label("on"), widget.AtLeast(140, 0, e.on), label("priority"), widget.AtLeast(52, 0, entry(&draft.Priority, "0"))),
+		line("Name", widget.Grow(entry(&draft.Name, "")), label("on"), widget.WithMinSize(140, 0, e.on), label("priority"), widget.WithMinSize(52, 0, entry(&draft.Priority, "0"))),
 		line("When", widget.Grow(entry(&draft.When, `always; or jq, such as $method == "tools/call"`).Mono().Lines(1, 4))),
 		line("Set", widget.Grow(entry(&draft.Set, `jq, such as .params.arguments.a += 1`).Mono().Lines(1, 6))),
-		line("Log", widget.Grow(entry(&draft.Log, "jq, such as .params").Mono()), label("delay"), widget.AtLeast(72, 0, entry(&draft.Delay, "250ms")), e.holds),
-		line("Fail", widget.AtLeast(72, 0, entry(&draft.FailCode, "code")), widget.Grow(entry(&draft.FailMessage, "message"))))
+		line("Log", widget.Grow(entry(&draft.Log, "jq, such as .params").Mono()), label("delay"), widget.WithMinSize(72, 0, entry(&draft.Delay, "250ms")), e.holds),
+		line("Fail", widget.WithMinSize(72, 0, entry(&draft.FailCode, "code")), widget.Grow(entry(&draft.FailMessage, "message"))))
 }
 
 func (e *listenerEditor) edited() bool { return e.editing && e.draft != e.saved }
@@ -146,14 +148,14 @@ func (e *listenerEditor) refresh(listeners []app.Listener) {
 		about = fmt.Sprintf("%s has priority %d, and is defined at %s.\n\nSo far: %s, %s, %s.", e.name, e.listener.Priority, e.listener.Source,
 			human.Count(e.listener.Runs, "run"), human.Count(e.listener.Changes, "change"), human.Count(e.listener.Failures, "failure"))
 	}
-	e.about.Set(about, map[bool]widget.Color{true: widget.Muted, false: widget.Ink}[e.name == ""])
+	e.about.Set(about, map[bool]widget.Color{true: widget.Muted, false: widget.Foreground}[e.name == ""])
 	e.page.w.replace(e.slot, e.aboutPage)
 }
 
 // fill puts the draft into the controls.
 func (e *listenerEditor) fill() {
 	for value, entry := range e.entries {
-		entry.Put(*value)
+		entry.SetTextSilently(*value)
 	}
 	e.on.Set(eventlog.EventTitle(e.draft.On), true)
 	e.holds.Set(e.holds.Text, e.draft.Break)
@@ -203,7 +205,7 @@ func (e *listenerEditor) save() bool {
 		err = e.page.server.Debugger.Save(e.name, &compiled.Spec)
 	}
 	if err != nil {
-		e.verdict.Set(human.Ended("Not applied: "+human.Cut(err.Error(), 400)), widget.Bad)
+		e.verdict.Set(human.Ended("Not applied: "+human.Cut(err.Error(), 400)), widget.Danger)
 		return false
 	}
 	e.name, e.saved = compiled.Name, e.draft

@@ -29,7 +29,7 @@ func newListenersPanel(page *serverPage, editor *listenerEditor) *listenersPanel
 	l.list = widget.NewList(38, func() int { return len(l.listeners) }, l.paint)
 	l.list.Empty = "There are none yet."
 	l.list.OnSelect = func(row int) { editor.edit(l.listeners[row]) }
-	column := widget.Column(2, widget.Pad(4, 12, widget.NewLabel(widget.Say("LISTENERS, IN THE ORDER THEY RUN", widget.Small))), widget.Pad(0, 12, l.mistake), widget.Grow(l.list))
+	column := widget.Column(2, widget.Pad(4, 12, widget.NewLabel(widget.Styled("LISTENERS, IN THE ORDER THEY RUN", widget.Small))), widget.Pad(0, 12, l.mistake), widget.Grow(l.list))
 	l.view = column
 	debugger := page.server.Debugger
 	if debugger == nil {
@@ -74,8 +74,8 @@ func (l *listenersPanel) refresh() {
 	if local := l.page.server.Local; local != nil && local.Endpoint != nil {
 		address = local.Endpoint.URL
 	}
-	l.mistake.Set(debugger.Mistake(), widget.Bad)
-	l.address.Set(address, widget.Ink)
+	l.mistake.Set(debugger.Mistake(), widget.Danger)
+	l.address.Set(address, widget.Foreground)
 	l.port.Set(l.port.Text, address != "")
 }
 
@@ -91,15 +91,15 @@ func (l *listenersPanel) paint(p *widget.Painter, row int) {
 	case !listener.Enabled:
 		count = "off"
 	case listener.Failures > 0:
-		count, color = human.Count(listener.Failures, "failure"), widget.Bad
-	case listener.Holds > 0:
-		count, color = human.Count(listener.Holds, "hold"), widget.Caution
+		count, color = human.Count(listener.Failures, "failure"), widget.Danger
+	case listener.Pauses > 0:
+		count, color = human.Count(listener.Pauses, "hold"), widget.Warning
 	case listener.Changes > 0:
-		count, color = human.Count(listener.Changes, "change"), widget.Caution
+		count, color = human.Count(listener.Changes, "change"), widget.Warning
 	}
-	name := []widget.Span{widget.Say(human.Line(listener.Name, 100), widget.Style{})}
+	name := []widget.Span{widget.Styled(human.Line(listener.Name, 100), widget.Style{})}
 	if listener.Break {
-		name = append(name, widget.Badge("breakpoint", widget.Caution))
+		name = append(name, widget.Badge("breakpoint", widget.Warning))
 	}
 	top := p.Top
 	p.Top, p.Height = top+2, 18

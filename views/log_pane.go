@@ -51,9 +51,9 @@ func newLogPane(page *serverPage) *logPane {
 	}
 	l.filterBar = newFilterBar(page.w, l.log, l.list, "method:tools/call status:error slow:>100ms", l.showNewest,
 		chip{"Messages", "kind:message"}, chip{"stderr", "kind:stderr"}, chip{"Problems", "status:problem"})
-	head := widget.Row(6, widget.NewLabel(widget.Say("Event log", widget.Strong)).Rigid(), widget.Grow(l.bar))
+	head := widget.Row(6, widget.NewLabel(widget.Styled("Event log", widget.Strong)).FitText(), widget.Grow(l.bar))
 	rows := widget.Column(0, widget.Pad(5, 11, head), widget.Grow(l.list))
-	l.view = page.w.split(widget.Divide{Name: "detail", Default: 0.64, Least: [2]float32{440, 290}}, rows, l.detail.view)
+	l.view = page.w.split(widget.SplitOptions{Name: "detail", Default: 0.64, MinSizes: [2]float32{440, 290}}, rows, l.detail.view)
 	return l
 }
 
@@ -103,11 +103,11 @@ func (l *logPane) refresh() {
 func outcomeColor(row eventlog.Row) widget.Color {
 	switch {
 	case row.Status.IsFailure():
-		return widget.Bad
-	case row.Flawed || row.Held || row.Changed:
-		return widget.Caution
+		return widget.Danger
+	case row.HasFault || row.Paused || row.Changed:
+		return widget.Warning
 	case row.Status == eventlog.OK:
-		return widget.Good
+		return widget.Success
 	}
 	return widget.Muted
 }
@@ -122,7 +122,7 @@ func (l *logPane) paint(p *widget.Painter, index int) {
 	if row.Kind != capture.KindMessage {
 		title.Color = outcomeColor(row)
 	}
-	if row.Status == "" && !row.Flawed && row.Kind != capture.KindStderr && row.Kind != capture.KindMessage || row.Status == eventlog.Cancelled {
+	if row.Status == "" && !row.HasFault && row.Kind != capture.KindStderr && row.Kind != capture.KindMessage || row.Status == eventlog.Cancelled {
 		summary.Color = widget.Muted
 	}
 	p.Text(11, p.Width, row.Time.Local().Format(eventlog.TimeLayout), widget.Code.In(widget.Muted))
@@ -146,5 +146,5 @@ func (l *logPane) paint(p *widget.Painter, index int) {
 		middle = figures
 	}
 	p.Text(left, middle-cell, row.Title(), title)
-	p.Spans(middle, figures, widget.Say(row.Sign(), widget.Code.In(outcomeColor(row))), widget.Say(row.Summary, summary))
+	p.Spans(middle, figures, widget.Styled(row.Sign(), widget.Code.In(outcomeColor(row))), widget.Styled(row.Summary, summary))
 }

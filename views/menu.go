@@ -155,8 +155,8 @@ func (w *window) escape() {
 
 func (w *window) run() {
 	switch dialog, page := w.topDialog(), w.page(); {
-	case dialog != nil && dialog.OnMain != nil:
-		dialog.OnMain()
+	case dialog != nil && dialog.OnSubmit != nil:
+		dialog.OnSubmit()
 	case dialog != nil:
 	case page == nil || w.native.Canvas().Focused() == w.bar.line && w.bar.line.Text != page.server.ShownLine():
 		w.bar.connect()

@@ -24,13 +24,13 @@ func newNotice() *notice {
 	for i := range n.buttons {
 		n.buttons[i] = widget.NewButton("", widget.Link, nil)
 	}
-	n.view = widget.Column(0, widget.On(widget.Chrome, widget.Pad(5, 11, widget.Row(12, widget.Grow(n.text), n.buttons[0], n.buttons[1]))), widget.Rule())
+	n.view = widget.Column(0, widget.WithBackground(widget.Chrome, widget.Pad(5, 11, widget.Row(12, widget.Grow(n.text), n.buttons[0], n.buttons[1]))), widget.Separator())
 	n.view.Hide()
 	return n
 }
 
 func (n *notice) set(sign widget.Span, text string, actions ...action) {
-	n.text.Set(sign, widget.Say(text, widget.Style{}))
+	n.text.Set(sign, widget.Styled(text, widget.Style{}))
 	for i, button := range n.buttons {
 		if widget.SetVisible(button, i < len(actions)); i < len(actions) {
 			button.OnTapped = actions[i].do
@@ -40,4 +40,4 @@ func (n *notice) set(sign widget.Span, text string, actions ...action) {
 	widget.SetVisible(n.view, text != "")
 }
 
-var warningSign = widget.Say("⚠", widget.Code.In(widget.Caution))
+var warningSign = widget.Styled("⚠", widget.Code.In(widget.Warning))

@@ -19,7 +19,7 @@ const (
 )
 
 func (w *window) showOptions() {
-	if _, isAddress := target.Address(w.bar.line.Text); isAddress {
+	if _, isAddress := target.AsURL(w.bar.line.Text); isAddress {
 		w.showOptionsAt(tabHTTP)
 	} else {
 		w.showOptionsAt(tabCommand)
@@ -48,14 +48,14 @@ func (w *window) showOptionsAt(tab string) {
 	for _, revision := range schema.Revisions() {
 		revisions = append(revisions, string(revision))
 	}
-	body := widget.Column(10, tabs, widget.AtLeast(0, 250, slot), widget.Rule(), container.NewGridWithColumns(4,
+	body := widget.Column(10, tabs, widget.WithMinSize(0, 250, slot), widget.Separator(), container.NewGridWithColumns(4,
 		labelled("Revision", "", choiceOf(&typed.Revision, nil, revisions...)), labelled("Request timeout", "", entryOf(&typed.Timeout, "")),
 		labelled("Connect timeout", "", entryOf(&typed.ConnectTimeout, "")), labelled("Retries", "", entryOf(&typed.Retries, ""))),
 		mistake)
 	apply := widget.NewButton("Apply", widget.Primary, func() {
 		next, err := edited.WithSettings(typed)
 		if err != nil {
-			mistake.Set(human.Sentence(err.Error()), widget.Bad)
+			mistake.Set(human.Sentence(err.Error()), widget.Danger)
 			dialog.Refresh()
 			return
 		}
@@ -71,8 +71,8 @@ func (w *window) showOptionsAt(tab string) {
 		apply.Text = "Apply and connect"
 	}
 	foot := widget.Row(widget.Gap, widget.Spacer(), widget.NewButton("Cancel", widget.Plain, w.closing(&dialog, nil)), apply)
-	dialog = widget.NewDialog(660, widget.NewLabel(widget.Say("Connection options", widget.Heading)), body, foot)
-	dialog.OnMain = apply.OnTapped
+	dialog = widget.NewDialog(660, widget.NewLabel(widget.Styled("Connection options", widget.Heading)), body, foot)
+	dialog.OnSubmit = apply.OnTapped
 	w.open(dialog)
 	tabs.Choose(tab)
 }

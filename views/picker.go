@@ -36,9 +36,9 @@ func (w *window) showPicker(placeholder string, all []app.Destination) {
 	})
 	query.OnKey, query.OnEnter = list.StepVertically, choose
 
-	keys := widget.NewLabel(widget.Say("Up and Down choose, Enter goes, Esc closes.", widget.Small))
-	dialog = widget.NewDialog(560, query, widget.AtLeast(0, pitch*rows, list), keys)
-	dialog.Light, dialog.OnMain = true, choose
+	keys := widget.NewLabel(widget.Styled("Up and Down choose, Enter goes, Esc closes.", widget.Small))
+	dialog = widget.NewDialog(560, query, widget.WithMinSize(0, pitch*rows, list), keys)
+	dialog.Popover, dialog.OnSubmit = true, choose
 	w.open(dialog)
 	w.focus(query)
 }

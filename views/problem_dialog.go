@@ -20,10 +20,10 @@ func (w *window) showProblem(alert app.Alert) {
 	if alert.Kind != client.ErrInvalidArgument && alert.Kind != client.ErrTimeout {
 		kind += " error"
 	}
-	head := widget.Row(widget.Gap, widget.Grow(widget.NewText(alert.Title, widget.Heading)), widget.NewLabel(widget.Badge(kind, widget.Bad)).Rigid())
+	head := widget.Row(widget.Gap, widget.Grow(widget.NewText(alert.Title, widget.Heading)), widget.NewLabel(widget.Badge(kind, widget.Danger)).FitText())
 
 	body := widget.Column(10, widget.NewText(alert.Detail, widget.Style{}))
-	body.Add(widget.NewText(alert.Reason, widget.Code.In(widget.Bad)))
+	body.Add(widget.NewText(alert.Reason, widget.Code.In(widget.Danger)))
 	// Advice comes before long evidence, which could push it out of sight.
 	if alert.Hint != "" {
 		body.Add(titled("What to try", widget.NewText(alert.Hint, widget.Style{})))
@@ -55,7 +55,7 @@ func (w *window) showProblem(alert app.Alert) {
 	}
 
 	dialog = widget.NewDialog(720, head, body, widget.Row(widget.Gap, buttons...))
-	dialog.OnMain = main.OnTapped
+	dialog.OnSubmit = main.OnTapped
 	w.open(dialog)
 	w.focus(closeButton)
 }
@@ -98,7 +98,7 @@ func (w *window) remedy(alert app.Alert) action {
 }
 
 func titled(title string, content fyne.CanvasObject) fyne.CanvasObject {
-	return widget.Column(2, widget.NewLabel(widget.Say(title, widget.Quiet)), content)
+	return widget.Column(2, widget.NewLabel(widget.Styled(title, widget.Secondary)), content)
 }
 
 func evidence(section problem.Section) fyne.CanvasObject {

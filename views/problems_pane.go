@@ -32,7 +32,7 @@ func newProblemsPane(page *serverPage) *problemsPane {
 	again := widget.NewButton("Check again", widget.Plain, page.server.CheckAgain)
 	again.Hidden = page.server.State == app.Recorded
 	head := widget.Pad(6, 12, widget.Row(widget.Gap, again, widget.Grow(v.summary)))
-	v.view = widget.Column(0, head, widget.Rule(), widget.Grow(page.w.split(widget.Divide{Name: "problems", Default: 0.5, Least: [2]float32{300, 300}}, v.list, v.detail)))
+	v.view = widget.Column(0, head, widget.Separator(), widget.Grow(page.w.split(widget.SplitOptions{Name: "problems", Default: 0.5, MinSizes: [2]float32{300, 300}}, v.list, v.detail)))
 	return v
 }
 
@@ -44,7 +44,7 @@ func (v *problemsPane) run() {
 
 func (v *problemsPane) refresh() {
 	problems := &v.page.server.Problems
-	v.summary.Set(widget.Say(problems.Summary(), widget.Quiet))
+	v.summary.Set(widget.Styled(problems.Summary(), widget.Secondary))
 	if !slices.Equal(problems.Findings, v.findings) {
 		v.findings = problems.Findings
 		v.list.ShowRow(max(0, slices.IndexFunc(v.findings, func(finding check.Finding) bool {
@@ -72,7 +72,7 @@ func (v *problemsPane) describe(finding check.Finding) fyne.CanvasObject {
 	if finding.Rule == "" {
 		return widget.Slot()
 	}
-	head := widget.NewLabel(widget.Badge(string(finding.Severity), severitySign(finding).Style.Color), widget.Say(finding.Rule, widget.Code), widget.Say(finding.Subject, widget.Quiet))
+	head := widget.NewLabel(widget.Badge(string(finding.Severity), severitySign(finding).Style.Color), widget.Styled(finding.Rule, widget.Code), widget.Styled(finding.Subject, widget.Secondary))
 	inLog := widget.NewButton("Show in log", widget.Link, func() { v.page.log.reveal(finding.Record) })
 	inLog.Hidden = finding.Record == 0
 	body := widget.Column(10, widget.Row(widget.Gap, widget.Grow(head), inLog), widget.NewText(finding.Message, widget.Style{}), titled("How to mend it", widget.NewText(finding.Fix, widget.Style{})))

@@ -51,7 +51,7 @@ func (w *window) setQuestionsAside(aside bool) {
 func (w *window) resumeQuestions() { w.setQuestionsAside(false) }
 
 func (w *window) showQuestion(question *app.Question) *questionDialog {
-	q := &questionDialog{question: question, queue: widget.NewLabel().Rigid()}
+	q := &questionDialog{question: question, queue: widget.NewLabel().FitText()}
 	answer := func(action schema.ElicitAction) func() {
 		return func() {
 			if question.Answer(action) == nil { // else the form says what is unfinished
@@ -61,8 +61,8 @@ func (w *window) showQuestion(question *app.Question) *questionDialog {
 	}
 	title, during := question.Heading()
 	head := widget.Column(0,
-		widget.Row(widget.Gap, widget.Grow(widget.NewLabel(widget.Say(title, widget.Heading))), q.queue),
-		widget.NewText(during, widget.Quiet))
+		widget.Row(widget.Gap, widget.Grow(widget.NewLabel(widget.Styled(title, widget.Heading))), q.queue),
+		widget.NewText(during, widget.Secondary))
 	body := widget.Column(12)
 	if question.Kind == app.Approving {
 		body.Add(widget.Framed(widget.Excerpt(document.Plain(question.Message), widget.Code)))
@@ -89,7 +89,7 @@ func (w *window) showQuestion(question *app.Question) *questionDialog {
 	cancel.Hidden, decline.Hidden, accept.Hidden = question.Kind == app.Sampling, question.Kind != app.Eliciting && question.Kind != app.Sampling, question.Kind == app.SigningIn
 	q.dialog = widget.NewDialog(600, head, body, widget.Row(widget.Gap, aside, widget.Spacer(), cancel, decline, accept))
 	if q.dialog.OnEscape = aside.OnTapped; !accept.Hidden {
-		q.dialog.OnMain = accept.OnTapped
+		q.dialog.OnSubmit = accept.OnTapped
 	}
 	w.open(q.dialog)
 	w.focus(first)
@@ -99,18 +99,18 @@ func (w *window) showQuestion(question *app.Question) *questionDialog {
 // address shows the whole of an address that a server wants opened, and opens it only on a click.
 func (w *window) address(address string) fyne.CanvasObject {
 	column := widget.Column(widget.Gap, widget.Framed(widget.Excerpt(document.Plain(address), widget.Code)))
-	if !problem.IsWebAddress(address) {
-		column.Add(widget.NewText("This is not an http or https address, so it is not offered for opening.", widget.Style{Color: widget.Caution}))
+	if !problem.IsWebURL(address) {
+		column.Add(widget.NewText("This is not an http or https address, so it is not offered for opening.", widget.Style{Color: widget.Warning}))
 		return column
 	}
 	parsed, _ := url.Parse(address) // IsWebAddress has parsed it
 	failure := widget.NewText("", widget.Style{})
 	open := widget.NewButton("Open in the browser", widget.Plain, func() {
 		if err := w.toolkit.OpenURL(parsed); err != nil {
-			failure.Set("No browser could be started: "+err.Error(), widget.Bad)
+			failure.Set("No browser could be started: "+err.Error(), widget.Danger)
 		}
 	})
-	host := widget.NewLabel(widget.Say("It leads to", widget.Quiet), widget.Say(human.Line(strconv.QuoteToASCII(parsed.Host), 300), widget.Strong))
+	host := widget.NewLabel(widget.Styled("It leads to", widget.Secondary), widget.Styled(human.Line(strconv.QuoteToASCII(parsed.Host), 300), widget.Strong))
 	column.Add(widget.Row(widget.Gap, open, widget.NewButton("Copy", widget.Plain, func() { widget.Copy(address) }), widget.Grow(host)))
 	column.Add(failure)
 	return column

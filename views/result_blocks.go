@@ -30,7 +30,7 @@ func (v *resultView) blocks(blocks []output.Block) fyne.CanvasObject {
 		column.Add(v.block(block))
 	}
 	if extra := len(blocks) - maxBlocks; extra > 0 {
-		column.Add(widget.NewLabel(widget.Say("The Raw tab has "+human.Count(extra, "more block")+".", widget.Quiet)))
+		column.Add(widget.NewLabel(widget.Styled("The Raw tab has "+human.Count(extra, "more block")+".", widget.Secondary)))
 	}
 	return widget.Scroll(widget.Pad(4, 12, column))
 }
@@ -40,17 +40,17 @@ func (v *resultView) block(block output.Block) fyne.CanvasObject {
 	head := v.blockHead(block, func(tree bool) {
 		switch {
 		case tree:
-			widget.Put(body, widget.Excerpt(block.Tree, widget.Code))
+			widget.SetObjects(body, widget.Excerpt(block.Tree, widget.Code))
 		case block.Text != nil:
-			widget.Put(body, widget.Excerpt(block.Text, widget.Code))
+			widget.SetObjects(body, widget.Excerpt(block.Text, widget.Code))
 		case block.Image != nil:
 			picture := canvas.NewImageFromImage(block.Image)
 			size := fyne.NewSize(float32(block.Image.Bounds().Dx()), float32(block.Image.Bounds().Dy()))
 			scale := min(1, 340/size.Width, 300/size.Height)
 			picture.SetMinSize(fyne.NewSize(size.Width*scale, size.Height*scale))
-			widget.Put(body, widget.Row(0, picture))
+			widget.SetObjects(body, widget.Row(0, picture))
 		default:
-			widget.Put(body, widget.NewText(block.Remark, widget.Quiet))
+			widget.SetObjects(body, widget.NewText(block.Remark, widget.Secondary))
 		}
 	})
 	return widget.Column(2, head, body)
@@ -59,7 +59,7 @@ func (v *resultView) block(block output.Block) fyne.CanvasObject {
 // blockHead says what a block is, and offers what can be done with it. It calls
 // show at once, and whenever the user goes between the text and its tree.
 func (v *resultView) blockHead(block output.Block, show func(tree bool)) fyne.CanvasObject {
-	head := widget.Row(widget.Gap, widget.Grow(widget.NewLabel(widget.Say(block.Label, widget.Small))))
+	head := widget.Row(widget.Gap, widget.Grow(widget.NewLabel(widget.Styled(block.Label, widget.Small))))
 	if show(block.Tree != nil); block.Tree != nil {
 		tree := widget.NewButton("As a tree", widget.Chip, nil)
 		tree.On, tree.OnTapped = true, func() {

@@ -15,7 +15,7 @@ import (
 
 func statusOf(run *app.Run) []widget.Span {
 	outcome := func(sign, word string, color widget.Color, facts ...string) []widget.Span {
-		return []widget.Span{widget.Say(sign, widget.Code.In(color)), widget.Say(word, widget.Style{Color: color}), widget.Say(strings.Join(facts, " · "), widget.Quiet)}
+		return []widget.Span{widget.Styled(sign, widget.Code.In(color)), widget.Styled(word, widget.Style{Color: color}), widget.Styled(strings.Join(facts, " · "), widget.Secondary)}
 	}
 	switch {
 	case run == nil:
@@ -31,22 +31,22 @@ func statusOf(run *app.Run) []widget.Span {
 		}
 		return outcome("◐", "Running", widget.Accent, human.Line(done+" "+run.Progress.Message, 200))
 	case run.Problem != nil && run.Problem.Kind == client.ErrCancelled:
-		return outcome("○", "Cancelled", widget.Ink, "after "+human.Duration(run.Took))
+		return outcome("○", "Cancelled", widget.Foreground, "after "+human.Duration(run.Took))
 	case run.Problem != nil && run.Took == 0:
-		return outcome("✗", "Not sent", widget.Bad)
+		return outcome("✗", "Not sent", widget.Danger)
 	case run.Problem != nil:
-		return outcome("✗", "Failed", widget.Bad, human.Duration(run.Took))
+		return outcome("✗", "Failed", widget.Danger, human.Duration(run.Took))
 	case run.Result.Size == 0:
-		return outcome("✓", "Sent", widget.Good)
+		return outcome("✓", "Sent", widget.Success)
 	}
 	facts := []string{human.Duration(run.Took), human.Size(run.Result.Size)}
 	switch {
 	case run.Result.IsError:
-		return outcome("✗", "Tool error", widget.Bad, facts...)
+		return outcome("✗", "Tool error", widget.Danger, facts...)
 	case len(run.Result.Warnings) > 0:
-		return outcome("⚠", "OK, with warnings", widget.Caution, facts...)
+		return outcome("⚠", "OK, with warnings", widget.Warning, facts...)
 	}
-	return outcome("✓", "OK", widget.Good, facts...)
+	return outcome("✓", "OK", widget.Success, facts...)
 }
 
 // factsOf is what there is to say of a result besides its outcome.
@@ -61,7 +61,7 @@ func factsOf(run *app.Run) string {
 			facts = append(facts, fact)
 		}
 	}
-	say(result.Tokens > 0, cost.Words(result.Tokens))
+	say(result.Tokens > 0, cost.Format(result.Tokens))
 	if previous != nil {
 		facts = append(facts, fmt.Sprint(map[bool]string{true: "same as run ", false: "differs from run "}[previous.Result.Digest == result.Digest], previous.Number))
 	}

@@ -66,7 +66,7 @@ func newResultView(page *serverPage) *resultView {
 		p.Box(widget.Box{Width: p.Width, Height: p.Height, Radius: 3, Fill: widget.Control})
 		p.Box(widget.Box{Width: p.Width * v.share, Height: p.Height, Radius: 3, Fill: theme.ColorNamePrimary})
 	})
-	head := widget.Column(4, widget.AtLeast(0, widget.ControlHeight, widget.Row(widget.Gap, widget.Grow(v.status), v.history, v.save, v.inLog, v.cancel)), v.bar, v.facts, v.warnings)
+	head := widget.Column(4, widget.WithMinSize(0, widget.ControlHeight, widget.Row(widget.Gap, widget.Grow(v.status), v.history, v.save, v.inLog, v.cancel)), v.bar, v.facts, v.warnings)
 	v.view = widget.Column(0, widget.Pad(4, 12, head), v.tabs, widget.Grow(v.slot))
 	return v
 }
@@ -144,7 +144,7 @@ func (v *resultView) build(run *app.Run) {
 	}
 	v.tabs.SetNames(tabs...)
 	widget.SetVisible(v.tabs, len(tabs) > 0)
-	v.warnings.Set(strings.Join(warnings[:min(len(warnings), 3)], "\n"), widget.Caution)
+	v.warnings.Set(strings.Join(warnings[:min(len(warnings), 3)], "\n"), widget.Warning)
 }
 
 func canSave(run *app.Run) bool { return run != nil && !run.Running() && run.CanRepeat() }

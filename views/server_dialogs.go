@@ -56,7 +56,7 @@ func (w *window) showExport(server *app.Server, tapped bool) {
 	choice := choiceOf(&client, show, config.Clients()...)
 	w.showPrompt(prompt{
 		title: "Copy as a configuration", subtitle: "Credentials are left out. A variable stands in the place of each.",
-		body: widget.Column(widget.Gap, widget.Row(widget.Gap, widget.AtLeast(200, 0, choice), checkOf(&tapped, show, "Behind a tap, to see that client's traffic here")), widget.Framed(widget.AtLeast(0, 260, viewer.View))),
+		body: widget.Column(widget.Gap, widget.Row(widget.Gap, widget.WithMinSize(200, 0, choice), checkOf(&tapped, show, "Behind a tap, to see that client's traffic here")), widget.Framed(widget.WithMinSize(0, 260, viewer.View))),
 		decisions: []decision{{"Copy", func() error {
 			widget.Copy(text)
 			return nil

@@ -90,7 +90,7 @@ func newServerPage(w *window, server *app.Server) *serverPage {
 	default:
 		p.tabs.Wanted = paneTools
 	}
-	p.withLog = w.split(widget.Divide{Name: "log", Default: 0.65, Stacked: true, Least: [2]float32{290, 110}}, p.slot, p.log.view)
+	p.withLog = w.split(widget.SplitOptions{Name: "log", Default: 0.65, Vertical: true, MinSizes: [2]float32{290, 110}}, p.slot, p.log.view)
 	p.view = widget.Column(0, p.tabs, p.notice.view, p.held.view, widget.Grow(p.body))
 	return p
 }

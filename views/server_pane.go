@@ -39,18 +39,18 @@ func newServerPane(page *serverPage) *serverPane {
 		return items
 	})
 	s.roots = widget.NewEntry("Folders that the server may work in, one on each line", nil).Mono().Lines(1, 4)
-	s.roots.Put(strings.Join(page.server.Target.Roots, "\n"))
+	s.roots.SetTextSilently(strings.Join(page.server.Target.Roots, "\n"))
 	s.roots.OnEnter = s.setRoots
 	s.method = widget.NewEntry("A method, such as tools/list", s.keep).Mono()
 	s.method.OnEnter = s.run
 	s.params = newBigEntry(page.w, "Its params as a JSON object, if it has any", s.keep).code(3, 10)
 	method, params := page.server.Composed()
-	s.method.Put(method)
+	s.method.SetTextSilently(method)
 	s.params.put(params)
 	send := widget.NewButton("Send", widget.Primary, s.run).WithHint(shortcutText("Enter"))
-	box := widget.Column(widget.Gap, widget.NewLabel(widget.Say("Send any request", widget.Strong)), widget.Row(widget.Gap, widget.Grow(s.method), send), s.params.view)
-	sender := widget.Column(0, widget.Pad(widget.Gap, 12, box), widget.Rule(), widget.Grow(s.result.view))
-	s.view = page.w.split(widget.Divide{Name: "server", Default: 0.5, Least: [2]float32{280, 320}}, s.facts, sender)
+	box := widget.Column(widget.Gap, widget.NewLabel(widget.Styled("Send any request", widget.Strong)), widget.Row(widget.Gap, widget.Grow(s.method), send), s.params.view)
+	sender := widget.Column(0, widget.Pad(widget.Gap, 12, box), widget.Separator(), widget.Grow(s.result.view))
+	s.view = page.w.split(widget.SplitOptions{Name: "server", Default: 0.5, MinSizes: [2]float32{280, 320}}, s.facts, sender)
 	return s
 }
 
@@ -69,10 +69,10 @@ func (s *serverPane) refresh() {
 func (s *serverPane) describe(server *app.Server) fyne.CanvasObject {
 	info := server.Info
 	if info.Raw == nil {
-		return widget.Column(0, widget.Pad(10, 11, widget.NewLabel(widget.Say("What the server says of itself appears here.", widget.Quiet))))
+		return widget.Column(0, widget.Pad(10, 11, widget.NewLabel(widget.Styled("What the server says of itself appears here.", widget.Secondary))))
 	}
 	fact := func(name string, value fyne.CanvasObject) fyne.CanvasObject {
-		return widget.Column(0, widget.NewLabel(widget.Say(name, widget.Small)), value)
+		return widget.Column(0, widget.NewLabel(widget.Styled(name, widget.Small)), value)
 	}
 	era := ", by handshake"
 	controls := widget.Row(widget.Gap)
@@ -86,12 +86,12 @@ func (s *serverPane) describe(server *app.Server) fyne.CanvasObject {
 	}
 	facts := widget.Column(widget.Gap,
 		widget.Row(widget.Gap, widget.Grow(widget.Column(0,
-			widget.NewLabel(widget.Say(server.Name, widget.Heading)),
-			widget.NewText(human.Line(info.Info.Name+" "+info.Info.Version, 200), widget.Quiet))), controls),
+			widget.NewLabel(widget.Styled(server.Name, widget.Heading)),
+			widget.NewText(human.Line(info.Info.Name+" "+info.Info.Version, 200), widget.Secondary))), controls),
 		fact("REVISION", widget.NewText(string(info.Revision)+era+", over "+server.Target.TransportName(info), widget.Style{})),
 		fact("CAPABILITIES", widget.NewText(human.Cut(cmp.Or(strings.Join(app.Capabilities(info), "  ·  "), "none"), 600), widget.Style{})),
 		fact("ROOTS", widget.Row(widget.Gap, widget.Grow(s.roots), widget.NewButton("Set", widget.Plain, s.setRoots))),
-		widget.NewLabel(widget.Say("INSTRUCTIONS", widget.Small)))
+		widget.NewLabel(widget.Styled("INSTRUCTIONS", widget.Small)))
 	s.instructions.SetDocument(document.Plain(server.Secrets.Text(cmp.Or(info.Instructions, "none"))))
 	return widget.Column(-10, widget.Pad(widget.Gap, 11, facts), widget.Grow(s.instructions.View))
 }
@@ -101,7 +101,7 @@ func (s *serverPane) keep(string) { s.page.server.Compose(s.method.Text, s.param
 func (s *serverPane) setRoots() { s.page.server.SetRoots(s.roots.Text) }
 
 func (s *serverPane) compose(method, params string) {
-	s.method.Put(human.Cut(method, widget.MaxEntryBytes))
+	s.method.SetTextSilently(human.Cut(method, widget.MaxEntryBytes))
 	s.params.put(params)
 	s.page.w.focus(s.method)
 }

@@ -32,9 +32,9 @@ type sideRow struct {
 func newSideBar(w *window) *sideBar {
 	s := &sideBar{w: w}
 	s.list = widget.NewList(26, func() int { return len(s.rows) }, s.paint)
-	s.list.Inert = func(row int) bool { return s.actions[row] == nil }
+	s.list.Unselectable = func(row int) bool { return s.actions[row] == nil }
 	s.list.OnSelect, s.list.Menu = s.choose, s.menu
-	s.view = widget.On(widget.Chrome, widget.Pad(6, 0, s.list))
+	s.view = widget.WithBackground(widget.Chrome, widget.Pad(6, 0, s.list))
 	return s
 }
 
@@ -48,13 +48,13 @@ type sideRows struct {
 // add puts the heading, if one is due, before the row.
 func (r *sideRows) add(row sideRow, action func()) {
 	if r.heading != "" {
-		r.rows, r.actions = append(r.rows, sideRow{text: widget.Say(r.heading, widget.Small)}), append(r.actions, nil)
+		r.rows, r.actions = append(r.rows, sideRow{text: widget.Styled(r.heading, widget.Small)}), append(r.actions, nil)
 	}
 	r.rows, r.actions, r.heading = append(r.rows, row), append(r.actions, action), ""
 }
 
 func link(text string) sideRow {
-	return sideRow{text: widget.Say(text, widget.Style{Color: widget.Accent})}
+	return sideRow{text: widget.Styled(text, widget.Style{Color: widget.Accent})}
 }
 
 func (s *sideBar) refresh() {
@@ -76,12 +76,12 @@ func (s *sideBar) refresh() {
 }
 
 func (s *sideBar) addServer(side *sideRows, server *app.Server) {
-	row := sideRow{sign: serverSign(server), text: widget.Say(server.Name, widget.Style{}), server: server}
+	row := sideRow{sign: serverSign(server), text: widget.Styled(server.Name, widget.Style{}), server: server}
 	if server.Asleep() {
-		row.text.Style = widget.Quiet
+		row.text.Style = widget.Secondary
 	}
 	if server.Debugger != nil && len(server.Debugger.Holds) > 0 {
-		row.note = widget.Say("held", widget.Small.In(widget.Caution))
+		row.note = widget.Styled("held", widget.Small.In(widget.Warning))
 	}
 	side.add(row, func() { s.w.app.Open(server) })
 }
@@ -94,7 +94,7 @@ func (s *sideBar) addServers(side *sideRows) {
 		}
 	}
 	if !slices.ContainsFunc(s.w.app.Servers, func(server *app.Server) bool { return server.Target.Demo }) {
-		side.add(sideRow{sign: stateSign(app.Disconnected), text: widget.Say(target.LocalName, widget.Quiet)}, s.w.app.ShowLocal)
+		side.add(sideRow{sign: stateSign(app.Disconnected), text: widget.Styled(target.LocalName, widget.Secondary)}, s.w.app.ShowLocal)
 	}
 	side.add(link("+ Add a server"), s.w.addServer)
 }
@@ -112,7 +112,7 @@ func (s *sideBar) addCalls(side *sideRows) {
 	side.heading = "SAVED CALLS"
 	if server := s.w.app.Current; server != nil {
 		for _, call := range server.Calls[:min(len(server.Calls), maxSideRows)] {
-			side.add(sideRow{sign: callSign(call), text: widget.Say(human.Line(call.Name, 80), widget.Style{})}, func() { s.w.page().showCall(call.Name) })
+			side.add(sideRow{sign: callSign(call), text: widget.Styled(human.Line(call.Name, 80), widget.Style{})}, func() { s.w.page().showCall(call.Name) })
 		}
 		if more := len(server.Calls) - maxSideRows; more > 0 {
 			side.add(link(fmt.Sprint(more, " more…")), func() { s.w.page().show(paneCalls) })
@@ -124,7 +124,7 @@ func (s *sideBar) addFound(side *sideRows) {
 	side.heading = "IN OTHER CLIENTS"
 	found := s.w.app.Importable()
 	for _, one := range found[:min(len(found), maxSideRows)] {
-		row := sideRow{sign: widget.Say("+", widget.Code.In(widget.Accent)), text: widget.Say(one.Name, widget.Quiet)}
+		row := sideRow{sign: widget.Styled("+", widget.Code.In(widget.Accent)), text: widget.Styled(one.Name, widget.Secondary)}
 		if one.Err != nil {
 			row.sign = warningSign
 		}
@@ -145,7 +145,7 @@ func (s *sideBar) addCaptures(side *sideRows) {
 	}
 	for _, past := range s.w.app.Past {
 		if !open[past.Path] {
-			side.add(sideRow{text: widget.Say(past.Name, widget.Quiet), note: widget.Say(past.When, widget.Small)}, func() { s.w.app.OpenCapture(past.Path) })
+			side.add(sideRow{text: widget.Styled(past.Name, widget.Secondary), note: widget.Styled(past.When, widget.Small)}, func() { s.w.app.OpenCapture(past.Path) })
 		}
 	}
 }
@@ -161,15 +161,15 @@ func serverSign(server *app.Server) widget.Span {
 func stateSign(state app.State) widget.Span {
 	switch state {
 	case app.Connected:
-		return widget.Say("●", widget.Code.In(widget.Good))
+		return widget.Styled("●", widget.Code.In(widget.Success))
 	case app.Connecting:
-		return widget.Say("◐", widget.Code.In(widget.Caution))
+		return widget.Styled("◐", widget.Code.In(widget.Warning))
 	case app.Failed:
-		return widget.Say("✗", widget.Code.In(widget.Bad))
+		return widget.Styled("✗", widget.Code.In(widget.Danger))
 	case app.Recorded:
-		return widget.Say("▤", widget.Code.In(widget.Muted))
+		return widget.Styled("▤", widget.Code.In(widget.Muted))
 	}
-	return widget.Say("○", widget.Code.In(widget.Muted))
+	return widget.Styled("○", widget.Code.In(widget.Muted))
 }
 
 func (s *sideBar) paint(p *widget.Painter, index int) {

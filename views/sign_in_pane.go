@@ -37,14 +37,14 @@ func newSignInPane(page *serverPage) *signInPane {
 	}
 	settings := widget.NewButton("Client and scope…", widget.Link, func() { page.w.showOptionsAt(tabSignIn) })
 	head := widget.Pad(10, 12, widget.Column(widget.Gap, s.facts, widget.Row(widget.Gap, s.begin, s.renew, s.end, settings)))
-	s.view = widget.Column(0, head, widget.Rule(), widget.Grow(page.w.split(widget.Divide{Name: "sign-in", Default: 0.46, Least: [2]float32{300, 300}}, s.list, s.detail.view)))
+	s.view = widget.Column(0, head, widget.Separator(), widget.Grow(page.w.split(widget.SplitOptions{Name: "sign-in", Default: 0.46, MinSizes: [2]float32{300, 300}}, s.list, s.detail.view)))
 	return s
 }
 
 func (s *signInPane) refresh() {
 	signIn := s.page.server.SignIn
 	status := signIn.Status()
-	s.facts.Set(human.Line(signIn.Facts(), 1<<10), widget.Ink)
+	s.facts.Set(human.Line(signIn.Facts(), 1<<10), widget.Foreground)
 	s.begin.Set(map[bool]string{true: "Sign in again", false: "Sign in"}[status.SignedIn], false)
 	widget.SetVisible(s.renew, status.CanRefresh)
 	widget.SetVisible(s.end, status.SignedIn)
@@ -61,7 +61,7 @@ func (s *signInPane) paint(p *widget.Painter, index int) {
 	}
 	sign := map[eventlog.Status]string{eventlog.OK: "✓", eventlog.Pending: "◐"}[row.Status]
 	when := row.Time.Local().Format(time.TimeOnly)
-	paintTwoLines(p, widget.Say(cmp.Or(sign, "✗"), widget.Code.In(outcomeColor(row))), row.Name, when, row.Summary)
+	paintTwoLines(p, widget.Styled(cmp.Or(sign, "✗"), widget.Code.In(outcomeColor(row))), row.Name, when, row.Summary)
 }
 
 // paintTwoLines draws a row with a sign, a title and a note, and a second line under the title.

@@ -23,7 +23,7 @@ func newStatusBar(w *window) *statusBar {
 	s := &statusBar{w: w, text: widget.NewLabel()}
 	s.questions = widget.NewButton("", widget.Link, w.resumeQuestions)
 	s.held = widget.NewButton("", widget.Link, w.onHold(w.showHeld))
-	s.view = widget.On(widget.Chrome, widget.Pad(2, 12, widget.Row(widget.Gap, widget.Grow(s.text), s.held, s.questions)))
+	s.view = widget.WithBackground(widget.Chrome, widget.Pad(2, 12, widget.Row(widget.Gap, widget.Grow(s.text), s.held, s.questions)))
 	return s
 }
 
@@ -39,7 +39,7 @@ func (s *statusBar) refresh() {
 	quiet := widget.Style{Color: widget.Muted, Size: 12}
 	server := s.w.app.Current
 	if server == nil {
-		s.text.Set(widget.Say("Paste a command line or a URL, and press Enter.", quiet))
+		s.text.Set(widget.Styled("Paste a command line or a URL, and press Enter.", quiet))
 		return
 	}
 	parts := []string{server.Name, string(server.State)}
@@ -55,12 +55,12 @@ func (s *statusBar) refresh() {
 	if server.Local != nil && server.Local.Endpoint != nil {
 		parts = append(parts, "open at "+server.Local.Endpoint.URL)
 	}
-	spans := []widget.Span{serverSign(server), widget.Say(strings.Join(append(parts, human.Count(server.Store.Len(), "record")), " · "), quiet)}
+	spans := []widget.Span{serverSign(server), widget.Styled(strings.Join(append(parts, human.Count(server.Store.Len(), "record")), " · "), quiet)}
 	if err := server.Log.Err(); err != nil {
-		spans = append(spans, widget.Say(fmt.Sprint("· The capture is missing records: ", err), quiet.In(widget.Bad)))
+		spans = append(spans, widget.Styled(fmt.Sprint("· The capture is missing records: ", err), quiet.In(widget.Danger)))
 	}
 	if s.w.choosing {
-		spans = append(spans, widget.Say("· A file dialog is open, perhaps behind this window.", quiet.In(widget.Caution)))
+		spans = append(spans, widget.Styled("· A file dialog is open, perhaps behind this window.", quiet.In(widget.Warning)))
 	}
-	s.text.Set(append(spans, widget.Say(s.w.app.News, quiet.In(widget.Good)))...)
+	s.text.Set(append(spans, widget.Styled(s.w.app.News, quiet.In(widget.Success)))...)
 }

@@ -53,7 +53,7 @@ func (s *suggestions) show(values []string) {
 		}
 		chips = append(chips, chip)
 	}
-	widget.Put(s.view, chips...)
+	widget.SetObjects(s.view, chips...)
 	widget.SetVisible(s.view, len(chips) > 0)
 }
 

@@ -33,7 +33,7 @@ func (t *timelinePane) paint(p *widget.Painter, number int) {
 			p.Text(left-2*cell, left, row.Arrow(), muted)
 		}
 		p.Text(left, outcome-cell, row.Title(), widget.Code)
-		p.Spans(outcome, bars-cell, widget.Say(row.Sign(), widget.Code.In(outcomeColor(row))), widget.Say(row.Summary, muted))
+		p.Spans(outcome, bars-cell, widget.Styled(row.Sign(), widget.Code.In(outcomeColor(row))), widget.Styled(row.Summary, muted))
 	} else {
 		step, priority, depth := row.Steps[line.Step], "", float32(2)
 		if fill = stepColor(step); step.Listener != "" {
@@ -43,8 +43,8 @@ func (t *timelinePane) paint(p *widget.Painter, number int) {
 		if fill == widget.Slate {
 			word = muted
 		}
-		p.Spans(left+depth*cell, outcome-cell, widget.Say(step.Title(), widget.Code), widget.Say(priority, muted))
-		p.Spans(outcome, bars-cell, widget.Say(step.Word(), word), widget.Say(step.Remark, muted))
+		p.Spans(left+depth*cell, outcome-cell, widget.Styled(step.Title(), widget.Code), widget.Styled(priority, muted))
+		p.Spans(outcome, bars-cell, widget.Styled(step.OutcomeLabel(), word), widget.Styled(step.Remark, muted))
 	}
 
 	bar := t.model.Bar(line, time.Now())
@@ -64,9 +64,9 @@ func (t *timelinePane) paint(p *widget.Painter, number int) {
 func stepColor(step eventlog.Step) widget.Color {
 	switch {
 	case step.Outcome == capture.OutcomeFailed || step.Kind == capture.KindEvent && step.Event == capture.EventError:
-		return widget.Bad
+		return widget.Danger
 	case step.Notable():
-		return widget.Caution
+		return widget.Warning
 	case step.Kind == capture.KindEvent:
 		return widget.Accent
 	case step.Kind == capture.KindHandler:

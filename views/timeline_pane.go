@@ -47,13 +47,13 @@ func newTimelinePane(page *serverPage) *timelinePane {
 
 	t.tourButton = widget.NewButton("", widget.Primary, nil)
 	dismiss := widget.NewButton("No, thanks", widget.Link, func() { page.server.Debugger.EndTour() })
-	t.tour = widget.On(widget.Selected, widget.Pad(6, 11, widget.Row(12, t.tourButton, widget.Grow(t.tourText), dismiss)))
+	t.tour = widget.WithBackground(widget.Selected, widget.Pad(6, 11, widget.Row(12, t.tourButton, widget.Grow(t.tourText), dismiss)))
 	waterfall := widget.Column(0, t.tour, widget.Pad(5, 11, t.bar), widget.Grow(t.list))
-	stacked := widget.Divide{Name: "timeline", Default: 0.58, Stacked: true, Least: [2]float32{150, 150}}
+	stacked := widget.SplitOptions{Name: "timeline", Default: 0.58, Vertical: true, MinSizes: [2]float32{150, 150}}
 	t.plain = page.w.split(stacked, waterfall, t.detail.view)
 	t.full = page.w.split(stacked,
-		page.w.split(widget.Divide{Name: "listeners", Default: 0.76, Least: [2]float32{520, 220}}, waterfall, t.listeners.view),
-		page.w.split(widget.Divide{Name: "editor", Default: 0.46, Least: [2]float32{300, 440}}, t.detail.view, t.editor.view))
+		page.w.split(widget.SplitOptions{Name: "listeners", Default: 0.76, MinSizes: [2]float32{520, 220}}, waterfall, t.listeners.view),
+		page.w.split(widget.SplitOptions{Name: "editor", Default: 0.46, MinSizes: [2]float32{300, 440}}, t.detail.view, t.editor.view))
 	return t
 }
 
@@ -71,7 +71,7 @@ func (t *timelinePane) refresh() {
 	}
 	step, offered := t.page.server.Tour()
 	if widget.SetVisible(t.tour, offered); offered {
-		t.tourText.Set(widget.Say(step.Text, widget.Style{}))
+		t.tourText.Set(widget.Styled(step.Text, widget.Style{}))
 		t.tourButton.Set(step.Button, false)
 		t.tourButton.OnTapped = func() {
 			step.Do()

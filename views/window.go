@@ -57,8 +57,8 @@ func newWindow(toolkit fyne.App, native fyne.Window, model *app.App, post func(f
 	w.bar = newConnectionBar(w)
 	w.side, w.status, w.welcome = newSideBar(w), newStatusBar(w), newWelcome(w)
 
-	body := w.split(widget.Divide{Name: "side", Default: 0.16, Least: [2]float32{150, 830}}, w.side.view, w.main)
-	w.native.SetContent(widget.Root(leastSize, w.framing, widget.Column(0, w.bar.view, widget.Rule(), widget.Grow(body), widget.Rule(), w.status.view)))
+	body := w.split(widget.SplitOptions{Name: "side", Default: 0.16, MinSizes: [2]float32{150, 830}}, w.side.view, w.main)
+	w.native.SetContent(widget.Root(leastSize, w.framing, widget.Column(0, w.bar.view, widget.Separator(), widget.Grow(body), widget.Separator(), w.status.view)))
 	w.native.SetMainMenu(w.mainMenu())
 	w.native.Resize(size)
 	w.native.SetCloseIntercept(w.quit)
@@ -70,8 +70,8 @@ func newWindow(toolkit fyne.App, native fyne.Window, model *app.App, post func(f
 	return w
 }
 
-func (w *window) split(divide widget.Divide, first, second fyne.CanvasObject) *fyne.Container {
-	divide.Shares, divide.Moved = w.app.Layout.Splits, w.app.KeepLayout
+func (w *window) split(divide widget.SplitOptions, first, second fyne.CanvasObject) *fyne.Container {
+	divide.Ratios, divide.OnMoved = w.app.Layout.Splits, w.app.KeepLayout
 	return widget.NewSplit(divide, first, second)
 }
 
@@ -137,7 +137,7 @@ func (w *window) replace(slot *fyne.Container, objects ...fyne.CanvasObject) {
 	if widget.Walk(slot, func(object fyne.CanvasObject) bool { return object == focused }) {
 		w.native.Canvas().Unfocus()
 	}
-	widget.Put(slot, objects...)
+	widget.SetObjects(slot, objects...)
 }
 
 func (w *window) open(dialog *widget.Dialog) {

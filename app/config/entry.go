@@ -84,7 +84,7 @@ func readCommand(entry fields, server *target.Target) {
 
 func readRemote(entry fields, kind string, server *target.Target) {
 	server.URL = strings.TrimSpace(entry.text(urlKeys...))
-	if address, ok := target.Address(server.URL); ok {
+	if address, ok := target.AsURL(server.URL); ok {
 		server.URL = address
 	} else if !strings.HasPrefix(server.URL, "${") {
 		entry.fail(errors.New("its url does not start with http:// or https://"))
@@ -129,7 +129,7 @@ func styleOf(entry fields, kind string) transport.Style {
 
 func (s source) readSettings(entry fields, server *target.Target) {
 	server.Origin.EnvFile, server.Roots = entry.text("envFile"), entry.list("roots")
-	revision, err := target.ParseRevision(cmp.Or(entry.text("protocolVersion"), target.Auto))
+	revision, err := target.ParseProtocolVersion(cmp.Or(entry.text("protocolVersion"), target.Auto))
 	entry.fail(err)
 	server.Revision = revision
 

@@ -166,8 +166,8 @@ func Tokens(text []byte) int {
 	return max(int((total+50)/100), min(len(text), 1))
 }
 
-// Words gives an estimate as one, such as "≈ 1.2k tokens".
-func Words(tokens int) string {
+// Format gives an estimate as one, such as "≈ 1.2k tokens".
+func Format(tokens int) string {
 	if tokens == 1 {
 		return "≈ 1 token"
 	}

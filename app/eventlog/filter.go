@@ -74,7 +74,7 @@ func ParseFilter(text string) (Filter, error) {
 var stepFields = map[string]func(Step) string{
 	"event":    func(step Step) string { return string(step.Event) },
 	"listener": func(step Step) string { return step.Listener },
-	"outcome":  Step.Word,
+	"outcome":  Step.OutcomeLabel,
 }
 
 func (f *Filter) addStepTerm(field func(Step) string, values string, negated bool) {
@@ -126,7 +126,7 @@ func parseStatus(value string) (func(*Row) bool, error) {
 	case Failed:
 		return func(row *Row) bool { return row.Status.IsFailure() }, nil
 	case "problem":
-		return func(row *Row) bool { return row.Status.IsFailure() || row.Flawed }, nil
+		return func(row *Row) bool { return row.Status.IsFailure() || row.HasFault }, nil
 	case Pending, OK, ToolError, TimedOut, Cancelled:
 		return func(row *Row) bool { return row.Status == status }, nil
 	}

@@ -105,7 +105,7 @@ func (p *packedRows) put(index int, row *Row) {
 	}
 	packed := p.rows.At(index)
 	packed.duration, packed.size, packed.progress = row.Duration, uint32(row.Size), row.Progress
-	packed.label = p.labels.number(label{row.Kind, row.Dir, row.Status, row.Method, row.Role, row.Flawed, row.Changed, row.Held, row.traced})
+	packed.label = p.labels.number(label{row.Kind, row.Dir, row.Status, row.Method, row.Role, row.HasFault, row.Changed, row.Paused, row.traced})
 	p.texts.put(&packed.name, row.Name)
 	p.texts.put(&packed.id, row.ID)
 	p.texts.put(&packed.summary, row.Summary)
@@ -124,8 +124,8 @@ func (p *packedRows) head(index int) Row {
 	return Row{
 		Position: int64(packed.position), Seq: packed.seq, Time: packed.time.time(), Kind: label.kind, Role: label.role, Dir: label.dir,
 		Method: label.method, Name: p.texts.get(packed.name), ID: p.texts.get(packed.id), Status: label.status, Summary: p.texts.get(packed.summary),
-		Flawed: label.flawed, Duration: packed.duration, Size: int64(packed.size), Progress: packed.progress, burst: int(packed.burst),
-		Changed: label.changed, Held: label.held, traced: label.traced,
+		HasFault: label.flawed, Duration: packed.duration, Size: int64(packed.size), Progress: packed.progress, burst: int(packed.burst),
+		Changed: label.changed, Paused: label.held, traced: label.traced,
 	}
 }
 

@@ -26,8 +26,8 @@ const (
 // IsFailure reports a status that means that something went wrong.
 func (s Status) IsFailure() bool { return s == Failed || s == ToolError || s == TimedOut }
 
-// Word is what the log says of a status besides its sign.
-func (s Status) Word() string {
+// Label is what the log says of a status besides its sign.
+func (s Status) Label() string {
 	switch s {
 	case Pending:
 		return "waiting"
@@ -60,8 +60,8 @@ type Row struct {
 	ID      string
 	Status  Status
 	Summary string
-	// Flawed says that one of its records is marked with a fault.
-	Flawed   bool
+	// HasFault says that one of its records is marked with a fault.
+	HasFault bool
 	Duration time.Duration
 	Size     int64
 	// Progress is the share of the work that the server has reported as done.
@@ -72,7 +72,7 @@ type Row struct {
 	// Steps is the server's trace, where the capture has one.
 	Steps []Step
 	// Changed says that a listener changed it, and Held that it waits at one.
-	Changed, Held bool
+	Changed, Paused bool
 	// traced says that it has steps, even where they were left packed.
 	traced bool
 }
@@ -100,16 +100,16 @@ func (r Row) Arrow() string {
 func (r Row) Sign() string {
 	sign := ""
 	switch {
-	case r.Held:
+	case r.Paused:
 		return "● held"
 	case r.Status.IsFailure():
 		sign = "✗"
-	case r.Flawed && r.Kind == capture.KindMessage:
+	case r.HasFault && r.Kind == capture.KindMessage:
 		sign = "⚠"
 	case r.Status == OK:
 		sign = "✓"
 	}
-	if word := r.Status.Word(); word != "" {
+	if word := r.Status.Label(); word != "" {
 		sign = strings.TrimSpace(sign + " " + word)
 	}
 	if r.Changed {
@@ -120,7 +120,7 @@ func (r Row) Sign() string {
 
 // inTimeline leaves out what is neither an exchange, nor traced, nor unreadable to a server.
 func inTimeline(r *Row) bool {
-	return r.Role == jsonrpc.Request || r.traced || r.Flawed && r.Dir == capture.ToServer
+	return r.Role == jsonrpc.Request || r.traced || r.HasFault && r.Dir == capture.ToServer
 }
 
 // String is the row as one line of text.

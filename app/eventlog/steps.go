@@ -54,8 +54,8 @@ func (s Step) Title() string {
 	return s.Listener
 }
 
-// Word is the step's outcome.
-func (s Step) Word() string {
+// OutcomeLabel is the step's outcome.
+func (s Step) OutcomeLabel() string {
 	if s.Outcome == capture.OutcomeHeld && s.Changed {
 		return "held, changed"
 	}
@@ -69,7 +69,7 @@ type Tally struct {
 	Priority int
 	Source   string
 	// Runs leaves out the turns that it skipped.
-	Runs, Changes, Failures, Holds int
+	Runs, Changes, Failures, Pauses int
 }
 
 func isStep(kind capture.Kind) bool {
@@ -87,7 +87,7 @@ func (t *table) addStep(index int, entry *Entry) {
 	if entry.Kind == capture.KindHold {
 		step.Outcome = capture.OutcomeHeld
 	}
-	row.traced, row.Held, row.Changed = true, entry.Kind == capture.KindHold, row.Changed || step.Changed
+	row.traced, row.Paused, row.Changed = true, entry.Kind == capture.KindHold, row.Changed || step.Changed
 	t.lockAt(entry)
 	defer t.mu.Unlock()
 	if t.putStep(index, step); entry.Kind == capture.KindListener {
@@ -117,7 +117,7 @@ func (t *table) count(step Step, source string) {
 	case capture.OutcomeFailed:
 		tally.Failures++
 	case capture.OutcomeHeld:
-		tally.Holds++
+		tally.Pauses++
 	}
 	if step.Outcome != capture.OutcomeSkipped {
 		tally.Runs++

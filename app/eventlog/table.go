@@ -78,7 +78,7 @@ func (t *table) lockAt(entry *Entry) {
 }
 
 func (t *table) addRow(entry *Entry) {
-	row := Row{Position: entry.position, Seq: entry.Seq, Time: entry.Time, Kind: entry.Kind, Dir: entry.Dir, Flawed: entry.Fault != ""}
+	row := Row{Position: entry.position, Seq: entry.Seq, Time: entry.Time, Kind: entry.Kind, Dir: entry.Dir, HasFault: entry.Fault != ""}
 	t.describe(&row, entry)
 	t.lockAt(entry)
 	defer t.mu.Unlock()
@@ -95,7 +95,7 @@ func (t *table) addRow(entry *Entry) {
 
 func (t *table) addToRow(index int, entry *Entry) {
 	row := t.head(index)
-	row.Flawed = row.Flawed || entry.Fault != ""
+	row.HasFault = row.HasFault || entry.Fault != ""
 	t.update(&row, entry)
 	t.lockAt(entry)
 	defer t.mu.Unlock()

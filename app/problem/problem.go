@@ -132,7 +132,7 @@ func causes(failure *client.Error) string {
 func (p *Problem) findRemedies(failure *client.Error, server target.Target) {
 	if location := failure.HTTPHeader.Get("Location"); failure.HTTPStatus/100 == 3 && !strings.Contains(location, secret.Mask) {
 		if base, err := url.Parse(server.URL); err == nil {
-			if next, err := base.Parse(location); err == nil && location != "" && IsWebAddress(next.String()) {
+			if next, err := base.Parse(location); err == nil && location != "" && IsWebURL(next.String()) {
 				p.Redirect = next.String()
 			}
 		}
@@ -142,8 +142,8 @@ func (p *Problem) findRemedies(failure *client.Error, server target.Target) {
 	}
 }
 
-// IsWebAddress reports whether an address is one that may be opened: http or https.
-func IsWebAddress(address string) bool {
+// IsWebURL reports whether an address is one that may be opened: http or https.
+func IsWebURL(address string) bool {
 	parsed, err := url.Parse(address)
 	return err == nil && (parsed.Scheme == "http" || parsed.Scheme == "https") && parsed.Host != ""
 }

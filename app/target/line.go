@@ -22,8 +22,8 @@ var (
 	assignment = regexp.MustCompile(`^[A-Za-z_]\w*=`)
 )
 
-// Address returns text as a URL if it is meant as one. A local one may lack its scheme.
-func Address(text string) (address string, ok bool) {
+// AsURL returns text as a URL if it is meant as one. A local one may lack its scheme.
+func AsURL(text string) (address string, ok bool) {
 	text = strings.TrimSpace(text)
 	if bareLocal.MatchString(text) {
 		return "http://" + text, true
@@ -38,7 +38,7 @@ func Address(text string) (address string, ok bool) {
 // Words are split as a shell would, but nothing is expanded except a leading ~.
 func (t Target) WithLine(line string) (Target, error) {
 	t.URL, t.Command, t.Args = "", "", nil
-	if address, ok := Address(line); ok {
+	if address, ok := AsURL(line); ok {
 		t.URL = address
 		return t, nil
 	}

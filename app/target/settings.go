@@ -24,8 +24,8 @@ func FormatDuration(duration time.Duration) string {
 	return strconv.FormatFloat(duration.Seconds(), 'f', -1, 64) + "s"
 }
 
-// ParseRevision reads a revision, or Auto.
-func ParseRevision(text string) (schema.Revision, error) {
+// ParseProtocolVersion reads a revision, or Auto.
+func ParseProtocolVersion(text string) (schema.Revision, error) {
 	if strings.EqualFold(text, Auto) {
 		return "", nil
 	}
@@ -116,7 +116,7 @@ func (t Target) WithSettings(typed Settings) (_ Target, err error) {
 	if t.Header, err = ParseHeaders(Entries(typed.Headers)); err != nil {
 		return t, err
 	}
-	if t.Revision, err = ParseRevision(typed.Revision); err != nil {
+	if t.Revision, err = ParseProtocolVersion(typed.Revision); err != nil {
 		return t, err
 	}
 	if t.Timeout, err = human.ParseDuration(typed.Timeout); err != nil {

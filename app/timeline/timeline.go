@@ -138,7 +138,7 @@ type Bar struct {
 func (t *Timeline) Bar(line Line, now time.Time) Bar {
 	row := line.Row
 	length := row.Duration
-	if row.Status == eventlog.Pending || row.Held {
+	if row.Status == eventlog.Pending || row.Paused {
 		length = now.Sub(row.Time)
 	}
 	for _, step := range row.Steps {

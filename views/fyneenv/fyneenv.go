@@ -17,8 +17,8 @@ func set(name, value string) {
 	}
 }
 
-// Forget takes the settings out of the environment, which servers inherit. Call it from main.
-func Forget() {
+// Restore takes the settings out of the environment, which servers inherit. Call it from main.
+func Restore() {
 	for _, name := range ours {
 		_ = os.Unsetenv(name)
 	}

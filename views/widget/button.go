@@ -5,12 +5,12 @@ import (
 	"fyne.io/fyne/v2/theme"
 )
 
-// Look is the kind of a button.
-type Look uint8
+// ButtonKind is the kind of a button.
+type ButtonKind uint8
 
 // The looks. A Chip shows whether it is On.
 const (
-	Plain Look = iota
+	Plain ButtonKind = iota
 	Primary
 	Link
 	Chip
@@ -28,7 +28,7 @@ type Button struct {
 	Text string
 	// Hint follows the text, more quietly: a shortcut, or a sign such as ▾.
 	Hint     string
-	Look     Look
+	Kind     ButtonKind
 	On       bool
 	OnTapped func()
 	// OnStep gets -1 or 1 for the up and down keys.
@@ -38,14 +38,14 @@ type Button struct {
 }
 
 // NewButton returns a button.
-func NewButton(text string, look Look, tapped func()) *Button {
-	button := &Button{Text: text, Look: look, OnTapped: tapped}
+func NewButton(text string, look ButtonKind, tapped func()) *Button {
+	button := &Button{Text: text, Kind: look, OnTapped: tapped}
 	button.extend(button)
 	return button
 }
 
 // NewMenuButton returns a button that opens a menu, made when it is pressed.
-func NewMenuButton(text string, look Look, items func() []*fyne.MenuItem) *Button {
+func NewMenuButton(text string, look ButtonKind, items func() []*fyne.MenuItem) *Button {
 	button := NewButton(text, look, nil).WithHint("▾")
 	button.OnTapped = func() { ShowMenuUnder(button, items()...) }
 	return button
@@ -112,7 +112,7 @@ func (b *Button) metrics() (text, hint Style, padding, height float32) {
 	if hint = Small; len([]rune(b.Hint)) == 1 {
 		hint = Style{Mono: true, Color: Muted, Size: 15}
 	}
-	switch b.Look {
+	switch b.Kind {
 	case Primary:
 		return Style{Color: theme.ColorNameForegroundOnPrimary}, hint.In(theme.ColorNameForegroundOnPrimary), 12, ControlHeight
 	case Link:
@@ -126,7 +126,7 @@ func (b *Button) metrics() (text, hint Style, padding, height float32) {
 		return Small, hint, 9, 20
 	case Field:
 		if !b.On {
-			return Quiet, hint, 7, ControlHeight + 2
+			return Secondary, hint, 7, ControlHeight + 2
 		}
 		return Style{}, hint, 7, ControlHeight + 2
 	}
@@ -135,7 +135,7 @@ func (b *Button) metrics() (text, hint Style, padding, height float32) {
 
 // sign stands before the text of a chip that is on.
 func (b *Button) sign() string {
-	if b.Look == Chip && b.On {
+	if b.Kind == Chip && b.On {
 		return "✓"
 	}
 	return ""
@@ -163,7 +163,7 @@ var signStyle = Style{Mono: true, Color: Accent}
 func (b *Button) least() fyne.Size {
 	text, hint, padding, height := b.metrics()
 	width := 2*padding + min(text.Width(b.Text), 320)
-	if b.Look == Field {
+	if b.Kind == Field {
 		width = min(width, 120)
 	}
 	if b.Hint != "" {
@@ -171,7 +171,7 @@ func (b *Button) least() fyne.Size {
 	}
 	if b.sign() != "" {
 		width += signStyle.Width(b.sign()) + spanGap
-	} else if b.Look == Check {
+	} else if b.Kind == Check {
 		width += CheckWidth
 	}
 	return fyne.NewSize(width, height)
@@ -180,7 +180,7 @@ func (b *Button) least() fyne.Size {
 func (b *Button) paint(p *Painter) {
 	text, hint, padding, _ := b.metrics()
 	box := Box{Width: p.Width, Height: p.Height, Radius: radius}
-	switch b.Look {
+	switch b.Kind {
 	case Plain:
 		box.Fill = Control
 	case Primary:
@@ -201,9 +201,9 @@ func (b *Button) paint(p *Painter) {
 		p.Box(box)
 	}
 	end := p.TextRight(p.Width-padding, b.Hint, hint)
-	if b.Look == Check {
+	if b.Kind == Check {
 		p.CheckBox(padding, b.On)
 		padding += CheckWidth
 	}
-	p.Spans(padding, end+1, Say(b.sign(), signStyle), Say(b.Text, text))
+	p.Spans(padding, end+1, Styled(b.sign(), signStyle), Styled(b.Text, text))
 }

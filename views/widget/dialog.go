@@ -15,10 +15,10 @@ const (
 // Dialog is a card over the whole window, with a body that scrolls if it must.
 type Dialog struct {
 	toolkit.BaseWidget
-	// OnMain is its main button, for Ctrl+Enter, and OnEscape what Esc does.
-	OnMain, OnEscape func()
-	// Light makes it stand near the top, and close at a click beside it.
-	Light bool
+	// OnSubmit is its main button, for Ctrl+Enter, and OnEscape what Esc does.
+	OnSubmit, OnEscape func()
+	// Popover makes it stand near the top, and close at a click beside it.
+	Popover bool
 
 	width            float32
 	head, body, foot fyne.CanvasObject
@@ -42,14 +42,14 @@ func NewDialog(width float32, head, body, foot fyne.CanvasObject) *Dialog {
 
 // CreateRenderer implements fyne.Widget.
 func (d *Dialog) CreateRenderer() fyne.WidgetRenderer {
-	veil := NewCanvas(fyne.Size{}, func(p *Painter) { p.Fill(Veil) })
+	veil := NewCanvas(fyne.Size{}, func(p *Painter) { p.Fill(Backdrop) })
 	return toolkit.NewSimpleRenderer(container.New(dialogLayout{d}, veil, d.card, d.tips))
 }
 
 // MouseDown implements desktop.Mouseable.
 func (d *Dialog) MouseDown(event *desktop.MouseEvent) {
 	at, size := event.Position.Subtract(d.card.Position()), d.card.Size()
-	if d.Light && (at.X < 0 || at.Y < 0 || at.X > size.Width || at.Y > size.Height) {
+	if d.Popover && (at.X < 0 || at.Y < 0 || at.X > size.Width || at.Y > size.Height) {
 		d.OnEscape()
 	}
 }
@@ -74,7 +74,7 @@ func (l dialogLayout) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 	height = min(height, size.Height-60)
 	d.card.Resize(fyne.NewSize(width, height))
 	top := (size.Height - height) / 2
-	if d.Light {
+	if d.Popover {
 		top = min(top, 90)
 	}
 	d.card.Move(fyne.NewPos(float32(int((size.Width-width)/2)), float32(int(top))))

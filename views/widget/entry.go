@@ -95,8 +95,8 @@ func (e *Entry) SetPlaceHolder(placeholder string) {
 	}
 }
 
-// Put sets the text without reporting a change.
-func (e *Entry) Put(text string) {
+// SetTextSilently sets the text without reporting a change.
+func (e *Entry) SetTextSilently(text string) {
 	if text != e.Text {
 		e.quiet = true
 		e.SetText(text)

@@ -14,8 +14,8 @@ type Span struct {
 	Badge bool
 }
 
-// Say returns a span of text.
-func Say(text string, style Style) Span { return Span{Text: text, Style: style} }
+// Styled returns a span of text.
+func Styled(text string, style Style) Span { return Span{Text: text, Style: style} }
 
 // Badge returns a span that is a word in a pill.
 func Badge(text string, ink Color) Span { return Span{Text: text, Style: Small.In(ink), Badge: true} }
@@ -36,8 +36,8 @@ func NewLabel(spans ...Span) *Label {
 	return label
 }
 
-// Rigid makes the label ask for the width of its text.
-func (l *Label) Rigid() *Label {
+// FitText makes the label ask for the width of its text.
+func (l *Label) FitText() *Label {
 	l.rigid = true
 	return l
 }

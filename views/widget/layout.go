@@ -126,13 +126,13 @@ func Pad(vertical, horizontal float32, object fyne.CanvasObject) *fyne.Container
 	return container.New(layout.NewCustomPaddedLayout(vertical, vertical, horizontal, horizontal), object)
 }
 
-// AtLeast gives an object a least size.
-func AtLeast(width, height float32, object fyne.CanvasObject) *fyne.Container {
+// WithMinSize gives an object a least size.
+func WithMinSize(width, height float32, object fyne.CanvasObject) *fyne.Container {
 	return container.NewStack(NewCanvas(fyne.NewSize(width, height), func(*Painter) {}), object)
 }
 
-// On puts an object on a coloured ground.
-func On(ground Color, object fyne.CanvasObject) *fyne.Container {
+// WithBackground puts an object on a coloured ground.
+func WithBackground(ground Color, object fyne.CanvasObject) *fyne.Container {
 	return container.NewStack(NewCanvas(fyne.Size{}, func(p *Painter) { p.Fill(ground) }), object)
 }
 
@@ -144,16 +144,16 @@ func Framed(object fyne.CanvasObject) *fyne.Container {
 	return container.NewStack(frame, Pad(5, Gap, object))
 }
 
-// Rule is a line one pixel thick.
-func Rule() fyne.CanvasObject {
+// Separator is a line one pixel thick.
+func Separator() fyne.CanvasObject {
 	return NewCanvas(fyne.NewSize(1, 1), func(p *Painter) { p.Fill(Line) })
 }
 
 // Slot returns a place for one object at a time. Fill it with Put.
 func Slot() *fyne.Container { return container.NewStack() }
 
-// Put makes objects all that a container holds, unless they already are.
-func Put(holder *fyne.Container, objects ...fyne.CanvasObject) {
+// SetObjects makes objects all that a container holds, unless they already are.
+func SetObjects(holder *fyne.Container, objects ...fyne.CanvasObject) {
 	if slices.Equal(holder.Objects, objects) {
 		return
 	}

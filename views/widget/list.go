@@ -25,8 +25,8 @@ type List struct {
 	OnKey func(*fyne.KeyEvent) bool
 	// Menu returns what a right click on a row offers.
 	Menu func(row int) []*fyne.MenuItem
-	// Inert reports a row that cannot be selected, such as a heading.
-	Inert func(row int) bool
+	// Unselectable reports a row that cannot be selected, such as a heading.
+	Unselectable func(row int) bool
 
 	count    func() int
 	paintRow func(*Painter, int)
@@ -38,14 +38,14 @@ type List struct {
 // NewList returns a list whose rows are pitch pixels high.
 func NewList(pitch int, count func() int, paintRow func(p *Painter, row int)) *List {
 	list := &List{Cursor: -1, hoverRow: -1, count: count, paintRow: paintRow, scroll: scroller{pitch: float32(pitch)}}
-	list.OnSelect, list.OnTap, list.Inert = func(int) {}, func(int, float32) {}, func(int) bool { return false }
+	list.OnSelect, list.OnTap, list.Unselectable = func(int) {}, func(int, float32) {}, func(int) bool { return false }
 	list.extend(list)
 	return list
 }
 
 // Select moves the cursor to a row and into view, and tells OnSelect.
 func (l *List) Select(row int) {
-	if row >= 0 && row < l.count() && !l.Inert(row) {
+	if row >= 0 && row < l.count() && !l.Unselectable(row) {
 		l.ShowRow(row)
 		l.OnSelect(row)
 	}
@@ -76,7 +76,7 @@ func (l *List) Step(key *fyne.KeyEvent) bool {
 		return false
 	}
 	row := min(max(l.Cursor+step, 0), l.count()-1)
-	for row >= 0 && row < l.count() && l.Inert(row) {
+	for row >= 0 && row < l.count() && l.Unselectable(row) {
 		row += step / max(step, -step)
 	}
 	l.Select(row)
@@ -108,7 +108,7 @@ func (l *List) MouseDown(event *desktop.MouseEvent) {
 	row := l.scroll.rowAt(event.Position.Y)
 	if l.onBar = l.scroll.onBar(event.Position, l.Size().Width); l.onBar {
 		l.Dragged(&fyne.DragEvent{PointEvent: event.PointEvent})
-	} else if row < l.count() && !l.Inert(row) && event.Button == desktop.MouseButtonPrimary {
+	} else if row < l.count() && !l.Unselectable(row) && event.Button == desktop.MouseButtonPrimary {
 		l.Select(row)
 		l.OnTap(row, event.Position.X)
 	}
@@ -156,12 +156,12 @@ func (l *List) paint(p *Painter) {
 	}
 	if l.scroll.rows == 0 {
 		p.Height = 32
-		p.Text(12, p.Width, l.Empty, Quiet)
+		p.Text(12, p.Width, l.Empty, Secondary)
 	}
 	l.scroll.paint(p, func(row int) {
 		if row == l.Cursor {
 			p.Fill(Selected)
-		} else if l.hovered && row == l.hoverRow && !l.Inert(row) {
+		} else if l.hovered && row == l.hoverRow && !l.Unselectable(row) {
 			p.Fill(theme.ColorNameHover)
 		}
 		if row == l.Cursor && l.focused {

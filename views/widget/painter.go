@@ -41,7 +41,7 @@ func (p *Painter) TextRight(x float32, text string, style Style) float32 {
 
 func (p *Painter) uncut(x float32, text string, style Style) float32 {
 	width := style.Width(text)
-	object := p.texts.take(lettering{text, style, theme.Color(cmp.Or(style.Color, Ink)), p.scale}, width)
+	object := p.texts.take(lettering{text, style, theme.Color(cmp.Or(style.Color, Foreground)), p.scale}, width)
 	// On whole pixels, or it would blur.
 	object.Move(fyne.NewPos(float32(int(x+0.5)), p.Top+float32(math.Round(float64(p.Height-style.typeface().height)/2))))
 	p.objects = append(p.objects, object)

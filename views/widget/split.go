@@ -7,23 +7,23 @@ import (
 	toolkit "fyne.io/fyne/v2/widget"
 )
 
-// Divide says how a split shares out its room.
-type Divide struct {
-	// Shares holds the first side's share under Name, for all splits of that name.
-	Shares  map[string]float32
+// SplitOptions says how a split shares out its room.
+type SplitOptions struct {
+	// Ratios holds the first side's share under Name, for all splits of that name.
+	Ratios  map[string]float32
 	Name    string
 	Default float32
-	// Stacked puts the first side above the second.
-	Stacked bool
-	// Least is the room that each side keeps.
-	Least [2]float32
-	// Moved is called after the user has dragged it.
-	Moved func()
+	// Vertical puts the first side above the second.
+	Vertical bool
+	// MinSizes is the room that each side keeps.
+	MinSizes [2]float32
+	// OnMoved is called after the user has dragged it.
+	OnMoved func()
 }
 
 // NewSplit puts two objects either side of a thin line that can be dragged.
-func NewSplit(divide Divide, first, second fyne.CanvasObject) *fyne.Container {
-	handle := &divider{Divide: divide}
+func NewSplit(divide SplitOptions, first, second fyne.CanvasObject) *fyne.Container {
+	handle := &divider{SplitOptions: divide}
 	handle.ExtendBaseWidget(handle)
 	handle.split = container.New(handle.layout(), clipped(first), clipped(second), handle)
 	return handle.split
@@ -39,7 +39,7 @@ const gripSize = 9
 
 type divider struct {
 	toolkit.BaseWidget
-	Divide
+	SplitOptions
 	split *fyne.Container
 }
 
@@ -47,14 +47,14 @@ func (d *divider) layout() fyne.Layout { return splitLayout{d} }
 
 // turn swaps the two directions for a stacked split, so that one layout serves both.
 func (d *divider) turn(along, across float32) (x, y float32) {
-	if d.Stacked {
+	if d.Vertical {
 		return across, along
 	}
 	return along, across
 }
 
 func (d *divider) clamp(at, total float32) float32 {
-	return float32(int(max(min(at, total-d.Least[1]), min(d.Least[0], total/2))))
+	return float32(int(max(min(at, total-d.MinSizes[1]), min(d.MinSizes[0], total/2))))
 }
 
 type splitLayout struct{ handle *divider }
@@ -63,7 +63,7 @@ func (l splitLayout) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.Size{}
 
 func (l splitLayout) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 	d := l.handle
-	share, ok := d.Shares[d.Name]
+	share, ok := d.Ratios[d.Name]
 	if !ok {
 		share = d.Default
 	}
@@ -87,7 +87,7 @@ func (d *divider) paint(p *Painter) {
 }
 
 func (d *divider) Cursor() desktop.Cursor {
-	if d.Stacked {
+	if d.Vertical {
 		return desktop.VResizeCursor
 	}
 	return desktop.HResizeCursor
@@ -97,8 +97,8 @@ func (d *divider) Dragged(drag *fyne.DragEvent) {
 	pointer := drag.AbsolutePosition.Subtract(fyne.CurrentApp().Driver().AbsolutePositionForObject(d.split))
 	at, _ := d.turn(pointer.X, pointer.Y)
 	total, _ := d.turn(d.split.Size().Width, d.split.Size().Height)
-	d.Shares[d.Name] = d.clamp(at, total) / total
+	d.Ratios[d.Name] = d.clamp(at, total) / total
 	d.split.Layout.Layout(d.split.Objects, d.split.Size())
 }
 
-func (d *divider) DragEnd() { d.Moved() }
+func (d *divider) DragEnd() { d.OnMoved() }

@@ -15,11 +15,11 @@ type Style struct {
 
 // The styles in common use. Signs such as ✓ and → need Code, the only font that has them.
 var (
-	Code    = Style{Mono: true, Size: 12}
-	Quiet   = Style{Color: Muted}
-	Small   = Style{Color: Muted, Size: 11}
-	Strong  = Style{Bold: true}
-	Heading = Style{Bold: true, Size: 16}
+	Code      = Style{Mono: true, Size: 12}
+	Secondary = Style{Color: Muted}
+	Small     = Style{Color: Muted, Size: 11}
+	Strong    = Style{Bold: true}
+	Heading   = Style{Bold: true, Size: 16}
 )
 
 // In returns the style in another colour.

@@ -114,7 +114,7 @@ func (t *Tabs) paint(p *Painter) {
 				p.Box(Box{X: x + 3, Y: 4, Width: tab.width() - 6, Height: p.Height - 9, Radius: radius, Stroke: Accent})
 			}
 		}
-		p.Spans(x+tabPadding, p.Width, Say(tab.Name, style), Say(tab.Note, Quiet))
+		p.Spans(x+tabPadding, p.Width, Styled(tab.Name, style), Styled(tab.Note, Secondary))
 		x += tab.width()
 	}
 }

@@ -92,7 +92,7 @@ func (t *Text) paint(p *Painter) {
 	t.paintRows(p, max(p.Height, float32(t.layout.Rows())*t.scroll.pitch))
 }
 
-var syntaxColors = map[document.Style]Color{document.Key: Accent, document.String: Good, document.Literal: Violet}
+var syntaxColors = map[document.Style]Color{document.Key: Accent, document.String: Success, document.Literal: Violet}
 
 func (t *Text) paintRows(p *Painter, height float32) {
 	t.scroll.measure(t.layout.Rows(), height)
@@ -135,7 +135,7 @@ func (t *Text) paintFold(p *Painter, x float32, row document.Row) {
 	if t.layout.Folded(row.Line) {
 		sign = "▸"
 		if summary, closing := t.layout.Hidden(row.Line); row.Last {
-			p.Spans(x+spanGap, p.Width, Say(summary, Code.In(Muted)), Say(closing, Code))
+			p.Spans(x+spanGap, p.Width, Styled(summary, Code.In(Muted)), Styled(closing, Code))
 		}
 	}
 	if row.First {

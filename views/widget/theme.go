@@ -14,12 +14,12 @@ type Color = fyne.ThemeColorName
 
 // The colours. One that carries meaning always comes with a word or a sign.
 const (
-	Ink        Color = theme.ColorNameForeground
+	Foreground Color = theme.ColorNameForeground
 	Muted      Color = theme.ColorNamePlaceHolder
 	Accent     Color = theme.ColorNameHyperlink
-	Good       Color = theme.ColorNameSuccess
-	Bad        Color = theme.ColorNameError
-	Caution    Color = theme.ColorNameWarning
+	Success    Color = theme.ColorNameSuccess
+	Danger     Color = theme.ColorNameError
+	Warning    Color = theme.ColorNameWarning
 	Violet     Color = "violet"
 	Background Color = theme.ColorNameBackground
 	Chrome     Color = theme.ColorNameHeaderBackground
@@ -29,7 +29,7 @@ const (
 	Line       Color = theme.ColorNameSeparator
 	Border     Color = theme.ColorNameInputBorder
 	Selected   Color = "selected"
-	Veil       Color = "veil"
+	Backdrop   Color = "veil"
 	Removed    Color = "removed"
 	Added      Color = "added"
 	Slate      Color = "slate"
@@ -37,12 +37,12 @@ const (
 
 // palette has each colour as RGBA, light and then dark.
 var palette = map[Color][2]uint32{
-	Ink:        {0x1d2129ff, 0xe4e7ecff},
+	Foreground: {0x1d2129ff, 0xe4e7ecff},
 	Muted:      {0x636c7bff, 0x8f98a7ff},
 	Accent:     {0x1b62c4ff, 0x6cb0ffff},
-	Good:       {0x14753cff, 0x5cc98bff},
-	Bad:        {0xc22b2bff, 0xf57878ff},
-	Caution:    {0x946000ff, 0xe9b455ff},
+	Success:    {0x14753cff, 0x5cc98bff},
+	Danger:     {0xc22b2bff, 0xf57878ff},
+	Warning:    {0x946000ff, 0xe9b455ff},
 	Violet:     {0x7b3fc4ff, 0xc39bf2ff},
 	Background: {0xfcfcfdff, 0x17181cff},
 	Chrome:     {0xf0f2f5ff, 0x1d2027ff},
@@ -55,7 +55,7 @@ var palette = map[Color][2]uint32{
 	Removed:    {0xc22b2b22, 0xf5787830},
 	Added:      {0x14753c22, 0x5cc98b2c},
 	Slate:      {0xa5adbaff, 0x5b6475ff},
-	Veil:       {0x1d212966, 0x000000a0},
+	Backdrop:   {0x1d212966, 0x000000a0},
 
 	theme.ColorNamePrimary:             {0x2569cdff, 0x2f74d0ff},
 	theme.ColorNameForegroundOnPrimary: {0xffffffff, 0xffffffff},

@@ -21,7 +21,7 @@ type Viewer struct {
 
 // NewViewer returns an empty viewer.
 func NewViewer(style Style) *Viewer {
-	v := &Viewer{count: NewLabel().Rigid()}
+	v := &Viewer{count: NewLabel().FitText()}
 	v.init(v, style)
 	v.margin, v.find = 11, v.Find
 	v.query = NewEntry("Find", func(string) { v.search(min(v.anchor, v.caret), false) })
@@ -65,9 +65,9 @@ func (v *Viewer) search(from int, backward bool) {
 	case v.query.Text == "":
 		v.count.Set()
 	case match.Total == 0:
-		v.count.Set(Say("not found", Small.In(Caution)))
+		v.count.Set(Styled("not found", Small.In(Warning)))
 	default:
-		v.count.Set(Say(fmt.Sprintf("%d of %d", match.Number, match.Total), Small))
+		v.count.Set(Styled(fmt.Sprintf("%d of %d", match.Number, match.Total), Small))
 	}
 	if v.anchor, v.caret = match.Start, match.End; match.Total > 0 {
 		v.layout.Reveal(match.Start)
@@ -105,7 +105,7 @@ func Excerpt(doc *document.Document, style Style) fyne.CanvasObject {
 	viewer := NewViewer(style)
 	viewer.margin = 0
 	viewer.SetDocument(doc)
-	return AtLeast(0, 14*style.pitch(), viewer.View)
+	return WithMinSize(0, 14*style.pitch(), viewer.View)
 }
 
 // Document returns what is shown.

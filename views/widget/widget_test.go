@@ -24,7 +24,7 @@ func show(t *testing.T, object fyne.CanvasObject) fyne.Canvas {
 }
 
 func TestUnderscoreIsDrawn(t *testing.T) {
-	picture := show(t, On(Background, NewLabel(Say("____", Code)))).Capture()
+	picture := show(t, WithBackground(Background, NewLabel(Styled("____", Code)))).Capture()
 	for y := range picture.Bounds().Dy() {
 		if picture.At(10, y) != picture.At(300, y) {
 			return
@@ -74,7 +74,7 @@ func TestViewerSelectsFindsAndCopies(t *testing.T) {
 func TestKeptGlyphsLookLikeFynes(t *testing.T) {
 	const line = "The quick fjord, «Ölçü» Ωμέγα жук: {_1.50}"
 	inkOf := func(object fyne.CanvasObject) (columns [40]float64) {
-		picture := show(t, On(Background, object)).Capture()
+		picture := show(t, WithBackground(Background, object)).Capture()
 		ground, _, _, _ := picture.At(399, 199).RGBA()
 		for x := range 400 {
 			for y := range 200 {
@@ -85,8 +85,8 @@ func TestKeptGlyphsLookLikeFynes(t *testing.T) {
 		return columns
 	}
 	for _, style := range []Style{{}, Code, Heading} {
-		ours := inkOf(NewLabel(Say(line, style)))
-		theirs := inkOf(&canvas.Text{Text: line, TextSize: style.size(), TextStyle: style.font(), Color: theme.Color(Ink)})
+		ours := inkOf(NewLabel(Styled(line, style)))
+		theirs := inkOf(&canvas.Text{Text: line, TextSize: style.size(), TextStyle: style.font(), Color: theme.Color(Foreground)})
 		width, kept := style.typeface().width(line)
 		if want := fyne.MeasureText(line, style.size(), style.font()).Width; !kept || math.Abs(float64(width-want)) > 0.5 {
 			t.Errorf("%+v: the width is %v, not %v", style, width, want)
