@@ -107,7 +107,7 @@ func TestExitStatusesAndErrors(t *testing.T) {
 		{execute(t.Context(), "info", "--json", "node", "server.js"), 2, "hint", "Usage: mcploupe-cli info TARGET"},
 		{execute(t.Context(), "show", "--json", "missing.jsonl"), 2, "kind", "invalid_argument"},
 		{against(t, old, "info", "--json", "--timeout", "NaN"), 2, "kind", "invalid_argument"},
-		{against(t, old, "call", "echo", "--json", "--arg", "count=many"), 2, "message", `the argument count is of type integer, and "many" is not`},
+		{against(t, old, "call", "echo", "--json", "--arg", "count=many"), 2, "message", `the argument count must be of type integer, got "many"`},
 		{execute(t.Context(), "info", "--json", refusing), 3, "cause kind", "authorization"},
 		{execute(t.Context(), "info", "--json", "--header", "Authorization: Bearer sesame-open", refusing), 3, "body", "you sent [masked]"},
 		{against(t, mcptest.Behaviour{ExitStatus: new(9)}, "info", "--json"), 4, "exitStatus", "9"},

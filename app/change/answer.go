@@ -12,24 +12,27 @@ import (
 	"mcploupe/internal/core/exchange"
 )
 
-// answer is a result without what its era adds to each, or an error.
+// answer is an error, or a result without the members that its protocol version adds to every result.
 type answer struct {
 	raw rawjson.Value
-	// failure names the way in which it is no success, if it is not.
+	// failure describes how the request failed. It is empty for a success.
 	failure string
 }
 
 func (r *recording) answer(c call, acrossEras bool) (answer, error) {
-	reply, err := r.Message(c.answered.Reply)
-	result, failure := reply.Result, rawjson.Get(reply.Raw, "error")
-	if c.answered != c.asked && c.answered.Method != schema.MethodTaskResult {
-		result, failure = rawjson.Get(result, "result"), rawjson.Get(result, "error")
+	reply, err := r.Message(c.response.Reply)
+	result := reply.Result
+	failure := rawjson.Get(reply.Raw, "error")
+	if c.response != c.request && c.response.Method != schema.MethodTaskResult {
+		// The reply is a task, with the answer inside.
+		result = rawjson.Get(reply.Result, "result")
+		failure = rawjson.Get(reply.Result, "error")
 	}
 	switch {
-	case !c.answered.Answered():
-		return answer{rawjson.Set(nil, rawjson.Quote(string(c.answered.Outcome)), "unanswered"), "no answer"}, err
+	case !c.response.Answered():
+		return answer{rawjson.Set(nil, rawjson.Quote(string(c.response.Outcome)), "unanswered"), "no answer"}, err
 	case reply.Malformed != "":
-		return answer{rawjson.Set(nil, rawjson.Quote(reply.Malformed), "unreadable"), "a reply that cannot be read"}, err
+		return answer{rawjson.Set(nil, rawjson.Quote(reply.Malformed), "unreadable"), "a malformed reply"}, err
 	case result == nil:
 		if acrossEras && string(rawjson.Get(failure, "code")) == strconv.Itoa(schema.CodeResourceNotFound) {
 			failure = rawjson.Set(failure, rawjson.MustEncode(jsonrpc.CodeInvalidParams), "code")
@@ -38,18 +41,20 @@ func (r *recording) answer(c call, acrossEras bool) (answer, error) {
 	case rawjson.Kind(result) != '{':
 		return answer{raw: result}, err
 	}
-	own := exchange.WithoutMeta(exchange.Without(rawjson.Members(result), "resultType", "ttlMs", "cacheScope"), schema.MetaServerInfo, schema.MetaRelatedTask)
+	own := exchange.Without(rawjson.Members(result), "resultType", "ttlMs", "cacheScope")
+	own = exchange.WithoutMeta(own, schema.MetaServerInfo, schema.MetaRelatedTask)
 	if rawjson.Kind(own.Get("isError")) == 't' {
 		return answer{own.Raw(), "a tool error"}, err
 	}
 	return answer{raw: own.With("isError", nil).Raw()}, err
 }
 
-// compareAnswers pairs the nth of equal requests with the nth.
+// compareAnswers pairs equal requests in the order in which they were sent, and compares their answers.
 func (r *Report) compareAnswers(ctx context.Context, before, after *recording) error {
 	waiting := map[exchange.Key][]call{}
 	for _, old := range before.calls {
-		if waiting[old.key] = append(waiting[old.key], old); !old.isList {
+		waiting[old.key] = append(waiting[old.key], old)
+		if !old.isList {
 			r.OnlyBefore++
 		}
 	}
@@ -61,19 +66,25 @@ func (r *Report) compareAnswers(ctx context.Context, before, after *recording) e
 			}
 			continue
 		}
-		if waiting[now.key] = partners[1:]; !now.isList {
-			r.OnlyBefore, r.Paired = r.OnlyBefore-1, r.Paired+1
+		waiting[now.key] = partners[1:]
+		if !now.isList {
+			r.OnlyBefore--
+			r.Paired++
 		}
 		acrossEras := before.stateless != after.stateless
 		was, oldErr := before.answer(partners[0], acrossEras)
 		is, newErr := after.answer(now, acrossEras)
-		request, err := after.Message(now.asked.Request)
-		if err = cmp.Or(oldErr, newErr, err, ctx.Err()); err != nil {
+		request, err := after.Message(now.request.Request)
+		if err := cmp.Or(oldErr, newErr, err, ctx.Err()); err != nil {
 			return err
 		}
-		// What lists have in them is compared entry by entry.
-		if listed := now.isList && was.failure == "" && is.failure == ""; !listed && !bytes.Equal(exchange.Sorted(was.raw), exchange.Sorted(is.raw)) {
-			r.Changes = append(r.Changes, Change{Answer, exchange.Label(request.Method, request.Params), Changed, []Detail{describeAnswer(was, is)}, was.raw, is.raw})
+		if now.isList && was.failure == "" && is.failure == "" {
+			continue // lists are compared entry by entry
+		}
+		if !bytes.Equal(exchange.Sorted(was.raw), exchange.Sorted(is.raw)) {
+			label := exchange.Label(request.Method, request.Params)
+			details := []Detail{describeAnswer(was, is)}
+			r.Changes = append(r.Changes, Change{Answer, label, Changed, details, was.raw, is.raw})
 		}
 	}
 	return nil
@@ -82,7 +93,8 @@ func (r *Report) compareAnswers(ctx context.Context, before, after *recording) e
 func describeAnswer(before, after answer) Detail {
 	switch {
 	case before.failure != after.failure:
-		return Detail{cmp.Or(before.failure, "a success") + " became " + cmp.Or(after.failure, "a success"), before.failure == ""}
+		text := cmp.Or(before.failure, "a success") + " became " + cmp.Or(after.failure, "a success")
+		return Detail{Text: text, Breaking: before.failure == ""}
 	case before.failure != "":
 		return Detail{Text: "the error differs"}
 	}

@@ -7,6 +7,7 @@ import (
 	"mcploupe/core/capture"
 	"mcploupe/internal/base/human"
 	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/shape"
 )
 
 // The kinds of change that only captures have.
@@ -38,13 +39,14 @@ func Compare(ctx context.Context, before, after *capture.Store) (report Report, 
 	if err != nil {
 		return report, err
 	}
+	// If only one capture is stateless, differences that come from the protocol version are left out.
 	acrossEras := old.stateless != now.stateless
 	report.Changes = compareCapabilities(old.capabilities, now.capabilities, acrossEras)
 	for _, list := range lists {
 		if old.listings[list.method] != nil && now.listings[list.method] != nil {
 			was, oldErr := old.entries(list, acrossEras)
-			is, err := now.entries(list, acrossEras)
-			if err = cmp.Or(oldErr, err); err != nil {
+			is, newErr := now.entries(list, acrossEras)
+			if err := cmp.Or(oldErr, newErr); err != nil {
 				return Report{}, err
 			}
 			report.Changes = append(report.Changes, Catalogs(was, is)...)
@@ -60,19 +62,22 @@ func compareCapabilities(before, after rawjson.Value, acrossEras bool) (changes 
 	if before == nil || after == nil {
 		return nil
 	}
-	was, is := parse(before), parse(after)
-	for _, name := range union(was.names, is.names) {
-		old, now := was.get(name), is.get(name)
-		change := Change{Kind: Capability, Key: name, What: Changed, Before: old.or().raw, After: now.or().raw}
+	was := shape.Parse(before)
+	is := shape.Parse(after)
+	for _, name := range union(was.Names(), is.Names()) {
+		old := was.Get(name)
+		now := is.Get(name)
+		change := Change{Kind: Capability, Key: name, What: Changed, Before: old.Raw(), After: now.Raw()}
 		switch {
-		case old.same(now), acrossEras && (name == "tasks" || name == "extensions"): // each era has one of the two
+		case old.Equal(now), acrossEras && (name == "tasks" || name == "extensions"): // each era has one of the two
 			continue
 		case old == nil:
 			change.What = Added
 		case now == nil:
 			change.What = Removed
 		default:
-			if change.Details = compareFeatures(old, now, ""); change.Details == nil {
+			change.Details = compareFeatures(old, now, "")
+			if change.Details == nil {
 				continue
 			}
 		}
@@ -81,18 +86,22 @@ func compareCapabilities(before, after rawjson.Value, acrossEras bool) (changes 
 	return changes
 }
 
-// compareFeatures takes false to be the same as missing.
-func compareFeatures(before, after *node, path string) (details []Detail) {
-	offered := func(feature *node) bool { return feature != nil && feature.kind() != 'f' && feature.kind() != 'n' }
-	for _, name := range union(before.names, after.names) {
-		old, now, feature := before.get(name), after.get(name), path+human.Line(name, maxShown)
+// compareFeatures compares the members of a capability. False and null count as missing.
+func compareFeatures(before, after *shape.Node, path string) (details []Detail) {
+	offered := func(feature *shape.Node) bool {
+		return feature != nil && feature.Kind() != 'f' && feature.Kind() != 'n'
+	}
+	for _, name := range union(before.Names(), after.Names()) {
+		old := before.Get(name)
+		now := after.Get(name)
+		feature := path + human.Line(name, maxShown)
 		switch {
-		case old.same(now), !offered(old) && !offered(now):
+		case old.Equal(now), !offered(old) && !offered(now):
 		case !offered(now):
 			details = append(details, Detail{feature + " is no longer offered", true})
 		case !offered(old):
 			details = append(details, Detail{Text: feature + " is now offered"})
-		case old.kind() == '{' && now.kind() == '{':
+		case old.Kind() == '{' && now.Kind() == '{':
 			details = append(details, compareFeatures(old, now, feature+".")...)
 		default:
 			details = append(details, Detail{Text: feature + " changed"})

@@ -1,4 +1,4 @@
-// Package change says what differs between two catalogues, and whether that breaks a caller.
+// Package change says what differs between two catalogs, and whether that breaks a caller.
 package change
 
 import (
@@ -9,8 +9,10 @@ import (
 
 	"mcploupe/internal/base/human"
 	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/shape"
 )
 
+// maxShown limits the length of a name or value in a Detail.
 const maxShown = 80
 
 // Kind is the list that an entry is on.
@@ -74,84 +76,109 @@ func (c Change) Summary() string {
 // Catalogs returns what was removed, then the rest in the order of after. Of
 // two entries with one key, the first counts.
 func Catalogs(before, after []Entry) (changes []Change) {
-	type id struct {
-		kind Kind
-		key  string
-	}
-	index := func(entries []Entry) map[id]int {
-		first := make(map[id]int, len(entries))
-		for i, entry := range slices.Backward(entries) {
-			first[id{entry.Kind, entry.Key}] = i
-		}
-		return first
-	}
-	was, is := index(before), index(after)
+	oldIndex := indexEntries(before)
+	newIndex := indexEntries(after)
 	for i, entry := range before {
-		if _, stays := is[id{entry.Kind, entry.Key}]; !stays && was[id{entry.Kind, entry.Key}] == i {
+		_, kept := newIndex[entry.id()]
+		if !kept && oldIndex[entry.id()] == i {
 			changes = append(changes, Change{Kind: entry.Kind, Key: entry.Key, What: Removed, Before: entry.Raw})
 		}
 	}
 	for i, entry := range after {
-		switch at, existed := was[id{entry.Kind, entry.Key}]; {
-		case is[id{entry.Kind, entry.Key}] != i:
+		at, existed := oldIndex[entry.id()]
+		switch {
+		case newIndex[entry.id()] != i: // a duplicate
 		case !existed:
 			changes = append(changes, Change{Kind: entry.Kind, Key: entry.Key, What: Added, After: entry.Raw})
 		case !bytes.Equal(before[at].Raw, entry.Raw):
-			if old, now := parse(before[at].Raw), parse(entry.Raw); !old.same(now) {
-				changes = append(changes, Change{entry.Kind, entry.Key, Changed, describe(entry.Kind, old, now), before[at].Raw, entry.Raw})
+			old := shape.Parse(before[at].Raw)
+			now := shape.Parse(entry.Raw)
+			if !old.Equal(now) {
+				details := describe(entry.Kind, old, now)
+				changes = append(changes, Change{entry.Kind, entry.Key, Changed, details, before[at].Raw, entry.Raw})
 			}
 		}
 	}
 	return changes
 }
 
-// union returns the names of both, each once.
-func union(first, second []string) []string {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(slices.Concat(first, second), func(name string) (repeated bool) {
-		repeated, seen[name] = seen[name], true
-		return repeated
-	})
+type entryID struct {
+	kind Kind
+	key  string
 }
 
-var memberWords = map[string]string{"inputSchema": "input schema", "outputSchema": "output schema", "mimeType": "MIME type", "execution": "support for tasks"}
+func (e Entry) id() entryID { return entryID{e.Kind, e.Key} }
 
-func describe(kind Kind, before, after *node) (details []Detail) {
-	for _, name := range union(before.names, after.names) {
-		old, now := before.get(name), after.get(name)
+// indexEntries returns the index of the first entry with each id.
+func indexEntries(entries []Entry) map[entryID]int {
+	first := make(map[entryID]int, len(entries))
+	for i, entry := range slices.Backward(entries) {
+		first[entry.id()] = i
+	}
+	return first
+}
+
+// union returns the names in both lists, in order and without repeats.
+func union(first, second []string) (names []string) {
+	seen := map[string]bool{}
+	for _, name := range slices.Concat(first, second) {
+		if !seen[name] {
+			seen[name] = true
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+var memberLabels = map[string]string{
+	"inputSchema":  "input schema",
+	"outputSchema": "output schema",
+	"mimeType":     "MIME type",
+	"execution":    "task support",
+}
+
+func requiresTask(execution *shape.Node) bool {
+	return execution.Get("taskSupport").Text() == "required"
+}
+
+func describe(kind Kind, before, after *shape.Node) (details []Detail) {
+	for _, name := range union(before.Names(), after.Names()) {
+		old := before.Get(name)
+		now := after.Get(name)
 		var found []Detail
 		switch {
-		case old.same(now):
+		case old.Equal(now):
 			continue
 		case kind == Tool && name == "inputSchema":
 			found = compareSchemas(old, now, false)
-		case kind == Tool && name == "outputSchema" && old.kind() == '{' && now.kind() == '{':
+		case kind == Tool && name == "outputSchema" && old.Kind() == '{' && now.Kind() == '{':
 			found = compareSchemas(old, now, true)
-		case kind == Tool && name == "outputSchema" && old.kind() == '{':
+		case kind == Tool && name == "outputSchema" && old.Kind() == '{':
 			found = []Detail{{"the output schema was removed", true}}
-		case kind == Tool && name == "execution" && now.get("taskSupport").text() == "required" && old.get("taskSupport").text() != "required":
-			found = []Detail{{"it must now run as a task", true}}
+		case kind == Tool && name == "execution" && requiresTask(now) && !requiresTask(old):
+			found = []Detail{{"the tool must now run as a task", true}}
 		case kind == Prompt && name == "arguments":
 			found = compareSchemas(asSchema(old), asSchema(now), false)
 		}
 		if len(found) == 0 {
-			found = []Detail{{Text: "the " + cmp.Or(memberWords[name], human.Line(name, maxShown)) + " changed"}}
+			found = []Detail{{Text: "the " + cmp.Or(memberLabels[name], human.Line(name, maxShown)) + " changed"}}
 		}
 		details = append(details, found...)
 	}
 	return details
 }
 
-// asSchema writes a prompt's arguments as those of a tool.
-func asSchema(arguments *node) *node {
+// asSchema turns a prompt's arguments into an input schema, so that they compare like a tool's.
+func asSchema(arguments *shape.Node) *shape.Node {
 	var properties rawjson.Object
 	var required []rawjson.Value
-	for _, argument := range arguments.list() {
-		name := argument.get("name").text()
-		properties = append(properties, rawjson.Member{Name: name, Value: argument.raw})
-		if argument.get("required").kind() == 't' {
+	for _, argument := range arguments.Elements() {
+		name := argument.Get("name").Text()
+		properties = append(properties, rawjson.Member{Name: name, Value: argument.Raw()})
+		if argument.Get("required").Kind() == 't' {
 			required = append(required, rawjson.Quote(name))
 		}
 	}
-	return parse(rawjson.Object{{Name: "properties", Value: properties.Raw()}, {Name: "required", Value: rawjson.Array(required)}}.Raw())
+	schema := rawjson.Object{}.With("properties", properties.Raw()).With("required", rawjson.Array(required))
+	return shape.Parse(schema.Raw())
 }

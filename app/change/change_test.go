@@ -9,8 +9,8 @@ import (
 	"mcploupe/internal/dev/mcptest"
 )
 
-// told gives the summary of one entry's change, with a ! if it is breaking.
-func told(kind Kind, before, after string) string {
+// summarize gives the summary of one entry's change, with a ! if it is breaking.
+func summarize(kind Kind, before, after string) string {
 	changes := Catalogs([]Entry{{kind, "k", rawjson.Value(before)}}, []Entry{{kind, "k", rawjson.Value(after)}})
 	if len(changes) == 0 {
 		return ""
@@ -27,20 +27,20 @@ func TestNarrowingBreaksAnInputAndWideningAnOutput(t *testing.T) {
 		{`true`, `{"type":"string"}`, "a is now string (was any type)"},
 		{`{"anyOf":[{"type":"string"},{"type":"null"}]}`, `{"type":"string"}`, "a is now string (was string or null)"},
 		{`{"enum":["x","y"]}`, `{"oneOf":[{"const":"x"}]}`, `a can no longer be "y"`},
-		{`{"type":"string"}`, `{"type":"string","enum":["x"]}`, "a can no longer be just any string"},
-		{`{"maximum":9007199254740993}`, `{"maximum":9007199254740992}`, "a has another maximum: 9007199254740992 (was 9007199254740993)"},
-		{`{"minimum":0}`, `{"exclusiveMinimum":0}`, "a has another minimum: 0, exclusive (was 0)"},
-		{`{"allOf":[{"maxLength":9},{"maxLength":5}]}`, `{"allOf":[{"maxLength":9},{"maxLength":4}]}`, "a has another maxLength: 4 (was 5)"},
-		{`{}`, `{"pattern":"^a"}`, `a has another pattern: "^a" (was none)`},
+		{`{"type":"string"}`, `{"type":"string","enum":["x"]}`, "a can no longer be an arbitrary string"},
+		{`{"maximum":9007199254740993}`, `{"maximum":9007199254740992}`, "a has a different maximum: 9007199254740992 (was 9007199254740993)"},
+		{`{"minimum":0}`, `{"exclusiveMinimum":0}`, "a has a different minimum: 0, exclusive (was 0)"},
+		{`{"allOf":[{"maxLength":9},{"maxLength":5}]}`, `{"allOf":[{"maxLength":9},{"maxLength":4}]}`, "a has a different maxLength: 4 (was 5)"},
+		{`{}`, `{"pattern":"^a"}`, `a has a different pattern: "^a" (was none)`},
 		{`{"items":{"properties":{"b":{}}}}`, `{"items":{"properties":{"b":{}},"required":["b"]}}`, "a[].b is now required"},
-		{`{"additionalProperties":{}}`, `{"additionalProperties":{"minItems":1}}`, "a.* has another minItems: 1 (was none)"},
+		{`{"additionalProperties":{}}`, `{"additionalProperties":{"minItems":1}}`, "a.* has a different minItems: 1 (was none)"},
 		{`{"oneOf":[` + cat + `,` + dog + `]}`, `{"oneOf":[` + dog + `]}`, "a lost one of its alternatives"},
 	} {
 		for member, narrowingBreaks := range map[string]bool{"inputSchema": true, "outputSchema": false} {
 			tool := func(schema string) string {
 				return `{"` + member + `":{"$ref":"#/$defs/a~1b","$defs":{"a/b":{"properties":{"a":` + schema + `,"self":{"$ref":"#"}}}}}}`
 			}
-			narrowed, widened := told(Tool, tool(c.wide), tool(c.narrow)), told(Tool, tool(c.narrow), tool(c.wide))
+			narrowed, widened := summarize(Tool, tool(c.wide), tool(c.narrow)), summarize(Tool, tool(c.narrow), tool(c.wide))
 			if !strings.HasSuffix(narrowed, c.want) || strings.HasPrefix(narrowed, "!") != narrowingBreaks || strings.HasPrefix(widened, "!") == narrowingBreaks {
 				t.Errorf("%s %s: narrowed %q, widened %q", member, c.narrow, narrowed, widened)
 			}
@@ -65,7 +65,7 @@ func TestDetails(t *testing.T) {
 		{Resource, `{"mimeType":"a"}`, `{"mimeType":"b"}`, "the MIME type changed"},
 		{Tool, `{`, `[]`, "changed"},
 	} {
-		mcptest.Equal(t, c.after, told(c.kind, c.before, c.after), c.want)
+		mcptest.Equal(t, c.after, summarize(c.kind, c.before, c.after), c.want)
 	}
 }
 
@@ -85,7 +85,7 @@ func TestReferencesThatMultiplyAreGivenUp(t *testing.T) {
 		}
 		return `{"inputSchema":{"$ref":"#/$defs/0","$defs":{` + defs.String() + `"60":` + last + `}}}`
 	}
-	mcptest.Contains(t, told(Tool, tool(`true`), tool(`{}`)), "too many references")
+	mcptest.Contains(t, summarize(Tool, tool(`true`), tool(`{}`)), "too many references")
 }
 
 func BenchmarkCatalogs(b *testing.B) {

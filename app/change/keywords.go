@@ -3,159 +3,139 @@ package change
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/shape"
 )
 
-// bounds have the sign of the move that narrows them.
-var bounds = []struct {
-	keyword, exclusive, kind string
-	inward                   int
-}{
-	{"minimum", "exclusiveMinimum", "number", 1}, {"maximum", "exclusiveMaximum", "number", -1},
-	{"minLength", "", "string", 1}, {"maxLength", "", "string", -1},
-	{"minItems", "", "array", 1}, {"maxItems", "", "array", -1},
-	{"minProperties", "", "object", 1}, {"maxProperties", "", "object", -1},
+// bound is a keyword that sets a lower or an upper limit on values of one type.
+type bound struct {
+	keyword, exclusiveKeyword, typeName string
+	// direction is the sign of a change that allows fewer values.
+	direction int
 }
 
-// rules limit a value in ways that have no order, so another may allow less and more.
-var rules = []struct{ keyword, kind string }{
-	{"pattern", "string"}, {"format", "string"}, {"multipleOf", "number"}, {"uniqueItems", "array"}, {"contains", "array"},
-	{"propertyNames", "object"}, {"patternProperties", "object"}, {"dependentRequired", "object"}, {"not", ""}, {"then", ""}, {"else", ""},
+const (
+	lower = 1
+	upper = -1
+)
+
+var bounds = []bound{
+	{"minimum", "exclusiveMinimum", "number", lower},
+	{"maximum", "exclusiveMaximum", "number", upper},
+	{"minLength", "", "string", lower},
+	{"maxLength", "", "string", upper},
+	{"minItems", "", "array", lower},
+	{"maxItems", "", "array", upper},
+	{"minProperties", "", "object", lower},
+	{"maxProperties", "", "object", upper},
 }
 
-func (f form) mayBe(kind string) bool { return covers(f.kind, kind) || covers(kind, f.kind) }
+// constraints are keywords whose values have no order, so a change counts as both narrowing and widening.
+var constraints = []struct{ keyword, typeName string }{
+	{"pattern", "string"}, {"format", "string"},
+	{"multipleOf", "number"},
+	{"uniqueItems", "array"}, {"contains", "array"},
+	{"propertyNames", "object"}, {"patternProperties", "object"}, {"dependentRequired", "object"},
+	{"not", ""}, {"then", ""}, {"else", ""},
+}
 
-// limited reports whether some value of the form's type may be refused.
-func (f form) limited() bool {
+// isConstrained reports whether the alternative may reject some value of its type.
+func isConstrained(alternative shape.Alternative) bool {
 	keywords := []string{"const", "enum", "properties", "required", "items", "prefixItems", "additionalProperties"}
 	for _, bound := range bounds {
-		keywords = append(keywords, bound.keyword, cmp.Or(bound.exclusive, bound.keyword))
+		keywords = append(keywords, bound.keyword, cmp.Or(bound.exclusiveKeyword, bound.keyword))
 	}
-	for _, rule := range rules {
-		keywords = append(keywords, rule.keyword)
+	for _, constraint := range constraints {
+		keywords = append(keywords, constraint.keyword)
 	}
-	return slices.ContainsFunc(keywords, func(keyword string) bool { return f.get(keyword) != nil })
+	return slices.ContainsFunc(keywords, func(keyword string) bool { return alternative.Get(keyword) != nil })
 }
 
-// limit is a bound as it stands. Without a value there is none.
+// limit is the value of a bound. A nil value means no limit.
 type limit struct {
-	value *node
-	// strict is 1 if the value itself is out.
-	strict int
-}
-
-// tighter is positive if l allows less than other, and negative if more.
-func (l limit) tighter(other limit, inward int) int {
-	if l.value == nil || other.value == nil {
-		return cmp.Compare(l.value.kind(), other.value.kind())
-	}
-	return cmp.Or(inward*l.value.number().Cmp(other.value.number()), l.strict-other.strict)
+	value     *shape.Node
+	exclusive bool
 }
 
 func (l limit) String() string {
-	if l.strict > 0 {
-		return l.value.String() + ", exclusive"
+	if l.exclusive {
+		return show(l.value) + ", exclusive"
 	}
-	return cmp.Or(l.value.String(), "none")
+	return show(l.value)
 }
 
-func (f form) limit(keyword, exclusive string, inward int) (tightest limit) {
-	for _, part := range f.parts {
-		for _, other := range []limit{{part.get(keyword), 0}, {part.get(exclusive), 1}} {
-			if other.value.number() != nil && other.tighter(tightest, inward) > 0 {
+// show formats a keyword's value for a message.
+func show(value *shape.Node) string {
+	return cmp.Or(human.Line(string(rawjson.Compact(value.Raw())), maxShown), "none")
+}
+
+// compare is positive if x allows fewer values than y, and negative if it allows more.
+func (b bound) compare(x, y limit) int {
+	if x.value == nil || y.value == nil {
+		return cmp.Compare(x.value.Kind(), y.value.Kind()) // a missing value has kind 0
+	}
+	order := x.value.Number().Cmp(y.value.Number())
+	switch {
+	case order != 0:
+		return b.direction * order
+	case x.exclusive == y.exclusive:
+		return 0
+	case x.exclusive:
+		return 1
+	}
+	return -1
+}
+
+// tightest returns the strictest limit that any part of the alternative sets.
+func (b bound) tightest(alternative shape.Alternative) (tightest limit) {
+	for _, part := range alternative.Parts {
+		for _, other := range []limit{{part.Get(b.keyword), false}, {part.Get(b.exclusiveKeyword), true}} {
+			if other.value.Number() != nil && b.compare(other, tightest) > 0 {
 				tightest = other
 			}
 		}
 	}
-	// A count is never less than 0 anyway.
-	if exclusive == "" && inward > 0 && tightest.value != nil && tightest.value.number().Sign() == 0 {
-		return limit{}
+	isMinimumCount := b.exclusiveKeyword == "" && b.direction == lower
+	if isMinimumCount && tightest.value != nil && tightest.value.Number().Sign() == 0 {
+		return limit{} // a count is never below 0
 	}
 	return tightest
 }
 
-func (f form) rule(keyword string) *node {
-	if value := f.get(keyword); keyword != "uniqueItems" || value.kind() == 't' {
-		return value
+// constraintOf returns a keyword's value, or nil if the value constrains nothing.
+func constraintOf(alternative shape.Alternative, keyword string) *shape.Node {
+	value := alternative.Get(keyword)
+	if keyword == "uniqueItems" && value.Kind() != 't' {
+		return nil
 	}
-	return nil
+	return value
 }
 
-func (c *comparison) keywords(path string, old, now form) {
+func (c *comparison) compareKeywords(path string, before, after shape.Alternative) {
+	const changed = "has a different %s: %s (was %s)"
+	appliesToBoth := func(typeName string) bool {
+		return overlaps(before.Type, typeName) && overlaps(after.Type, typeName)
+	}
 	for _, bound := range bounds {
-		was, is := old.limit(bound.keyword, bound.exclusive, bound.inward), now.limit(bound.keyword, bound.exclusive, bound.inward)
-		if moved := is.tighter(was, bound.inward); moved != 0 && old.mayBe(bound.kind) && now.mayBe(bound.kind) {
-			c.tell(path, effect{moved > 0, moved < 0}, "has another %s: %s (was %s)", bound.keyword, is, was)
+		was := bound.tightest(before)
+		is := bound.tightest(after)
+		if order := bound.compare(is, was); order != 0 && appliesToBoth(bound.typeName) {
+			c.report(path, effect{narrows: order > 0, widens: order < 0}, changed, bound.keyword, is, was)
 		}
 	}
-	for _, rule := range rules {
-		if was, is := old.rule(rule.keyword), now.rule(rule.keyword); !was.same(is) && old.mayBe(rule.kind) && now.mayBe(rule.kind) {
-			c.tell(path, effect{is != nil, was != nil}, "has another %s: %s (was %s)", rule.keyword, limit{value: is}, limit{value: was})
+	for _, constraint := range constraints {
+		was := constraintOf(before, constraint.keyword)
+		is := constraintOf(after, constraint.keyword)
+		if !was.Equal(is) && appliesToBoth(constraint.typeName) {
+			c.report(path, effect{narrows: is != nil, widens: was != nil}, changed, constraint.keyword, show(is), show(was))
 		}
 	}
-	if was, is := old.get("default"), now.get("default"); !was.same(is) {
-		c.tell(path, effect{}, "has another default: %s (was %s)", limit{value: is}, limit{value: was})
+	if !before.Get("default").Equal(after.Get("default")) {
+		c.report(path, effect{}, changed, "default", show(after.Get("default")), show(before.Get("default")))
 	}
-	if !old.get("description").same(now.get("description")) {
-		c.tell(path, effect{}, "has another description")
-	}
-}
-
-// allowed is the values that forms list, and the types of which they allow any.
-type allowed struct {
-	values []*node
-	listed map[digest]bool
-	open   []string
-}
-
-func allowedBy(forms []form) allowed {
-	all := allowed{listed: map[digest]bool{}}
-	for _, form := range forms {
-		values := form.values()
-		switch {
-		case values != nil:
-		case form.kind == "boolean":
-			values = parse([]byte("[true,false]")).list()
-		case form.kind == "null":
-			values = parse([]byte("[null]")).list()
-		default:
-			all.open = append(all.open, form.kind)
-		}
-		for _, value := range values {
-			if !all.listed[value.digest] && covers(form.kind, kindOf(value)) {
-				all.values, all.listed[value.digest] = append(all.values, value), true
-			}
-		}
-	}
-	all.open = union(all.open, nil)
-	return all
-}
-
-// beyond words what a allows and other does not, within the types that other has.
-func (a allowed) beyond(other allowed, otherKinds []string) string {
-	var words []string
-	for _, kind := range a.open {
-		if coversAll(otherKinds, []string{kind}) && !coversAll(other.open, []string{kind}) {
-			words = append(words, "just any "+cmp.Or(kind, "value"))
-		}
-	}
-	for _, value := range a.values {
-		if kind := []string{kindOf(value)}; !other.listed[value.digest] && coversAll(otherKinds, kind) && !coversAll(other.open, kind) {
-			words = append(words, value.String())
-		}
-	}
-	return human.Cut(strings.Join(words, ", "), 2*maxShown)
-}
-
-func (c *comparison) values(path string, old, now []form) {
-	was, is := allowedBy(old), allowedBy(now)
-	c.old.budget -= len(was.values) + len(is.values)
-	if lost := was.beyond(is, kindsOf(now)); lost != "" {
-		c.tell(path, effect{narrows: true}, "can no longer be %s", lost)
-	}
-	if gained := is.beyond(was, kindsOf(old)); gained != "" {
-		c.tell(path, effect{widens: true}, "can now be %s", gained)
+	if !before.Get("description").Equal(after.Get("description")) {
+		c.report(path, effect{}, "has a different description")
 	}
 }

@@ -25,14 +25,17 @@ var lists = []list{
 	{Prompt, schema.MethodListPrompts, "prompts", "name"},
 }
 
-// housekeeping is what clients ask by themselves, or in one era only.
-var housekeeping = []string{schema.MethodPing, schema.MethodSetLogLevel, schema.MethodListen, schema.MethodSubscribe, schema.MethodUnsubscribe, schema.MethodListTasks}
+// ignoredMethods are those that clients send automatically, or that only some protocol versions have.
+var ignoredMethods = []string{
+	schema.MethodPing, schema.MethodSetLogLevel, schema.MethodListTasks,
+	schema.MethodListen, schema.MethodSubscribe, schema.MethodUnsubscribe,
+}
 
 // call is a request, and the exchange that has its answer: the same one, unless it ran as a task.
 type call struct {
-	key             exchange.Key
-	asked, answered *exchange.Exchange
-	isList          bool
+	key               exchange.Key
+	request, response *exchange.Exchange
+	isList            bool
 }
 
 type page struct{ method, cursor string }
@@ -42,8 +45,9 @@ type recording struct {
 	*exchange.Capture
 	stateless    bool
 	capabilities rawjson.Value
-	// listings has the pages of the last whole listing by method, and unfinished those before a page.
-	listings   map[string][]exchange.Place
+	// listings has the pages of the last complete listing, by method.
+	listings map[string][]exchange.Place
+	// unfinished has the pages read so far, by the page that comes next.
 	unfinished map[page][]exchange.Place
 	calls      []call
 	tasks      map[string]call
@@ -54,14 +58,19 @@ func readRecording(ctx context.Context, store *capture.Store) (*recording, error
 	if err != nil {
 		return nil, err
 	}
-	r := &recording{Capture: read, listings: map[string][]exchange.Place{}, unfinished: map[page][]exchange.Place{}, tasks: map[string]call{}}
+	r := &recording{
+		Capture:    read,
+		listings:   map[string][]exchange.Place{},
+		unfinished: map[page][]exchange.Place{},
+		tasks:      map[string]call{},
+	}
 	for _, e := range read.Exchanges {
 		gaveUp := e.Outcome == capture.OutcomeTimeout || e.Outcome == capture.OutcomeFailed
-		if !e.Asked() || !e.Answered() && !gaveUp || slices.Contains(housekeeping, e.Method) {
+		if !e.Asked() || !e.Answered() && !gaveUp || slices.Contains(ignoredMethods, e.Method) {
 			continue
 		}
 		request, reply, err := read.Messages(e)
-		if err = cmp.Or(err, ctx.Err()); err != nil {
+		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}
 		r.add(e, rawjson.Members(request.Params), rawjson.Members(reply.Result))
@@ -73,21 +82,23 @@ func (r *recording) add(e *exchange.Exchange, params, result rawjson.Object) {
 	if result != nil {
 		r.stateless = rawjson.Get(params.Get("_meta"), schema.MetaRevision) != nil
 	}
-	this := call{key: exchange.KeyOf(e.Method, params.With("task", nil).Raw()), asked: e, answered: e}
+	this := call{key: exchange.KeyOf(e.Method, params.With("task", nil).Raw()), request: e, response: e}
 	switch {
 	case e.Method == schema.MethodInitialize || e.Method == schema.MethodDiscover:
 		if result.Has("capabilities") {
 			r.capabilities = result.Get("capabilities")
 		}
 	case slices.ContainsFunc(lists, func(list list) bool { return list.method == e.Method }):
-		if r.addPage(e, params.Text("cursor"), result); params.Text("cursor") == "" {
+		cursor := params.Text("cursor")
+		r.addPage(e, cursor, result)
+		if cursor == "" {
 			this.isList = true
 			r.calls = append(r.calls, this)
 		}
 	case strings.HasPrefix(e.Method, "tasks/"):
 		id := params.Text("taskId")
 		if task, ok := r.tasks[id]; ok && (e.Method == schema.MethodTaskResult || result.Has("result") || result.Has("error")) {
-			task.answered = e
+			task.response = e
 			r.calls = append(r.calls, task)
 			delete(r.tasks, id)
 		}
@@ -107,7 +118,8 @@ func (r *recording) addPage(e *exchange.Exchange, cursor string, result rawjson.
 		return
 	}
 	delete(r.unfinished, page{e.Method, cursor})
-	if pages, next := append(earlier, e.Reply), result.Text("nextCursor"); next != "" {
+	pages := append(earlier, e.Reply)
+	if next := result.Text("nextCursor"); next != "" {
 		r.unfinished[page{e.Method, next}] = pages
 	} else {
 		r.listings[e.Method] = pages

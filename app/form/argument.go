@@ -9,14 +9,15 @@ import (
 	"mcploupe/internal/base/rawjson"
 )
 
-// Argument turns the text given for one property into a value of the type that
-// the schema has for it. For an array, a single element is added to the value so far.
+// Argument converts the text of one --arg to the type that the schema gives the property.
+// For an array, text that is a single element is appended to soFar.
 func (f *Form) Argument(name, text string, soFar rawjson.Value) (rawjson.Value, error) {
 	if !utf8.ValidString(name + text) {
 		return nil, fmt.Errorf("the argument %q is not valid UTF-8", name)
 	}
 	field := f.Root.child(name)
-	if field.shape.is("array") && rawjson.Kind([]byte(text)) != '[' && (text != "null" || !field.shape.nullable) {
+	isWholeValue := rawjson.Kind([]byte(text)) == '[' || text == "null" && field.shape.Nullable
+	if field.shape.Is("array") && !isWholeValue {
 		element, err := newField(f, field, name, field.shape.Get("items")).parse(text)
 		return rawjson.Array(append(rawjson.Elements(soFar), element)), err
 	}
@@ -24,11 +25,11 @@ func (f *Form) Argument(name, text string, soFar rawjson.Value) (rawjson.Value, 
 }
 
 func (f *Field) parse(text string) (rawjson.Value, error) {
-	if f.natural == OneOf {
+	if f.schemaKind == OneOf {
 		for _, matches := range []func(Choice) bool{
 			func(choice Choice) bool { return rawjson.Plain(choice.Value) == text },
 			func(choice Choice) bool { return choice.Label == text },
-			func(choice Choice) bool { return f.shape.is("boolean") && strings.EqualFold(choice.Label, text) },
+			func(choice Choice) bool { return f.shape.Is("boolean") && strings.EqualFold(choice.Label, text) },
 		} {
 			if i := slices.IndexFunc(f.Choices, matches); i >= 0 {
 				return f.Choices[i].Value, nil
@@ -36,31 +37,32 @@ func (f *Field) parse(text string) (rawjson.Value, error) {
 		}
 	}
 	plain, err := rawjson.Standardize([]byte(text))
-	if err == nil && f.takes(plain) {
+	if err == nil && f.allowsTypeOf(plain) {
 		return rawjson.Compact(plain), nil
 	}
-	if f.shape.allows("string") {
+	if f.shape.Allows("string") {
 		return rawjson.Quote(text), nil
 	}
 	if kind := rawjson.Kind([]byte(text)); err != nil && (kind == '{' || kind == '[') {
 		return nil, fmt.Errorf("the argument %s is not valid JSON: %w", f.Name, err)
 	}
-	return nil, fmt.Errorf("the argument %s is of type %s, and %.80q is not", f.Name, strings.Join(f.shape.types, " or "), text)
+	types := strings.Join(f.shape.Types, " or ")
+	return nil, fmt.Errorf("the argument %s must be of type %s, got %.80q", f.Name, types, text)
 }
 
-// takes reports whether a JSON value other than a string is of the field's type.
-func (f *Field) takes(value rawjson.Value) bool {
+// allowsTypeOf reports whether a JSON value other than a string is of the field's type.
+func (f *Field) allowsTypeOf(value rawjson.Value) bool {
 	switch rawjson.Kind(value) {
 	case 'n':
-		return len(f.shape.types) == 0 || f.shape.nullable && !f.shape.allows("string")
+		return len(f.shape.Types) == 0 || f.shape.Nullable && !f.shape.Allows("string")
 	case 't', 'f':
-		return f.shape.allows("boolean")
+		return f.shape.Allows("boolean")
 	case '0':
-		return f.shape.allows("number") || f.shape.allows("integer")
+		return f.shape.Allows("number") || f.shape.Allows("integer")
 	case '{':
-		return f.shape.allows("object")
+		return f.shape.Allows("object")
 	case '[':
-		return f.shape.allows("array")
+		return f.shape.Allows("array")
 	}
 	return false
 }

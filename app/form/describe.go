@@ -19,14 +19,16 @@ func (f *Field) Default() rawjson.Value { return f.shape.Get("default") }
 
 // Hint sums up what the field takes, such as "integer, 1 to 100, optional".
 func (f *Field) Hint() string {
-	parts := []string{cmp.Or(f.shape.Text("format"), strings.Join(f.shape.types, " or "))}
+	parts := []string{cmp.Or(f.shape.Text("format"), strings.Join(f.shape.Types, " or "))}
 	if f.Kind == JSON {
 		parts[0] = strings.TrimPrefix(parts[0]+" as JSON", " as ")
 	} else if parts[0] == "" {
 		parts[0] = "choice"
 	}
-	switch low, high := string(f.shape.Get("minimum")), string(f.shape.Get("maximum")); {
-	case len(low) > 15 || len(high) > 15: // the bounds of a machine type say nothing
+	low := string(f.shape.Get("minimum"))
+	high := string(f.shape.Get("maximum"))
+	switch {
+	case len(low) > 15 || len(high) > 15: // limits such as those of int64 are not worth showing
 	case low != "" && high != "":
 		parts = append(parts, low+" to "+high)
 	case low != "":
@@ -34,7 +36,7 @@ func (f *Field) Hint() string {
 	case high != "":
 		parts = append(parts, "at most "+high)
 	}
-	if f.shape.nullable {
+	if f.shape.Nullable {
 		parts = append(parts, "nullable")
 	}
 	if !f.Required && f.parent != nil && f.parent.Kind == Object {
@@ -54,5 +56,5 @@ func (f *Field) Placeholder() string {
 	return "not sent"
 }
 
-// Secret reports a text that is not to be shown as it is typed.
+// Secret reports whether the field is a password, to be hidden as it is typed.
 func (f *Field) Secret() bool { return f.Kind == Text && f.shape.Text("format") == "password" }

@@ -7,6 +7,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/shape"
 )
 
 // Kind is the sort of control that a field needs.
@@ -24,10 +25,12 @@ const (
 	Array  // Children without names
 )
 
-// Choice is a value with the label under which it is offered.
-type Choice struct {
-	Label string
-	Value rawjson.Value
+// Choice is an allowed value and its label.
+type Choice = shape.Choice
+
+var booleanChoices = []Choice{
+	{Label: "true", Value: rawjson.Value("true")},
+	{Label: "false", Value: rawjson.Value("false")},
 }
 
 // Field is one value of a form. Until it is set, it is left out.
@@ -41,42 +44,44 @@ type Field struct {
 
 	form   *Form
 	parent *Field
-	// shape is whole, or the variant of it that is chosen.
-	shape, whole shape
-	variant      int
-	// earlier has the children that other variants had, by name.
-	earlier map[string]*Field
-	// natural is the Kind that the schema asks for.
-	natural Kind
-	set     bool
-	text    string
-	picked  []int
+	// fullShape covers all variants. shape is the selected variant, or else fullShape.
+	fullShape, shape shape.Shape
+	variant          int
+	// previous keeps the children of variants selected earlier, by name.
+	previous map[string]*Field
+	// schemaKind is the Kind that the schema calls for. Kind differs while the field is edited as JSON.
+	schemaKind Kind
+	set        bool
+	text       string
+	picked     []int
 }
 
 func newField(form *Form, parent *Field, name string, subschema rawjson.Value) *Field {
-	field := &Field{Name: name, form: form, parent: parent, whole: resolve(form.schema, subschema)}
+	field := &Field{Name: name, form: form, parent: parent, fullShape: shape.Resolve(form.schema, subschema)}
 	field.useVariant(-1)
-	field.Choices = field.shape.choices()
-	switch shape := field.shape; {
+	field.Choices = field.shape.Choices()
+	switch s := field.shape; {
 	case len(field.Choices) > 0:
 		field.Kind = OneOf
-	case shape.is("boolean"):
-		field.Kind, field.Choices = OneOf, []Choice{{"true", rawjson.Value("true")}, {"false", rawjson.Value("false")}}
-	case shape.is("string"):
+	case s.Is("boolean"):
+		field.Kind = OneOf
+		field.Choices = booleanChoices
+	case s.Is("string"):
 		field.Kind = Text
-	case len(shape.types) > 0 && !slices.ContainsFunc(shape.types, func(name string) bool { return name != "integer" && name != "number" }):
+	case s.IsNumeric():
 		field.Kind = Number
-	case shape.is("object") && len(rawjson.Members(shape.Get("properties"))) > 0:
+	case s.Is("object") && len(s.Properties()) > 0:
 		field.Kind = Object
-	case shape.is("object") && len(rawjson.Members(shape.Get("additionalProperties"))) > 0:
+	case s.Is("object") && len(rawjson.Members(s.Get("additionalProperties"))) > 0:
 		field.Kind = Map
-	case shape.is("array") && rawjson.Kind(shape.Get("items")) == '{' && !shape.Has("prefixItems"):
+	case s.Is("array") && rawjson.Kind(s.Get("items")) == '{' && !s.Has("prefixItems"):
 		field.Kind = Array
-		if field.Choices = resolve(form.schema, shape.Get("items")).choices(); len(field.Choices) > 0 {
+		field.Choices = shape.Resolve(form.schema, s.Get("items")).Choices()
+		if len(field.Choices) > 0 {
 			field.Kind = ManyOf
 		}
 	}
-	field.natural = field.Kind
+	field.schemaKind = field.Kind
 	return field
 }
 
@@ -100,19 +105,21 @@ func (f *Field) Picked(choice int) bool { return slices.Contains(f.picked, choic
 
 // SetText takes what was typed. Emptying a field leaves it out again.
 func (f *Field) SetText(text string) {
-	f.text, f.set = text, text != ""
+	f.text = text
+	f.set = text != ""
 	f.form.edited()
 }
 
 // Pick selects a choice of a OneOf, or toggles one of a ManyOf. With -1 none is selected.
 func (f *Field) Pick(choice int) {
-	if at := slices.Index(f.picked, choice); choice < 0 {
+	switch at := slices.Index(f.picked, choice); {
+	case choice < 0:
 		f.picked = nil
-	} else if f.Kind == OneOf {
+	case f.Kind == OneOf:
 		f.picked = []int{choice}
-	} else if at >= 0 {
+	case at >= 0:
 		f.picked = slices.Delete(f.picked, at, at+1)
-	} else {
+	default:
 		f.picked = append(f.picked, choice)
 	}
 	f.set = len(f.picked) > 0
@@ -124,8 +131,8 @@ func (f *Field) Open() {
 	if f.Kind != Object || f.Children != nil {
 		return
 	}
-	required := f.shape.required()
-	for _, property := range rawjson.Members(f.shape.Get("properties")) {
+	required := f.shape.Required()
+	for _, property := range f.shape.Properties() {
 		child := newField(f.form, f, property.Name, property.Value)
 		child.Required = slices.Contains(required, property.Name)
 		f.Children = append(f.Children, child)
@@ -133,7 +140,7 @@ func (f *Field) Open() {
 	for _, name := range required {
 		f.child(name).Required = true // even if the schema does not describe it
 	}
-	f.form.reshaped()
+	f.form.layoutChanged()
 }
 
 // Add appends an element to an Array or an entry to a Map.
@@ -141,7 +148,7 @@ func (f *Field) Add() *Field {
 	child := f.addChild("")
 	child.Open()
 	f.form.edited()
-	f.form.reshaped()
+	f.form.layoutChanged()
 	return child
 }
 
@@ -165,7 +172,7 @@ func (f *Field) Rename(name string) {
 func (f *Field) Remove() {
 	f.parent.Children = slices.DeleteFunc(f.parent.Children, func(child *Field) bool { return child == f })
 	f.form.edited()
-	f.form.reshaped()
+	f.form.layoutChanged()
 }
 
 // Set gives the field a value, or with nil leaves it out. A value that its
@@ -173,14 +180,14 @@ func (f *Field) Remove() {
 func (f *Field) Set(value rawjson.Value) {
 	f.load(value)
 	f.form.edited()
-	f.form.reshaped()
+	f.form.layoutChanged()
 }
 
 // EditAsJSON turns the field into a JSON field, keeping its value.
 func (f *Field) EditAsJSON() {
 	if value, err := f.value(); err == nil {
 		f.loadJSON(value)
-		f.form.reshaped()
+		f.form.layoutChanged()
 	}
 }
 
@@ -195,11 +202,11 @@ func (f *Field) child(name string) *Field {
 // Empty returns the empty value of the field's type, or nil if it has none.
 func (f *Field) Empty() rawjson.Value {
 	switch {
-	case f.natural == Text:
+	case f.schemaKind == Text:
 		return rawjson.Value(`""`)
-	case f.shape.is("object"):
+	case f.shape.Is("object"):
 		return rawjson.Value(`{}`)
-	case f.shape.is("array"):
+	case f.shape.Is("array"):
 		return rawjson.Value(`[]`)
 	}
 	return nil

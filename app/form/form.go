@@ -25,10 +25,12 @@ type Form struct {
 
 // New returns an empty form for the schema of an object.
 func New(objectSchema rawjson.Value) *Form {
-	form := &Form{schema: objectSchema, validator: sync.OnceValues(func() (*schema.Validator, error) { return schema.Compile(objectSchema) })}
+	compile := func() (*schema.Validator, error) { return schema.Compile(objectSchema) }
+	form := &Form{schema: objectSchema, validator: sync.OnceValues(compile)}
 	form.Root = newField(form, nil, "", objectSchema)
 	if form.Root.Kind != Map {
-		form.Root.Kind, form.Root.natural = Object, Object
+		form.Root.Kind = Object
+		form.Root.schemaKind = Object
 	}
 	form.Root.Open()
 	for _, field := range form.Root.Children {
@@ -39,8 +41,12 @@ func New(objectSchema rawjson.Value) *Form {
 	return form
 }
 
-func (f *Form) edited()   { f.draft, f.edits = nil, f.edits+1 }
-func (f *Form) reshaped() { f.layout++ }
+func (f *Form) edited() {
+	f.draft = nil
+	f.edits++
+}
+
+func (f *Form) layoutChanged() { f.layout++ }
 
 // Layout changes whenever the fields or their values change other than by typing and picking.
 func (f *Form) Layout() int { return f.layout }
@@ -54,7 +60,7 @@ func (f *Form) FillDefaults() {
 	}
 }
 
-// Value returns the object to send. It fails only where some JSON is half written.
+// Value returns the object to send. It fails only if some typed JSON is invalid.
 func (f *Form) Value() (rawjson.Value, error) {
 	if f.draft != nil {
 		return ParseObject(*f.draft)
@@ -66,14 +72,14 @@ func (f *Form) Value() (rawjson.Value, error) {
 	return value, err
 }
 
-// ParseObject reads a JSON object as a person types it. Nothing at all is an empty one.
+// ParseObject reads a JSON object as a person types it. Blank text is an empty object.
 func ParseObject(text string) (rawjson.Value, error) {
 	if strings.TrimSpace(text) == "" {
 		return rawjson.Value(`{}`), nil
 	}
 	plain, err := rawjson.Standardize([]byte(text))
 	if err == nil && rawjson.Kind(plain) != '{' {
-		err = errors.New("this is " + rawjson.Describe(plain) + ", and must be an object")
+		err = errors.New("the value must be an object, not " + rawjson.Describe(plain))
 	}
 	return rawjson.Compact(plain), err
 }
@@ -83,29 +89,30 @@ func (f *Form) JSON() string {
 	if f.draft != nil {
 		return *f.draft
 	}
-	value, _ := f.Value() // Problems reports a field that is half written
+	value, _ := f.Value() // callers get the error from Value
 	return string(rawjson.Indent(value))
 }
 
-// SetJSON takes the text of the JSON view. The fields follow whenever it is whole.
+// SetJSON takes the text of the JSON view. The fields are updated whenever the text is valid.
 func (f *Form) SetJSON(text string) {
-	f.draft, f.edits = &text, f.edits+1
+	f.draft = &text
+	f.edits++
 	if value, err := ParseObject(text); err == nil {
 		f.Root.load(value)
-		f.reshaped()
+		f.layoutChanged()
 	}
 }
 
-// Problem is a way in which the value breaks the schema. It can be sent all the same.
+// Problem is a schema violation. It does not stop the value from being sent.
 type Problem struct {
-	// Field is the deepest field that holds the place; the root at worst.
+	// Field is the deepest field that contains the violation.
 	Field   *Field
 	Message string
 	// Missing says that a required field was left out.
 	Missing bool
 }
 
-// Problems checks the value. A schema that cannot be compiled finds none.
+// Problems validates the value. It finds nothing if the schema does not compile.
 func (f *Form) Problems() (problems []Problem) {
 	value, err := f.Value()
 	validator, schemaErr := f.validator()
@@ -113,20 +120,21 @@ func (f *Form) Problems() (problems []Problem) {
 		return nil
 	}
 	for _, violation := range validator.Validate(value) {
-		field := f.Root.holding(violation.Path)
+		field := f.Root.fieldAt(violation.Path)
 		message := human.Sentence(violation.Message)
 		if field.Path() != violation.Path {
 			message = human.Ended("At " + violation.String())
 		}
-		problems = append(problems, Problem{field, human.Cut(message, 400), strings.HasPrefix(violation.Message, "required")})
+		missing := strings.HasPrefix(violation.Message, "required")
+		problems = append(problems, Problem{field, human.Cut(message, 400), missing})
 	}
 	return problems
 }
 
-func (f *Field) holding(path string) *Field {
+func (f *Field) fieldAt(path string) *Field {
 	for _, child := range f.Children {
 		if own := child.Path(); path == own || strings.HasPrefix(path, own+"/") {
-			return child.holding(path)
+			return child.fieldAt(path)
 		}
 	}
 	return f
@@ -138,5 +146,5 @@ func (f *Form) Filled() bool {
 	return err != nil || string(value) != "{}"
 }
 
-// Revision changes with every edit, so that a view can tell when to look again.
+// Revision changes with every edit, so that a view can tell when to refresh.
 func (f *Form) Revision() int { return f.layout + f.edits }

@@ -108,7 +108,8 @@ func (s *samples) record(t *rapid.T, depth int, constant string) sample {
 	}
 	var described, required []string
 	for i, name := range names {
-		if described = append(described, name+":"+properties[i].schema); rapid.Bool().Draw(t, "required") {
+		described = append(described, name+":"+properties[i].schema)
+		if rapid.Bool().Draw(t, "required") {
 			required = append(required, name)
 		}
 	}

@@ -68,7 +68,7 @@ func fill(t *testing.T, form *Form, tool string, known knowledge, optional bool)
 
 // enterAt types into the field at a path, which the example may have made.
 func enterAt(t *testing.T, form *Form, path, text string) {
-	field := form.Root.holding(path)
+	field := form.Root.fieldAt(path)
 	if field.Path() != path {
 		t.Fatalf("there is no field %s", path)
 	}

@@ -12,22 +12,35 @@ import (
 )
 
 func (f *Field) loadJSON(value rawjson.Value) {
-	f.Kind, f.Children, f.text, f.set = JSON, nil, string(rawjson.Compact(value)), value != nil
+	f.Kind = JSON
+	f.Children = nil
+	f.text = string(rawjson.Compact(value))
+	f.set = value != nil
 }
 
 // maxChildren is how many elements get a control each; more are edited as JSON.
 const maxChildren = 50
 
 func (f *Field) load(value rawjson.Value) {
-	f.Kind, f.Children, f.text, f.picked, f.set = f.natural, nil, "", nil, value != nil
-	kind, elements, members := rawjson.Kind(value), rawjson.Elements(value), rawjson.Members(value)
-	f.earlier = nil
+	f.Kind = f.schemaKind
+	f.Children = nil
+	f.previous = nil
+	f.text = ""
+	f.picked = nil
+	f.set = value != nil
+
+	kind := rawjson.Kind(value)
+	elements := rawjson.Elements(value)
+	members := rawjson.Members(value)
 	f.useVariant(f.variantFor(members))
 	switch {
 	case value == nil:
 	case f.Kind == Text && kind == '"', f.Kind == Number && kind == '0':
 		f.text = rawjson.Plain(value)
-	case f.Kind == OneOf && f.pickAll([]rawjson.Value{value}), f.Kind == ManyOf && kind == '[' && f.pickAll(elements):
+	case f.Kind == OneOf:
+		f.loadChoices(value, []rawjson.Value{value})
+	case f.Kind == ManyOf && kind == '[':
+		f.loadChoices(value, elements)
 	case f.Kind == Array && kind == '[' && len(elements) <= maxChildren:
 		for _, element := range elements {
 			f.addChild("").load(element)
@@ -42,15 +55,20 @@ func (f *Field) load(value rawjson.Value) {
 	}
 }
 
-func (f *Field) pickAll(values []rawjson.Value) bool {
-	for _, value := range values {
-		choice := slices.IndexFunc(f.Choices, func(choice Choice) bool { return rawjson.Equal(choice.Value, value) })
+// loadChoices selects the given choices. If one is unknown or repeated, it loads the whole value as JSON.
+func (f *Field) loadChoices(whole rawjson.Value, selected []rawjson.Value) {
+	for _, value := range selected {
+		choice := f.choiceIndex(value)
 		if choice < 0 || f.Picked(choice) {
-			return false
+			f.loadJSON(whole)
+			return
 		}
 		f.picked = append(f.picked, choice)
 	}
-	return true
+}
+
+func (f *Field) choiceIndex(value rawjson.Value) int {
+	return slices.IndexFunc(f.Choices, func(choice Choice) bool { return rawjson.Equal(choice.Value, value) })
 }
 
 // value returns nil for a field that is left out.
@@ -69,16 +87,16 @@ func (f *Field) value() (rawjson.Value, error) {
 		}
 		return rawjson.Array(values), nil
 	}
-	value, err := f.typed()
+	value, err := f.parseText()
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", f.Path(), err)
 	}
 	return value, nil
 }
 
-// typed reads what was typed. What is not of the field's type goes as text, so
-// that a server's answer to a wrong value can be tried.
-func (f *Field) typed() (rawjson.Value, error) {
+// parseText converts the typed text. Text of the wrong type is sent as a string,
+// so that users can test how a server handles invalid input.
+func (f *Field) parseText() (rawjson.Value, error) {
 	trimmed := []byte(strings.TrimSpace(f.text))
 	switch kind := rawjson.Kind(trimmed); {
 	case f.Kind == Number && kind == '0' && rawjson.Valid(trimmed):
@@ -106,7 +124,8 @@ func (f *Field) composite() (rawjson.Value, error) {
 			value = child.Empty() // it was added on purpose
 		}
 		if value != nil {
-			object, elements = append(object, rawjson.Member{Name: child.Name, Value: value}), append(elements, value)
+			object = append(object, rawjson.Member{Name: child.Name, Value: value})
+			elements = append(elements, value)
 		}
 	}
 	switch {

@@ -76,7 +76,8 @@ func TestExamplesAreValid(t *testing.T) {
 	for _, schema := range schemas {
 		form := New([]byte(schema))
 		mcptest.Must(form.validator())
-		if form.FillExample(); form.Problems() != nil {
+		form.FillExample()
+		if form.Problems() != nil {
 			t.Errorf("%s: %s has %+v", schema, form.JSON(), form.Problems())
 		}
 	}

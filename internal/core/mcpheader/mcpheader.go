@@ -1,5 +1,5 @@
-// Package mcpheader mirrors parts of a request into HTTP headers, as revision
-// 2026-07-28 asks of Streamable HTTP.
+// Package mcpheader mirrors parts of a request into HTTP headers, as protocol version
+// 2026-07-28 requires for Streamable HTTP.
 package mcpheader
 
 import (
@@ -16,6 +16,7 @@ import (
 
 	"mcploupe/core/schema"
 	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/shape"
 )
 
 // The protocol's headers.
@@ -46,7 +47,7 @@ func Subject(method string, params []byte) (subject string, ok bool) {
 	return "", false
 }
 
-// Encode returns a value as it is where a header can carry it, else in base64.
+// Encode returns a value unchanged if it is safe in a header, and in base64 otherwise.
 func Encode(value string) string {
 	unsafe := strings.ContainsFunc(value, func(r rune) bool { return r < ' ' || r > '~' })
 	ambiguous := strings.HasPrefix(value, encodedPrefix) && strings.HasSuffix(value, encodedSuffix)
@@ -71,66 +72,55 @@ type Param struct {
 	Path   []string
 }
 
-// Params reads the annotations of a tool's input schema, or says what is wrong with them.
-func Params(inputSchema []byte) ([]Param, error) {
-	var finder paramFinder
-	if strings.Contains(string(inputSchema), annotation) {
-		finder.visit(inputSchema, nil, true)
+// Params reads the x-mcp-header annotations of a tool's input schema.
+// It returns the valid ones, and an error for the first invalid one.
+func Params(inputSchema []byte) (params []Param, err error) {
+	if !strings.Contains(string(inputSchema), annotation) {
+		return nil, nil
 	}
-	return finder.params, finder.err
-}
-
-type paramFinder struct {
-	params []Param
-	err    error
-}
-
-// visit walks a schema. It is reachable while only properties keys led to it.
-func (f *paramFinder) visit(subschema []byte, path []string, reachable bool) {
-	for _, element := range rawjson.Elements(subschema) {
-		f.visit(element, path, false)
-	}
-	object := rawjson.Members(subschema)
-	for _, member := range object {
-		switch member.Name {
-		case annotation:
-			if err := f.add(object, path, reachable); err != nil && f.err == nil {
-				f.err = fmt.Errorf("%s %s %w", annotation, member.Value, err)
-			}
-		case "properties", "patternProperties", "dependentSchemas", "$defs", "definitions":
-			for _, property := range rawjson.Members(member.Value) {
-				f.visit(property.Value, append(slices.Clip(path), property.Name), reachable && member.Name == "properties")
-			}
-		case "const", "default", "enum", "examples": // values, not schemas
-		default:
-			f.visit(member.Value, path, false)
+	shape.WalkAll(inputSchema, func(subschema shape.Subschema) {
+		if !subschema.Has(annotation) {
+			return
 		}
-	}
+		param, invalid := newParam(subschema, params)
+		if invalid == nil {
+			params = append(params, param)
+		} else if err == nil {
+			err = fmt.Errorf("%s %s %w", annotation, subschema.Get(annotation), invalid)
+		}
+	})
+	return params, err
 }
 
-func (f *paramFinder) add(property rawjson.Object, path []string, reachable bool) error {
+func newParam(property shape.Subschema, earlier []Param) (Param, error) {
 	name := property.Text(annotation)
 	header := ParamPrefix + name
+	path := property.PropertyPath()
 	switch {
 	case !httpguts.ValidHeaderFieldName(name):
-		return errors.New("is not a valid header name")
-	case !reachable || len(path) == 0:
-		return errors.New("is not on a property reached through properties alone")
-	case !mirrorable(property.Get("type")):
-		return fmt.Errorf("is on %s, which is not a string, an integer or a boolean", strings.Join(path, "."))
-	case slices.ContainsFunc(f.params, func(other Param) bool { return strings.EqualFold(other.Header, header) }):
-		return errors.New("is used twice")
+		return Param{}, errors.New("is not a valid header name")
+	case path == nil:
+		return Param{}, errors.New("is not on a property reached through properties alone")
+	case !fitsInHeader(shape.Types(property.Get("type"))):
+		return Param{}, fmt.Errorf("is on %s, which is not a string, an integer or a boolean", strings.Join(path, "."))
+	case slices.ContainsFunc(earlier, func(other Param) bool { return strings.EqualFold(other.Header, header) }):
+		return Param{}, errors.New("is used twice")
 	}
-	f.params = append(f.params, Param{header, path})
-	return nil
+	return Param{header, path}, nil
 }
 
-func mirrorable(types rawjson.Value) bool {
-	if rawjson.Kind(types) != '[' {
-		return slices.Contains([]string{"string", "integer", "boolean"}, rawjson.Text(types))
+// fitsInHeader reports whether the types are strings, integers or booleans, optionally with null.
+func fitsInHeader(types []string) (fits bool) {
+	for _, name := range types {
+		switch name {
+		case "string", "integer", "boolean":
+			fits = true
+		case "null":
+		default:
+			return false
+		}
 	}
-	listed := slices.DeleteFunc(rawjson.Elements(types), func(name rawjson.Value) bool { return rawjson.Text(name) == "null" })
-	return len(listed) > 0 && !slices.ContainsFunc(listed, func(name rawjson.Value) bool { return !mirrorable(name) })
+	return fits
 }
 
 // Value returns the text that the header must carry for these arguments, if it is sent at all.
