@@ -1,5 +1,5 @@
-// Package check finds what is wrong with a server, and says how to mend it. It
-// judges a capture, so a live connection and an old file are checked alike.
+// Package check finds what is wrong with a server, and says how to fix it. It
+// reads a capture, so a live connection and a saved file are checked the same way.
 // docs/check.md lists the rules.
 package check
 
@@ -16,13 +16,13 @@ import (
 // Severity says how much a finding matters.
 type Severity string
 
-// An Error breaks the protocol. A Warning is allowed, but causes trouble.
+// An Error breaks the protocol. A Warning is allowed, but causes problems for some clients.
 const (
 	Error   Severity = "error"
 	Warning Severity = "warning"
 )
 
-// Finding is one thing that is wrong.
+// Finding is one problem with a server.
 type Finding struct {
 	Rule     string
 	Severity Severity
@@ -37,27 +37,28 @@ type Finding struct {
 // Checker gathers the findings about one server. The zero value is ready. It is
 // not safe for concurrent use.
 type Checker struct {
-	// Mask, if set, hides secrets in the server's text. It must come before that
-	// text is cut, since half a secret cannot be recognized afterwards.
+	// Mask, if set, hides secrets in the server's text. It runs before the text
+	// is truncated, since half a secret cannot be recognized afterwards.
 	Mask func(text string) string
 	// Patience is how long Probe waits for one reply. Zero means DefaultPatience.
 	Patience time.Duration
-	// Skip is the number of records at the start of the capture to pass over.
+	// Skip is the number of records at the start of the capture to ignore.
 	Skip int64
 
 	store    *capture.Store
 	position int64
-	// failedProbes has, by exchange, whether the server is to blame.
+	// failedProbes has the Seq of each probe that failed, and whether that was the server's fault.
 	failedProbes map[int64]bool
 	run          *run
 }
 
-// Read takes in the records added since the last call. Another store starts afresh.
+// Read checks the records added since the last call. Passing a different store clears the findings.
 func (c *Checker) Read(ctx context.Context, store *capture.Store) {
 	if c.store != nil && c.store != store {
 		*c = Checker{Mask: c.Mask, Patience: c.Patience}
 	}
-	if c.store = store; store == nil {
+	c.store = store
+	if store == nil {
 		return
 	}
 	c.position = max(c.position, c.Skip)
@@ -67,10 +68,10 @@ func (c *Checker) Read(ctx context.Context, store *capture.Store) {
 			return // the next call tries again
 		}
 		begins := record.Kind == capture.KindConnect || record.Dir == capture.ToServer
-		if c.run == nil || begins && c.run.over() {
+		if c.run == nil || begins && c.run.ended() {
 			c.run = newRun(c)
 		}
-		c.run.take(record)
+		c.run.addRecord(record)
 	}
 }
 

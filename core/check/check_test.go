@@ -23,23 +23,23 @@ func TestReferenceServersGetNoError(t *testing.T) {
 		return server.Transport()
 	}
 	for name, c := range map[string]struct {
-		way    func(*testing.T) transport.Transport
-		pinned schema.Revision
+		transport func(*testing.T) transport.Transport
+		pinned    schema.Revision
 	}{
-		"everything":         {way: func(t *testing.T) transport.Transport { return mcptest.NPM(t, "mcp-server-everything") }},
-		"everything on HTTP": {way: func(t *testing.T) transport.Transport { return mcptest.EverythingHTTP(t) }},
-		"everything on SSE":  {way: func(t *testing.T) transport.Transport { return mcptest.EverythingSSE(t) }},
-		"filesystem":         {way: func(t *testing.T) transport.Transport { return mcptest.NPM(t, "mcp-server-filesystem", t.TempDir()) }},
-		"memory":             {way: func(t *testing.T) transport.Transport { return mcptest.NPM(t, "mcp-server-memory") }},
-		"SDK, stateless":     {way: sdk},
+		"everything":         {transport: func(t *testing.T) transport.Transport { return mcptest.NPM(t, "mcp-server-everything") }},
+		"everything on HTTP": {transport: func(t *testing.T) transport.Transport { return mcptest.EverythingHTTP(t) }},
+		"everything on SSE":  {transport: func(t *testing.T) transport.Transport { return mcptest.EverythingSSE(t) }},
+		"filesystem":         {transport: func(t *testing.T) transport.Transport { return mcptest.NPM(t, "mcp-server-filesystem", t.TempDir()) }},
+		"memory":             {transport: func(t *testing.T) transport.Transport { return mcptest.NPM(t, "mcp-server-memory") }},
+		"SDK, stateless":     {transport: sdk},
 		"SDK, handshake":     {sdk, schema.Revision20251125},
-		"SDK HTTP":           {way: func(t *testing.T) transport.Transport { return mcptest.SDKHTTP(t, true) }},
-		"SDK HTTP, sessions": {way: func(t *testing.T) transport.Transport { return mcptest.SDKHTTP(t, false) }},
-		"demo, stateless":    {way: local},
+		"SDK HTTP":           {transport: func(t *testing.T) transport.Transport { return mcptest.SDKHTTP(t, true) }},
+		"SDK HTTP, sessions": {transport: func(t *testing.T) transport.Transport { return mcptest.SDKHTTP(t, false) }},
+		"demo, stateless":    {transport: local},
 		"demo, handshake":    {local, schema.Revision20250618},
 	} {
 		t.Run(name, func(t *testing.T) {
-			for _, found := range probe(t, Checker{}, c.way(t), client.WithRevision(c.pinned)) {
+			for _, found := range probe(t, Checker{}, c.transport(t), client.WithRevision(c.pinned)) {
 				if found.Severity == Error {
 					t.Errorf("a false error: %+v", found)
 				}

@@ -9,20 +9,23 @@ import (
 	"mcploupe/core/schema"
 )
 
-// aboutTheClient has the codes with which a sound server says that the client must do more.
-var aboutTheClient = []int64{schema.CodeHeaderMismatch, schema.CodeMissingCapability, schema.CodeUnsupportedRevision, schema.CodeURLElicitation}
+// clientErrorCodes are the errors with which a correct server asks more of the client.
+var clientErrorCodes = []int64{
+	schema.CodeHeaderMismatch, schema.CodeMissingCapability, schema.CodeUnsupportedRevision, schema.CodeURLElicitation,
+}
 
-// promised reports whether the server must know a method, by its revision and its capabilities.
+// mustImplement reports whether the server's protocol version and capabilities require a method.
 // Methods that name a tool, prompt or resource are left out: some servers answer an unknown name with -32601.
-func (r *run) promised(conn *connection, asked *request) bool {
-	offered, stateless := conn.capabilities, asked.revision.Stateless()
+func (r *run) mustImplement(conn *connection, req *request) bool {
+	stateless := req.version.Stateless()
+	offered := conn.capabilities
 	if stateless {
 		offered = r.discovered
 	}
 	subscribes := offered.Resources != nil && offered.Resources.Subscribe
-	switch asked.method {
+	switch req.method {
 	case schema.MethodPing:
-		return !stateless && conn.revision != ""
+		return !stateless && conn.version != ""
 	case schema.MethodListTools:
 		return offered.Tools != nil
 	case schema.MethodListPrompts:
@@ -41,35 +44,35 @@ func (r *run) promised(conn *connection, asked *request) bool {
 	return false
 }
 
-// probed says whether a request was a probe that failed, and whether by the server's fault.
-func (r *run) probed(asked *request) (blamed, probed bool) {
-	blamed, probed = r.checker.failedProbes[asked.exchange]
-	delete(r.checker.failedProbes, asked.exchange)
+// takeFailedProbe reports, once, whether a request was a probe that failed, and whether that was the server's fault.
+func (r *run) takeFailedProbe(req *request) (blamed, probed bool) {
+	blamed, probed = r.checker.failedProbes[req.exchange]
+	delete(r.checker.failedProbes, req.exchange)
 	return blamed, probed
 }
 
-// judgeRefusal blames the server only where the request cannot have been at fault.
-func (r *run) judgeRefusal(conn *connection, asked *request, refusal *jsonrpc.Error, at site) {
-	blamed, probed := r.probed(asked)
-	unknown := refusal.Code == jsonrpc.CodeMethodNotFound
-	answer := fmt.Sprintf("the error %d: %s", refusal.Code, refusal.Message)
+// checkError reports an error reply only if the request is known to be valid.
+func (r *run) checkError(conn *connection, req *request, failure *jsonrpc.Error, at site) {
+	blamed, probed := r.takeFailedProbe(req)
+	unknown := failure.Code == jsonrpc.CodeMethodNotFound
+	answer := fmt.Sprintf("error %d: %s", failure.Code, failure.Message)
 	switch {
-	case probed && (!blamed || slices.Contains(aboutTheClient, refusal.Code)):
-		at.flag(cannotCheck, "The server wants more of the client, and answers with "+answer)
-	case asked.method == noSuchMethod:
+	case probed && (!blamed || slices.Contains(clientErrorCodes, failure.Code)):
+		at.add(cannotCheck, "The server needs more from the client. It returned "+answer)
+	case req.method == noSuchMethod:
 		if probed && !unknown {
-			at.flag(unknownCode, fmt.Sprintf("An unknown method gets the error %d, not -32601.", refusal.Code))
+			at.add(unknownCode, fmt.Sprintf("An unknown method returned error %d instead of -32601.", failure.Code))
 		}
-	case unknown && r.promised(conn, asked):
-		at.flag(brokenCapability, "The server must know this method, but answers with "+answer)
-	case probed && mustSucceed(asked, refusal.Code):
-		at.flag(brokenCapability, "A sound request for "+asked.label()+" gets "+answer)
+	case unknown && r.mustImplement(conn, req):
+		at.add(brokenCapability, "The server must implement this method, but returned "+answer)
+	case probed && mustSucceed(req, failure.Code):
+		at.add(brokenCapability, "A valid request for "+req.label()+" returned "+answer)
 	}
 }
 
-// mustSucceed reports whether a server has no good reason to give a probe that error.
-func mustSucceed(asked *request, code int64) bool {
-	switch asked.method {
+// mustSucceed reports whether a correct server could not have answered a probe with this error code.
+func mustSucceed(req *request, code int64) bool {
+	switch req.method {
 	case schema.MethodSubscribe, schema.MethodUnsubscribe, schema.MethodListen:
 		return false // the resource is made up
 	case schema.MethodListTemplates:
@@ -80,22 +83,22 @@ func mustSucceed(asked *request, code int64) bool {
 	return true
 }
 
-// judgeSilence judges a probe that got no reply. Any other client may just have been impatient.
-func (r *run) judgeSilence(conn *connection, asked *request, record capture.Record) {
-	blamed, probed := r.probed(asked)
-	at := site{r.traffic, asked.method, asked.exchange, []byte(record.Error)}
+// checkNoReply reports a probe that got no reply. Other requests are ignored, since their timeout may be too short.
+func (r *run) checkNoReply(conn *connection, req *request, record capture.Record) {
+	blamed, probed := r.takeFailedProbe(req)
+	at := site{r.traffic, req.method, req.exchange, []byte(record.Error)}
 	switch timedOut := record.Outcome == capture.OutcomeTimeout; {
 	case !probed:
-	case !blamed || timedOut && conn.lastQuestion > asked.exchange:
-		at.flag(cannotCheck, "The request for "+asked.label()+" could not be completed.")
+	case !blamed || timedOut && conn.lastServerRequest > req.exchange:
+		at.add(cannotCheck, "The request for "+req.label()+" could not be completed.")
 	case timedOut:
-		at.flag(noReply, "The request for "+asked.label()+" got no reply in time.")
-	case asked.method == noSuchMethod && conn.http:
-		at.flag(unknownCode, "An unknown method gets an HTTP failure, not the error -32601.")
-	case asked.method == noSuchMethod:
-		at.flag(noReply, "The server ended the connection over an unknown method.")
+		at.add(noReply, "The request for "+req.label()+" timed out.")
+	case req.method == noSuchMethod && conn.http:
+		at.add(unknownCode, "An unknown method returned an HTTP error instead of error -32601.")
+	case req.method == noSuchMethod:
+		at.add(noReply, "The server closed the connection after a request for an unknown method.")
 	default:
-		at.flag(brokenCapability, "A sound request for "+asked.label()+" fails without a reply.")
+		at.add(brokenCapability, "A valid request for "+req.label()+" failed without a reply.")
 	}
 }
 

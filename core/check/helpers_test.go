@@ -46,9 +46,9 @@ func (s *script) findings(t testing.TB) []Finding {
 	return checker.Findings()
 }
 
-func connect(t *testing.T, way transport.Transport, options ...client.Option) (*client.Client, *capture.Store) {
+func connect(t *testing.T, via transport.Transport, options ...client.Option) (*client.Client, *capture.Store) {
 	store := mcptest.NewCapture(t)
-	server := mcptest.Must(client.New(schema.Implementation{Name: "test", Version: "1"}, way, append(options, client.WithCapture(store))...))
+	server := mcptest.Must(client.New(schema.Implementation{Name: "test", Version: "1"}, via, append(options, client.WithCapture(store))...))
 	t.Cleanup(server.Close)
 	if err := server.Connect(t.Context()); err != nil {
 		t.Fatal(err)
@@ -57,8 +57,8 @@ func connect(t *testing.T, way transport.Transport, options ...client.Option) (*
 }
 
 // probe checks a live server, and fails the test if that calls a tool or sets a log level.
-func probe(t *testing.T, checker Checker, way transport.Transport, options ...client.Option) []Finding {
-	server, store := connect(t, way, options...)
+func probe(t *testing.T, checker Checker, via transport.Transport, options ...client.Option) []Finding {
+	server, store := connect(t, via, options...)
 	checker.Probe(t.Context(), server)
 	checker.Read(t.Context(), store)
 	for _, message := range mcptest.Messages(t, store, capture.ToServer) {

@@ -14,15 +14,16 @@ import (
 // regionFlag matches the flags of England, Scotland and Wales, which are spelled in tag characters.
 var regionFlag = regexp.MustCompile(`\x{1F3F4}\x{E0067}\x{E0062}[\x{E0061}-\x{E007A}]{3}\x{E007F}`)
 
-// judgeCharacters flags the first text in a value, names included, that hides something.
-func judgeCharacters(value rawjson.Value, at site) { findHidden(value, "", at) }
+// checkCharacters reports the first string or key in a value that has a hidden character.
+func checkCharacters(value rawjson.Value, at site) { findHidden(value, "", at) }
 
 func findHidden(value rawjson.Value, path string, at site) (found bool) {
 	if rawjson.Kind(value) == '"' {
 		text := rawjson.Text(value)
 		char, hides := firstHidden(text)
 		if hides {
-			at.showing([]byte(text)).flag(hiddenCharacters, fmt.Sprintf("%s has the character %U, which a model reads and a person does not see.", cmp.Or(path, "The text"), char))
+			const format = "%s contains %U, a character that a model reads but a person cannot see."
+			at.withEvidence([]byte(text)).add(hiddenCharacters, fmt.Sprintf(format, cmp.Or(path, "The text"), char))
 		}
 		return hides
 	}
@@ -32,7 +33,8 @@ func findHidden(value rawjson.Value, path string, at site) (found bool) {
 		}
 	}
 	for _, member := range rawjson.Members(value) {
-		if within := path + "/" + member.Name; findHidden(rawjson.Quote(member.Name), within, at) || findHidden(member.Value, within, at) {
+		memberPath := path + "/" + member.Name
+		if findHidden(rawjson.Quote(member.Name), memberPath, at) || findHidden(member.Value, memberPath, at) {
 			return true
 		}
 	}
@@ -57,11 +59,13 @@ func invisible(char rune) bool {
 	if char <= unicode.MaxASCII {
 		return unicode.IsControl(char) && char != '\n' && char != '\r' && char != '\t'
 	}
-	return unicode.In(char, unicode.Cc, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point) &&
-		!unicode.Is(unicode.Prepended_Concatenation_Mark, char)
+	if unicode.Is(unicode.Prepended_Concatenation_Mark, char) {
+		return false
+	}
+	return unicode.In(char, unicode.Cc, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
 }
 
-// ordinary reports whether an invisible character does its everyday job in an emoji or a script.
+// ordinary reports whether an invisible character is in normal use in an emoji or a writing system.
 func ordinary(char, previous rune, rightToLeft bool) bool {
 	switch {
 	case unicode.Is(unicode.Join_Control, char):

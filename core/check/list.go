@@ -16,7 +16,7 @@ import (
 const (
 	// maxPages is where our client stops following cursors.
 	maxPages = 10_000
-	// maxPaging bounds the listings under way, since a client may never ask for the next page.
+	// maxPaging limits the unfinished listings, since a client may never ask for the next page.
 	maxPaging = 16
 
 	largeEntry    = 16 << 10
@@ -36,45 +36,48 @@ var listKinds = map[string]listKind{
 // listing is one pass through the pages of a list.
 type listing struct {
 	*report
-	kind     listKind
-	revision schema.Revision
-	// next is the cursor of the page that is awaited.
+	kind    listKind
+	version schema.Revision
+	// next is the cursor of the next page.
 	next           string
 	cursors, keys  map[string]bool
 	entries, bytes int
 	outputs        map[string]*schema.Validator
 }
 
-func (r *run) takePage(kind listKind, asked *request, revision schema.Revision, result rawjson.Object, at site) {
-	list := r.listingFor(kind, asked.cursor)
+func (r *run) takePage(kind listKind, req *request, version schema.Revision, result rawjson.Object, at site) {
+	list := r.listingFor(kind, req.cursor)
 	if list == nil {
 		return
 	}
-	list.revision, at.report = revision, list.report
+	list.version = version
+	at.report = list.report
 	for _, entry := range rawjson.Elements(result.Get(kind.member)) {
-		list.judgeEntry(entry, at.showing(entry))
+		list.checkEntry(entry, at.withEvidence(entry))
 	}
 	next := result.Get("nextCursor")
 	list.next = rawjson.Plain(next)
 	switch {
-	case next == nil || rawjson.Kind(next) == 'n' || list.next == "" && !revision.Stateless():
+	case next == nil || rawjson.Kind(next) == 'n' || list.next == "" && !version.Stateless(): // the last page
 	case list.cursors[list.next]:
-		at.showing(next).flag(cursorLoop, "The server gave the same cursor twice, so its pages go round in a loop.")
+		at.withEvidence(next).add(cursorLoop, "The server returned the same cursor twice, so pagination never ends.")
 	case len(list.cursors)+1 == maxPages:
-		at.showing(next).flag(cursorLoop, fmt.Sprintf("The list has not ended after %d pages.", maxPages))
+		at.withEvidence(next).add(cursorLoop, fmt.Sprintf("The list has not ended after %d pages.", maxPages))
 	default:
 		list.cursors[list.next] = true
 		r.paging = append(r.paging[max(0, len(r.paging)-maxPaging):], list)
 		return
 	}
 	if kind.noun == "tool" && list.bytes > largeToolList {
-		at.showing([]byte(human.Count(list.entries, "tool"))).flag(largeDefinition, "The tools take "+human.Size(int64(list.bytes))+" of a model's context in all.")
+		at.evidence = []byte(human.Count(list.entries, "tool"))
+		at.add(largeDefinition, "Together, the tools take "+human.Size(int64(list.bytes))+" of a model's context.")
 	}
-	list.cursors, list.keys = nil, nil
-	r.listed[asked.method] = list
+	list.cursors = nil
+	list.keys = nil
+	r.listed[req.method] = list
 }
 
-// listingFor returns the listing that a page belongs to, or nil for a cursor that none awaits.
+// listingFor returns the listing that a page belongs to, or nil for an unknown cursor.
 func (r *run) listingFor(kind listKind, cursor *string) *listing {
 	if cursor == nil {
 		return &listing{
@@ -93,59 +96,64 @@ func (r *run) listingFor(kind listKind, cursor *string) *listing {
 
 var hasScheme = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]*:`)
 
-func (l *listing) judgeEntry(raw rawjson.Value, at site) {
+func (l *listing) checkEntry(raw rawjson.Value, at site) {
 	l.entries++
-	entry, noun := rawjson.Members(raw), l.kind.noun
+	entry := rawjson.Members(raw)
+	noun := l.kind.noun
 	key := entry.Text(l.kind.key)
-	if at.subject = noun + " " + key; key == "" {
+	at.subject = noun + " " + key
+	if key == "" {
 		at.subject = fmt.Sprintf("%s number %d", noun, l.entries)
 	}
-	if problem := misshapen(noun, raw); problem != "" {
-		at.flag(malformedEntry, "The entry is malformed at "+problem+".")
+	if problem := shapeViolation(noun, raw); problem != "" {
+		at.add(malformedEntry, "The entry is malformed at "+problem+".")
 	} else if key == "" {
-		at.flag(malformedEntry, "Its "+l.kind.key+" is empty.")
+		at.add(malformedEntry, "The "+l.kind.key+" is empty.")
 	}
-	judgeCharacters(raw, at)
+	checkCharacters(raw, at)
 	if key == "" {
 		return
 	}
 	repeated := l.keys[key]
-	if l.keys[key] = true; repeated {
-		at.flag(duplicateEntry, "An earlier entry has the same "+l.kind.key+".")
+	l.keys[key] = true
+	if repeated {
+		at.add(duplicateEntry, "An earlier entry has the same "+l.kind.key+".")
 	}
 
-	// A model is not shown these two.
+	// Icons and _meta are not sent to a model.
 	size := len(rawjson.Compact(entry.With("icons", nil).With("_meta", nil).Raw()))
-	if l.bytes += size; size > largeEntry {
-		at.flag(largeDefinition, "Its definition takes "+human.Size(int64(size))+".")
+	l.bytes += size
+	if size > largeEntry {
+		at.add(largeDefinition, "The definition takes "+human.Size(int64(size))+".")
 	}
 	if (noun == "tool" || noun == "prompt") && strings.TrimSpace(entry.Text("description")) == "" {
-		at.flag(missingDescription, "It has no description.")
+		at.add(missingDescription, "The "+noun+" has no description.")
 	}
 	switch noun {
 	case "tool":
-		if output := judgeTool(entry, l.revision, at); !repeated {
+		output := checkTool(entry, l.version, at)
+		if !repeated {
 			l.outputs[key] = output
 		}
 	case "prompt":
-		judgeArguments(entry.Get("arguments"), at)
+		checkArguments(entry.Get("arguments"), at)
 	case "resource":
 		if !hasScheme.MatchString(key) {
-			at.flag(malformedEntry, "Its uri has no scheme, such as file:.")
+			at.add(malformedEntry, "The uri has no scheme (such as file:).")
 		}
 	case "template":
 		if _, err := uritemplate.New(key); err != nil {
-			at.flag(malformedEntry, "Its uriTemplate is not a URI template of RFC 6570.")
+			at.add(malformedEntry, "The uriTemplate is not a valid RFC 6570 URI template.")
 		}
 	}
 }
 
-func judgeArguments(arguments rawjson.Value, at site) {
+func checkArguments(arguments rawjson.Value, at site) {
 	seen := map[string]bool{}
 	for _, argument := range rawjson.Elements(arguments) {
 		name := rawjson.Text(rawjson.Get(argument, "name"))
 		if seen[name] && name != "" {
-			at.showing(arguments).flag(duplicateEntry, "It has two arguments named "+name+".")
+			at.withEvidence(arguments).add(duplicateEntry, "The prompt has two arguments named "+name+".")
 		}
 		seen[name] = true
 	}

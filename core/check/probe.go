@@ -21,32 +21,33 @@ const DefaultPatience = 10 * time.Second
 
 const (
 	noSuchMethod = "mcploupe/no-such-method"
-	// noSuchResource is what Probe subscribes to, since unsubscribing from a real one could end the user's subscription.
+	// Probe subscribes to noSuchResource, since unsubscribing from a real resource could end the user's subscription.
 	noSuchResource = "mcploupe://check/no-such-resource"
 )
 
 // prober makes the requests of one Probe.
 type prober struct {
-	checker  *Checker
-	server   *client.Client
-	patience time.Duration
-	limit    client.CallOption
+	checker       *Checker
+	server        *client.Client
+	timeout       time.Duration
+	timeoutOption client.CallOption
 }
 
-// Probe asks a connected server for all that it offers, so that the next Read of
-// its capture can judge the answers. It calls no tool and sets no log level.
+// Probe requests everything that a connected server offers, so that the next Read of
+// its capture can check the replies. It calls no tool and sets no log level.
 func (c *Checker) Probe(ctx context.Context, server *client.Client) {
 	if c.failedProbes == nil {
 		c.failedProbes = map[int64]bool{}
 	}
-	patience := cmp.Or(c.Patience, DefaultPatience)
-	p, about := prober{c, server, patience, client.Timeout(patience)}, server.Server()
+	timeout := cmp.Or(c.Patience, DefaultPatience)
+	p := prober{c, server, timeout, client.Timeout(timeout)}
+	about := server.Server()
 	if !about.Revision.Stateless() {
 		p.send(ctx, schema.MethodPing)
 	}
 	if about.Capabilities.Tools != nil {
-		_, err := server.ListTools(ctx, p.limit)
-		p.note(err)
+		_, err := server.ListTools(ctx, p.timeoutOption)
+		p.noteFailure(err)
 	}
 	var completable []client.Completing
 	if about.Capabilities.Prompts != nil {
@@ -56,34 +57,35 @@ func (c *Checker) Probe(ctx context.Context, server *client.Client) {
 		completable = append(completable, p.resources(ctx)...)
 	}
 	if about.Capabilities.Completions != nil && len(completable) > 0 {
-		_, err := server.Complete(ctx, completable[0], p.limit)
-		p.note(err)
+		_, err := server.Complete(ctx, completable[0], p.timeoutOption)
+		p.noteFailure(err)
 	}
 	if offered := about.Capabilities.Resources; offered != nil && offered.Subscribe {
-		p.within(ctx, server.Subscribe)
+		p.withMadeUpURI(ctx, server.Subscribe)
 		if ctx.Err() == nil {
-			p.within(ctx, server.Unsubscribe)
+			p.withMadeUpURI(ctx, server.Unsubscribe)
 		}
 	}
-	// Last, since some servers die of it.
+	// This comes last, since it crashes some servers.
 	p.send(ctx, noSuchMethod)
 }
 
 func (p prober) send(ctx context.Context, method string) {
-	_, err := p.server.Send(ctx, method, nil, p.limit)
-	p.note(err)
+	_, err := p.server.Send(ctx, method, nil, p.timeoutOption)
+	p.noteFailure(err)
 }
 
-func (p prober) within(ctx context.Context, ask func(ctx context.Context, uri string) error) {
-	ctx, cancel := context.WithTimeout(ctx, p.patience)
+func (p prober) withMadeUpURI(ctx context.Context, ask func(ctx context.Context, uri string) error) {
+	ctx, cancel := context.WithTimeout(ctx, p.timeout)
 	defer cancel()
-	p.note(ask(ctx, noSuchResource))
+	p.noteFailure(ask(ctx, noSuchResource))
 }
 
 // prompts gets the first prompt that needs no argument, and returns the arguments of all.
 func (p prober) prompts(ctx context.Context) (completable []client.Completing) {
-	list, err := p.server.ListPrompts(ctx, p.limit)
-	p.note(err)
+	list, err := p.server.ListPrompts(ctx, p.timeoutOption)
+	p.noteFailure(err)
+	isRequired := func(argument schema.PromptArgument) bool { return argument.Required }
 	got := false
 	for _, entry := range list.Entries {
 		if entry.Fault != "" {
@@ -92,9 +94,9 @@ func (p prober) prompts(ctx context.Context) (completable []client.Completing) {
 		for _, argument := range entry.Value.Arguments {
 			completable = append(completable, client.Completing{Prompt: entry.Key, Argument: argument.Name})
 		}
-		if !got && !slices.ContainsFunc(entry.Value.Arguments, func(argument schema.PromptArgument) bool { return argument.Required }) {
-			_, err := p.server.GetPrompt(ctx, entry.Key, nil, p.limit)
-			p.note(err)
+		if !got && !slices.ContainsFunc(entry.Value.Arguments, isRequired) {
+			_, err := p.server.GetPrompt(ctx, entry.Key, nil, p.timeoutOption)
+			p.noteFailure(err)
 			got = true
 		}
 	}
@@ -103,18 +105,18 @@ func (p prober) prompts(ctx context.Context) (completable []client.Completing) {
 
 // resources reads the first resource, and returns the variables of the templates.
 func (p prober) resources(ctx context.Context) (completable []client.Completing) {
-	list, err := p.server.ListResources(ctx, p.limit)
-	p.note(err)
+	list, err := p.server.ListResources(ctx, p.timeoutOption)
+	p.noteFailure(err)
 	for _, entry := range list.Entries {
-		// The protocol lets a server leave a web address for the client to fetch.
+		// The protocol lets a server leave an https URL for the client to fetch.
 		if entry.Fault == "" && !strings.HasPrefix(entry.Key, "https://") {
-			_, err := p.server.ReadResource(ctx, entry.Key, p.limit)
-			p.note(err)
+			_, err := p.server.ReadResource(ctx, entry.Key, p.timeoutOption)
+			p.noteFailure(err)
 			break
 		}
 	}
-	templates, err := p.server.ListResourceTemplates(ctx, p.limit)
-	p.note(err)
+	templates, err := p.server.ListResourceTemplates(ctx, p.timeoutOption)
+	p.noteFailure(err)
 	for _, entry := range templates.Entries {
 		if template, err := uritemplate.New(entry.Key); err == nil && len(template.Varnames()) > 0 {
 			completable = append(completable, client.Completing{Template: entry.Key, Argument: template.Varnames()[0]})
@@ -123,14 +125,15 @@ func (p prober) resources(ctx context.Context) (completable []client.Completing)
 	return completable
 }
 
-// note tells Read that a request which failed was ours, and so a sound one.
-func (p prober) note(err error) {
+// noteFailure tells Read that a failed request was a probe, and therefore valid.
+func (p prober) noteFailure(err error) {
 	failure, ok := errors.AsType[*client.Error](err)
 	if !ok || len(failure.Records) == 0 || failure.Kind == client.ErrCancelled {
 		return
 	}
 	_, tooLarge := errors.AsType[*wire.LimitError](err)
 	status, _ := errors.AsType[*wire.StatusError](err)
-	turnedAway := status != nil && (status.SessionExpired() || status.Status == http.StatusTooManyRequests)
-	p.checker.failedProbes[failure.Records[0]] = failure.Kind == client.ErrTimeout || failure.Kind == client.ErrRequest && !tooLarge && !turnedAway
+	retryable := status != nil && (status.SessionExpired() || status.Status == http.StatusTooManyRequests)
+	serverFault := failure.Kind == client.ErrTimeout || failure.Kind == client.ErrRequest && !tooLarge && !retryable
+	p.checker.failedProbes[failure.Records[0]] = serverFault
 }

@@ -8,7 +8,7 @@ import (
 	"mcploupe/internal/base/human"
 )
 
-// maxPerRule bounds the findings of one rule in a report. The rest fold into one.
+// maxPerRule limits the findings of one rule in a report. The rest are counted in one finding.
 const maxPerRule = 200
 
 // report is a set of findings in which repeats are counted.
@@ -30,7 +30,7 @@ func newReport(mask func(string) string) *report {
 
 func (r *report) findings() []Finding { return append([]Finding(nil), r.all...) }
 
-// site is a subject, with the record and the text that show it.
+// site is the place being checked: the subject, record and evidence that a finding there would have.
 type site struct {
 	report   *report
 	subject  string
@@ -38,17 +38,18 @@ type site struct {
 	evidence []byte
 }
 
-func (s site) showing(evidence []byte) site {
+func (s site) withEvidence(evidence []byte) site {
 	s.evidence = evidence
 	return s
 }
 
-// flag adds a finding. The message may hold the server's text as it came.
-func (s site) flag(broken rule, message string) {
+// add reports a finding. The message may contain the server's raw text, which is masked and escaped here.
+func (s site) add(broken rule, message string) {
 	r := s.report
 	key := findingKey{broken.id, r.line(s.subject, 120), r.line(message, 300)}
 	if _, seen := r.index[key]; !seen && r.perRule[broken.id] >= maxPerRule {
-		key.subject, key.message = "others", fmt.Sprintf("There are more of this kind than the %d that are listed.", maxPerRule)
+		key.subject = "others"
+		key.message = fmt.Sprintf("Only the first %d findings of this rule are listed.", maxPerRule)
 	}
 	if at, seen := r.index[key]; seen {
 		r.all[at].Count++
@@ -62,7 +63,7 @@ func (s site) flag(broken rule, message string) {
 	})
 }
 
-// line masks and cuts text, and spells out what could not be seen.
+// line masks and truncates text, and writes invisible characters as <U+200B>.
 func (r *report) line(text string, limit int) string {
 	var spelled strings.Builder
 	for _, char := range human.Cut(r.mask(text), limit) {

@@ -12,9 +12,9 @@ import (
 	"mcploupe/internal/dev/mcptest"
 )
 
-type scene func(t *testing.T) []Finding
+type scenario func(t *testing.T) []Finding
 
-func played(play func(*script)) scene {
+func played(play func(*script)) scenario {
 	return func(t *testing.T) []Finding {
 		s := newScript(mcptest.NewCapture(t))
 		play(s)
@@ -22,13 +22,13 @@ func played(play func(*script)) scene {
 	}
 }
 
-func says(line string) scene { return played(func(s *script) { s.say(capture.ToClient, line) }) }
+func says(line string) scenario { return played(func(s *script) { s.say(capture.ToClient, line) }) }
 
-func replies(method, reply string) scene {
+func replies(method, reply string) scenario {
 	return played(func(s *script) { s.call(method, `{}`, reply) })
 }
 
-func lists(method, entries string) scene {
+func lists(method, entries string) scenario {
 	return replies(method, `"result":{"`+listKinds[method].member+`":[`+entries+`]}`)
 }
 
@@ -36,24 +36,24 @@ func tool(name, description, input string) string {
 	return `{"name":"` + name + `","description":"` + description + `","inputSchema":{"type":"object"` + input + `}}`
 }
 
-func named(name string) scene     { return lists("tools/list", tool(name, "d", "")) }
-func described(text string) scene { return lists("tools/list", tool("a", text, "")) }
-func takes(input string) scene    { return lists("tools/list", tool("a", "d", ","+input)) }
+func named(name string) scenario     { return lists("tools/list", tool(name, "d", "")) }
+func described(text string) scenario { return lists("tools/list", tool("a", text, "")) }
+func takes(input string) scenario    { return lists("tools/list", tool("a", "d", ","+input)) }
 
-func returns(result string) scene {
+func returns(result string) scenario {
 	return played(func(s *script) {
 		s.call("tools/list", `{}`, `"result":{"tools":[{"name":"a","description":"d","inputSchema":{"type":"object"},"outputSchema":{"type":"object","required":["n"]}}]}`)
 		s.call("tools/call", `{"name":"a"}`, `"result":`+result)
 	})
 }
 
-func pages(last string) scene {
+func pages(last string) scenario {
 	return played(func(s *script) {
 		s.call("tools/list", `{}`, `"result":{"tools":[],"nextCursor":"a"}`).call("tools/list", `{"cursor":"a"}`, `"result":{"tools":[]`+last+`}`)
 	})
 }
 
-func stateless(result string) scene {
+func stateless(result string) scenario {
 	return func(t *testing.T) []Finding {
 		store := mcptest.NewCapture(t)
 		s := &script{Link: wire.NewLink(store, wire.DefaultMaxMessage), store: store}
@@ -61,7 +61,7 @@ func stateless(result string) scene {
 	}
 }
 
-func probed(method, reply string) scene {
+func probed(method, reply string) scenario {
 	return func(t *testing.T) []Finding {
 		behaviour := mcptest.Behaviour{Replies: map[string]string{method: reply}}
 		if reply == "silence" {
@@ -71,7 +71,7 @@ func probed(method, reply string) scene {
 	}
 }
 
-func refusedOverHTTP(method string, status int) scene {
+func refusedOverHTTP(method string, status int) scenario {
 	return func(t *testing.T) []Finding {
 		return probe(t, Checker{}, mcptest.HTTP(t, mcptest.Behaviour{}, mcptest.Respond(method, status, "no")))
 	}
@@ -84,109 +84,109 @@ const (
 	cacheable = `"resultType":"complete","ttlMs":0,"cacheScope":"public"`
 )
 
-// cases has, for each rule, scenes in which it alone fires and scenes in which nothing does.
-var cases = map[rule]struct{ fires, quiet []scene }{
+// cases has, for each rule, scenarios in which it alone fires and scenarios in which nothing does.
+var cases = map[rule]struct{ fires, quiet []scenario }{
 	noise: {
-		[]scene{says("Listening"), says(`{"level":"info"}`)},
-		[]scene{says(logLine), played(func(s *script) { s.say(capture.ToServer, "hello") })},
+		[]scenario{says("Listening"), says(`{"level":"info"}`)},
+		[]scenario{says(logLine), played(func(s *script) { s.say(capture.ToServer, "hello") })},
 	},
 	malformedMessage: {
-		[]scene{replies("ping", `"result":{},`+failure(1)), replies("ping", `"error":"no"`), says(`{"jsonrpc":"1.0","method":"x"}`), says("[" + logLine + "]")},
-		[]scene{replies("ping", `"result":{}`), played(func(s *script) { s.say(capture.ToServer, `{"jsonrpc":"1.0","method":"x"}`) })},
+		[]scenario{replies("ping", `"result":{},`+failure(1)), replies("ping", `"error":"no"`), says(`{"jsonrpc":"1.0","method":"x"}`), says("[" + logLine + "]")},
+		[]scenario{replies("ping", `"result":{}`), played(func(s *script) { s.say(capture.ToServer, `{"jsonrpc":"1.0","method":"x"}`) })},
 	},
 	unknownID: {
-		[]scene{says(`{"jsonrpc":"2.0","id":1,"result":{}}`), says(`{"jsonrpc":"2.0","id":null,"result":{}}`)},
-		[]scene{says(`{"jsonrpc":"2.0","id":null,` + failure(-32700) + `}`), played(func(s *script) {
+		[]scenario{says(`{"jsonrpc":"2.0","id":1,"result":{}}`), says(`{"jsonrpc":"2.0","id":null,"result":{}}`)},
+		[]scenario{says(`{"jsonrpc":"2.0","id":null,` + failure(-32700) + `}`), played(func(s *script) {
 			s.say(capture.ToServer, `{"id":7,"method":"ping"}`).say(capture.ToClient, `{"jsonrpc":"2.0","id":7,`+failure(-32600)+`}`)
 		})},
 	},
 	malformedResult: {
-		[]scene{
+		[]scenario{
 			replies("ping", `"result":3`), replies("tools/list", `"result":{"tools":null}`), replies("tools/call", `"result":{"content":[{"type":"text"}]}`),
 			replies("prompts/get", `"result":{"messages":[{"role":"system","content":{"type":"text","text":""}}]}`),
 			probed("resources/read", `"result":{"contents":[{"uri":"a:b"}]}`),
 		},
-		[]scene{replies("tools/call", `"result":{"task":{"taskId":"1"}}`), replies("tools/call", `"result":{"content":[{"type":"resource","resource":{"uri":"a:b","blob":""}}]}`)},
+		[]scenario{replies("tools/call", `"result":{"task":{"taskId":"1"}}`), replies("tools/call", `"result":{"content":[{"type":"resource","resource":{"uri":"a:b","blob":""}}]}`)},
 	},
 	outputMismatch: {
-		[]scene{returns(`{"content":[]}`), returns(`{"content":[],"structuredContent":{}}`)},
-		[]scene{returns(`{"content":[],"isError":true}`), returns(`{"content":[],"structuredContent":{"n":1}}`)},
+		[]scenario{returns(`{"content":[]}`), returns(`{"content":[],"structuredContent":{}}`)},
+		[]scenario{returns(`{"content":[],"isError":true}`), returns(`{"content":[],"structuredContent":{"n":1}}`)},
 	},
-	unknownAccepted: {[]scene{probed(noSuchMethod, `"result":{}`)}, []scene{replies("vendor/method", `"result":{}`)}},
+	unknownAccepted: {[]scenario{probed(noSuchMethod, `"result":{}`)}, []scenario{replies("vendor/method", `"result":{}`)}},
 	noReply: {
-		[]scene{probed(noSuchMethod, "silence"), probed("resources/subscribe", "silence")},
-		[]scene{played(func(s *script) {
+		[]scenario{probed(noSuchMethod, "silence"), probed("resources/subscribe", "silence")},
+		[]scenario{played(func(s *script) {
 			asked := s.Observe(capture.ToServer, wire.Packet{Raw: []byte(`{"jsonrpc":"2.0","id":9,"method":"tools/list"}`)})
 			s.Abandon(capture.ToServer, asked.Messages[0], capture.OutcomeTimeout, "an impatient client")
 		})},
 	},
 	brokenCapability: {
-		[]scene{
+		[]scenario{
 			probed("tools/list", failure(-32603)), probed("resources/read", failure(-32002)), probed("resources/unsubscribe", failure(-32601)),
 			probed("ping", failure(-32601)), refusedOverHTTP("resources/list", 500), replies("logging/setLevel", failure(-32601)),
 		},
-		[]scene{
+		[]scenario{
 			replies("prompts/list", failure(-32601)), replies("tools/list", failure(-32602)), replies("tools/call", failure(-32601)),
 			probed("resources/templates/list", failure(-32601)), probed("resources/subscribe", failure(-32002)),
 		},
 	},
-	cursorLoop: {[]scene{pages(`,"nextCursor":"a"`)}, []scene{pages(""), pages(`,"nextCursor":""`)}},
+	cursorLoop: {[]scenario{pages(`,"nextCursor":"a"`)}, []scenario{pages(""), pages(`,"nextCursor":""`)}},
 	malformedEntry: {
-		[]scene{
+		[]scenario{
 			lists("tools/list", `3`), lists("tools/list", `{"name":"a","description":"d"}`), named(""), lists("resources/list", `{"name":"a","uri":"notes.txt"}`),
 			lists("resources/templates/list", `{"name":"a","uriTemplate":"a:{b"}`),
 			stateless(`{` + cacheable + `,"tools":[` + tool("a", "d", `,"properties":{"p":{"type":"string","x-mcp-header":"a b"}}`) + `]}`),
 		},
-		[]scene{lists("resources/list", `{"name":"a","uri":"a:b","extra":1}`), lists("resources/templates/list", `{"name":"a","uriTemplate":"a:{b}"}`)},
+		[]scenario{lists("resources/list", `{"name":"a","uri":"a:b","extra":1}`), lists("resources/templates/list", `{"name":"a","uriTemplate":"a:{b}"}`)},
 	},
 	duplicateEntry: {
-		[]scene{lists("tools/list", tool("a", "d", "")+","+tool("a", "d", "")), lists("prompts/list", `{"name":"a","description":"d","arguments":[{"name":"x"},{"name":"x"}]}`)},
-		[]scene{lists("resources/list", `{"name":"a","uri":"a:1"},{"name":"a","uri":"a:2"}`)},
+		[]scenario{lists("tools/list", tool("a", "d", "")+","+tool("a", "d", "")), lists("prompts/list", `{"name":"a","description":"d","arguments":[{"name":"x"},{"name":"x"}]}`)},
+		[]scenario{lists("resources/list", `{"name":"a","uri":"a:1"},{"name":"a","uri":"a:2"}`)},
 	},
 	invalidSchema: {
-		[]scene{takes(`"properties":{"p":{"type":"text"}}`), takes(`"properties":{"p":{"$ref":"#/$defs/none"}}`), lists("tools/list", `{"name":"a","description":"d","inputSchema":{}}`)},
-		[]scene{
+		[]scenario{takes(`"properties":{"p":{"type":"text"}}`), takes(`"properties":{"p":{"$ref":"#/$defs/none"}}`), lists("tools/list", `{"name":"a","description":"d","inputSchema":{}}`)},
+		[]scenario{
 			takes(`"$schema":"http://json-schema.org/draft-07/schema#","properties":{"p":{"items":[{}]}}`),
 			stateless(`{` + cacheable + `,"tools":[{"name":"a","description":"d","inputSchema":{"type":"object"},"outputSchema":{"type":"array"}}]}`),
 		},
 	},
-	unknownCode:      {[]scene{probed(noSuchMethod, failure(-32602)), refusedOverHTTP(noSuchMethod, 400)}, []scene{probed(noSuchMethod, failure(-32601))}},
-	incompleteResult: {[]scene{stateless(`{"resultType":"complete","tools":[]}`)}, []scene{stateless(`{` + cacheable + `,"tools":[]}`)}},
+	unknownCode:      {[]scenario{probed(noSuchMethod, failure(-32602)), refusedOverHTTP(noSuchMethod, 400)}, []scenario{probed(noSuchMethod, failure(-32601))}},
+	incompleteResult: {[]scenario{stateless(`{"resultType":"complete","tools":[]}`)}, []scenario{stateless(`{` + cacheable + `,"tools":[]}`)}},
 	refusedName: {
-		[]scene{named("a.b"), named(strings.Repeat("a", 60)), takes(`"properties":{"a[]":{}}`)},
-		[]scene{named("Get_user-2"), takes(`"properties":{"a.b":{}}`)},
+		[]scenario{named("a.b"), named(strings.Repeat("a", 60)), takes(`"properties":{"a[]":{}}`)},
+		[]scenario{named("Get_user-2"), takes(`"properties":{"a.b":{}}`)},
 	},
 	refusedSchema: {
-		[]scene{takes(`"anyOf":[{}]`), takes(`"required":["p"]`), takes(`"properties":{"p":{"anyOf":[{"type":["array","null"]}]}}`)},
-		[]scene{takes(`"properties":{"p":{"anyOf":[{"type":"array","items":{}}],"default":{"type":"array"}}},"required":["p"]`)},
+		[]scenario{takes(`"anyOf":[{}]`), takes(`"required":["p"]`), takes(`"properties":{"p":{"anyOf":[{"type":["array","null"]}]}}`)},
+		[]scenario{takes(`"properties":{"p":{"anyOf":[{"type":"array","items":{}}],"default":{"type":"array"}}},"required":["p"]`)},
 	},
-	missingDescription: {[]scene{described(" "), lists("prompts/list", `{"name":"a"}`)}, []scene{described("Adds.")}},
+	missingDescription: {[]scenario{described(" "), lists("prompts/list", `{"name":"a"}`)}, []scenario{described("Adds.")}},
 	largeDefinition: {
-		[]scene{described(strings.Repeat("a", largeEntry)), played(func(s *script) {
+		[]scenario{described(strings.Repeat("a", largeEntry)), played(func(s *script) {
 			var tools []string
 			for i := range 40 {
 				tools = append(tools, tool(fmt.Sprint("t", i), strings.Repeat("a", largeToolList/40), ""))
 			}
 			s.call("tools/list", `{}`, `"result":{"tools":[`+strings.Join(tools, ",")+`]}`)
 		})},
-		[]scene{lists("prompts/list", `{"name":"a","description":"d","icons":[{"src":"data:,`+strings.Repeat("a", largeEntry)+`"}]}`)},
+		[]scenario{lists("prompts/list", `{"name":"a","description":"d","icons":[{"src":"data:,`+strings.Repeat("a", largeEntry)+`"}]}`)},
 	},
 	hiddenCharacters: {
-		[]scene{
+		[]scenario{
 			described(`a\u200bb`), described(`a\u200db`), described(`a\u202eb`), described("a\U000E0041"), described(`\u001b[8m`), described("😀\ufe01\ufe02"),
 			takes(`"properties":{"p":{"enum":["a\u2060"]}}`), takes(`"$defs":{"a\ufeff":{}}`),
 		},
-		[]scene{
+		[]scenario{
 			described("👩🏽\u200d💻 ❤\ufe0f\u200d🔥 1\ufe0f\u20e3"), described("می\u200cخواهم क्\u200dष שלום\u200f"), described(`a\r\n\tb`),
 			described("🏴\U000E0067\U000E0062\U000E0073\U000E0063\U000E0074\U000E007F"),
 		},
 	},
 	cannotCheck: {
-		[]scene{
+		[]scenario{
 			takes(`"properties":{"p":{"pattern":"(?=a)"}}`), takes(`"$schema":"urn:draft:9"`), takes(`"properties":{"p":{"$ref":"other.json"}}`),
 			refusedOverHTTP("tools/list", 403), refusedOverHTTP("tools/list", 429),
 		},
-		[]scene{takes(`"properties":{"pattern":{"pattern":"^a$"}}`)},
+		[]scenario{takes(`"properties":{"pattern":{"pattern":"^a$"}}`)},
 	},
 }
 
@@ -196,16 +196,16 @@ func TestEachRuleFiresAndStaysQuiet(t *testing.T) {
 		t.Run(rule.id, func(t *testing.T) {
 			mcptest.Contains(t, manual, "| `"+rule.id+"` |")
 			if len(cases[rule].fires) == 0 || len(cases[rule].quiet) == 0 {
-				t.Error("it needs a scene of each kind")
+				t.Error("it needs a scenario of each kind")
 			}
-			for i, scene := range cases[rule].fires {
-				if got := scene(t); ruleIDs(got) != rule.id || got[0].Evidence == "" || got[0].Record == 0 {
-					t.Errorf("scene %d should fire it alone, with evidence: %+v", i, got)
+			for i, scenario := range cases[rule].fires {
+				if got := scenario(t); ruleIDs(got) != rule.id || got[0].Evidence == "" || got[0].Record == 0 {
+					t.Errorf("scenario %d should fire it alone, with evidence: %+v", i, got)
 				}
 			}
-			for i, scene := range cases[rule].quiet {
-				if got := scene(t); len(got) > 0 {
-					t.Errorf("scene %d should be quiet: %+v", i, got)
+			for i, scenario := range cases[rule].quiet {
+				if got := scenario(t); len(got) > 0 {
+					t.Errorf("scenario %d should be quiet: %+v", i, got)
 				}
 			}
 		})

@@ -2,200 +2,210 @@ package check
 
 import (
 	"cmp"
-	"maps"
-	"slices"
+	"net/http"
 
 	"mcploupe/core/capture"
 	"mcploupe/core/jsonrpc"
 	"mcploupe/core/schema"
 	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/exchange"
 )
 
-// maxTracked bounds the connections, and the open requests of each, that are remembered.
+// maxTracked limits the connections that are tracked, and the pending requests of each.
 const maxTracked = 4096
 
-// run is what is known of a server from one restart to the next.
+// run is what is known about a server from one restart to the next.
 type run struct {
-	checker     *Checker
-	connections map[string]*connection
-	ended       bool
-	// discovered has the capabilities for stateless requests, which may each have a connection of their own.
+	checker      *Checker
+	connections  map[string]*connection
+	disconnected bool
+	// discovered has the capabilities for stateless requests, which may each use a new connection.
 	discovered schema.ServerCapabilities
 
+	// traffic has the findings that do not belong to a listing.
 	traffic *report
-	// listed has the newest whole listing by its method, and paging those under way.
+	// listed has the newest complete listing, by method.
 	listed map[string]*listing
+	// paging has the listings that wait for their next page.
 	paging []*listing
 }
 
 type connection struct {
-	began        int64
-	revision     schema.Revision
+	firstSeq     int64
+	version      schema.Revision
 	capabilities schema.ServerCapabilities
-	open         map[jsonrpc.ID]*request
-	// lastQuestion is the Seq of the server's latest request.
-	lastQuestion int64
-	http         bool
-	// batched says that the client has sent a batch, and so may get one.
-	batched bool
-	// refused says that an HTTP request was turned down, with an error that may have any id.
-	refused bool
-	// muddled says that the client's fault, or a lost record, may explain a reply that fits no request.
-	muddled bool
+	pending      exchange.Pending[*request]
+	// lastServerRequest is the Seq of the server's latest request.
+	lastServerRequest int64
+	http              bool
+	// sentBatch is set once the client has sent a batch, and so may receive one.
+	sentBatch bool
+	// sawHTTPError is set once an HTTP request has failed. The error in its body may have any id.
+	sawHTTPError bool
+	// unreliable is set once a client error or a lost record could explain a reply that matches no request.
+	unreliable bool
 }
 
-// request is what its reply is judged by.
+// request is what is needed to check a reply.
 type request struct {
 	exchange     int64
 	method, name string
 	cursor       *string
-	revision     schema.Revision
-	// faulty marks one that the client got wrong.
-	faulty bool
+	version      schema.Revision
+	// invalid marks a request that the client got wrong.
+	invalid bool
 }
 
 func newRun(checker *Checker) *run {
-	return &run{checker: checker, connections: map[string]*connection{}, traffic: newReport(checker.Mask), listed: map[string]*listing{}}
+	return &run{
+		checker:     checker,
+		connections: map[string]*connection{},
+		traffic:     newReport(checker.Mask),
+		listed:      map[string]*listing{},
+	}
 }
 
-func (r *run) over() bool { return r.ended && len(r.connections) == 0 }
+func (r *run) ended() bool { return r.disconnected && len(r.connections) == 0 }
 
 func (r *run) connectionOf(record capture.Record) *connection {
 	conn := r.connections[record.Connection]
 	if conn == nil {
-		conn = &connection{began: record.Seq, open: map[jsonrpc.ID]*request{}}
-		forgetOld(r.connections, func(c *connection) int64 { return c.began })
+		conn = &connection{firstSeq: record.Seq, pending: exchange.Pending[*request]{Capacity: maxTracked}}
+		exchange.DropOldest(r.connections, maxTracked, func(c *connection) int64 { return c.firstSeq })
 		r.connections[record.Connection] = conn
 	}
 	return conn
 }
 
-// forgetOld drops the older half of a map that is full.
-func forgetOld[K comparable, V any](tracked map[K]V, seq func(V) int64) {
-	if len(tracked) < maxTracked {
-		return
-	}
-	keys := slices.SortedFunc(maps.Keys(tracked), func(a, b K) int { return cmp.Compare(seq(tracked[a]), seq(tracked[b])) })
-	for _, key := range keys[:len(keys)/2] {
-		delete(tracked, key)
-	}
-}
-
-func (r *run) take(record capture.Record) {
+func (r *run) addRecord(record capture.Record) {
 	conn := r.connections[record.Connection]
-	switch {
-	case record.Kind == capture.KindDisconnect:
-		delete(r.connections, record.Connection)
-		r.ended = true
-	case record.Kind == capture.KindConnect:
+	switch record.Kind {
+	case capture.KindConnect:
 		r.connectionOf(record)
-	case record.Kind == capture.KindMessage || record.Kind == capture.KindNoise:
+	case capture.KindDisconnect:
+		delete(r.connections, record.Connection)
+		r.disconnected = true
+	case capture.KindMessage, capture.KindNoise:
 		if record.Dir == capture.ToServer {
 			r.connectionOf(record).fromClient(record)
 		} else {
 			r.fromServer(cmp.Or(conn, &connection{}), record)
 		}
-	case record.Kind == capture.KindGap || record.Kind == capture.KindUnreadable:
+	case capture.KindGap, capture.KindUnreadable:
 		for _, conn := range r.connections {
-			conn.muddled = true
+			conn.unreliable = true
 		}
-	case conn == nil:
-	case record.Kind == capture.KindHTTPResponse && record.HTTP != nil:
-		conn.http, conn.refused = true, conn.refused || record.HTTP.Status >= 400
-	case record.Kind == capture.KindAbandoned:
-		if asked := conn.open[conn.idOf(record.Exchange)]; asked != nil {
-			r.judgeSilence(conn, asked, record)
+	case capture.KindHTTPResponse:
+		if conn != nil && record.HTTP != nil {
+			conn.http = true
+			conn.sawHTTPError = conn.sawHTTPError || record.HTTP.Status >= http.StatusBadRequest
 		}
-	}
-}
-
-func (c *connection) idOf(exchange int64) jsonrpc.ID {
-	for id, asked := range c.open {
-		if asked.exchange == exchange {
-			return id
+	case capture.KindAbandoned:
+		if conn == nil {
+			return
+		}
+		if req := conn.pending.Linked(record.Exchange); req != nil {
+			r.checkNoReply(conn, req, record)
 		}
 	}
-	return ""
 }
 
 func (c *connection) fromClient(record capture.Record) {
 	messages, batch, err := jsonrpc.Parse(record.Raw)
-	c.batched = c.batched || batch
-	c.muddled = c.muddled || err != nil || record.Truncated
+	c.sentBatch = c.sentBatch || batch
+	c.unreliable = c.unreliable || err != nil || record.Truncated
 	for _, message := range messages {
 		if message.Kind != jsonrpc.Request {
 			continue
 		}
-		c.muddled = c.muddled || record.Fault != ""
-		params := rawjson.Members(message.Params)
-		asked := &request{
-			exchange: record.Seq, method: message.Method, name: cmp.Or(params.Text("name"), params.Text("uri")), faulty: record.Fault != "",
-			revision: schema.Revision(rawjson.Text(rawjson.Get(params.Get("_meta"), schema.MetaRevision))),
-		}
-		if cursor := params.Get("cursor"); cursor != nil && rawjson.Kind(cursor) != 'n' {
-			asked.cursor = new(rawjson.Plain(cursor))
-		}
+		c.unreliable = c.unreliable || record.Fault != ""
 		if message.ID != "" {
-			forgetOld(c.open, func(r *request) int64 { return r.exchange })
-			c.open[message.ID.Key()] = asked
+			c.pending.Add(message.ID, record.Seq, newRequest(record, message))
 		}
 	}
+}
+
+func newRequest(record capture.Record, message jsonrpc.Message) *request {
+	params := rawjson.Members(message.Params)
+	req := &request{
+		exchange: record.Seq,
+		method:   message.Method,
+		name:     cmp.Or(params.Text("name"), params.Text("uri")),
+		version:  schema.Revision(rawjson.Text(rawjson.Get(params.Get("_meta"), schema.MetaRevision))),
+		invalid:  record.Fault != "",
+	}
+	if cursor := params.Get("cursor"); cursor != nil && rawjson.Kind(cursor) != 'n' {
+		req.cursor = new(rawjson.Plain(cursor))
+	}
+	return req
 }
 
 func (r *run) fromServer(conn *connection, record capture.Record) {
 	if record.Kind == capture.KindMessage && record.Exchange == 0 && record.Fault == "" && record.Note == "" {
-		return // an ordinary notification, as labelled when it was recorded
+		return // a valid notification: skip parsing, since there may be millions
 	}
 	at := site{r.traffic, "messages", cmp.Or(record.Exchange, record.Seq), record.Raw}
 	if record.Kind == capture.KindNoise {
-		if at.subject = "stdout"; conn.http {
+		at.subject = "stdout"
+		if conn.http {
 			at.subject = "HTTP responses"
 		}
-		at.flag(noise, "The server wrote something that is not a JSON-RPC message.")
+		at.add(noise, "The server wrote something that is not a JSON-RPC message.")
 		return
 	}
 	messages, batch, err := jsonrpc.Parse(record.Raw)
 	if err != nil || record.Truncated {
-		at.flag(cannotCheck, "A message is past the limit on size or nesting.")
+		at.add(cannotCheck, "A message exceeds the size or nesting limit.")
 		return
 	}
-	if batch && conn.revision != "" && conn.revision != schema.Revision20250326 && !conn.batched {
-		at.flag(malformedMessage, "The server sent a batch, which only revision 2025-03-26 allows.")
+	if batch && conn.version != "" && conn.version != schema.Revision20250326 && !conn.sentBatch {
+		at.add(malformedMessage, "The server sent a batch, which only protocol version 2025-03-26 allows.")
 	}
 	for _, message := range messages {
-		r.judgeMessage(conn, record, message, at.showing(message.Raw))
+		r.checkMessage(conn, record, message, at.withEvidence(message.Raw))
 	}
 }
 
-func (r *run) judgeMessage(conn *connection, record capture.Record, message jsonrpc.Message, at site) {
-	var asked *request
+func (r *run) checkMessage(conn *connection, record capture.Record, message jsonrpc.Message, at site) {
+	var req *request
 	switch message.Kind {
 	case jsonrpc.Request:
-		conn.lastQuestion = record.Seq
+		conn.lastServerRequest = record.Seq
 	case jsonrpc.Response:
-		id := message.ID.Key()
-		if id == "" {
-			id = conn.idOf(record.Exchange)
-		}
-		if asked = conn.open[id]; asked != nil {
-			delete(conn.open, id)
-			at.subject = asked.method
-		}
+		req = conn.takeRequest(record, message)
+	}
+	if req != nil {
+		at.subject = req.method
 	}
 	switch problem := cmp.Or(message.Malformed, message.Fault); {
 	case problem != "":
-		at.flag(malformedMessage, "A message is malformed: "+problem+".")
+		at.add(malformedMessage, "A message is malformed: "+problem+".")
 	case message.Kind != jsonrpc.Response:
 	case message.ID == "" && message.Error == nil:
-		at.flag(unknownID, "A result has no id.")
-	case asked == nil && record.Fault != "" && !conn.muddled && (message.Error == nil || message.ID != "" && !conn.refused):
-		at.flag(unknownID, "A reply has an id that no open request has.")
+		at.add(unknownID, "A result has no id.")
+	case req == nil && record.Fault != "" && !conn.explainsUnmatched(message):
+		at.add(unknownID, "A reply's id matches no pending request.")
 	}
-	switch {
-	case asked == nil || asked.faulty || message.Malformed != "":
-	case message.Error != nil:
-		r.judgeRefusal(conn, asked, message.Error, at)
-	default:
-		r.judgeResult(conn, asked, message.Result, at)
+	if req == nil || req.invalid || message.Malformed != "" {
+		return
 	}
+	if message.Error != nil {
+		r.checkError(conn, req, message.Error, at)
+	} else {
+		r.checkResult(conn, req, message.Result, at)
+	}
+}
+
+// takeRequest returns the request that a reply answers, or nil.
+// Only a reply with no id is paired by its record's link, since a wrong id is a finding.
+func (c *connection) takeRequest(record capture.Record, reply jsonrpc.Message) *request {
+	if reply.ID == "" {
+		return c.pending.Take("", record.Exchange)
+	}
+	return c.pending.Take(reply.ID, 0)
+}
+
+// explainsUnmatched reports whether a correct server could have sent this reply that matches no request.
+func (c *connection) explainsUnmatched(reply jsonrpc.Message) bool {
+	return c.unreliable || reply.Error != nil && (reply.ID == "" || c.sawHTTPError)
 }

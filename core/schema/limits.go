@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// maxParts bounds compiling, whose time grows with the square of their number.
+	// maxParts limits the subschemas of a schema, since compile time is quadratic in their number.
 	maxParts = 10_000
 	// A few unions that refer to each other can take 2ⁿ steps on the smallest value.
 	baseSteps    = 100_000
@@ -46,7 +46,8 @@ type meter struct {
 
 // step panics past a limit, since the library has no other way to be stopped.
 func (m *meter) step() {
-	if m.steps++; m.steps > m.limit {
+	m.steps++
+	if m.steps > m.limit {
 		panic(budget.Exceeded(fmt.Sprintf("took more than %d steps", m.limit)))
 	}
 	if m.ctx.Err() != nil {
@@ -54,8 +55,8 @@ func (m *meter) step() {
 	}
 }
 
-// attach has each schema that part leads to take a step whenever it is applied.
-// It does so as the schema's format, the only hook that runs before its subschemas.
+// attach makes every schema reachable from part count a step each time it is applied.
+// The counter is installed as the schema's format, the only hook that runs before its subschemas.
 func (m *meter) attach(part reflect.Value, seen map[*jsonschema.Schema]bool) {
 	switch part.Kind() {
 	case reflect.Interface:
@@ -75,24 +76,30 @@ func (m *meter) attach(part reflect.Value, seen map[*jsonschema.Schema]bool) {
 		case reflect.TypeFor[*jsonschema.Schema]():
 			// The targets of $dynamicRef are in a field that is not exported.
 			if schema := (*jsonschema.Schema)(part.UnsafePointer()); schema != nil && !seen[schema] {
-				seen[schema], schema.Format = true, m.before(schema.Format)
+				seen[schema] = true
+				schema.Format = m.counting(schema.Format)
 				m.attach(part.Elem(), seen)
 			}
 		}
 	}
 }
 
-func (m *meter) before(format *jsonschema.Format) *jsonschema.Format {
+// counting wraps a format, which may be nil, so that it counts a step first.
+func (m *meter) counting(format *jsonschema.Format) *jsonschema.Format {
 	if format == nil {
-		return &jsonschema.Format{Validate: func(any) error { m.step(); return nil }}
+		format = &jsonschema.Format{Validate: func(any) error { return nil }}
 	}
-	return &jsonschema.Format{Name: format.Name, Validate: func(value any) error { m.step(); return format.Validate(value) }}
+	return &jsonschema.Format{Name: format.Name, Validate: func(value any) error {
+		m.step()
+		return format.Validate(value)
+	}}
 }
 
-// whyStopped words a panic of the meter or the library, to follow "the schema".
+// whyStopped describes a panic of the meter or the library, in words that follow "the schema".
 func whyStopped(failure any) budget.Exceeded {
 	if exceeded, ok := failure.(budget.Exceeded); ok {
 		return exceeded
 	}
-	return budget.Exceeded(fmt.Sprintf("could not be applied, as happens with a number whose exponent is above a million (%v)", failure))
+	const format = "could not be applied, possibly because a number has an exponent above one million (%v)"
+	return budget.Exceeded(fmt.Sprintf(format, failure))
 }

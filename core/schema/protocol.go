@@ -1,7 +1,7 @@
 // Package schema has the types of the Model Context Protocol, for all its
-// revisions, and validates values against JSON Schemas.
+// versions, and validates values against JSON Schemas.
 //
-// The types are views: the bytes that they were read from stay the truth.
+// The types hold the commonly used fields. For everything that a peer sent, read the raw JSON.
 package schema
 
 import (
@@ -13,7 +13,7 @@ import (
 // Revision is a version of the protocol.
 type Revision string
 
-// The revisions that this module speaks.
+// The protocol versions that this module supports.
 const (
 	Revision20241105 Revision = "2024-11-05"
 	Revision20250326 Revision = "2025-03-26"
@@ -22,15 +22,15 @@ const (
 	Revision20260728 Revision = "2026-07-28"
 )
 
-// Revisions lists the known revisions, newest first.
+// Revisions lists the supported protocol versions, newest first.
 func Revisions() []Revision {
 	return []Revision{Revision20260728, Revision20251125, Revision20250618, Revision20250326, Revision20241105}
 }
 
-// Known reports whether this module speaks the revision.
+// Known reports whether this module supports the version.
 func (r Revision) Known() bool { return slices.Contains(Revisions(), r) }
 
-// Stateless reports whether each request names its revision, with no handshake.
+// Stateless reports whether each request names its protocol version, with no handshake.
 func (r Revision) Stateless() bool { return r >= Revision20260728 }
 
 // Methods of requests.

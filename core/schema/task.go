@@ -18,7 +18,7 @@ const (
 	TaskRequired  TaskSupport = "required"
 )
 
-// TaskStatus is how a task stands.
+// TaskStatus is the state of a task.
 type TaskStatus string
 
 // The statuses of a task.
@@ -30,7 +30,7 @@ const (
 	TaskCancelled     TaskStatus = "cancelled"
 )
 
-// Task has what both eras say alike of a call that outlasts its request.
+// Task is a long-running call. It has the fields that 2025-11-25 and 2026-07-28 share.
 type Task struct {
 	ID      string     `json:"taskId"`
 	Status  TaskStatus `json:"status"`

@@ -18,7 +18,7 @@ type ServerCapabilities struct {
 	Completions *struct{}       `json:"completions,omitzero"`
 }
 
-// ListCapability says what comes with a list. Subscribe is for resources only.
+// ListCapability has the optional features of a list. Subscribe is for resources only.
 type ListCapability struct {
 	ListChanged bool `json:"listChanged,omitzero"`
 	Subscribe   bool `json:"subscribe,omitzero"`
@@ -174,7 +174,7 @@ type Elicitation struct {
 	Message         string          `json:"message"`
 	RequestedSchema json.RawMessage `json:"requestedSchema,omitzero"`
 	URL             string          `json:"url,omitzero"`
-	// ID goes with a URL on 2025-11-25.
+	// ID identifies a URL elicitation in 2025-11-25.
 	ID string `json:"elicitationId,omitzero"`
 }
 
@@ -197,7 +197,7 @@ type ElicitResult struct {
 // Completion is a server's suggestions for an argument.
 type Completion struct {
 	Values []string `json:"values"`
-	// Total counts those that were left out too. It is 0 where that is not known.
+	// Total includes the values that were not returned. It is 0 if unknown.
 	Total   int  `json:"total,omitzero"`
 	HasMore bool `json:"hasMore,omitzero"`
 }

@@ -54,7 +54,8 @@ func Compile(schema json.RawMessage) (validator *Validator, err error) {
 		return nil, fmt.Errorf("the schema is not JSON: %w", err)
 	}
 	if parts := countParts(document); parts > maxParts {
-		return nil, fmt.Errorf("the schema %w", budget.Exceeded(fmt.Sprintf("has %d parts, more than the limit of %d", parts, maxParts)))
+		tooLarge := budget.Exceeded(fmt.Sprintf("has %d parts, more than the limit of %d", parts, maxParts))
+		return nil, fmt.Errorf("the schema %w", tooLarge)
 	}
 	compiler := jsonschema.NewCompiler()
 	compiler.DefaultDraft(jsonschema.Draft2020)
@@ -138,9 +139,11 @@ func likelyCauses(failure *jsonschema.ValidationError) []*jsonschema.ValidationE
 	default:
 		return failure.Causes
 	}
-	// A branch that wants another constant is not the one that was meant.
-	for _, cause := range append(slices.DeleteFunc(slices.Clone(failure.Causes), wantsOtherConstant), failure.Causes...) {
-		if _, wrongType := cause.ErrorKind.(*kind.Type); !wrongType || len(cause.InstanceLocation) > len(failure.InstanceLocation) {
+	// Prefer branches whose constants match, since those tell which branch was meant.
+	preferred := slices.DeleteFunc(slices.Clone(failure.Causes), wantsOtherConstant)
+	for _, cause := range append(preferred, failure.Causes...) {
+		_, wrongType := cause.ErrorKind.(*kind.Type)
+		if !wrongType || len(cause.InstanceLocation) > len(failure.InstanceLocation) {
 			return []*jsonschema.ValidationError{cause}
 		}
 	}
@@ -181,7 +184,7 @@ func (noLoader) Load(string) (any, error) {
 	return nil, errors.New("references outside the schema are not followed")
 }
 
-// uncheckedPattern stands for one that Go cannot compile, such as a lookahead.
+// uncheckedPattern replaces a pattern that Go cannot compile, such as a lookahead. It matches everything.
 type uncheckedPattern string
 
 func (uncheckedPattern) MatchString(string) bool { return true }

@@ -1,5 +1,7 @@
-// Package exchange reads a capture as requests with their replies. It holds
-// only where each is, and reads bodies when they are asked for.
+// Package exchange reads a capture as requests with their replies. It keeps
+// only their positions in memory, and reads bodies on demand.
+//
+// Read reads a whole capture. Code that follows a growing capture pairs replies with Pending, as Read does.
 package exchange
 
 import (
@@ -16,7 +18,7 @@ type Place struct {
 	Index    int
 }
 
-// Exchange is a request with what came of it, a notification, or an HTTP request that carried neither.
+// Exchange is a request and its outcome, a notification, or an HTTP request that carried neither.
 type Exchange struct {
 	// Kind is zero, and Method empty, where there is only HTTP.
 	Kind   jsonrpc.Kind
@@ -36,7 +38,7 @@ type Exchange struct {
 	Steps []int64
 	Trip  Trip
 
-	// Outcome and Error say why it was given up, if it was.
+	// Outcome and Error say why the request was abandoned, if it was.
 	Outcome capture.Outcome
 	Error   string
 }
@@ -79,18 +81,21 @@ func (c *Capture) Message(at Place) (jsonrpc.Message, error) {
 
 // Messages reads the request of an exchange, and its reply.
 func (c *Capture) Messages(e *Exchange) (request, reply jsonrpc.Message, err error) {
-	if request, err = c.Message(e.Request); err == nil {
-		reply, err = c.Message(e.Reply)
+	request, err = c.Message(e.Request)
+	if err != nil {
+		return request, reply, err
 	}
+	reply, err = c.Message(e.Reply)
 	return request, reply, err
 }
 
-// messagesOf gives the envelope alone, as malformed, of a message that was past a limit.
+// messagesOf parses a record. For a message that exceeded a limit, it returns only the envelope, marked malformed.
 func messagesOf(record capture.Record) []jsonrpc.Message {
 	messages, _, err := jsonrpc.Parse(record.Raw)
 	if err != nil {
 		start := jsonrpc.Peek(record.Raw)
-		start.Raw, start.Malformed = record.Raw, "it was not recorded whole"
+		start.Raw = record.Raw
+		start.Malformed = "the message was not recorded in full"
 		return []jsonrpc.Message{start}
 	}
 	return messages

@@ -13,10 +13,10 @@ import (
 	"mcploupe/internal/core/mcpheader"
 )
 
-// Key is equal for requests that ask the same.
+// Key is equal for requests with the same method and parameters.
 type Key [sha256.Size]byte
 
-// addedMeta is what a client puts into _meta by itself.
+// addedMeta lists the _meta keys that a client adds automatically.
 var addedMeta = []string{
 	schema.MetaProgressToken, schema.MetaRevision, schema.MetaClientInfo, schema.MetaCapabilities, schema.MetaLogLevel,
 	"traceparent", "tracestate", "baggage",
@@ -24,7 +24,8 @@ var addedMeta = []string{
 
 // Without returns an object without some members.
 func Without(object rawjson.Object, names ...string) rawjson.Object {
-	return slices.DeleteFunc(slices.Clone(object), func(member rawjson.Member) bool { return slices.Contains(names, member.Name) })
+	isNamed := func(member rawjson.Member) bool { return slices.Contains(names, member.Name) }
+	return slices.DeleteFunc(slices.Clone(object), isNamed)
 }
 
 // WithoutMeta returns an object without some keys of its _meta, and without a _meta that is empty.
@@ -35,15 +36,20 @@ func WithoutMeta(object rawjson.Object, keys ...string) rawjson.Object {
 	return object.With("_meta", nil)
 }
 
+// ownParams returns the parameters without those that a client adds automatically.
 func ownParams(params rawjson.Value) rawjson.Object {
 	own := WithoutMeta(Without(rawjson.Members(params), "inputResponses", "requestState"), addedMeta...)
-	// Clients differ in how they write that there are none.
+	// Some clients omit empty arguments or an empty cursor, and others send {} or null.
 	return slices.DeleteFunc(own, func(member rawjson.Member) bool {
-		return (member.Name == "arguments" || member.Name == "cursor") && slices.Contains([]string{"{}", "null"}, string(rawjson.Compact(member.Value)))
+		if member.Name != "arguments" && member.Name != "cursor" {
+			return false
+		}
+		value := string(rawjson.Compact(member.Value))
+		return value == "{}" || value == "null"
 	})
 }
 
-// KeyOf leaves out of account the order of keys, how strings and fractions are written, and what a client adds by itself.
+// KeyOf ignores key order, the spelling of strings and fractions, and what a client adds automatically.
 func KeyOf(method string, params rawjson.Value) Key {
 	sorted := Sorted(ownParams(params).Raw())
 	plain, _ := jsontext.AppendFormat(nil, sorted, rawjson.Lenient, jsontext.CanonicalizeRawFloats(true)) // it is valid
@@ -61,9 +67,11 @@ func Sorted(raw rawjson.Value) rawjson.Value {
 
 // Label names a request for people, as in `tools/call add {"a":1}`.
 func Label(method string, params rawjson.Value) string {
-	words, rest := []string{method}, ownParams(params)
+	words := []string{method}
+	rest := ownParams(params)
 	if subject, named := mcpheader.Subject(method, params); named {
-		words, rest = append(words, subject), Without(rest, "name", "uri", "taskId")
+		words = append(words, subject)
+		rest = Without(rest, "name", "uri", "taskId")
 	}
 	if len(rest) == 1 && rest.Has("arguments") {
 		words = append(words, string(rawjson.Compact(rest.Get("arguments"))))

@@ -11,16 +11,16 @@ import (
 	"mcploupe/core/schema"
 )
 
-type requestKey struct {
+// channel is one direction of one connection. Each has its own request ids.
+type channel struct {
 	connection string
 	dir        capture.Direction
-	id         jsonrpc.ID
 }
 
 type reader struct {
 	Capture
-	bySeq map[int64]*Exchange
-	open  map[requestKey]*Exchange
+	bySeq   map[int64]*Exchange
+	pending map[channel]*Pending[*Exchange]
 	// calls has the client's requests on each connection that may still be running, oldest first.
 	calls map[string][]*Exchange
 	// trips has the exchange that takes the next HTTP records with each seq.
@@ -31,12 +31,16 @@ type reader struct {
 // Read finds the exchanges in the records that the store has now.
 func Read(ctx context.Context, store *capture.Store) (*Capture, error) {
 	r := reader{
-		Capture: Capture{store: store}, bySeq: map[int64]*Exchange{}, open: map[requestKey]*Exchange{},
-		calls: map[string][]*Exchange{}, trips: map[int64]*Exchange{}, addresses: map[string]string{},
+		Capture:   Capture{store: store},
+		bySeq:     map[int64]*Exchange{},
+		pending:   map[channel]*Pending[*Exchange]{},
+		calls:     map[string][]*Exchange{},
+		trips:     map[int64]*Exchange{},
+		addresses: map[string]string{},
 	}
 	for i := range store.Len() {
 		record, err := store.Record(i + 1)
-		if err = cmp.Or(err, ctx.Err()); err != nil {
+		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}
 		r.add(record, i+1)
@@ -63,17 +67,18 @@ func (r *reader) add(record capture.Record, position int64) {
 	case capture.KindEvent, capture.KindListener, capture.KindHandler:
 		if owner != nil {
 			owner.Steps = append(owner.Steps, position)
-			owner.reach(record)
+			owner.extendTo(record)
 		}
 	case capture.KindAbandoned:
 		if owner != nil && !owner.Answered() {
-			owner.Outcome, owner.Error = record.Outcome, record.Error
-			owner.reach(record)
+			owner.Outcome = record.Outcome
+			owner.Error = record.Error
+			owner.extendTo(record)
 		}
 	}
 }
 
-func (e *Exchange) reach(record capture.Record) {
+func (e *Exchange) extendTo(record capture.Record) {
 	if record.Time.After(e.End) {
 		e.End = record.Time
 	}
@@ -92,13 +97,12 @@ func (r *reader) addMessage(record capture.Record, message jsonrpc.Message, at P
 	owner := r.bySeq[record.Exchange]
 	switch {
 	case message.Kind == jsonrpc.Response:
-		// The id comes first, since all the messages of a batch share one record.
-		key := requestKey{record.Connection, record.Dir.Reverse(), message.ID.Key()}
-		if owner = cmp.Or(r.open[key], owner); owner != nil && owner.Kind == jsonrpc.Request && !owner.Answered() {
-			owner.Reply, owner.Session = at, cmp.Or(owner.Session, record.Session)
-			owner.reach(record)
+		request := r.pendingOn(record.Connection, record.Dir.Reverse()).Take(message.ID, record.Exchange)
+		if request != nil {
+			request.Reply = at
+			request.Session = cmp.Or(request.Session, record.Session)
+			request.extendTo(record)
 		}
-		delete(r.open, key)
 		return
 	case message.Method == "":
 		return
@@ -115,19 +119,30 @@ func (r *reader) addMessage(record capture.Record, message jsonrpc.Message, at P
 		}
 	}
 	e := r.begin(record)
-	e.Kind, e.Method, e.ID, e.Request = message.Kind, message.Method, message.ID, at
+	e.Kind = message.Kind
+	e.Method = message.Method
+	e.ID = message.ID
+	e.Request = at
 	if at.Index == 0 {
 		r.bySeq[record.Seq] = e
 	}
 	if e.Kind == jsonrpc.Request {
-		r.open[requestKey{e.Connection, e.Dir, e.ID.Key()}] = e
+		r.pendingOn(e.Connection, e.Dir).Add(e.ID, record.Seq, e)
 	}
 	if e.Asked() && e.Method != schema.MethodListen {
 		r.calls[e.Connection] = append(r.running(e.Connection), e)
 	}
 }
 
-// running returns the calls of a connection up to the newest that is still awaited.
+func (r *reader) pendingOn(connection string, dir capture.Direction) *Pending[*Exchange] {
+	key := channel{connection, dir}
+	if r.pending[key] == nil {
+		r.pending[key] = new(Pending[*Exchange])
+	}
+	return r.pending[key]
+}
+
+// running returns the calls of a connection, up to the newest one that still waits for a reply.
 func (r *reader) running(connection string) []*Exchange {
 	calls := r.calls[connection]
 	for len(calls) > 0 && (calls[len(calls)-1].Answered() || calls[len(calls)-1].Outcome != "") {
@@ -137,7 +152,7 @@ func (r *reader) running(connection string) []*Exchange {
 	return calls
 }
 
-// addTrip gives a client's message the HTTP request that carried it. Any other stands alone.
+// addTrip attaches an HTTP request to the client message that it carried. Other HTTP requests get their own Exchange.
 func (r *reader) addTrip(record capture.Record, position int64) {
 	e := r.bySeq[record.Exchange]
 	switch {
@@ -145,13 +160,16 @@ func (r *reader) addTrip(record capture.Record, position int64) {
 		e = r.begin(record)
 	case e.Trip.Request == 0:
 	case !e.Answered() && e.Outcome == "" && r.refused(e.Trip):
-		// It is sent again, as after a sign-in.
-		first := r.begin(record)
-		first.Trip, first.Start, first.End = e.Trip, e.Start, e.End
+		// The message is being retried, as after a sign-in. The failed attempt gets its own Exchange.
+		failed := r.begin(record)
+		failed.Trip = e.Trip
+		failed.Start = e.Start
+		failed.End = e.End
 	default:
 		e = r.begin(record)
 	}
-	e.Trip, r.trips[record.Exchange] = Trip{Request: position}, e
+	e.Trip = Trip{Request: position}
+	r.trips[record.Exchange] = e
 }
 
 func (r *reader) refused(trip Trip) bool {
@@ -171,5 +189,5 @@ func (r *reader) addToTrip(record capture.Record, position int64) {
 	default:
 		e.Trip.ResponseBody = position
 	}
-	e.reach(record)
+	e.extendTo(record)
 }
