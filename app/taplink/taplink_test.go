@@ -41,7 +41,7 @@ func TestWindowDecidesAndItsEndReleases(t *testing.T) {
 	mcptest.Eventually(t, "the breakpoint", func() bool { return table.Switches("look").Breakpoint })
 
 	for sent, want := range slices.All([][2]string{{"edit", "edited"}, {"stuck", "stuck"}}) {
-		flow := dispatch.Flow{Table: table, Record: func(capture.Record) int64 { return 1 }, StepAside: func() {}}
+		flow := dispatch.Flow{Table: table, Record: func(capture.Record) int64 { return 1 }, Yield: func() {}}
 		messages, _, _ := jsonrpc.Parse(jsonrpc.NewRequest("", want[0], nil))
 		var got string
 		flow.Notification(t.Context(), messages[0], func(message jsonrpc.Message) { got = message.Method })

@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"slices"
 	"sync"
-	"time"
 
 	"mcploupe/core/capture"
 	"mcploupe/core/jsonrpc"
@@ -16,77 +15,72 @@ import (
 	"mcploupe/internal/core/wire"
 )
 
-// maxUnclaimed bounds the messages that wait for a client to open a stream.
+// maxUnclaimed bounds the messages that wait for a client to open a GET stream.
 const maxUnclaimed = 1000
 
-// backend is a server's process behind HTTP, which finds the stream for each of its messages.
+// backend is a server process behind a stdioBridge. It routes each of the server's messages to a stream.
 type backend struct {
 	*conversation
-	// shared says that it serves many clients, whose ids may collide and are replaced.
-	shared     bool
+	// id is the session id.
+	id         string
 	conn       wire.Conn
 	ctx        context.Context
 	cancel     context.CancelCauseFunc
-	idle       *time.Timer
 	delivering sync.WaitGroup
 
 	mu        sync.Mutex
-	users     int
-	lastID    int64
+	lastAlias int64
 	streams   []*stream
 	unclaimed [][]byte
 }
 
-// use keeps the process from expiring until done is called.
-func (b *backend) use() (done func()) {
-	count := func(change int) {
-		b.mu.Lock()
-		defer b.mu.Unlock()
-		if b.users += change; b.users == 0 && b.ctx.Err() == nil {
-			b.idle.Reset(sessionTimeout)
-		} else {
-			b.idle.Stop()
-		}
-	}
-	count(1)
-	return func() { count(-1) }
-}
+// shared reports whether the process serves many clients.
+func (b *backend) shared() bool { return b.id == sharedID }
 
 func (b *backend) send(raw []byte) {
 	b.conn.Send(b.ctx, wire.Outgoing{Message: wire.Message{Message: jsonrpc.Message{Raw: oneLine(raw)}}})
 }
 
-// forward sends a client's packet to the server, and gives the response.
-func (b *backend) forward(x *exchange, passage passage) {
-	messages, _, _ := jsonrpc.Parse(passage.forward) // it has been parsed before
-	requests := slices.DeleteFunc(slices.Clone(messages), func(message jsonrpc.Message) bool { return message.Kind != jsonrpc.Request || message.ID == "" })
+// forward sends a client's packet to the server, and writes the response.
+func (b *backend) forward(x *exchange, result dispatched) {
+	messages, _, _ := jsonrpc.Parse(result.forward) // it has been parsed before
+	requests := requestsIn(messages)
 	if len(requests) == 0 {
-		if b.send(passage.forward); messages[0].Method == schema.NotifyCancelled {
-			b.release(wire.IDAt(messages[0].Params, "requestId"))
+		b.send(result.forward)
+		if messages[0].Method == schema.NotifyCancelled {
+			b.stopAwaiting(wire.IDAt(messages[0].Params, "requestId"))
 		}
-		x.answer(http.StatusOK, passage.answer)
+		x.answer(http.StatusOK, result.answer)
 		return
 	}
-	s := b.open(x, requests)
-	b.send(s.outward(passage.forward))
-	s.serve(b.ctx)
-	if b.leave(s) && b.shared && b.ctx.Err() == nil {
+	s := b.openStream(x, requests)
+	b.send(s.withAlias(result.forward))
+	s.wait(b.ctx)
+	b.closeStream(s)
+	if s.awaitsAny() && b.shared() && b.ctx.Err() == nil {
 		b.send(jsonrpc.NewRequest("", schema.NotifyCancelled, rawjson.Set(nil, rawjson.Value(s.alias), "requestId")))
 		x.giveUp(capture.OutcomeCancelled, "The client closed the request.")
 	}
 }
 
-// open returns the stream for some requests, or with none for what the server says unasked.
-func (b *backend) open(x *exchange, requests []jsonrpc.Message) *stream {
+// serveStream serves a GET, which carries the messages that belong to no request.
+func (b *backend) serveStream(x *exchange) {
+	s := b.openStream(x, nil)
+	s.response.OpenStream("")
+	s.wait(b.ctx)
+	b.closeStream(s)
+}
+
+func (b *backend) openStream(x *exchange, requests []jsonrpc.Message) *stream {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	s := newStream(x, requests)
-	if b.shared {
-		b.lastID++
-		s.takeAlias(jsonrpc.NumberID(b.lastID))
-	} else if requests == nil {
+	if b.shared() {
+		b.lastAlias++
+		s.setAlias(jsonrpc.NumberID(b.lastAlias))
+	} else if s.isGet() {
 		for _, raw := range b.unclaimed {
-			s.put(raw, "")
+			s.send(raw)
 		}
 		b.unclaimed = nil
 	}
@@ -94,85 +88,99 @@ func (b *backend) open(x *exchange, requests []jsonrpc.Message) *stream {
 	return s
 }
 
-// leave reports whether the stream still awaited a reply.
-func (b *backend) leave(s *stream) bool {
+func (b *backend) closeStream(s *stream) {
 	b.mu.Lock()
-	defer b.mu.Unlock()
 	b.streams = slices.DeleteFunc(b.streams, func(other *stream) bool { return other == s })
-	return s.awaits("")
+	b.mu.Unlock()
+	s.response.Finish()
 }
 
-// release lets the stream of a cancelled request end.
-func (b *backend) release(id jsonrpc.ID) {
-	if s := b.route(jsonrpc.Message{Kind: jsonrpc.Response, ID: id}); s != nil {
-		s.put(nil, id)
+// stopAwaiting lets the stream of a cancelled request end.
+func (b *backend) stopAwaiting(id jsonrpc.ID) {
+	if s := b.streamFor(jsonrpc.Message{Kind: jsonrpc.Response, ID: id}); s != nil {
+		s.reply(id, nil)
 	}
 }
 
-// route returns the stream that a message belongs on, or nil. Stdio tells that only of some.
-func (b *backend) route(message jsonrpc.Message) *stream {
+// newest returns the newest stream that matches, or nil. The caller holds the lock.
+func (b *backend) newest(matches func(*stream) bool) *stream {
+	for _, s := range slices.Backward(b.streams) {
+		if matches(s) {
+			return s
+		}
+	}
+	return nil
+}
+
+// streamFor returns the stream that a message belongs on, or nil.
+// Only ids and tokens say so for certain; other messages go with the newest open call.
+func (b *backend) streamFor(message jsonrpc.Message) *stream {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	where := func(fits func(*stream) bool) *stream {
-		for _, s := range slices.Backward(b.streams) {
-			if fits(s) {
-				return s
-			}
-		}
-		return nil
-	}
-	owner := cmp.Or(wire.IDAt(message.Params, "_meta", schema.MetaSubscriptionID), wire.IDAt(message.Params, "progressToken"))
 	if message.Kind == jsonrpc.Response {
-		return where(func(s *stream) bool { return message.ID != "" && s.awaits(message.ID.Key()) })
-	} else if b.shared && owner != "" {
-		return where(func(s *stream) bool { return s.alias == owner })
+		return b.newest(func(s *stream) bool { return s.awaits(message.ID) })
 	}
-	calling := func(s *stream) bool { return s.awaits("") && s.requests[0].Method != schema.MethodListen }
-	call := where(calling)
-	if b.shared {
-		// With several calls open, it could reach a client that it is not for.
-		if where(func(s *stream) bool { return s != call && calling(s) }) != nil {
+	subscription := wire.IDAt(message.Params, "_meta", schema.MetaSubscriptionID)
+	owner := cmp.Or(subscription, wire.IDAt(message.Params, "progressToken"))
+	if b.shared() && owner != "" {
+		return b.newest(func(s *stream) bool { return s.alias == owner })
+	}
+	isCall := func(s *stream) bool { return s.awaitsAny() && s.requests[0].Method != schema.MethodListen }
+	call := b.newest(isCall)
+	if b.shared() {
+		// With several calls open, the message could reach the wrong client.
+		if b.newest(func(s *stream) bool { return s != call && isCall(s) }) != nil {
 			return nil
 		}
 		return call
 	}
-	unasked := where(func(s *stream) bool { return s.requests == nil })
-	if _, announces := listEvents[message.Method]; announces || message.Method == schema.NotifyResourceUpdated {
-		return cmp.Or(unasked, call)
+	get := b.newest((*stream).isGet)
+	if listEvents[message.Method] != "" || message.Method == schema.NotifyResourceUpdated {
+		return cmp.Or(get, call)
 	}
-	return cmp.Or(where(func(s *stream) bool { return owner != "" && s.awaits("") && s.token == owner }), call, unasked)
+	byToken := b.newest(func(s *stream) bool { return owner != "" && s.awaitsAny() && s.progressToken == owner })
+	return cmp.Or(byToken, call, get)
 }
 
+// deliver receives each frame that the server writes.
 func (b *backend) deliver(frame wire.Frame) {
 	if frame.Err != nil {
 		b.observe(capture.ToClient, frame.Packet)
-		if s := b.route(frame.Start); s != nil && frame.Start.Kind == jsonrpc.Response {
-			s.put(s.inward(envelope(b.tap.noAnswer(frame.Start.ID, fmt.Errorf("its reply is %w", frame.Err)))), frame.Start.ID)
+		if s := b.streamFor(frame.Start); s != nil && frame.Start.Kind == jsonrpc.Response {
+			failure := b.tap.noAnswer(frame.Start.ID, fmt.Errorf("its reply is %w", frame.Err))
+			s.reply(frame.Start.ID, s.withoutAlias(envelope(failure)))
 		}
 	}
 	for _, message := range frame.Messages {
-		inTurn(&b.delivering, func(stepAside func()) { b.pass(message.Message, stepAside) })
+		inOrder(&b.delivering, func(yield func()) { b.toClient(message.Message, yield) })
 	}
 }
 
-func (b *backend) pass(message jsonrpc.Message, stepAside func()) {
-	s := b.route(message)
-	if s != nil {
-		var answered jsonrpc.ID
-		if message.Kind == jsonrpc.Response {
-			answered = message.ID
-		}
-		s.put(s.x.fromServer(wire.Packet{Raw: s.inward(message)}, stepAside), answered)
+func (b *backend) toClient(message jsonrpc.Message, yield func()) {
+	s := b.streamFor(message)
+	if s == nil {
+		b.keepUnclaimed(message.Kind, b.fromServer(wire.Packet{Raw: message.Raw}, yield))
 		return
 	}
-	raw := b.fromServer(wire.Packet{Raw: message.Raw}, stepAside)
+	raw := s.exchange.fromServer(wire.Packet{Raw: s.withoutAlias(message)}, yield)
+	if message.Kind == jsonrpc.Response {
+		s.reply(message.ID, raw)
+	} else {
+		s.send(raw)
+	}
+}
+
+// keepUnclaimed keeps a message for the session's next GET stream, if it may go there.
+func (b *backend) keepUnclaimed(kind jsonrpc.Kind, raw []byte) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.shared || message.Kind == jsonrpc.Response || len(b.unclaimed) == maxUnclaimed {
-		b.recordLater(capture.Record{Kind: capture.KindNote, Note: "A message was not passed on: no client had a stream open that it belongs on."})
-	} else if i := slices.IndexFunc(b.streams, func(s *stream) bool { return s.requests == nil }); i >= 0 {
-		b.streams[i].put(raw, "") // it was opened meanwhile
-	} else {
+	switch get := b.newest((*stream).isGet); {
+	case b.shared() || kind == jsonrpc.Response || len(b.unclaimed) == maxUnclaimed:
+		const note = "A message was not forwarded: no client had a stream open for it."
+		b.recordLater(capture.Record{Kind: capture.KindNote, Note: note})
+	case get != nil: // opened while the listeners ran
+		get.send(raw)
+	default:
 		b.unclaimed = append(b.unclaimed, raw)
 	}
 }

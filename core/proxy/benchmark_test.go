@@ -97,13 +97,14 @@ func BenchmarkRoundTrip(b *testing.B) {
 func BenchmarkRecording(b *testing.B) {
 	tap := New(Config{Capture: mcptest.NewCapture(b), Listeners: new(dispatch.Table), MaxMessage: wire.DefaultMaxMessage})
 	defer tap.Close()
-	c := tap.converse()
+	c := tap.newConversation()
 	request := wire.Packet{Raw: []byte(rpc(`"id":1,"method":"tools/call","params":{"name":"echo","arguments":{"message":"hello"}}`)), EOL: "\n"}
 	reply := wire.Packet{Raw: []byte(rpc(`"id":1,"result":{"content":[{"type":"text","text":"Echo: hello"}]}`)), EOL: "\n"}
 	b.ReportAllocs()
 	for trip := 1; b.Loop(); trip++ {
 		c.observeLater(capture.ToServer, request)
-		if c.observeLater(capture.ToClient, reply); trip%200 == 0 {
+		c.observeLater(capture.ToClient, reply)
+		if trip%200 == 0 {
 			tap.recorder.flush()
 		}
 	}

@@ -29,15 +29,17 @@ type conversation struct {
 	calls map[jsonrpc.ID]*call
 }
 
-func (t *Tap) converse() *conversation {
+func (t *Tap) newConversation() *conversation {
 	return &conversation{
-		tap: t, link: wire.NewLink(t.config.Capture, t.config.MaxMessage).Masking(t.config.Secrets),
-		session: dispatch.NewSession(dispatch.Identity{ID: uuid.NewString()}), calls: map[jsonrpc.ID]*call{},
+		tap:     t,
+		link:    wire.NewLink(t.config.Capture, t.config.MaxMessage).Masking(t.config.Secrets),
+		session: dispatch.NewSession(dispatch.Identity{ID: uuid.NewString()}),
+		calls:   map[jsonrpc.ID]*call{},
 	}
 }
 
-// quiet reports whether bytes may go on before they are read.
-func (c *conversation) quiet() bool {
+// passThrough reports whether bytes may be forwarded unparsed, because no listener needs to see them.
+func (c *conversation) passThrough() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return len(c.calls) == 0 && c.tap.config.Listeners.Empty()
@@ -58,39 +60,42 @@ func (c *conversation) recordLater(record capture.Record) {
 
 // observe records a packet at once.
 func (c *conversation) observe(dir capture.Direction, packet wire.Packet) (frame wire.Frame) {
-	c.tap.recorder.now(func() { frame = c.take(dir, packet, time.Now()) })
+	c.tap.recorder.now(func() { frame = c.recordPacket(dir, packet, time.Now()) })
 	return frame
 }
 
 func (c *conversation) observeLater(dir capture.Direction, packet wire.Packet) {
-	c.tap.recorder.queue(len(packet.Raw), entry{of: c, dir: dir, packet: packet})
+	c.tap.recorder.queue(len(packet.Raw), entry{conversation: c, dir: dir, packet: packet})
 }
 
-// take records a packet. Only the recorder runs it.
-func (c *conversation) take(dir capture.Direction, packet wire.Packet, arrived time.Time) wire.Frame {
+// recordPacket records a packet. Only the recorder runs it.
+func (c *conversation) recordPacket(dir capture.Direction, packet wire.Packet, arrived time.Time) wire.Frame {
 	packet.Time = arrived
 	frame := c.link.Observe(dir, packet)
 	c.learn(&frame)
 	return frame
 }
 
-// learn notes what a listener that comes later will need.
+// learn follows the handshake and the tool list, for listeners that are added later.
 func (c *conversation) learn(frame *wire.Frame) {
 	dir := frame.Dir
 	if dir == capture.ToClient && frame.Start.Kind == jsonrpc.Response {
-		c.forget(frame.Start.ID) // a reply past the limit has no event
+		c.cancelCall(frame.Start.ID) // a reply past the limit has no event
 	}
 	for _, message := range frame.Messages {
 		switch {
 		case dir == capture.ToServer && message.Method == schema.MethodInitialize:
-			identity, params := c.session.Identity(), rawjson.Members(message.Params)
-			_ = rawjson.Decode(params.Get("clientInfo"), &identity.ClientInfo) // it is only for show
-			identity.Capabilities, c.handshake = params.Get("capabilities"), message.ID.Key()
+			params := rawjson.Members(message.Params)
+			identity := c.session.Identity()
+			_ = rawjson.Decode(params.Get("clientInfo"), &identity.ClientInfo) // optional, and only displayed
+			identity.Capabilities = params.Get("capabilities")
+			c.handshake = message.ID.Key()
 			c.session.Identify(identity)
 		case dir == capture.ToServer || message.Kind != jsonrpc.Response:
 		case c.handshake != "" && message.ID.Key() == c.handshake:
 			identity := c.session.Identity()
-			identity.Revision, c.handshake = schema.Revision(rawjson.Text(rawjson.Get(message.Result, "protocolVersion"))), ""
+			identity.Revision = schema.Revision(rawjson.Text(rawjson.Get(message.Result, "protocolVersion")))
+			c.handshake = ""
 			c.session.Identify(identity)
 			c.link.SetSession(identity.ID)
 		default:
@@ -99,8 +104,8 @@ func (c *conversation) learn(frame *wire.Frame) {
 	}
 }
 
-// name gives the session the id that it has over HTTP.
-func (c *conversation) name(id string) {
+// setSessionID adopts the server's Mcp-Session-Id.
+func (c *conversation) setSessionID(id string) {
 	c.tap.recorder.later(0, func(time.Time) {
 		identity := c.session.Identity()
 		identity.ID = id
@@ -109,17 +114,16 @@ func (c *conversation) name(id string) {
 	})
 }
 
-// farSide returns the link for a transport that reaches the server.
-func (c *conversation) farSide() *wire.Link {
+// serverLink returns the link for the transport to the server. It also copies the server's stderr to ours.
+func (c *conversation) serverLink() *wire.Link {
 	return wire.NewRelayLink(c.link.MaxMessage, func(record capture.Record) int64 {
 		if record.Kind == capture.KindStderr {
-			_, _ = c.tap.config.Stderr.Write(slices.Concat(record.Raw, []byte(record.EOL))) // it is in the capture all the same
+			_, _ = c.tap.config.Stderr.Write(slices.Concat(record.Raw, []byte(record.EOL))) // still recorded if this fails
 		}
 		return c.record(record)
 	})
 }
 
-// connect records the start of the conversation with a server.
-func (c *conversation) connect(server transport.Transport) {
+func (c *conversation) recordConnect(server transport.Transport) {
 	c.recordLater(capture.Record{Kind: capture.KindConnect, Raw: []byte(server.String()), Note: "through a tap"})
 }

@@ -21,12 +21,12 @@ type call struct {
 	cancel context.CancelFunc
 	// relayed is set while the server has the request.
 	relayed *dispatch.Relayed
-	// refusals answer others of its batch, and go with its reply.
+	// refusals are the errors for other requests of its batch. They are sent with its reply.
 	refusals []rawjson.Value
 }
 
-// passage is what becomes of a client's packet.
-type passage struct {
+// dispatched is a client's packet after its listeners have run.
+type dispatched struct {
 	frame wire.Frame
 	// forward is for the server and answer for the client. Each may be nil.
 	forward, answer []byte
@@ -38,59 +38,75 @@ var listEvents = map[string]capture.Event{
 	schema.NotifyPromptsChanged:   capture.EventPromptsChanged,
 }
 
-func (c *conversation) flow(message wire.Message, stepAside func()) *dispatch.Flow {
+func (c *conversation) flow(message wire.Message, yield func()) *dispatch.Flow {
 	return &dispatch.Flow{
-		Table: c.tap.config.Listeners, Record: c.record, Exchange: message.Exchange, StepAside: stepAside,
-		Session: cmp.Or(dispatch.StatelessSession(message.Params), c.session),
+		Table:    c.tap.config.Listeners,
+		Record:   c.record,
+		Exchange: message.Exchange,
+		Session:  cmp.Or(dispatch.StatelessSession(message.Params), c.session),
+		Yield:    yield,
 	}
 }
 
-// fromClient records a packet and takes it through its events. Ending ctx cancels its requests.
-func (c *conversation) fromClient(ctx context.Context, packet wire.Packet, stepAside func()) passage {
-	p := passage{frame: c.observe(capture.ToServer, packet), forward: packet.Raw}
-	if p.frame.Err != nil || c.quiet() {
-		return p
+// fromClient records a packet and runs the listeners on it. Ending ctx cancels its requests.
+func (c *conversation) fromClient(ctx context.Context, packet wire.Packet, yield func()) dispatched {
+	frame := c.observe(capture.ToServer, packet)
+	if frame.Err != nil || c.passThrough() {
+		return dispatched{frame: frame, forward: packet.Raw}
 	}
 	var parts, refusals []rawjson.Value
-	var sent *call
-	for _, message := range p.frame.Messages {
-		var part []byte
+	var firstSent *call
+	for _, message := range frame.Messages {
 		switch {
 		case message.Malformed != "" || message.Kind == jsonrpc.Response:
-			part = message.Raw
+			parts = appendNonNil(parts, message.Raw)
 		case message.Kind == jsonrpc.Notification:
-			c.flow(message, stepAside).Notification(ctx, message.Message, func(heard jsonrpc.Message) {
-				if part = heard.Raw; heard.Method == schema.NotifyCancelled {
-					c.forget(wire.IDAt(heard.Params, "requestId"))
-				}
-			})
+			parts = appendNonNil(parts, c.notification(ctx, message, yield))
 		default:
-			call, request, refusal := c.request(ctx, message, stepAside)
-			part, sent, refusals = request, cmp.Or(sent, call), appendSome(refusals, refusal)
+			sent, request, refusal := c.request(ctx, message, yield)
+			firstSent = cmp.Or(firstSent, sent)
+			parts = appendNonNil(parts, request)
+			refusals = appendNonNil(refusals, refusal)
 		}
-		parts = appendSome(parts, part)
 	}
-	p.forward = repack(packet.Raw, p.frame.Messages, parts, p.frame.Batch)
-	if sent != nil {
+	result := dispatched{frame: frame, forward: repack(packet.Raw, frame.Messages, parts, frame.Batch)}
+	if firstSent != nil {
 		c.mu.Lock()
-		sent.refusals = refusals
+		firstSent.refusals = refusals
 		c.mu.Unlock()
-	} else if p.answer = repack(nil, nil, refusals, p.frame.Batch); p.answer != nil {
-		c.observe(capture.ToClient, wire.Packet{Raw: p.answer, EOL: packet.EOL})
+	} else if len(refusals) > 0 {
+		result.answer = repack(nil, nil, refusals, frame.Batch)
+		c.observe(capture.ToClient, wire.Packet{Raw: result.answer, EOL: packet.EOL})
 	}
-	return p
+	return result
 }
 
-func (c *conversation) request(ctx context.Context, message wire.Message, stepAside func()) (sent *call, request, refusal []byte) {
+// notification returns a client's notification as the listeners left it, or nil if one failed.
+func (c *conversation) notification(ctx context.Context, message wire.Message, yield func()) (forward []byte) {
+	c.flow(message, yield).Notification(ctx, message.Message, func(notification jsonrpc.Message) {
+		forward = notification.Raw
+		if notification.Method == schema.NotifyCancelled {
+			c.cancelCall(wire.IDAt(notification.Params, "requestId"))
+		}
+	})
+	return forward
+}
+
+// request returns the open call and the request to forward, or a listener's refusal, or nothing if it was cancelled.
+func (c *conversation) request(
+	ctx context.Context, message wire.Message, yield func(),
+) (sent *call, request, refusal []byte) {
 	open := &call{id: message.ID.Key()}
 	open.ctx, open.cancel = context.WithCancel(ctx)
 	c.mu.Lock()
 	c.calls[open.id] = open
 	c.mu.Unlock()
-	relayed, request, refusal := c.flow(message, stepAside).Relay(open.ctx, message.Message)
+	relayed, request, refusal := c.flow(message, yield).Relay(open.ctx, message.Message)
 	if relayed == nil {
-		if c.end(open); refusal == nil {
-			c.link.Abandon(capture.ToServer, message, capture.OutcomeCancelled, "The request was cancelled before it reached the server.")
+		c.endCall(open)
+		if refusal == nil {
+			const reason = "The request was cancelled before it reached the server."
+			c.link.Abandon(capture.ToServer, message, capture.OutcomeCancelled, reason)
 		}
 		return nil, nil, refusal
 	}
@@ -100,9 +116,9 @@ func (c *conversation) request(ctx context.Context, message wire.Message, stepAs
 	return open, request, nil
 }
 
-// fromServer takes a packet through its events, and records and returns what the client is to get, if anything.
-func (c *conversation) fromServer(packet wire.Packet, stepAside func()) []byte {
-	if packet.Truncated || c.quiet() {
+// fromServer runs the listeners on a packet. It records and returns what the client gets, which may be nil.
+func (c *conversation) fromServer(packet wire.Packet, yield func()) []byte {
+	if packet.Truncated || c.passThrough() {
 		c.observe(capture.ToClient, packet)
 		return packet.Raw
 	}
@@ -110,67 +126,71 @@ func (c *conversation) fromServer(packet wire.Packet, stepAside func()) []byte {
 		var arrived []wire.Message
 		var parts []rawjson.Value
 		for _, message := range messages {
-			arrived, parts = append(arrived, wire.Message{Message: message}), append(parts, c.reply(message, packet.Via, stepAside)...)
+			arrived = append(arrived, wire.Message{Message: message})
+			parts = append(parts, c.reply(message, packet.Via, yield)...)
 		}
-		if packet.Raw = repack(packet.Raw, arrived, parts, batch || len(parts) > 1); packet.Raw == nil {
+		packet.Raw = repack(packet.Raw, arrived, parts, batch || len(parts) > 1)
+		if packet.Raw == nil {
 			return nil
 		}
 	}
 	for _, message := range c.observe(capture.ToClient, packet).Messages {
 		if event, ok := listEvents[message.Method]; ok && message.Kind == jsonrpc.Notification {
-			c.flow(message, stepAside).Announce(c.tap.ctx, event)
+			c.flow(message, yield).ListChanged(c.tap.ctx, event)
 		}
 	}
 	return packet.Raw
 }
 
 // reply returns what takes the place of a server's message. Only the reply to a call can change.
-func (c *conversation) reply(message jsonrpc.Message, via jsonrpc.ID, stepAside func()) []rawjson.Value {
+func (c *conversation) reply(message jsonrpc.Message, via jsonrpc.ID, yield func()) []rawjson.Value {
 	c.mu.Lock()
 	open := c.calls[cmp.Or(message.ID, via).Key()]
 	if message.Kind != jsonrpc.Response || open == nil || open.relayed == nil {
 		c.mu.Unlock()
 		return []rawjson.Value{message.Raw}
 	}
-	relayed, refusals := open.relayed, open.refusals
+	relayed := open.relayed
+	refusals := open.refusals
 	open.relayed = nil
 	c.mu.Unlock()
-	defer c.end(open)
+	defer c.endCall(open)
 	if message.Malformed != "" {
 		return append(refusals, message.Raw)
 	}
-	return appendSome(refusals, relayed.Reply(open.ctx, message, stepAside))
+	return appendNonNil(refusals, relayed.Reply(open.ctx, message, yield))
 }
 
-func (c *conversation) end(open *call) {
+func (c *conversation) endCall(open *call) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if open.cancel(); c.calls[open.id] == open {
+	open.cancel()
+	if c.calls[open.id] == open {
 		delete(c.calls, open.id)
 	}
 }
 
-// forget drops a request or its reply if that is held. A reply that comes later has no event.
-func (c *conversation) forget(id jsonrpc.ID) {
+// cancelCall drops a request or its reply if that is paused. A reply that comes later dispatches no event.
+func (c *conversation) cancelCall(id jsonrpc.ID) {
 	c.mu.Lock()
 	open := c.calls[id.Key()]
 	c.mu.Unlock()
 	if open != nil {
-		c.end(open)
+		c.endCall(open)
 	}
 }
 
 // abandon records that the open requests of a frame will get no reply.
-func (c *conversation) abandon(frame wire.Frame, outcome capture.Outcome, why string) {
+func (c *conversation) abandon(frame wire.Frame, outcome capture.Outcome, reason string) {
 	for _, message := range frame.Messages {
 		if message.Kind == jsonrpc.Request && c.link.Awaits(capture.ToServer, message.ID) {
-			c.forget(message.ID)
-			c.link.Abandon(capture.ToServer, message, outcome, why)
+			c.cancelCall(message.ID)
+			c.link.Abandon(capture.ToServer, message, outcome, reason)
 		}
 	}
 }
 
-func appendSome(parts []rawjson.Value, part []byte) []rawjson.Value {
+func appendNonNil(parts []rawjson.Value, part []byte) []rawjson.Value {
 	if part == nil {
 		return parts
 	}
@@ -179,10 +199,11 @@ func appendSome(parts []rawjson.Value, part []byte) []rawjson.Value {
 
 // repack returns raw if the parts are still its messages, and nil if there are none.
 func repack(raw []byte, messages []wire.Message, parts []rawjson.Value, batch bool) []byte {
+	unchanged := func(message wire.Message, part rawjson.Value) bool { return bytes.Equal(message.Raw, part) }
 	switch {
 	case len(parts) == 0:
 		return nil
-	case slices.EqualFunc(messages, parts, func(message wire.Message, part rawjson.Value) bool { return bytes.Equal(message.Raw, part) }):
+	case slices.EqualFunc(messages, parts, unchanged):
 		return raw
 	case batch:
 		return rawjson.Array(parts)

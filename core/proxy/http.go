@@ -3,33 +3,26 @@ package proxy
 import (
 	"cmp"
 	"context"
-	"io"
-	"mime"
 	"net/http"
 	"time"
 
 	"mcploupe/core/capture"
 	"mcploupe/core/jsonrpc"
 	"mcploupe/core/transport"
-	"mcploupe/internal/base/endpoint"
-	"mcploupe/internal/base/secret"
+	"mcploupe/internal/core/streamable"
 	"mcploupe/internal/core/wire"
 )
 
-const (
-	mcpPath     = "/mcp"
-	mediaJSON   = "application/json"
-	mediaStream = "text/event-stream"
-)
+const mcpPath = "/mcp"
 
-// Handler meets clients over HTTP, at /mcp. It refuses a foreign Host or Origin,
-// and has no authorization: serve it on loopback. The server must be valid.
+// Handler serves clients over HTTP, at /mcp. It checks the Host and Origin headers
+// but has no authorization, so serve it on loopback. The server must pass its Validate method.
 func (t *Tap) Handler(server transport.Transport) http.Handler {
 	var serve func(*exchange)
 	if remote, ok := server.(transport.HTTP); ok {
 		serve = newReverse(t, remote).serve
 	} else {
-		serve = (&stdioBridge{tap: t, server: server, sessions: map[string]*backend{}}).serve
+		serve = newStdioBridge(t, server).serve
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if !t.enter() {
@@ -39,116 +32,73 @@ func (t *Tap) Handler(server transport.Transport) http.Handler {
 		defer t.running.Done()
 		ctx, cancel := context.WithCancel(r.Context())
 		defer cancel()
-		defer context.AfterFunc(t.ctx, cancel)()
-		x := &exchange{conversation: t.converse(), w: w, r: r.WithContext(ctx)}
-		if foreign := endpoint.Foreignness(r); foreign != "" {
-			x.refuse(http.StatusForbidden, foreign)
-			return
+		stopWatching := context.AfterFunc(t.ctx, cancel)
+		defer stopWatching()
+
+		x := &exchange{conversation: t.newConversation()}
+		x.Exchange = streamable.Exchange{Writer: w, Request: r.WithContext(ctx), Record: x.queueRecord}
+		if x.CheckOrigin() {
+			serve(x)
 		}
-		serve(x)
 	})
 }
 
-// exchange is one HTTP request of a client. It starts with a conversation of its own.
+// exchange is one HTTP request of a client. It has a conversation of its own until its session is known.
 type exchange struct {
+	streamable.Exchange
 	*conversation
-	w     http.ResponseWriter
-	r     *http.Request
-	begun bool
-	// id is that of the request in the body, if there is one.
-	id jsonrpc.ID
 
-	// The recorder guards these.
-	frame wire.Frame
-	row   int64
+	// The recorder guards the body's frame, and the id that links the exchange's records.
+	frame      wire.Frame
+	exchangeID int64
 }
 
-// readUpTo reads a body. Past the limit, Raw is all that has been read.
-func readUpTo(body io.Reader, limit int) (wire.Packet, error) {
-	raw, err := io.ReadAll(io.LimitReader(body, int64(limit)+1))
-	return wire.Packet{Raw: raw, Truncated: len(raw) > limit}, err
-}
-
-// add queues a record of this exchange.
-func (x *exchange) add(record capture.Record) {
-	c := x.conversation
+func (x *exchange) queueRecord(record capture.Record) {
+	link := x.link
 	x.tap.recorder.later(len(record.Raw), func(arrived time.Time) {
-		record.Time, record.Exchange = arrived, cmp.Or(x.row, capture.NewExchange)
-		x.row = cmp.Or(x.row, c.link.Record(record))
+		record.Time = arrived
+		record.Exchange = cmp.Or(x.exchangeID, capture.NewExchange)
+		seq := link.Record(record)
+		x.exchangeID = cmp.Or(x.exchangeID, seq)
 	})
 }
 
-// begin records the head of the request, after the message that it carries if there is one.
-func (x *exchange) begin() {
-	if !x.begun {
-		x.begun = true
-		x.addHead(capture.KindHTTPRequest, capture.HTTP{Method: x.r.Method, URL: "http://" + x.r.Host + x.r.URL.RequestURI(), Header: x.r.Header})
+// setFrame links later records to the request's body. Only the recorder runs it.
+func (x *exchange) setFrame(frame wire.Frame) {
+	x.frame = frame
+	x.exchangeID = frame.Seq
+	if len(frame.Messages) > 0 {
+		x.exchangeID = frame.Messages[0].Exchange
 	}
 }
 
-func (x *exchange) addHead(kind capture.Kind, head capture.HTTP) {
-	var masker secret.Masker
-	head.URL, head.Header = masker.URL(head.URL), masker.Header(head.Header)
-	x.add(capture.Record{Kind: kind, HTTP: &head, Masked: len(masker.Found) > 0})
-}
-
-func (x *exchange) carries(frame wire.Frame) {
-	if x.frame, x.row = frame, frame.Seq; len(frame.Messages) > 0 {
-		x.row = frame.Messages[0].Exchange
+// readBody reads the body and notes its request's id, which is found even in a truncated body.
+func (x *exchange) readBody() (body wire.Packet, ok bool) {
+	body, ok = x.ReadBody(x.link.MaxMessage)
+	if message := jsonrpc.Peek(body.Raw); message.Kind == jsonrpc.Request {
+		x.ID = message.ID
 	}
+	return body, ok
 }
 
-// pass takes the body through its events.
-func (x *exchange) pass(ctx context.Context, body wire.Packet) passage {
-	passage := x.fromClient(ctx, body, func() {})
-	x.tap.recorder.now(func() { x.carries(passage.frame) })
-	x.begin()
-	return passage
+// dispatchBody records the body and runs the listeners on it.
+func (x *exchange) dispatchBody(ctx context.Context, body wire.Packet) dispatched {
+	result := x.fromClient(ctx, body, noYield)
+	x.tap.recorder.now(func() { x.setFrame(result.frame) })
+	x.RecordRequest()
+	return result
 }
 
 // giveUp records that the requests in the body will get no reply.
-func (x *exchange) giveUp(outcome capture.Outcome, why string) {
-	x.tap.recorder.later(0, func(time.Time) { x.abandon(x.frame, outcome, why) })
+func (x *exchange) giveUp(outcome capture.Outcome, reason string) {
+	x.tap.recorder.later(0, func(time.Time) { x.abandon(x.frame, outcome, reason) })
 }
 
-func (x *exchange) writeHead(status int) {
-	x.begin()
-	x.addHead(capture.KindHTTPResponse, capture.HTTP{Status: status, Header: x.w.Header()})
-	x.w.WriteHeader(status)
-}
-
-// Write sends part of the response at once.
-func (x *exchange) Write(part []byte) (int, error) {
-	count, err := x.w.Write(part)
-	return count, cmp.Or(err, http.NewResponseController(x.w).Flush())
-}
-
-// answer gives a whole response of our own. With no body it says that the message is accepted.
+// answer sends a response of the tap's own. With no body, that is 202 Accepted.
 func (x *exchange) answer(status int, body []byte) {
 	if body == nil {
-		x.writeHead(http.StatusAccepted)
+		x.WriteHeader(http.StatusAccepted)
 		return
 	}
-	x.w.Header().Set("Content-Type", mediaJSON)
-	x.writeHead(status)
-	_, _ = x.w.Write(body) // there is nobody left to tell
-}
-
-func (x *exchange) refuse(status int, why string) {
-	body := jsonrpc.NewError(x.id, &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: why})
-	x.answer(status, body)
-	x.add(capture.Record{Kind: capture.KindHTTPBody, Raw: body, Error: why})
-}
-
-// requestID returns the id of a request, of which raw may be only the start.
-func requestID(raw []byte) jsonrpc.ID {
-	if message := jsonrpc.Peek(raw); message.Kind == jsonrpc.Request {
-		return message.ID
-	}
-	return ""
-}
-
-func mediaType(header http.Header) string {
-	name, _, _ := mime.ParseMediaType(header.Get("Content-Type"))
-	return name
+	x.WriteJSON(status, body)
 }

@@ -14,12 +14,13 @@ import (
 
 	"mcploupe/core/capture"
 	"mcploupe/core/transport"
+	"mcploupe/internal/core/streamable"
 	"mcploupe/internal/dev/mcptest"
 )
 
 func postTo(t *testing.T, address, body string, header http.Header) *http.Response {
 	request := mcptest.Must(http.NewRequestWithContext(t.Context(), http.MethodPost, address, strings.NewReader(body)))
-	request.Header, request.Host = http.Header{"Content-Type": {mediaJSON}, "User-Agent": nil}, header.Get("Host")
+	request.Header, request.Host = http.Header{"Content-Type": {streamable.MediaJSON}, "User-Agent": nil}, header.Get("Host")
 	maps.Copy(request.Header, header)
 	response := mcptest.Must((&http.Transport{DisableCompression: true, DisableKeepAlives: true}).RoundTrip(request))
 	t.Cleanup(func() { _ = response.Body.Close() })
@@ -36,7 +37,7 @@ func TestAnEventStreamPassesExactlyAndAtOnce(t *testing.T) {
 	for _, listeners := range [][]string{nil, idle} {
 		next := make(chan string, 1)
 		server := mcptest.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-			w.Header().Set("Content-Type", mediaStream)
+			w.Header().Set("Content-Type", streamable.MediaEvents)
 			for part, open := "", true; open; part, open = <-next {
 				_, _ = io.WriteString(w, part)
 				w.(http.Flusher).Flush()
@@ -81,7 +82,7 @@ func TestACompressedReplyPassesAndIsRecorded(t *testing.T) {
 	reply := rpc(`"id":1,"result":{}`)
 	r := newRig(t)
 	address := r.overHTTP(mcptest.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		w.Header()["Content-Type"], w.Header()["Content-Encoding"] = []string{mediaJSON}, []string{"gzip"}
+		w.Header()["Content-Type"], w.Header()["Content-Encoding"] = []string{streamable.MediaJSON}, []string{"gzip"}
 		packer := gzip.NewWriter(w)
 		_, _ = io.WriteString(packer, reply)
 		_ = packer.Close()

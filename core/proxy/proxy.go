@@ -1,5 +1,5 @@
-// Package proxy is the tap: it stands between a client and a server, records what
-// passes, and runs listeners on it. What no listener changed passes byte for byte.
+// Package proxy is the tap: it sits between a client and a server, records their
+// traffic and runs listeners on it. What no listener changed is forwarded byte for byte.
 package proxy
 
 import (
@@ -19,21 +19,30 @@ import (
 	"mcploupe/internal/core/mcpheader"
 )
 
-// Config is what every tap needs.
+// Config configures a tap.
 type Config struct {
 	// Capture may be nil.
-	Capture    *capture.Store
-	Listeners  *dispatch.Table
+	Capture *capture.Store
+	// Listeners may be nil.
+	Listeners *Listeners
+	// MaxMessage is the size in bytes past which a message is neither parsed nor recorded whole.
 	MaxMessage int
-	// Secrets are masked in heads and launch records.
-	Secrets secret.Set
-	// Stderr gets the server's, from any goroutine.
+	// Secrets are masked in recorded headers and command lines.
+	Secrets Secrets
+	// Stderr gets the server's stderr, from any goroutine.
 	Stderr io.Writer
-	// CaptureFailed is told once that records are being lost.
+	// CaptureFailed is called once if recording fails. Traffic continues.
 	CaptureFailed func(error)
 }
 
-// Tap stands before one server.
+// Listeners is a table of listeners. Fill one from a file with package rule, or
+// convert a dispatcher of package event: (*proxy.Listeners)(dispatcher).
+type Listeners = dispatch.Table
+
+// Secrets is a set of credentials to mask.
+type Secrets = secret.Set
+
+// Tap is a proxy for one server.
 type Tap struct {
 	config   Config
 	recorder *recorder
@@ -47,15 +56,23 @@ type Tap struct {
 	mirrored map[string][]mcpheader.Param
 }
 
-// New returns a tap, to be put to work by Relay, Bridge or Handler.
+// New returns a tap. Start it with Relay, Bridge or Handler.
 func New(config Config) *Tap {
-	t := &Tap{config: config, recorder: &recorder{store: config.Capture, failed: config.CaptureFailed}, mirrored: map[string][]mcpheader.Param{}}
+	if config.Listeners == nil {
+		config.Listeners = new(Listeners)
+	}
+	t := &Tap{
+		config:   config,
+		recorder: &recorder{store: config.Capture, failed: config.CaptureFailed},
+		mirrored: map[string][]mcpheader.Param{},
+	}
 	ctx, cancel := context.WithCancelCause(context.Background())
-	t.ctx, t.cancel = ctx, func() { cancel(errors.New("the tap was closed")) }
+	t.ctx = ctx
+	t.cancel = func() { cancel(errors.New("the tap was closed")) }
 	return t
 }
 
-// Close drops what is held, ends the servers that Handler started, and writes the last records.
+// Close drops paused messages, ends the servers that Handler started, and writes the last records.
 func (t *Tap) Close() {
 	t.mu.Lock()
 	t.cancel()
@@ -64,7 +81,7 @@ func (t *Tap) Close() {
 	t.recorder.flush()
 }
 
-// enter counts in work that must end with running.Done. It refuses once the tap is closed.
+// enter registers work that Close waits for, unless the tap is closed. The work must call running.Done.
 func (t *Tap) enter() bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -83,7 +100,8 @@ func (t *Tap) learnTools(result []byte) {
 	defer t.mu.Unlock()
 	for _, raw := range rawjson.Elements(rawjson.Get(result, "tools")) {
 		tool := rawjson.Members(raw)
-		t.mirrored[tool.Text("name")], _ = mcpheader.Params(tool.Get("inputSchema")) // the server judges a faulty one
+		// An invalid annotation is for the server to reject.
+		t.mirrored[tool.Text("name")], _ = mcpheader.Params(tool.Get("inputSchema"))
 	}
 }
 
@@ -98,15 +116,29 @@ func (t *Tap) paramHeaders(request jsonrpc.Message) (header http.Header, known b
 	return mcpheader.ForArguments(params, rawjson.Get(request.Params, "arguments")), known
 }
 
-// inTurn returns when work is done or has stepped aside, so that only a delayed or held message is overtaken.
-func inTurn(running *sync.WaitGroup, work func(stepAside func())) {
-	turn := make(chan struct{})
-	stepAside := sync.OnceFunc(func() { close(turn) })
+// inOrder runs work on a goroutine, and returns when work ends or yields.
+// So only a delayed or paused message is overtaken.
+func inOrder(running *sync.WaitGroup, work func(yield func())) {
+	yielded := make(chan struct{})
+	yield := sync.OnceFunc(func() { close(yielded) })
 	running.Go(func() {
-		defer stepAside()
-		work(stepAside)
+		defer yield()
+		work(yield)
 	})
-	<-turn
+	<-yielded
+}
+
+// noYield is the yield function of a message that no other waits behind.
+func noYield() {}
+
+// requestsIn returns the messages that expect a reply.
+func requestsIn(messages []jsonrpc.Message) (requests []jsonrpc.Message) {
+	for _, message := range messages {
+		if message.Kind == jsonrpc.Request && message.ID != "" {
+			requests = append(requests, message)
+		}
+	}
+	return requests
 }
 
 // envelope reads the one message in raw. For a batch or for noise, only Raw is set.
@@ -117,7 +149,7 @@ func envelope(raw []byte) jsonrpc.Message {
 	return jsonrpc.Message{Raw: raw}
 }
 
-// revisionOf returns the revision that a request names, as those of 2026-07-28 do.
+// revisionOf returns the protocol version in a stateless request's _meta, or "".
 func revisionOf(request jsonrpc.Message) schema.Revision {
 	return schema.Revision(rawjson.Text(rawjson.Get(request.Params, "_meta", schema.MetaRevision)))
 }
@@ -131,6 +163,7 @@ func oneLine(raw []byte) []byte {
 }
 
 // noAnswer is the reply to a request that the server will never answer.
-func (t *Tap) noAnswer(id jsonrpc.ID, why error) []byte {
-	return jsonrpc.NewError(id, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: "The tap got no answer from the server: " + t.config.Secrets.Text(why.Error())})
+func (t *Tap) noAnswer(id jsonrpc.ID, cause error) []byte {
+	message := "The tap got no answer from the server: " + t.config.Secrets.Text(cause.Error())
+	return jsonrpc.NewError(id, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: message})
 }

@@ -10,7 +10,7 @@ import (
 	"mcploupe/internal/core/wire"
 )
 
-// sink is where lines go. Whoever holds the lock is in the middle of one.
+// sink is a destination for lines. Its lock is held from the start of a line to its end.
 type sink struct {
 	sync.Mutex
 	to     io.Writer
@@ -23,8 +23,8 @@ func (s *sink) write(piece []byte) {
 	}
 }
 
-// line writes a whole line, unless raw is nil.
-func (s *sink) line(raw []byte, ending string) {
+// writeLine writes a whole line, unless raw is nil.
+func (s *sink) writeLine(raw []byte, ending string) {
 	if raw != nil {
 		s.Lock()
 		defer s.Unlock()
@@ -32,79 +32,83 @@ func (s *sink) line(raw []byte, ending string) {
 	}
 }
 
-// pump moves one direction of stdio. A line either flows on as it arrives, or is gathered for the listeners.
+// pump copies one direction of stdio. Each line is either streamed as it arrives, or buffered for the listeners.
 type pump struct {
 	sink  *sink
 	limit int
-	// flows is asked at the start of each line.
-	flows func() bool
-	// passed hears of a line that flowed, before its end goes on. Gathered must send one on itself.
-	passed   func(wire.Packet)
-	gathered func(packet wire.Packet, stepAside func())
+	// canStream is asked at the start of each line.
+	canStream func() bool
+	// onStreamed gets a streamed line, before its end is written.
+	onStreamed func(wire.Packet)
+	// onBuffered gets a buffered line, and must forward it.
+	onBuffered func(packet wire.Packet, yield func())
 
 	running sync.WaitGroup
 	line    wire.Pieces
-	// A line past the limit is skipped: the rest of it flows on unrecorded.
-	flowing, skipping bool
+	// streaming says that the current line is being streamed, with the sink locked.
+	streaming bool
+	// skipping says that the current line is past the limit, so the rest is streamed without being recorded.
+	skipping bool
 }
 
-// run returns when source has ended or the sink has, and nothing is held.
+// run returns when source has ended or the sink is broken, and no line is paused.
 func (p *pump) run(source io.Reader) {
 	buffer := make([]byte, 64<<10)
 	for !p.sink.broken.Load() {
 		count, err := source.Read(buffer)
 		for piece := range bytes.Lines(buffer[:count]) {
-			p.take(piece, piece[len(piece)-1] == '\n')
+			p.add(piece, piece[len(piece)-1] == '\n')
 		}
 		if err != nil {
 			break
 		}
 	}
-	if !p.flowing {
+	if !p.streaming {
 		p.running.Wait() // nothing may follow a line that has no ending
 	}
-	if p.line.Len() > 0 || p.flowing {
-		p.take(nil, true)
+	if p.line.Len() > 0 || p.streaming {
+		p.add(nil, true)
 	}
 	p.running.Wait()
 }
 
-func (p *pump) take(piece []byte, ends bool) {
-	if p.line.Len() == 0 && !p.flowing && p.flows() {
+func (p *pump) add(piece []byte, ends bool) {
+	if p.line.Len() == 0 && !p.streaming && p.canStream() {
 		p.sink.Lock()
-		p.flowing = true
+		p.streaming = true
 	}
 	switch {
 	case p.skipping:
 	case ends || p.line.Len()+len(piece) > p.limit+1: // one byte of grace, for a CR whose LF is still to come
-		piece = p.handOver(piece)
+		piece = p.finishLine(piece)
 	default:
 		p.line.Add(piece)
 	}
-	if p.flowing && len(piece) > 0 {
+	if p.streaming && len(piece) > 0 {
 		p.sink.write(piece)
 	}
-	if p.flowing && ends {
-		p.flowing, p.skipping = false, false
+	if p.streaming && ends {
+		p.streaming = false
+		p.skipping = false
 		p.sink.Unlock()
 	}
 }
 
-// handOver deals with a line that is whole or too long, and returns what is left to write of it.
-func (p *pump) handOver(last []byte) []byte {
+// finishLine handles a line that is complete or too long, and returns what is left to write of it.
+func (p *pump) finishLine(last []byte) []byte {
 	line := p.line.Finish(last)
 	packet := wire.Line(line, p.limit)
 	p.skipping = packet.Truncated
 	switch {
-	case p.flowing:
-		p.passed(packet)
+	case p.streaming:
+		p.onStreamed(packet)
 		return last
 	case packet.Truncated:
 		p.sink.Lock()
-		p.flowing = true
-		p.passed(packet)
+		p.streaming = true
+		p.onStreamed(packet)
 		return line
 	}
-	inTurn(&p.running, func(stepAside func()) { p.gathered(packet, stepAside) })
+	inOrder(&p.running, func(yield func()) { p.onBuffered(packet, yield) })
 	return nil
 }

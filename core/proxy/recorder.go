@@ -11,17 +11,18 @@ import (
 )
 
 const (
-	// recordDelay gathers records, so that writing them does not compete with each round trip.
+	// recordDelay batches records, so that writing them does not compete with each round trip.
 	recordDelay = 25 * time.Millisecond
 	// maxBacklog bounds the bytes that wait to be recorded. Each entry counts as entryBytes more.
 	maxBacklog = 128 << 20
 	entryBytes = 256
-	// maxRun is how many packets share a write, and maxSpare how long a queue is worth keeping.
-	maxRun   = 256
+	// maxBatch is how many packets share a write.
+	maxBatch = 256
+	// maxSpare is the largest capacity of a backlog that is kept for reuse.
 	maxSpare = 4096
 )
 
-// recorder writes records in order, away from the path that bytes take.
+// recorder writes records in order, in the background, so that forwarding does not wait for the disk.
 type recorder struct {
 	store  *capture.Store
 	failed func(error)
@@ -29,7 +30,7 @@ type recorder struct {
 	// writing is held while entries are written, and guards what they share.
 	writing sync.Mutex
 	warned  bool
-	// frames and spare are memory that is used again.
+	// frames and spare are reused buffers.
 	frames []wire.Frame
 	spare  []entry
 
@@ -38,14 +39,14 @@ type recorder struct {
 	bytes   int
 }
 
-// entry writes records, or is a packet of a conversation, or else stands for records that found no room.
+// entry is one of three things: a function that writes records, a conversation's packet, or a count of lost records.
 type entry struct {
 	arrived time.Time
 	write   func(arrived time.Time)
 
-	of     *conversation
-	dir    capture.Direction
-	packet wire.Packet
+	conversation *conversation
+	dir          capture.Direction
+	packet       wire.Packet
 
 	lost int64
 }
@@ -53,7 +54,7 @@ type entry struct {
 // later queues the recording of size bytes.
 func (r *recorder) later(size int, write func(arrived time.Time)) { r.queue(size, entry{write: write}) }
 
-// queue never waits: with no room, there is a gap.
+// queue adds an entry without waiting. If the backlog is full, the entry is counted as lost.
 func (r *recorder) queue(size int, next entry) {
 	next.arrived = time.Now()
 	r.mu.Lock()
@@ -63,7 +64,8 @@ func (r *recorder) queue(size int, next entry) {
 	}
 	switch last := len(r.backlog) - 1; {
 	case r.bytes < maxBacklog:
-		r.backlog, r.bytes = append(r.backlog, next), r.bytes+size+entryBytes
+		r.backlog = append(r.backlog, next)
+		r.bytes += size + entryBytes
 	case r.backlog[last].lost > 0:
 		r.backlog[last].lost++
 	default:
@@ -77,35 +79,45 @@ func (r *recorder) now(write func()) {
 	defer r.writing.Unlock()
 	r.mu.Lock()
 	backlog := r.backlog
-	r.backlog, r.bytes, r.spare = r.spare, 0, nil
+	r.backlog, r.spare = r.spare, nil
+	r.bytes = 0
 	r.mu.Unlock()
-	for rest := backlog; len(rest) > 0; r.check() {
-		switch first := &rest[0]; {
-		case first.of != nil:
-			rest = rest[r.writePackets(rest):]
-			continue
-		case first.lost > 0:
-			r.store.Append(capture.Record{Time: first.arrived, Kind: capture.KindGap, Lost: first.lost, Error: "the traffic came faster than it could be recorded"})
-		default:
-			first.write(first.arrived)
-		}
-		rest = rest[1:]
+	for rest := backlog; len(rest) > 0; {
+		written := r.writeNext(rest)
+		rest = rest[written:]
+		r.warnOnce()
 	}
-	if clear(backlog); cap(backlog) <= maxSpare {
+	clear(backlog)
+	if cap(backlog) <= maxSpare {
 		r.spare = backlog[:0]
 	}
 	write()
-	r.check()
+	r.warnOnce()
+}
+
+// writeNext writes one or more leading entries, and returns their number.
+func (r *recorder) writeNext(entries []entry) int {
+	switch first := &entries[0]; {
+	case first.conversation != nil:
+		return r.writePackets(entries)
+	case first.lost > 0:
+		const reason = "the traffic came faster than it could be recorded"
+		r.store.Append(capture.Record{Time: first.arrived, Kind: capture.KindGap, Lost: first.lost, Error: reason})
+	default:
+		first.write(first.arrived)
+	}
+	return 1
 }
 
 // writePackets records the leading packets of one conversation with one write, and returns their number.
 func (r *recorder) writePackets(entries []entry) int {
-	c, frames := entries[0].of, r.frames[:0]
-	for i := 0; i < min(len(entries), maxRun) && entries[i].of == c; i++ {
+	c := entries[0].conversation
+	frames := r.frames[:0]
+	for i := 0; i < min(len(entries), maxBatch) && entries[i].conversation == c; i++ {
 		entries[i].packet.Time = entries[i].arrived
 		frames = append(frames, c.link.Read(entries[i].dir, entries[i].packet))
-		// The end of a handshake names the session of the records after it.
-		if c.handshake != "" || slices.ContainsFunc(frames[i].Messages, func(message wire.Message) bool { return message.Method == schema.MethodInitialize }) {
+		// Do not batch across a handshake: its end sets the session of later records.
+		if c.handshake != "" || slices.ContainsFunc(frames[i].Messages, isInitialize) {
 			break
 		}
 	}
@@ -118,9 +130,12 @@ func (r *recorder) writePackets(entries []entry) int {
 	return len(frames)
 }
 
+func isInitialize(message wire.Message) bool { return message.Method == schema.MethodInitialize }
+
 func (r *recorder) flush() { r.now(func() {}) }
 
-func (r *recorder) check() {
+// warnOnce reports the first failure to record.
+func (r *recorder) warnOnce() {
 	if r.store == nil || r.warned {
 		return
 	}

@@ -19,26 +19,32 @@ import (
 	"mcploupe/internal/core/mcpheader"
 )
 
-// maxSessions bounds the sessions that a reverse proxy remembers. One that is forgotten still passes.
+// maxSessions bounds the sessions that a reverse proxy tracks. An evicted session's traffic is still forwarded.
 const maxSessions = 1000
 
-// reverse stands between a client and a server that both speak HTTP.
+// reverse is the proxy between a client and a server that both speak HTTP.
 type reverse struct {
 	tap       *Tap
 	server    transport.HTTP
-	address   *url.URL
+	serverURL *url.URL
 	transport *http.Transport
 	connected sync.Once
 
 	mu sync.Mutex
-	// sessions go by their id, or over HTTP+SSE by the path and query of their endpoint.
+	// sessions is keyed by session id, or for HTTP+SSE by the path and query of the message endpoint.
 	sessions map[string]*conversation
 }
 
 func newReverse(t *Tap, server transport.HTTP) *reverse {
-	p := &reverse{tap: t, server: server, transport: network.Transport(server.TLS, nil), sessions: map[string]*conversation{}}
-	p.address, _ = url.Parse(server.URL) // it is valid
-	p.transport.DisableCompression, p.transport.MaxIdleConnsPerHost = true, 32
+	p := &reverse{
+		tap:       t,
+		server:    server,
+		transport: network.Transport(server.TLS, nil),
+		sessions:  map[string]*conversation{},
+	}
+	p.serverURL, _ = url.Parse(server.URL) // the caller has validated it
+	p.transport.DisableCompression = true
+	p.transport.MaxIdleConnsPerHost = 32
 	context.AfterFunc(t.ctx, p.transport.CloseIdleConnections)
 	return p
 }
@@ -71,62 +77,72 @@ func (p *reverse) drop(key string) {
 }
 
 func (p *reverse) serve(x *exchange) {
-	request := x.r.Clone(x.r.Context())
-	request.RequestURI, request.Close = "", false
-	request.URL.Scheme, request.URL.Host, request.Host = p.address.Scheme, p.address.Host, ""
+	request := x.Request.Clone(x.Request.Context())
+	request.RequestURI = ""
+	request.Close = false
+	request.Host = ""
+	request.URL.Scheme = p.serverURL.Scheme
+	request.URL.Host = p.serverURL.Host
 	dropHopByHop(request.Header)
 	if request.Header["User-Agent"] == nil {
 		request.Header["User-Agent"] = nil // or net/http adds its own
 	}
-	older := p.find(x.r.URL.RequestURI())
-	if older == nil && x.r.URL.Path != mcpPath {
-		p.passOther(x, request)
+	sseSession := p.find(x.Request.URL.RequestURI())
+	if sseSession == nil && x.Request.URL.Path != mcpPath {
+		p.forwardOther(x, request)
 		return
 	}
-	if older == nil {
-		request.URL.Path, request.URL.RawPath = p.address.Path, p.address.RawPath
-		request.URL.RawQuery = strings.Trim(p.address.RawQuery+"&"+request.URL.RawQuery, "&")
+	if sseSession == nil {
+		request.URL.Path, request.URL.RawPath = p.serverURL.Path, p.serverURL.RawPath
+		request.URL.RawQuery = strings.Trim(p.serverURL.RawQuery+"&"+request.URL.RawQuery, "&")
 	}
 	p.authorize(request)
 	// Only outside a session does closing the response cancel the request.
-	lifetime := x.r.Context()
-	if session := cmp.Or(older, p.find(x.r.Header.Get(mcpheader.Session))); session != nil {
-		x.conversation, lifetime = session, p.tap.ctx
+	lifetime := x.Request.Context()
+	if session := cmp.Or(sseSession, p.find(x.Request.Header.Get(mcpheader.Session))); session != nil {
+		x.conversation = session
+		lifetime = p.tap.ctx
 	} else {
 		defer x.giveUp(capture.OutcomeCancelled, "The response ended with no reply.")
 	}
-	p.connected.Do(func() { x.connect(p.server) })
-	if !x.quiet() {
+	p.connected.Do(func() { x.recordConnect(p.server) })
+	if !x.passThrough() {
 		request.Header.Del("Accept-Encoding") // listeners must be able to read the reply
 	}
-	if x.r.Method == http.MethodPost && !p.passBody(lifetime, x, request) {
-		return
+	if x.Request.Method == http.MethodPost {
+		forward := p.prepareBody(lifetime, x, request)
+		if !forward {
+			return
+		}
 	}
-	if response := p.send(x, request); response != nil {
+	response := p.send(x, request)
+	if response != nil {
 		defer func() { _ = response.Body.Close() }()
 		p.respond(x, response)
 	}
 }
 
-// passOther passes what is no MCP, such as OAuth's. Only heads are recorded, since a body may hold tokens.
-func (p *reverse) passOther(x *exchange, request *http.Request) {
-	if response := p.send(x, request); response != nil {
+// forwardOther forwards a request that is not MCP, such as OAuth's. Its body may hold tokens, and is not recorded.
+func (p *reverse) forwardOther(x *exchange, request *http.Request) {
+	response := p.send(x, request)
+	if response != nil {
 		defer func() { _ = response.Body.Close() }()
-		x.writeHead(response.StatusCode)
+		x.WriteHeader(response.StatusCode)
 		x.copyRest(response.Body)
 	}
 }
 
 // authorize adds the user's headers and credentials. The client's own Authorization wins.
 func (p *reverse) authorize(request *http.Request) {
-	brought := request.Header.Get("Authorization") != ""
+	clientAuthorizes := request.Header.Get("Authorization") != ""
 	for name, values := range p.server.Header {
-		if name = http.CanonicalHeaderKey(name); name != "Authorization" || !brought {
+		name = http.CanonicalHeaderKey(name)
+		if name != "Authorization" || !clientAuthorizes {
 			request.Header[name] = values
 		}
 	}
 	request.Host = request.Header.Get("Host")
-	switch user := p.address.User; {
+	switch user := p.serverURL.User; {
 	case request.Header.Get("Authorization") != "":
 	case user != nil:
 		password, _ := user.Password()
@@ -138,48 +154,50 @@ func (p *reverse) authorize(request *http.Request) {
 	}
 }
 
-// passBody records the body and lets listeners change it. It reports whether the server is still to be asked.
-func (p *reverse) passBody(lifetime context.Context, x *exchange, request *http.Request) bool {
-	body, err := readUpTo(x.r.Body, x.link.MaxMessage)
-	if err != nil {
-		x.refuse(http.StatusBadRequest, "The body could not be read: "+err.Error())
+// prepareBody records the body and lets listeners change it. It returns false if it has answered the client itself.
+func (p *reverse) prepareBody(lifetime context.Context, x *exchange, request *http.Request) (forward bool) {
+	body, ok := x.readBody()
+	if !ok {
 		return false
 	}
-	x.id = requestID(body.Raw)
-	if body.Truncated || x.quiet() {
-		p.tap.recorder.later(len(body.Raw), func(arrived time.Time) { x.carries(x.take(capture.ToServer, body, arrived)) })
+	if body.Truncated || x.passThrough() {
+		p.tap.recorder.later(len(body.Raw), func(arrived time.Time) {
+			x.setFrame(x.recordPacket(capture.ToServer, body, arrived))
+		})
 		if !body.Truncated {
 			setBody(request, body.Raw)
 		} else {
-			request.Body = io.NopCloser(io.MultiReader(bytes.NewReader(body.Raw), x.r.Body))
+			request.Body = io.NopCloser(io.MultiReader(bytes.NewReader(body.Raw), x.Request.Body))
 		}
 		return true
 	}
-	passage := x.pass(lifetime, body)
-	if setBody(request, passage.forward); passage.forward != nil && !bytes.Equal(passage.forward, body.Raw) {
-		p.mirror(request.Header, envelope(passage.forward))
+	result := x.dispatchBody(lifetime, body)
+	setBody(request, result.forward)
+	if result.forward != nil && !bytes.Equal(result.forward, body.Raw) {
+		p.updateHeaders(request.Header, envelope(result.forward))
 	}
-	if passage.forward != nil && passage.answer == nil {
+	if result.forward != nil && result.answer == nil {
 		return true
 	}
 	// What is left of a batch whose requests were all refused needs no reply.
-	if passage.forward != nil {
+	if result.forward != nil {
 		if response, err := p.transport.RoundTrip(request); err == nil {
 			_ = response.Body.Close()
 		}
 	}
-	x.answer(http.StatusOK, passage.answer)
+	x.answer(http.StatusOK, result.answer)
 	return false
 }
 
 func setBody(request *http.Request, body []byte) {
-	request.ContentLength, request.TransferEncoding = int64(len(body)), nil
+	request.ContentLength = int64(len(body))
+	request.TransferEncoding = nil
 	request.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
 	request.Body, _ = request.GetBody()
 }
 
-// mirror brings the headers of 2026-07-28 in line with a message that has been changed.
-func (p *reverse) mirror(header http.Header, message jsonrpc.Message) {
+// updateHeaders makes the Mcp-* headers of 2026-07-28 match a message that a listener changed.
+func (p *reverse) updateHeaders(header http.Header, message jsonrpc.Message) {
 	if header.Get(mcpheader.Method) == "" {
 		return
 	}
@@ -192,27 +210,30 @@ func (p *reverse) mirror(header http.Header, message jsonrpc.Message) {
 	if subject, ok := mcpheader.Subject(message.Method, message.Params); ok {
 		header.Set(mcpheader.Name, mcpheader.Encode(subject))
 	}
-	// For a tool that was never listed through us, the client's own are the best there is.
+	// If the tool was never listed through the tap, keep the client's own Mcp-Param headers.
 	if params, known := p.tap.paramHeaders(message); known || header.Get(mcpheader.Name) != before {
-		maps.DeleteFunc(header, func(name string, _ []string) bool { return strings.HasPrefix(name, mcpheader.ParamPrefix) })
+		maps.DeleteFunc(header, func(name string, _ []string) bool {
+			return strings.HasPrefix(name, mcpheader.ParamPrefix)
+		})
 		maps.Copy(header, params)
 	}
 }
 
-// send returns the response with its headers copied, or else answers the client itself.
+// send returns the server's response, with its headers copied. On failure it answers the client and returns nil.
 func (p *reverse) send(x *exchange, request *http.Request) *http.Response {
-	x.begin()
+	x.RecordRequest()
 	response, err := p.transport.RoundTrip(request)
-	if x.r.Context().Err() != nil && err != nil {
+	if x.Request.Context().Err() != nil && err != nil {
 		x.giveUp(capture.OutcomeCancelled, "The client closed the request.")
 		return nil
-	} else if err != nil {
+	}
+	if err != nil {
 		x.giveUp(capture.OutcomeFailed, err.Error())
-		x.answer(http.StatusBadGateway, p.tap.noAnswer(x.id, err))
+		x.answer(http.StatusBadGateway, p.tap.noAnswer(x.ID, err))
 		return nil
 	}
 	dropHopByHop(response.Header)
-	header := x.w.Header()
+	header := x.Writer.Header()
 	header["Date"], header["Content-Type"] = nil, nil // or net/http adds its own
 	maps.Copy(header, response.Header)
 	return response
@@ -220,8 +241,9 @@ func (p *reverse) send(x *exchange, request *http.Request) *http.Response {
 
 // dropHopByHop removes the headers that belong to one connection, as RFC 9110 has a proxy do.
 func dropHopByHop(header http.Header) {
-	named := strings.Split(strings.Join(header.Values("Connection"), ","), ",")
-	for _, name := range append(named, "Connection", "Keep-Alive", "Proxy-Connection", "Te", "Transfer-Encoding", "Upgrade") {
+	names := strings.Split(strings.Join(header.Values("Connection"), ","), ",")
+	names = append(names, "Connection", "Keep-Alive", "Proxy-Connection", "Te", "Transfer-Encoding", "Upgrade")
+	for _, name := range names {
 		header.Del(strings.TrimSpace(name))
 	}
 }

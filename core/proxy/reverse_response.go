@@ -18,120 +18,138 @@ import (
 	"mcploupe/internal/base/human"
 	"mcploupe/internal/core/mcpheader"
 	"mcploupe/internal/core/sse"
+	"mcploupe/internal/core/streamable"
 	"mcploupe/internal/core/wire"
 )
 
-// respond passes the server's response on.
+// respond forwards the server's response.
 func (p *reverse) respond(x *exchange, response *http.Response) {
-	asked, status := x.r.Header.Get(mcpheader.Session), response.StatusCode
-	if id := cmp.Or(response.Header.Get(mcpheader.Session), asked); id != "" && status/100 == 2 && p.find(id) == nil {
-		x.name(id)
+	status := response.StatusCode
+	id := cmp.Or(response.Header.Get(mcpheader.Session), x.SessionID())
+	if id != "" && isSuccess(status) && p.find(id) == nil {
+		x.setSessionID(id)
 		p.keep(id, x.conversation)
 	}
-	if status == http.StatusNotFound || x.r.Method == http.MethodDelete && status/100 == 2 {
-		defer p.drop(asked)
+	if status == http.StatusNotFound || x.Request.Method == http.MethodDelete && isSuccess(status) {
+		defer p.drop(x.SessionID())
 	}
 	switch encoding := response.Header.Get("Content-Encoding"); {
 	case encoding != "" && encoding != "identity":
-		x.writeHead(status)
-		x.passCompressed(response)
-	case mediaType(response.Header) == mediaStream:
-		if !x.quiet() {
-			x.w.Header().Del("Content-Length") // an event may change
+		x.WriteHeader(status)
+		x.forwardCompressed(response)
+	case streamable.MediaType(response.Header) == streamable.MediaEvents:
+		if !x.passThrough() {
+			x.Writer.Header().Del("Content-Length") // an event may change
 		}
-		x.writeHead(status)
-		p.passEvents(x, response.Body)
+		x.WriteHeader(status)
+		p.forwardEvents(x, response.Body)
 	default:
-		x.passWhole(response)
+		x.forwardBody(response)
 	}
 }
 
-// copyRest passes a body unread. If the server breaks it off, so do we.
+func isSuccess(status int) bool { return status/100 == 2 }
+
+// copyRest forwards a body without parsing it. If the server aborts it, the client's response is aborted too.
 func (x *exchange) copyRest(body io.Reader) {
 	if _, err := io.Copy(x, body); err != nil {
 		panic(http.ErrAbortHandler)
 	}
 }
 
-// passCompressed passes a body with no event, and records it if it is a reply in gzip.
-func (x *exchange) passCompressed(response *http.Response) {
-	defer x.giveUp(capture.OutcomeCancelled, "The reply was compressed, and passed unread.")
-	if x.id != "" && mediaType(response.Header) == mediaJSON {
+// forwardCompressed forwards a body without running listeners, and records it if it is a reply in gzip.
+func (x *exchange) forwardCompressed(response *http.Response) {
+	defer x.giveUp(capture.OutcomeCancelled, "The reply was compressed, so it was forwarded without being read.")
+	if x.ID != "" && streamable.MediaType(response.Header) == streamable.MediaJSON {
 		if plain, err := gzip.NewReader(io.TeeReader(response.Body, x)); err == nil {
-			reply, _ := readUpTo(plain, x.link.MaxMessage) // damage shows in the record
+			reply, _ := streamable.ReadPacket(plain, x.link.MaxMessage) // damage shows in the record
 			x.observeLater(capture.ToClient, reply)
-			x.forget(x.id)
+			x.cancelCall(x.ID)
 		}
 	}
 	x.copyRest(response.Body)
 }
 
-// passWhole passes a body that is no event stream.
-func (x *exchange) passWhole(response *http.Response) {
-	body, err := readUpTo(response.Body, x.link.MaxMessage)
-	body.Via = x.id
+// forwardBody forwards a body that is not an event stream.
+func (x *exchange) forwardBody(response *http.Response) {
+	body, err := streamable.ReadPacket(response.Body, x.link.MaxMessage)
+	body.Via = x.ID
 	sent := body.Raw
-	isMessage := len(sent) > 0 && mediaType(response.Header) == mediaJSON && x.r.Method == http.MethodPost
-	if response.StatusCode/100 != 2 {
-		isMessage = isMessage && x.id != "" && envelope(sent).Kind == jsonrpc.Response
+	isJSON := streamable.MediaType(response.Header) == streamable.MediaJSON
+	isMessage := len(sent) > 0 && isJSON && x.Request.Method == http.MethodPost
+	if !isSuccess(response.StatusCode) {
+		isMessage = isMessage && x.ID != "" && envelope(sent).Kind == jsonrpc.Response
 	}
-	if isMessage && !x.quiet() {
-		if sent = x.fromServer(body, func() {}); len(sent) != len(body.Raw) {
-			x.w.Header().Set("Content-Length", strconv.Itoa(len(sent)))
+	switch {
+	case isMessage && !x.passThrough():
+		sent = x.fromServer(body, noYield)
+		if len(sent) != len(body.Raw) {
+			x.Writer.Header().Set("Content-Length", strconv.Itoa(len(sent)))
 		}
-		x.writeHead(response.StatusCode)
-	} else if x.writeHead(response.StatusCode); isMessage {
+		x.WriteHeader(response.StatusCode)
+	case isMessage:
+		x.WriteHeader(response.StatusCode)
 		x.observeLater(capture.ToClient, body)
-	} else if len(sent) > 0 {
-		x.add(capture.Record{Kind: capture.KindHTTPBody, Raw: sent, Truncated: body.Truncated})
+	default:
+		x.WriteHeader(response.StatusCode)
+		if len(sent) > 0 {
+			x.Record(capture.Record{Kind: capture.KindHTTPBody, Raw: sent, Truncated: body.Truncated})
+		}
 	}
-	if !isMessage && response.StatusCode/100 != 2 {
+	if !isMessage && !isSuccess(response.StatusCode) {
 		x.giveUp(capture.OutcomeFailed, "HTTP "+human.Status(response.StatusCode))
 	}
-	_, _ = x.w.Write(sent) // there is nobody left to tell
+	_, _ = x.Writer.Write(sent) // fails only if the client has gone
 	if err != nil {
 		_, _ = x.Write(nil)
 		panic(http.ErrAbortHandler)
-	} else if body.Truncated {
+	}
+	if body.Truncated {
 		x.copyRest(response.Body)
 	}
 }
 
-// passEvents passes each event as soon as it is whole.
-func (p *reverse) passEvents(x *exchange, body io.Reader) {
+// forwardEvents forwards each event as soon as it is complete.
+func (p *reverse) forwardEvents(x *exchange, body io.Reader) {
 	var running sync.WaitGroup
 	defer running.Wait()
 	toClient := &sink{to: x}
-	toClient.line([]byte{}, "") // the head does not wait for an event
-	source := &eventBytes{source: bufio.NewReader(body), blank: func(raw []byte) { toClient.line(raw, "") }}
-	for events := sse.NewReader(source, x.link.MaxMessage); ; {
+	toClient.writeLine([]byte{}, "") // sends the headers before the first event
+	source := &eventBytes{source: bufio.NewReader(body), blank: func(raw []byte) { toClient.writeLine(raw, "") }}
+	events := sse.NewReader(source, x.link.MaxMessage)
+	for {
 		event, err := events.Next()
-		raw, packet := source.taken(), wire.Packet{Raw: event.Data, SSE: &event.SSE, Via: x.id, Truncated: errors.Is(err, sse.ErrTooLarge)}
+		raw := source.takeRaw()
+		packet := wire.Packet{Raw: event.Data, SSE: &event.SSE, Via: x.ID, Truncated: errors.Is(err, sse.ErrTooLarge)}
 		switch {
 		case err != nil:
 			if packet.Truncated {
 				x.observeLater(capture.ToClient, packet)
 			}
 			running.Wait()
-			if toClient.line(raw, ""); packet.Truncated {
+			toClient.writeLine(raw, "")
+			if packet.Truncated {
 				x.copyRest(source.source)
 			} else if !errors.Is(err, io.EOF) {
 				panic(http.ErrAbortHandler)
 			}
 			return
 		case len(event.Data) == 0 || event.Event != "" && event.Event != "message":
-			x.add(capture.Record{Kind: capture.KindStream, SSE: &event.SSE, Raw: event.Data})
+			x.Record(capture.Record{Kind: capture.KindStream, SSE: &event.SSE, Raw: event.Data})
 			if path, ok := p.endpointOf(event); ok {
 				p.keep(path, x.conversation)
 				defer p.drop(path)
 				raw = withData(raw, event, []byte(path))
 			}
-			toClient.line(raw, "")
-		case x.quiet():
+			toClient.writeLine(raw, "")
+		case x.passThrough():
 			x.observeLater(capture.ToClient, packet)
-			toClient.line(raw, "")
+			toClient.writeLine(raw, "")
 		default:
-			inTurn(&running, func(stepAside func()) { toClient.line(withData(raw, event, x.fromServer(packet, stepAside)), "") })
+			inOrder(&running, func(yield func()) {
+				data := x.fromServer(packet, yield)
+				toClient.writeLine(withData(raw, event, data), "")
+			})
 		}
 	}
 }
@@ -141,22 +159,24 @@ func (p *reverse) endpointOf(event sse.Event) (path string, ok bool) {
 	if event.Event != "endpoint" {
 		return "", false
 	}
-	address, err := p.address.Parse(strings.TrimSpace(string(event.Data)))
-	if err != nil || address.Scheme != p.address.Scheme || !strings.EqualFold(address.Host, p.address.Host) {
+	target, err := p.serverURL.Parse(strings.TrimSpace(string(event.Data)))
+	if err != nil || target.Scheme != p.serverURL.Scheme || !strings.EqualFold(target.Host, p.serverURL.Host) {
 		return "", false
 	}
-	return address.RequestURI(), true
+	return target.RequestURI(), true
 }
 
 // withData returns an event's bytes with other data, or nil for none.
 func withData(raw []byte, event sse.Event, data []byte) []byte {
 	if data == nil {
 		return nil
-	} else if bytes.Equal(data, event.Data) {
+	}
+	if bytes.Equal(data, event.Data) {
 		return raw
 	}
 	var changed []byte
-	for line := range bytes.FieldsFuncSeq(bytes.TrimPrefix(raw, []byte("\uFEFF")), func(r rune) bool { return r == '\r' || r == '\n' }) {
+	isLineEnd := func(r rune) bool { return r == '\r' || r == '\n' }
+	for line := range bytes.FieldsFuncSeq(bytes.TrimPrefix(raw, []byte("\uFEFF")), isLineEnd) {
 		if name, _, _ := bytes.Cut(line, []byte(":")); string(name) != "data" {
 			changed = append(append(changed, line...), '\n')
 		}
@@ -164,15 +184,15 @@ func withData(raw []byte, event sse.Event, data []byte) []byte {
 	return slices.Concat(changed, []byte("data: "), oneLine(data), []byte("\n\n"))
 }
 
-// eventBytes feeds a reader of events a line at a time, and so knows the bytes of each event.
+// eventBytes feeds an sse.Reader one line at a time, so that it knows the exact bytes of each event.
 type eventBytes struct {
 	source *bufio.Reader
-	// blank gets line endings that stand between events, before more is waited for.
+	// blank gets the line endings between events, so that they are forwarded without waiting for the next event.
 	blank func([]byte)
 	raw   []byte
 }
 
-func (e *eventBytes) taken() []byte {
+func (e *eventBytes) takeRaw() []byte {
 	raw := e.raw
 	e.raw = nil
 	return raw
@@ -180,7 +200,7 @@ func (e *eventBytes) taken() []byte {
 
 func (e *eventBytes) Read(buffer []byte) (int, error) {
 	if len(e.raw) > 0 && len(bytes.TrimLeft(e.raw, "\r\n")) == 0 {
-		e.blank(e.taken())
+		e.blank(e.takeRaw())
 	}
 	if _, err := e.source.Peek(1); err != nil {
 		return 0, err

@@ -23,18 +23,26 @@ const (
 	orphanGrace = 200 * time.Millisecond
 )
 
-// Relay stands between a client on a pair of streams and a server that it starts,
-// and passes signals on. It returns the server's status as a shell gives it.
-func (t *Tap) Relay(ctx context.Context, server transport.Stdio, input io.Reader, output io.Writer, signals <-chan os.Signal) (int, error) {
-	c := t.converse()
-	c.connect(server)
+// Relay starts a server and connects it to a client on a pair of streams. It forwards
+// signals, and returns the server's exit status as a shell would give it.
+func (t *Tap) Relay(
+	ctx context.Context, server transport.Stdio, input io.Reader, output io.Writer, signals <-chan os.Signal,
+) (int, error) {
+	c := t.newConversation()
+	c.recordConnect(server)
 	child, err := process.Start(ctx, process.Spec(server))
 	if err != nil {
 		c.record(capture.Record{Kind: capture.KindDisconnect, Error: err.Error()})
 		return 0, err
 	}
 	var masker secret.Masker
-	launch := capture.Process{PID: child.PID(), Command: child.Path(), Args: masker.Words(server.Args), Env: masker.Words(server.Env), Dir: server.Dir}
+	launch := capture.Process{
+		PID:     child.PID(),
+		Command: child.Path(),
+		Args:    masker.Words(server.Args),
+		Env:     masker.Words(server.Env),
+		Dir:     server.Dir,
+	}
 	c.recordLater(capture.Record{Kind: capture.KindProcess, Process: &launch, Masked: len(masker.Found) > 0})
 
 	drained := c.relay(child, input, output)
@@ -49,20 +57,21 @@ func (t *Tap) Relay(ctx context.Context, server transport.Stdio, input io.Reader
 		}
 	}
 	child.Stop(orphanGrace)
-	// A reply that is held or unread is waited for, unless we have been told to go.
-	var impatience <-chan time.Time
+	// Wait for replies that are paused or unread, but only briefly after a signal.
+	var deadline <-chan time.Time
 	if signalled {
-		impatience = time.After(time.Second)
+		deadline = time.After(time.Second)
 	}
 	select {
 	case <-drained:
 	case <-signals:
-	case <-impatience:
+	case <-deadline:
 	}
 	_ = child.Stdin.Close()
 
 	exit := capture.Record{Kind: capture.KindExit, Process: &capture.Process{PID: child.PID()}}
-	if exit.Process.ExitStatus, exit.Process.Signal = child.Status(); child.ShellStatus() != 0 && !signalled {
+	exit.Process.ExitStatus, exit.Process.Signal = child.Status()
+	if child.ShellStatus() != 0 && !signalled {
 		exit.Error = (&wire.ExitError{Status: exit.Process.ExitStatus, Signal: exit.Process.Signal}).Error()
 	}
 	c.record(exit)
@@ -70,30 +79,41 @@ func (t *Tap) Relay(ctx context.Context, server transport.Stdio, input io.Reader
 	return child.ShellStatus(), nil
 }
 
-// relay starts the three pumps. The channel is closed when all that the server wrote has gone on.
+// relay starts a pump for stdin, stdout and stderr. The channel is closed when all the server's output is forwarded.
 func (c *conversation) relay(child *process.Child, input io.Reader, output io.Writer) <-chan struct{} {
-	toServer, toClient, limit := &sink{to: child.Stdin}, &sink{to: output}, c.link.MaxMessage
+	toServer := &sink{to: child.Stdin}
+	toClient := &sink{to: output}
 	requests := &pump{
-		sink: toServer, limit: limit, flows: c.quiet,
-		passed: func(packet wire.Packet) { c.observeLater(capture.ToServer, packet) },
-		gathered: func(packet wire.Packet, stepAside func()) {
-			passage := c.fromClient(c.tap.ctx, packet, stepAside)
-			toServer.line(passage.forward, packet.EOL)
-			if passage.answer != nil {
-				stepAside() // the client may not read until it has written
-				toClient.line(passage.answer, cmp.Or(packet.EOL, "\n"))
+		sink:       toServer,
+		limit:      c.link.MaxMessage,
+		canStream:  c.passThrough,
+		onStreamed: func(packet wire.Packet) { c.observeLater(capture.ToServer, packet) },
+		onBuffered: func(packet wire.Packet, yield func()) {
+			result := c.fromClient(c.tap.ctx, packet, yield)
+			toServer.writeLine(result.forward, packet.EOL)
+			if result.answer != nil {
+				yield() // the client may not read until it has written
+				toClient.writeLine(result.answer, cmp.Or(packet.EOL, "\n"))
 			}
 		},
 	}
 	replies := &pump{
-		sink: toClient, limit: limit, flows: c.quiet,
-		passed:   func(packet wire.Packet) { c.observeLater(capture.ToClient, packet) },
-		gathered: func(packet wire.Packet, stepAside func()) { toClient.line(c.fromServer(packet, stepAside), packet.EOL) },
+		sink:       toClient,
+		limit:      c.link.MaxMessage,
+		canStream:  c.passThrough,
+		onStreamed: func(packet wire.Packet) { c.observeLater(capture.ToClient, packet) },
+		onBuffered: func(packet wire.Packet, yield func()) {
+			toClient.writeLine(c.fromServer(packet, yield), packet.EOL)
+		},
 	}
 	stderr := &pump{
-		sink: &sink{to: c.tap.config.Stderr}, limit: maxStderrLine, flows: func() bool { return true },
-		passed: func(packet wire.Packet) {
-			c.recordLater(capture.Record{Kind: capture.KindStderr, Raw: packet.Raw, EOL: packet.EOL, Truncated: packet.Truncated})
+		sink:      &sink{to: c.tap.config.Stderr},
+		limit:     maxStderrLine,
+		canStream: func() bool { return true },
+		onStreamed: func(packet wire.Packet) {
+			c.recordLater(capture.Record{
+				Kind: capture.KindStderr, Raw: packet.Raw, EOL: packet.EOL, Truncated: packet.Truncated,
+			})
 		},
 	}
 	// A read cannot be interrupted, so this goroutine may outlast the server.
@@ -104,7 +124,7 @@ func (c *conversation) relay(child *process.Child, input io.Reader, output io.Wr
 	var outputs sync.WaitGroup
 	for pipe, pump := range map[*os.File]*pump{child.Stdout: replies, child.Stderr: stderr} {
 		outputs.Go(func() {
-			pump.run(lastWords{pipe})
+			pump.run(drainingReader{pipe})
 			_ = pipe.Close()
 		})
 	}
@@ -120,11 +140,11 @@ func (c *conversation) relay(child *process.Child, input io.Reader, output io.Wr
 	return drained
 }
 
-// lastWords reads a server's pipe, and after its exit only while there is something
-// to read: a descendant that left the process group may hold the pipe open for ever.
-type lastWords struct{ pipe *os.File }
+// drainingReader reads a server's pipe. After the server's exit it stops once the pipe is quiet,
+// because a descendant that left the process group may keep the pipe open forever.
+type drainingReader struct{ pipe *os.File }
 
-func (l lastWords) Read(buffer []byte) (int, error) {
+func (l drainingReader) Read(buffer []byte) (int, error) {
 	count, err := l.pipe.Read(buffer)
 	if errors.Is(err, os.ErrDeadlineExceeded) {
 		_ = l.pipe.SetReadDeadline(time.Now().Add(2 * orphanGrace))

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"sync"
 	"time"
 
@@ -20,7 +19,7 @@ import (
 // orderWait is how long a message may keep the next one waiting, so that they reach the server in order.
 const orderWait = time.Second
 
-// httpBridge joins a client on stdio to a server at a URL.
+// httpBridge connects a client on stdio to a server at a URL.
 type httpBridge struct {
 	*conversation
 	conn       wire.Conn
@@ -31,41 +30,47 @@ type httpBridge struct {
 
 	mu    sync.Mutex
 	posts map[jsonrpc.ID]*post
-	// stateless is the last revision that a request named, for notifications, which name none.
+	// stateless is the last protocol version that a request named. Notifications name none, and reuse it.
 	stateless schema.Revision
 }
 
 // post is an HTTP request whose replies are awaited.
 type post struct {
-	answered  chan struct{}
-	awaited   int
-	cancel    context.CancelFunc
-	stateless bool
-	// endless says that it is a subscription.
-	endless bool
+	answered       chan struct{}
+	awaited        int
+	cancel         context.CancelFunc
+	stateless      bool
+	isSubscription bool
 }
 
-// Bridge stands between a client on a pair of streams and a server at a URL. It
+// Bridge connects a client on a pair of streams to a server at a URL. It
 // returns when the input has ended and every request is answered, or when ctx ends.
 func (t *Tap) Bridge(ctx context.Context, server transport.HTTP, input io.Reader, output io.Writer) error {
 	ctx, end := context.WithCancelCause(ctx)
 	defer end(nil)
-	b := &httpBridge{conversation: t.converse(), authorizer: server.Authorizer, toClient: &sink{to: output}, posts: map[jsonrpc.ID]*post{}}
-	b.connect(server)
+	b := &httpBridge{
+		conversation: t.newConversation(),
+		authorizer:   server.Authorizer,
+		toClient:     &sink{to: output},
+		posts:        map[jsonrpc.ID]*post{},
+	}
+	b.recordConnect(server)
 	var err error
-	if b.conn, err = server.Dial(ctx, wire.Peer{Link: b.farSide(), Deliver: b.deliver, Ended: end}); err != nil {
+	b.conn, err = server.Dial(ctx, wire.Peer{Link: b.serverLink(), Deliver: b.deliver, Ended: end})
+	if err != nil {
 		return err
 	}
-	defer context.AfterFunc(ctx, t.cancel)()
+	stopWatching := context.AfterFunc(ctx, t.cancel)
+	defer stopWatching()
 	finished := make(chan struct{})
 	// A read cannot be interrupted, so this goroutine may outlast the call.
 	go func() {
 		var turns sync.WaitGroup
 		wire.ReadLines(input, t.config.MaxMessage, func(packet wire.Packet) {
-			inTurn(&turns, func(stepAside func()) { b.receive(ctx, packet, stepAside) })
+			inOrder(&turns, func(yield func()) { b.receive(ctx, packet, yield) })
 		})
 		turns.Wait()
-		b.cancelWhere(func(_ jsonrpc.ID, open *post) bool { return open.endless })
+		b.cancelWhere(func(_ jsonrpc.ID, open *post) bool { return open.isSubscription })
 		b.sending.Wait()
 		close(finished)
 	}()
@@ -82,25 +87,27 @@ func (t *Tap) Bridge(ctx context.Context, server transport.HTTP, input io.Reader
 	return nil
 }
 
-func (b *httpBridge) receive(ctx context.Context, packet wire.Packet, stepAside func()) {
-	passage := b.fromClient(ctx, packet, stepAside)
-	b.toClient.line(passage.answer, "\n")
-	if id := passage.frame.Start.ID; passage.frame.Start.Kind == jsonrpc.Request && id != "" {
-		b.toClient.line(b.fromServer(wire.Packet{Raw: b.tap.noAnswer(id, fmt.Errorf("the request is %w", passage.frame.Err))}, stepAside), "\n")
+func (b *httpBridge) receive(ctx context.Context, packet wire.Packet, yield func()) {
+	result := b.fromClient(ctx, packet, yield)
+	b.toClient.writeLine(result.answer, "\n")
+	if id := result.frame.Start.ID; result.frame.Start.Kind == jsonrpc.Request && id != "" {
+		failure := b.tap.noAnswer(id, fmt.Errorf("the request is %w", result.frame.Err))
+		b.toClient.writeLine(b.fromServer(wire.Packet{Raw: failure}, yield), "\n")
 	}
-	if passage.frame.Err != nil || passage.forward == nil {
+	if result.frame.Err != nil || result.forward == nil {
 		return
 	}
-	messages, _, _ := jsonrpc.Parse(passage.forward) // it has been parsed before
+	messages, _, _ := jsonrpc.Parse(result.forward) // it has been parsed before
 	first := messages[0]
 	if first.Method == schema.NotifyCancelled {
 		id := wire.IDAt(first.Params, "requestId")
-		if b.cancelWhere(func(other jsonrpc.ID, open *post) bool { return other == id && open.stateless }) {
-			return // closing its stream has said so
+		cancelled := b.cancelWhere(func(other jsonrpc.ID, open *post) bool { return other == id && open.stateless })
+		if cancelled {
+			return // closing a stateless request's stream is the cancellation
 		}
 	}
 	sent := make(chan struct{})
-	send, awaitsReply := b.prepare(ctx, passage, messages)
+	send, awaitsReply := b.prepare(ctx, result, messages)
 	b.sending.Go(func() {
 		defer close(sent)
 		send()
@@ -116,19 +123,31 @@ func (b *httpBridge) receive(ctx context.Context, packet wire.Packet, stepAside 
 	}
 }
 
-// prepare notes the requests of a packet as open, and returns the function that sees them answered.
-func (b *httpBridge) prepare(ctx context.Context, passage passage, messages []jsonrpc.Message) (send func(), awaitsReply bool) {
-	requests := slices.DeleteFunc(slices.Clone(messages), func(message jsonrpc.Message) bool { return message.Kind != jsonrpc.Request || message.ID == "" })
-	lead := append(slices.Clip(requests), messages[0])[0]
-	lead.Raw = passage.forward
+// prepare marks the requests of a packet as open. The returned function sends it, and waits for their replies.
+func (b *httpBridge) prepare(
+	ctx context.Context, result dispatched, messages []jsonrpc.Message,
+) (send func(), awaitsReply bool) {
+	requests := requestsIn(messages)
+	// lead is the message that the HTTP headers describe.
+	lead := messages[0]
+	if len(requests) > 0 {
+		lead = requests[0]
+	}
+	lead.Raw = result.forward
 	ctx, cancel := context.WithCancel(ctx)
-	open := &post{answered: make(chan struct{}), awaited: len(requests), cancel: cancel, endless: lead.Method == schema.MethodListen}
-	outgoing := wire.Outgoing{Message: wire.Message{Message: lead, Exchange: passage.frame.Seq}, Answered: open.answered}
+	open := &post{
+		answered:       make(chan struct{}),
+		awaited:        len(requests),
+		cancel:         cancel,
+		isSubscription: lead.Method == schema.MethodListen,
+	}
+	outgoing := wire.Outgoing{Message: wire.Message{Message: lead, Exchange: result.frame.Seq}, Answered: open.answered}
 	outgoing.Header, _ = b.tap.paramHeaders(lead)
 
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.stateless = cmp.Or(revisionOf(lead), b.stateless); lead.Method != schema.MethodInitialize {
+	b.stateless = cmp.Or(revisionOf(lead), b.stateless)
+	if lead.Method != schema.MethodInitialize {
 		outgoing.Revision = cmp.Or(revisionOf(lead), b.session.Identity().Revision, b.stateless)
 	}
 	open.stateless = outgoing.Revision.Stateless()
@@ -139,8 +158,9 @@ func (b *httpBridge) prepare(ctx context.Context, passage passage, messages []js
 		defer cancel()
 		err := b.send(ctx, outgoing)
 		for _, request := range requests {
-			if b.settle(request.ID, open) && ctx.Err() == nil {
-				b.toClient.line(b.fromServer(wire.Packet{Raw: b.failure(request.ID, err)}, func() {}), "\n")
+			unanswered := b.settle(request.ID, open)
+			if unanswered && ctx.Err() == nil {
+				b.toClient.writeLine(b.fromServer(wire.Packet{Raw: b.failure(request.ID, err)}, noYield), "\n")
 			}
 		}
 	}, len(requests) > 0
@@ -160,8 +180,9 @@ func (b *httpBridge) send(ctx context.Context, outgoing wire.Outgoing) error {
 		if !ok || !refusal.Refused() || refusal.HadCredential || refusal.Resuming || b.authorizer == nil {
 			return err
 		}
-		if again, why := b.authorizer.Renew(ctx, refusal, round); !again {
-			return errors.Join(err, why)
+		retry, renewErr := b.authorizer.Renew(ctx, refusal, round)
+		if !retry {
+			return errors.Join(err, renewErr)
 		}
 	}
 }
@@ -174,7 +195,7 @@ func (b *httpBridge) failure(id jsonrpc.ID, err error) []byte {
 	return b.tap.noAnswer(id, err)
 }
 
-// settle reports whether a request was still open. With a post, it must be one of that post's.
+// settle marks a request as answered, and reports whether it was open. If of is not nil, it must be from that post.
 func (b *httpBridge) settle(id jsonrpc.ID, of *post) bool {
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -183,7 +204,8 @@ func (b *httpBridge) settle(id jsonrpc.ID, of *post) bool {
 		return false
 	}
 	delete(b.posts, id.Key())
-	if open.awaited--; open.awaited == 0 {
+	open.awaited--
+	if open.awaited == 0 {
 		close(open.answered)
 	}
 	return true
@@ -202,17 +224,24 @@ func (b *httpBridge) cancelWhere(applies func(jsonrpc.ID, *post) bool) (found bo
 }
 
 func (b *httpBridge) deliver(frame wire.Frame) {
-	inTurn(&b.delivering, func(stepAside func()) {
+	inOrder(&b.delivering, func(yield func()) {
 		for _, message := range frame.Messages {
 			if message.Kind == jsonrpc.Response {
 				b.settle(cmp.Or(message.ID, frame.Via), nil)
 			}
 		}
-		raw := b.fromServer(frame.Packet, stepAside)
+		raw := b.fromServer(frame.Packet, yield)
 		if frame.Err == nil {
-			b.toClient.line(oneLine(raw), "\n")
-		} else if id := cmp.Or(frame.Start.ID, frame.Via); frame.Start.Kind == jsonrpc.Response && b.settle(id, nil) {
-			b.toClient.line(b.tap.noAnswer(id, fmt.Errorf("its reply is %w", frame.Err)), "\n")
+			b.toClient.writeLine(oneLine(raw), "\n")
+			return
+		}
+		if frame.Start.Kind != jsonrpc.Response {
+			return
+		}
+		id := cmp.Or(frame.Start.ID, frame.Via)
+		unanswered := b.settle(id, nil)
+		if unanswered {
+			b.toClient.writeLine(b.tap.noAnswer(id, fmt.Errorf("its reply is %w", frame.Err)), "\n")
 		}
 	})
 }

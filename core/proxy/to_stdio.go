@@ -14,6 +14,7 @@ import (
 	"mcploupe/core/transport"
 	"mcploupe/internal/base/human"
 	"mcploupe/internal/core/mcpheader"
+	"mcploupe/internal/core/streamable"
 	"mcploupe/internal/core/wire"
 )
 
@@ -22,141 +23,152 @@ const (
 	maxProcesses = 64
 	// sessionTimeout is how long a process lasts with no HTTP request open.
 	sessionTimeout = 30 * time.Minute
-	// shared stands in for a session's id, for the one process that serves 2026-07-28.
-	shared = ""
+	// sharedID is the session id of the one process that serves all clients of 2026-07-28.
+	sharedID = ""
 )
 
-// stdioBridge joins clients over HTTP to a server on stdio.
+// stdioBridge connects clients over HTTP to a server on stdio.
 type stdioBridge struct {
-	tap    *Tap
-	server transport.Transport
+	tap      *Tap
+	server   transport.Transport
+	sessions streamable.Sessions[*backend]
+	// lifecycle is held while a process is started or ended.
+	lifecycle sync.Mutex
+}
 
-	mu       sync.Mutex
-	sessions map[string]*backend
+func newStdioBridge(t *Tap, server transport.Transport) *stdioBridge {
+	b := &stdioBridge{tap: t, server: server}
+	b.sessions = streamable.Sessions[*backend]{
+		Limit:       maxProcesses,
+		IdleTimeout: sessionTimeout,
+		Expire:      func(process *backend) { b.end(process, errors.New("the session was idle for too long")) },
+	}
+	return b
 }
 
 func (b *stdioBridge) serve(x *exchange) {
-	id := x.r.Header.Get(mcpheader.Session)
 	var session *backend
-	if id != shared {
-		b.mu.Lock()
-		session = b.sessions[id]
-		b.mu.Unlock()
+	if x.SessionID() != "" {
+		var release func()
+		session, release = b.sessions.Acquire(x.SessionID())
+		defer release()
 	}
 	if session != nil {
 		x.conversation = session.conversation
-		defer session.use()()
 	}
-	switch method := x.r.Method; {
-	case x.r.URL.Path != mcpPath:
-		x.refuse(http.StatusNotFound, "The endpoint is at "+mcpPath)
-	case id != shared && session == nil:
-		x.refuse(http.StatusNotFound, "The session is unknown or has ended: send initialize again")
-	case method == http.MethodPost:
-		b.post(x, session)
-	case method == http.MethodGet && session != nil:
-		stream := session.open(x, nil)
-		defer session.leave(stream)
-		stream.serve(session.ctx)
-	case method == http.MethodDelete && session != nil:
-		b.end(id, session, errors.New("the client ended the session"))
-		x.writeHead(http.StatusNoContent)
+	switch {
+	case x.Request.URL.Path != mcpPath:
+		x.Refuse(http.StatusNotFound, "The endpoint is at "+mcpPath)
+	case x.SessionID() != "" && session == nil:
+		x.RefuseSession()
 	default:
-		x.w.Header().Set("Allow", http.MethodPost)
-		x.refuse(http.StatusMethodNotAllowed, "This is an MCP endpoint: POST a JSON-RPC message to it")
+		x.Route(session != nil, streamable.Handlers{
+			Post:   func() { b.post(x, session) },
+			Get:    func() { session.serveStream(x) },
+			Delete: func() { b.end(session, errors.New("the client ended the session")) },
+		})
 	}
 }
 
 func (b *stdioBridge) post(x *exchange, session *backend) {
-	if mediaType(x.r.Header) != mediaJSON {
-		x.refuse(http.StatusUnsupportedMediaType, "The Content-Type must be "+mediaJSON)
+	body, ok := x.readBody()
+	if !ok {
 		return
 	}
-	body, err := readUpTo(x.r.Body, x.link.MaxMessage)
-	if err != nil {
-		x.refuse(http.StatusBadRequest, "The body could not be read: "+err.Error())
-		return
-	}
-	x.id = requestID(body.Raw)
-	lifetime := x.r.Context()
+	lifetime := x.Request.Context()
 	if session != nil {
-		lifetime = session.ctx // in this era a broken connection cancels nothing
+		lifetime = session.ctx // within a session, a broken connection does not cancel the request
 	}
-	passage := x.pass(lifetime, body)
-	message := envelope(passage.forward)
-	stateless := revisionOf(message) != "" || schema.Revision(x.r.Header.Get(mcpheader.Revision)).Stateless() && message.Method != "" && message.Method != schema.MethodInitialize
+	result := x.dispatchBody(lifetime, body)
+	message := envelope(result.forward)
+	declared := schema.Revision(x.Request.Header.Get(mcpheader.Revision))
+	statelessByHeader := declared.Stateless() && message.Method != "" && message.Method != schema.MethodInitialize
+	stateless := revisionOf(message) != "" || statelessByHeader
 	switch {
 	case body.Truncated:
-		x.refuse(http.StatusRequestEntityTooLarge, "The body is "+passage.frame.Err.Error())
-	case passage.frame.Err != nil:
-		x.refuse(http.StatusBadRequest, "The body is "+passage.frame.Err.Error())
-	case passage.forward == nil:
-		x.answer(http.StatusOK, passage.answer)
+		x.Refuse(http.StatusRequestEntityTooLarge, "The body is "+result.frame.Err.Error())
+	case result.frame.Err != nil:
+		x.Refuse(http.StatusBadRequest, "The body is "+result.frame.Err.Error())
+	case result.forward == nil:
+		x.answer(http.StatusOK, result.answer)
 	case message.Malformed != "" && message.Kind != jsonrpc.Response:
-		x.refuse(http.StatusBadRequest, "The message is malformed: "+message.Malformed)
+		x.Refuse(http.StatusBadRequest, "The message is malformed: "+message.Malformed)
 	case session != nil:
-		session.forward(x, passage)
+		session.forward(x, result)
 	case stateless && message.Method == schema.NotifyCancelled:
-		x.answer(http.StatusAccepted, nil) // its id may be any client's, and closing the response cancels
+		// Not forwarded: the id could be any client's. Such a client cancels by closing the response.
+		x.WriteHeader(http.StatusAccepted)
 	case stateless:
-		b.startAndForward(x, shared, b.tap.converse(), passage)
+		b.startAndForward(x, sharedID, b.tap.newConversation(), result)
 	case message.Method == schema.MethodInitialize:
-		b.startAndForward(x, x.session.Identity().ID, x.conversation, passage)
+		b.startAndForward(x, x.session.Identity().ID, x.conversation, result)
 	default:
-		x.refuse(http.StatusBadRequest, "The request has no "+mcpheader.Session+": send initialize first, or use revision 2026-07-28")
+		x.RefuseSession()
 	}
 }
 
-func (b *stdioBridge) startAndForward(x *exchange, id string, c *conversation, passage passage) {
-	process, err := b.start(id, c)
+func (b *stdioBridge) startAndForward(x *exchange, id string, c *conversation, result dispatched) {
+	process, release, err := b.acquireOrStart(id, c)
 	if err != nil {
-		x.answer(http.StatusBadGateway, x.fromServer(wire.Packet{Raw: b.tap.noAnswer(x.id, err)}, func() {}))
+		x.answer(http.StatusBadGateway, x.fromServer(wire.Packet{Raw: b.tap.noAnswer(x.ID, err)}, noYield))
 		return
 	}
-	defer process.use()()
-	if id != shared {
-		x.w.Header().Set(mcpheader.Session, id)
+	defer release()
+	if process.shared() {
+		process.forward(x, result)
+		return
 	}
-	if process.forward(x, passage); id != shared && c.session.Identity().Revision == "" {
-		b.end(id, process, errors.New("the handshake failed"))
+	x.Writer.Header().Set(mcpheader.Session, id)
+	process.forward(x, result)
+	if c.session.Identity().Revision == "" {
+		b.end(process, errors.New("the handshake failed"))
 	}
 }
 
-// start returns the process for a session, and starts it if there is none.
+// acquireOrStart returns the process for a session, and starts it if there is none.
+func (b *stdioBridge) acquireOrStart(id string, c *conversation) (process *backend, release func(), err error) {
+	b.lifecycle.Lock()
+	defer b.lifecycle.Unlock()
+	process, release = b.sessions.Acquire(id)
+	if process != nil {
+		return process, release, nil
+	}
+	if b.sessions.Full() {
+		return nil, nil, fmt.Errorf("the limit of %d server processes, one for each session, is reached", maxProcesses)
+	}
+	process, err = b.start(id, c)
+	if err != nil {
+		return nil, nil, err
+	}
+	release, _ = b.sessions.Add(id, process) // not full: sessions are added only here, under the lock
+	return process, release, nil
+}
+
 func (b *stdioBridge) start(id string, c *conversation) (*backend, error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if running := b.sessions[id]; running != nil {
-		return running, nil
-	}
-	if len(b.sessions) >= maxProcesses {
-		return nil, fmt.Errorf("it already runs %d times, once for each session", maxProcesses)
-	}
-	process := &backend{conversation: c, shared: id == shared}
+	process := &backend{conversation: c, id: id}
 	process.ctx, process.cancel = context.WithCancelCause(b.tap.ctx)
-	end := func(why error) { b.end(id, process, why) }
-	c.connect(b.server)
-	var err error
-	if process.conn, err = b.server.Dial(b.tap.ctx, wire.Peer{Link: c.farSide(), Deliver: process.deliver, Ended: end}); err != nil {
+	c.recordConnect(b.server)
+	ended := func(cause error) { b.end(process, cause) }
+	conn, err := b.server.Dial(b.tap.ctx, wire.Peer{Link: c.serverLink(), Deliver: process.deliver, Ended: ended})
+	if err != nil {
 		process.cancel(err)
 		return nil, err
 	}
-	process.idle = time.AfterFunc(sessionTimeout, func() { end(errors.New("the session was idle for too long")) })
-	b.sessions[id] = process
+	process.conn = conn
 	b.tap.running.Go(func() {
 		<-process.ctx.Done()
-		process.idle.Stop()
-		process.conn.Close()
+		cause := context.Cause(process.ctx)
+		b.end(process, cause) // in case it was the tap that closed
+		conn.Close()
 		process.delivering.Wait()
-		c.record(capture.Record{Kind: capture.KindDisconnect, Note: human.Sentence(context.Cause(process.ctx).Error())})
+		c.record(capture.Record{Kind: capture.KindDisconnect, Note: human.Sentence(cause.Error())})
 	})
 	return process, nil
 }
 
-func (b *stdioBridge) end(id string, process *backend, why error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if process.cancel(why); b.sessions[id] == process {
-		delete(b.sessions, id)
-	}
+func (b *stdioBridge) end(process *backend, cause error) {
+	b.lifecycle.Lock()
+	defer b.lifecycle.Unlock()
+	process.cancel(cause)
+	b.sessions.Remove(process.id, process)
 }

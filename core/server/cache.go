@@ -29,15 +29,26 @@ func WithCacheHints(ttl time.Duration, scope CacheScope) Option {
 	return func(s *Server) { s.cache = cacheHints{max(ttl, 0), scope} }
 }
 
-func (c *Call) withCacheHints(method string, result rawjson.Object) rawjson.Object {
-	switch method {
-	case schema.MethodDiscover, schema.MethodListTools, schema.MethodListResources, schema.MethodListTemplates, schema.MethodListPrompts, schema.MethodReadResource:
-	default:
+// markComplete gives a stateless result its resultType, and cache hints if its method has them.
+func (c *Call) markComplete(method string, result rawjson.Object) rawjson.Object {
+	result = result.With("resultType", rawjson.Quote("complete"))
+	if !cacheable(method) {
 		return result
 	}
 	hints := c.peer.server.cache
 	if len(c.answersSoFar()) > 0 {
-		hints = cacheHints{} // it depends on what one user answered
+		hints = cacheHints{} // the result depends on what one user answered
 	}
-	return result.With("ttlMs", rawjson.MustEncode(hints.ttl.Milliseconds())).With("cacheScope", rawjson.Quote(string(cmp.Or(hints.scope, CachePrivate))))
+	scope := cmp.Or(hints.scope, CachePrivate)
+	result = result.With("ttlMs", rawjson.MustEncode(hints.ttl.Milliseconds()))
+	return result.With("cacheScope", rawjson.Quote(string(scope)))
+}
+
+func cacheable(method string) bool {
+	switch method {
+	case schema.MethodDiscover, schema.MethodListTools, schema.MethodListResources,
+		schema.MethodListTemplates, schema.MethodListPrompts, schema.MethodReadResource:
+		return true
+	}
+	return false
 }

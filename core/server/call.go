@@ -21,20 +21,20 @@ import (
 type Call struct {
 	peer      *peer
 	flow      *dispatch.Flow
-	back      route
+	back      replyPath
 	id        jsonrpc.ID
 	stateless bool
 	params    rawjson.Object
 	arguments json.RawMessage
 	// task is the one that the handler runs in, if any.
 	task *task
-	// afterReply starts what must not get ahead of the reply.
+	// afterReply starts work that must not overtake the reply.
 	afterReply func(replied bool)
 
 	mu       sync.Mutex
 	finished bool
-	// wanted has the questions of a stateless call that the client has yet to answer.
-	wanted rawjson.Object
+	// inputRequests has the questions of a stateless call that the client has yet to answer.
+	inputRequests rawjson.Object
 	// answers has what the client has answered so far, by key.
 	answers rawjson.Object
 }
@@ -68,25 +68,29 @@ func (c *Call) Progress(progress schema.Progress) {
 // Log sends the client a log message, if it wants those of that level.
 func (c *Call) Log(level schema.LogLevel, text string) {
 	if c.wantsLog(level) {
-		c.notify(schema.NotifyLog, rawjson.Object{{Name: "level", Value: rawjson.Quote(string(level))}, {Name: "data", Value: rawjson.Quote(text)}}.Raw())
+		params := rawjson.Object{
+			{Name: "level", Value: rawjson.Quote(string(level))},
+			{Name: "data", Value: rawjson.Quote(text)},
+		}
+		c.notify(schema.NotifyLog, params.Raw())
 	}
 }
 
 func (c *Call) wantsLog(level schema.LogLevel) bool {
 	c.peer.mu.Lock()
-	least := c.peer.logLevel
+	minLevel := c.peer.logLevel
 	c.peer.mu.Unlock()
 	if c.stateless {
-		least = schema.LogLevel(rawjson.Text(c.meta(schema.MetaLogLevel)))
+		minLevel = schema.LogLevel(rawjson.Text(c.meta(schema.MetaLogLevel)))
 	}
 	levels := schema.LogLevels()
-	return slices.Contains(levels, least) && slices.Index(levels, level) >= slices.Index(levels, least)
+	return slices.Contains(levels, minLevel) && slices.Index(levels, level) >= slices.Index(levels, minLevel)
 }
 
-// notify waits until the notification has gone, so that a handler cannot outrun its client.
+// notify waits until the notification is written, so that a handler cannot outrun its client.
 func (c *Call) notify(method string, params json.RawMessage) {
 	c.mu.Lock()
-	if c.finished || c.task != nil && c.stateless { // there, a task has no stream to send on
+	if c.finished || c.task != nil && c.stateless { // a stateless task has no stream to send on
 		c.mu.Unlock()
 		return
 	}
@@ -105,9 +109,9 @@ func (c *Call) finish() {
 	c.finished = true
 }
 
-// run calls the user's handler, which may take any time, so later messages go ahead.
+// run calls the user's handler. That may take any time, so it yields to later messages first.
 func run[R any](ctx context.Context, c *Call, handle func(context.Context, *Call) (R, error)) (rawjson.Value, error) {
-	c.flow.StepAside()
+	c.flow.Yield()
 	result, err := handle(ctx, c)
 	if err != nil {
 		return nil, err
@@ -116,8 +120,9 @@ func run[R any](ctx context.Context, c *Call, handle func(context.Context, *Call
 }
 
 func (c *Call) readArguments() error {
-	if c.arguments = c.params.Get("arguments"); c.arguments == nil {
-		c.arguments = emptyResult
+	c.arguments = c.params.Get("arguments")
+	if c.arguments == nil {
+		c.arguments = emptyObject
 	}
 	if rawjson.Kind(c.arguments) != '{' {
 		return invalidParams("The arguments are %s, not an object", rawjson.Describe(c.arguments))
@@ -138,15 +143,15 @@ func (c *Call) callTool(ctx context.Context) (rawjson.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	var mistakes []string
+	var violations []string
 	for _, violation := range tool.arguments.Validate(c.arguments) {
-		mistakes = append(mistakes, violation.String())
+		violations = append(violations, violation.String())
 	}
-	if mistakes == nil {
+	if violations == nil {
 		return c.runTool(ctx, tool, asTask)
 	}
-	message := fmt.Sprintf("Invalid arguments for %s: %.2000s", name, strings.Join(mistakes, "; "))
-	// From this revision on they are the tool's error, so that a model sees them and can try again.
+	message := fmt.Sprintf("Invalid arguments for %s: %.2000s", name, strings.Join(violations, "; "))
+	// From this protocol version on, invalid arguments are a tool error, so that a model sees it and can retry.
 	if c.Session().Revision() < schema.Revision20251125 {
 		return nil, invalidParams("%s", message)
 	}
@@ -159,7 +164,7 @@ func (c *Call) callTool(ctx context.Context) (rawjson.Value, error) {
 
 func (c *Call) runTool(ctx context.Context, tool tool, asTask bool) (rawjson.Value, error) {
 	for _, preflight := range tool.preflights {
-		c.flow.StepAside()
+		c.flow.Yield()
 		if err := preflight(ctx, c); err != nil {
 			return nil, err
 		}
@@ -171,9 +176,10 @@ func (c *Call) runTool(ctx context.Context, tool tool, asTask bool) (rawjson.Val
 }
 
 func (c *Call) readResource(ctx context.Context) (rawjson.Value, error) {
-	s, uri := c.peer.server, c.URI()
+	s := c.peer.server
+	uri := c.URI()
 	if resource, ok := find(s, &s.resources, uri); ok {
-		c.arguments = emptyResult
+		c.arguments = emptyObject
 		return run(ctx, c, resource.handle)
 	}
 	for _, template := range entries(s, &s.templates) {
@@ -190,7 +196,11 @@ func (c *Call) readResource(ctx context.Context) (rawjson.Value, error) {
 		c.arguments = variables.Raw()
 		return run(ctx, c, template.value.handle)
 	}
-	missing := &jsonrpc.Error{Code: schema.CodeResourceNotFound, Message: "Resource not found", Data: rawjson.Set(nil, rawjson.Quote(uri), "uri")}
+	missing := &jsonrpc.Error{
+		Code:    schema.CodeResourceNotFound,
+		Message: "Resource not found",
+		Data:    rawjson.Set(nil, rawjson.Quote(uri), "uri"),
+	}
 	if c.stateless {
 		missing.Code = jsonrpc.CodeInvalidParams
 	}

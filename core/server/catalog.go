@@ -26,7 +26,7 @@ type (
 	Preflight func(context.Context, *Call) error
 	// ResourceHandler reads a resource, or a URI that matches a template.
 	ResourceHandler func(context.Context, *Call) (schema.ResourceResult, error)
-	// PromptHandler fills in a prompt, whose required arguments are there.
+	// PromptHandler fills in a prompt. Its required arguments have been checked to be present.
 	PromptHandler func(context.Context, *Call) (schema.PromptResult, error)
 )
 
@@ -57,7 +57,9 @@ type registry[T any] struct {
 }
 
 type entry[T any] struct {
-	key    string
+	// key is the name or URI.
+	key string
+	// listed is the definition as a list result shows it.
 	listed rawjson.Value
 	value  T
 }
@@ -71,7 +73,7 @@ func add[T, D any](s *Server, list *registry[T], event capture.Event, key string
 	if err != nil || key == "" {
 		return cmp.Or(err, errors.New("an entry needs a name or a URI"))
 	}
-	s.change(event, func() bool {
+	s.changeList(event, func() bool {
 		if at := list.index(key); at >= 0 {
 			list.entries[at] = entry[T]{key, listed, value}
 		} else {
@@ -83,7 +85,7 @@ func add[T, D any](s *Server, list *registry[T], event capture.Event, key string
 }
 
 func remove[T any](s *Server, list *registry[T], event capture.Event, key string) bool {
-	return s.change(event, func() bool {
+	return s.changeList(event, func() bool {
 		at := list.index(key)
 		if at >= 0 {
 			list.entries = slices.Delete(list.entries, at, at+1)
@@ -116,9 +118,15 @@ func (s *Server) AddTool(definition schema.Tool, handle ToolHandler, preflights 
 	arguments, schemaErr := schema.Compile(definition.InputSchema)
 	mirrored, headerErr := mcpheader.Params(definition.InputSchema)
 	if err := cmp.Or(schemaErr, headerErr); err != nil {
-		return fmt.Errorf("the tool %s: %w", definition.Name, err)
+		return fmt.Errorf("invalid input schema for the tool %s: %w", definition.Name, err)
 	}
-	return add(s, &s.tools, capture.EventToolsChanged, definition.Name, definition, tool{arguments, mirrored, handle, slices.Clone(preflights), definition.Execution.TaskSupport})
+	return add(s, &s.tools, capture.EventToolsChanged, definition.Name, definition, tool{
+		arguments:   arguments,
+		mirrored:    mirrored,
+		handle:      handle,
+		preflights:  slices.Clone(preflights),
+		taskSupport: definition.Execution.TaskSupport,
+	})
 }
 
 // RemoveTool removes a tool, and reports whether there was one.
@@ -137,12 +145,15 @@ func (s *Server) RemoveResource(uri string) bool {
 }
 
 // AddResourceTemplate adds a template of RFC 6570, or overwrites the same one.
-func (s *Server) AddResourceTemplate(definition schema.ResourceTemplate, handle ResourceHandler, completers ...Completer) error {
+func (s *Server) AddResourceTemplate(
+	definition schema.ResourceTemplate, handle ResourceHandler, completers ...Completer,
+) error {
 	pattern, err := uritemplate.New(definition.URITemplate)
 	if err != nil {
-		return fmt.Errorf("the template %s: %w", definition.URITemplate, err)
+		return fmt.Errorf("invalid URI template %s: %w", definition.URITemplate, err)
 	}
-	return add(s, &s.templates, capture.EventTemplatesChanged, definition.URITemplate, definition, template{pattern, handle, slices.Clone(completers)})
+	added := template{pattern, handle, slices.Clone(completers)}
+	return add(s, &s.templates, capture.EventTemplatesChanged, definition.URITemplate, definition, added)
 }
 
 // RemoveResourceTemplate removes a template, and reports whether there was one.
@@ -152,7 +163,8 @@ func (s *Server) RemoveResourceTemplate(uriTemplate string) bool {
 
 // AddPrompt adds a prompt, or overwrites the one of that name.
 func (s *Server) AddPrompt(definition schema.Prompt, handle PromptHandler, completers ...Completer) error {
-	return add(s, &s.prompts, capture.EventPromptsChanged, definition.Name, definition, prompt{slices.Clone(definition.Arguments), handle, slices.Clone(completers)})
+	added := prompt{slices.Clone(definition.Arguments), handle, slices.Clone(completers)}
+	return add(s, &s.prompts, capture.EventPromptsChanged, definition.Name, definition, added)
 }
 
 // RemovePrompt removes a prompt, and reports whether there was one.

@@ -30,14 +30,18 @@ func (c *Call) complete(ctx context.Context) (rawjson.Value, error) {
 	}
 	c.arguments = rawjson.Members(rawjson.Get(c.params.Get("context"), "arguments")).Raw()
 	var values []string
-	if at := slices.IndexFunc(completers, func(completer Completer) bool { return completer.Argument == argument.Text("name") }); at >= 0 {
-		c.flow.StepAside()
-		if values, err = completers[at].Suggest(ctx, c, argument.Text("value")); err != nil {
+	forArgument := func(completer Completer) bool { return completer.Argument == argument.Text("name") }
+	if at := slices.IndexFunc(completers, forArgument); at >= 0 {
+		c.flow.Yield()
+		values, err = completers[at].Suggest(ctx, c, argument.Text("value"))
+		if err != nil {
 			return nil, err
 		}
 	}
 	first := append([]string{}, values[:min(len(values), maxSuggestions)]...)
-	completion, err := rawjson.Encode(schema.Completion{Values: first, Total: len(values), HasMore: len(first) < len(values)})
+	completion, err := rawjson.Encode(schema.Completion{
+		Values: first, Total: len(values), HasMore: len(first) < len(values),
+	})
 	return rawjson.Set(nil, completion, "completion"), err
 }
 

@@ -17,8 +17,10 @@ import (
 // handler runs again from its start once the client has one. So do nothing before
 // Elicit that must not be done twice, and give each question of a call its own key.
 // To ask several in one round, ask them all and return errors.Join of the errors.
-// A task does wait, in both eras; its questions are open together if goroutines ask them.
-func (c *Call) Elicit(ctx context.Context, key string, question schema.Elicitation) (answer schema.ElicitResult, err error) {
+// A task does wait, in every protocol version; its questions are open together if goroutines ask them.
+func (c *Call) Elicit(
+	ctx context.Context, key string, question schema.Elicitation,
+) (answer schema.ElicitResult, err error) {
 	if err := c.checkCanElicit(question.Mode); err != nil {
 		return answer, err
 	}
@@ -27,26 +29,29 @@ func (c *Call) Elicit(ctx context.Context, key string, question schema.Elicitati
 	} else if question.Mode == schema.ElicitURL && question.ID == "" {
 		question.ID = uuid.NewString()
 	}
-	raw, err := inquire(ctx, c, key, schema.MethodElicit, question)
+	raw, err := askClient(ctx, c, key, schema.MethodElicit, question)
 	if err != nil {
 		return answer, err
 	}
-	if rawjson.Decode(raw, &answer) != nil || !slices.Contains([]schema.ElicitAction{schema.ElicitAccept, schema.ElicitDecline, schema.ElicitCancel}, answer.Action) {
+	err = rawjson.Decode(raw, &answer)
+	actions := []schema.ElicitAction{schema.ElicitAccept, schema.ElicitDecline, schema.ElicitCancel}
+	if err != nil || !slices.Contains(actions, answer.Action) {
 		return answer, invalidParams("The answer to %q needs an action: accept, decline or cancel", key)
 	}
 	if answer.Action != schema.ElicitAccept || question.RequestedSchema == nil {
 		return answer, nil
 	}
-	form, err := schema.Compile(question.RequestedSchema)
 	if answer.Content == nil {
 		answer.Content = rawjson.Value(`{}`)
 	}
-	if err == nil {
-		if violations := form.Validate(answer.Content); len(violations) > 0 {
-			err = invalidParams("The answer to %q does not fit the form, at %s", key, violations[0])
-		}
+	form, err := schema.Compile(question.RequestedSchema)
+	if err != nil {
+		return answer, err
 	}
-	return answer, err
+	if violations := form.Validate(answer.Content); len(violations) > 0 {
+		return answer, invalidParams("The answer to %q does not fit the form, at %s", key, violations[0])
+	}
+	return answer, nil
 }
 
 func (c *Call) checkCanElicit(mode schema.ElicitMode) error {
@@ -55,8 +60,9 @@ func (c *Call) checkCanElicit(mode schema.ElicitMode) error {
 	}
 	offered := rawjson.Get(c.flow.Session.Identity().Capabilities, "elicitation")
 	modes := rawjson.Members(offered)
-	if modes.Has(string(mode)) || offered != nil && len(modes) == 0 && mode == schema.ElicitForm {
+	formByDefault := offered != nil && len(modes) == 0 // an empty capability means forms
+	if modes.Has(string(mode)) || formByDefault && mode == schema.ElicitForm {
 		return nil
 	}
-	return c.lacks("elicitation by "+string(mode), "elicitation", string(mode))
+	return c.missingCapability("elicitation by "+string(mode), "elicitation", string(mode))
 }

@@ -165,7 +165,7 @@ func TestUnreadableMessageIsAnsweredAndDispatchesNothing(t *testing.T) {
 		`{"a":1}`:                              `"id":null,"error":{"code":-32600`,
 		`{"jsonrpc":"2.0","id":4,"method":5}`:  `"id":4,"error":{"code":-32600`,
 		echo(5, strings.Repeat("x", 100<<10)):  `"id":5,"error":{"code":-32600,"message":"Invalid request: the message is larger than the limit of 4 KB`,
-		"[" + echo(6, "batches are old") + "]": `only revision 2025-03-26`,
+		"[" + echo(6, "batches are old") + "]": `only protocol version 2025-03-26`,
 	} {
 		mcptest.Contains(t, p.ask(line), want)
 	}

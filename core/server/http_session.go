@@ -4,112 +4,72 @@ import (
 	"fmt"
 	"net/http"
 	"sync"
-	"time"
+	"sync/atomic"
 
 	"mcploupe/core/capture"
 	"mcploupe/internal/core/mcpheader"
+	"mcploupe/internal/core/streamable"
 	"mcploupe/internal/core/wire"
 )
 
 const maxSessions = 1000
 
-// httpSession is a client of the handshake era, over as many requests as it makes.
+// httpSession is a client that began with initialize, across all of its HTTP requests.
 type httpSession struct {
 	*peer
-	id     string
-	ending sync.Once
-
-	// The server's lock guards these. The timer runs while no request is open.
-	active int
-	idle   *time.Timer
-	stream *httpExchange
+	id      string
+	endOnce sync.Once
+	// stream is the response to the client's GET, or nil.
+	stream atomic.Pointer[streamable.Response]
 }
 
 func (s *Server) serveInitialize(x *httpExchange, frame wire.Frame) {
-	session := &httpSession{active: 1}
-	session.peer = s.newPeer(x.link, session.sendUnasked)
+	session := new(httpSession)
+	session.peer = s.newPeer(x.link, session.sendOnStream)
 	session.id = session.session.Identity().ID
-	s.mu.Lock()
-	full := len(s.sessions) >= maxSessions
-	if !full {
-		s.sessions[session.id] = session
-	}
-	s.mu.Unlock()
-	if full {
+	release, added := s.sessions.Add(session.id, session)
+	if !added {
 		session.close()
-		x.refuse(http.StatusServiceUnavailable, fmt.Sprintf("The server has its limit of %d sessions", maxSessions))
+		x.Refuse(http.StatusServiceUnavailable, fmt.Sprintf("The server has reached its limit of %d sessions", maxSessions))
 		return
 	}
-	defer session.leave()
-	x.w.Header().Set(mcpheader.Session, session.id)
-	x.serve(session.peer, frame, route{ctx: x.r.Context()})
+	defer release()
+	x.Writer.Header().Set(mcpheader.Session, session.id)
+	x.serve(session.peer, frame, replyPath{ctx: x.Request.Context()})
 	if session.session.Identity().Revision == "" {
 		session.end("The handshake failed.")
 	}
 }
 
-// enterSession returns the session with that id, or nil. It cannot expire until it is left.
-func (s *Server) enterSession(id string) *httpSession {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	session := s.sessions[id]
-	if session != nil {
-		if session.active++; session.idle != nil {
-			session.idle.Stop()
-		}
-	}
-	return session
+func (h *httpSession) expire() {
+	h.end(fmt.Sprintf("The session expired after %s with no request.", h.server.sessions.IdleTimeout))
 }
 
-func (h *httpSession) leave() {
-	s := h.server
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if h.active--; h.active == 0 && s.sessions[h.id] == h {
-		h.idle = time.AfterFunc(s.sessionTimeout, func() { h.end(fmt.Sprintf("The session expired after %s with no request.", s.sessionTimeout)) })
-	}
-}
-
-func (h *httpSession) end(why string) {
-	h.ending.Do(func() {
-		s := h.server
-		s.mu.Lock()
-		if delete(s.sessions, h.id); h.idle != nil {
-			h.idle.Stop()
-		}
-		s.mu.Unlock()
+func (h *httpSession) end(reason string) {
+	h.endOnce.Do(func() {
+		h.server.sessions.Remove(h.id, h)
 		h.close()
-		h.link.Record(capture.Record{Kind: capture.KindDisconnect, Note: why})
+		h.link.Record(capture.Record{Kind: capture.KindDisconnect, Note: reason})
 	})
 }
 
-// serveStream holds the GET stream open. A newer one takes over from an older.
+// serveStream keeps the GET stream open. A newer stream replaces an older one.
 func (h *httpSession) serveStream(x *httpExchange) {
-	x.openStream()
-	s := h.server
-	s.mu.Lock()
-	h.stream = x
-	s.mu.Unlock()
-	x.stream.Put([]byte(": listening\n"))
+	response := streamable.NewResponse(&x.Exchange)
+	h.stream.Store(response)
+	response.OpenStream(": listening\n\n")
 	select {
-	case <-x.r.Context().Done():
+	case <-response.Done():
 	case <-h.ctx.Done():
 	}
-	s.mu.Lock()
-	if h.stream == x {
-		h.stream = nil
-	}
-	s.mu.Unlock()
-	x.finish()
+	h.stream.CompareAndSwap(response, nil)
+	response.Finish()
 }
 
-// sendUnasked has nowhere to send to while the client keeps no stream open.
-func (h *httpSession) sendUnasked(raw []byte) <-chan error {
-	h.server.mu.Lock()
-	stream := h.stream
-	h.server.mu.Unlock()
-	if stream == nil {
-		return gone()
+// sendOnStream sends a message that belongs to no request. It is dropped if the client has no GET stream open.
+func (h *httpSession) sendOnStream(raw []byte) <-chan error {
+	if stream := h.stream.Load(); stream != nil {
+		return stream.Send(raw)
 	}
-	return stream.send(raw)
+	return alreadySent()
 }

@@ -21,7 +21,8 @@ func post(handler http.Handler, body io.Reader, header ...string) *httptest.Resp
 	request := httptest.NewRequest(http.MethodPost, "http://127.0.0.1:7391/mcp", body)
 	request.Header.Set("Content-Type", "application/json")
 	for i := 0; i < len(header); i += 2 {
-		if request.Header.Set(header[i], header[i+1]); header[i] == "Host" {
+		request.Header.Set(header[i], header[i+1])
+		if header[i] == "Host" {
 			request.Host = header[i+1]
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"mcploupe/internal/core/wire"
 )
 
-// Transport returns the way for a client in this process to reach the server.
+// Transport returns a transport by which a client in this process reaches the server.
 // If both have the same capture, each message is recorded once.
 func (s *Server) Transport() transport.Transport { return inMemory{s} }
 
@@ -27,12 +27,12 @@ func (m inMemory) Dial(_ context.Context, client wire.Peer) (wire.Conn, error) {
 	if !conn.shared {
 		conn.link = wire.NewLink(s.capture, s.maxMessage)
 	}
-	conn.send = recording(conn.link, "\n", func(raw []byte, frame wire.Frame) <-chan error {
+	conn.send = recordingSender(conn.link, "\n", func(raw []byte, frame wire.Frame) <-chan error {
 		if !conn.shared {
 			frame = client.Link.Observe(capture.ToClient, wire.Packet{Raw: raw, EOL: "\n"})
 		}
 		client.Deliver(frame)
-		return gone()
+		return alreadySent()
 	})
 	conn.peer = s.newPeer(conn.link, conn.send)
 	conn.stopWatching = context.AfterFunc(s.ctx, func() { client.Ended(errors.New("the server was closed")) })
@@ -40,10 +40,11 @@ func (m inMemory) Dial(_ context.Context, client wire.Peer) (wire.Conn, error) {
 }
 
 type memoryConn struct {
-	peer         *peer
-	link         *wire.Link
+	peer *peer
+	link *wire.Link
+	// shared says that client and server record to the same capture, through the client's link.
 	shared       bool
-	send         outlet
+	send         sendFunc
 	stopWatching func() bool
 }
 
@@ -54,18 +55,11 @@ func (c *memoryConn) Send(_ context.Context, message wire.Outgoing) <-chan error
 	if !c.shared {
 		frame = c.link.Observe(capture.ToServer, wire.Packet{Raw: message.Raw, EOL: "\n"})
 	}
-	c.peer.receive(frame, route{ctx: c.peer.ctx, send: c.send, reply: c.send})
-	return gone()
+	c.peer.receive(frame, replyPath{ctx: c.peer.ctx, send: c.send, reply: c.send})
+	return alreadySent()
 }
 
 func (c *memoryConn) Close() {
 	c.stopWatching()
 	c.peer.close()
-}
-
-// gone is the outcome of a message that needed no waiting for.
-func gone() <-chan error {
-	done := make(chan error, 1)
-	done <- nil
-	return done
 }

@@ -22,20 +22,27 @@ import (
 const (
 	// maxOpenRequests bounds the requests of one client that are being handled at once.
 	maxOpenRequests = 10_000
-	// patience is how long a message that is busy in a listener keeps its place in line.
-	patience = 20 * time.Millisecond
+	// maxOrderWait is how long a message that is busy in a listener keeps later ones waiting.
+	maxOrderWait = 20 * time.Millisecond
 )
 
-// outlet records a message and starts it on its way. The channel tells when it has gone.
-type outlet func(raw []byte) <-chan error
+// sendFunc records a message and queues it for the client. The channel gets the result of writing it.
+type sendFunc func(raw []byte) <-chan error
 
-// route is the way back for what one packet gives rise to.
-type route struct {
+// alreadySent is what a sendFunc returns if there is nothing to wait for.
+func alreadySent() <-chan error {
+	done := make(chan error, 1)
+	done <- nil
+	return done
+}
+
+// replyPath is how the messages that answer one packet reach the client.
+type replyPath struct {
 	// ctx ends if the client can no longer be reached this way.
 	ctx context.Context
 	// send is for notifications and questions, and reply for the answer.
-	send, reply outlet
-	// refusal is an error that the transport has found, to be given in place of handling.
+	send, reply sendFunc
+	// refusal is an error that the transport found. It is the reply, in place of the handler's.
 	refusal *jsonrpc.Error
 }
 
@@ -44,35 +51,45 @@ type peer struct {
 	server  *Server
 	link    *wire.Link
 	session *dispatch.Session
-	// subscriber hears of changes once the handshake is done.
+	// subscriber gets change notifications once the handshake is done.
 	subscriber *subscriber
 
 	ctx    context.Context
 	cancel context.CancelFunc
-	// inputEnded is closed when the client will say no more.
+	// inputEnded is closed when the client's input has ended.
 	inputEnded chan struct{}
 	running    sync.WaitGroup
 
-	mu       sync.Mutex
-	lastTurn chan struct{}
-	requests map[jsonrpc.ID]context.CancelFunc
-	open     int
-	asked    map[jsonrpc.ID]chan jsonrpc.Message
+	mu sync.Mutex
+	// lastYielded is closed when the newest message is done or has yielded.
+	lastYielded chan struct{}
+	// requests cancels the client's open requests, by id.
+	requests     map[jsonrpc.ID]context.CancelFunc
+	openRequests int
+	// pending has our own requests that await the client's reply.
+	pending  map[jsonrpc.ID]chan jsonrpc.Message
 	lastID   int64
 	logLevel schema.LogLevel
 }
 
-// newPeer takes the outlet for messages that belong to no request.
-func (s *Server) newPeer(link *wire.Link, unasked outlet) *peer {
+// newPeer takes the function that sends messages which belong to no request.
+func (s *Server) newPeer(link *wire.Link, send sendFunc) *peer {
 	s.start()
 	p := &peer{
-		server: s, link: link, session: dispatch.NewSession(dispatch.Identity{ID: uuid.NewString()}), subscriber: &subscriber{send: unasked},
-		inputEnded: make(chan struct{}), lastTurn: make(chan struct{}), logLevel: "debug",
-		requests: map[jsonrpc.ID]context.CancelFunc{}, asked: map[jsonrpc.ID]chan jsonrpc.Message{},
+		server:      s,
+		link:        link,
+		session:     dispatch.NewSession(dispatch.Identity{ID: uuid.NewString()}),
+		subscriber:  &subscriber{send: send},
+		inputEnded:  make(chan struct{}),
+		lastYielded: make(chan struct{}),
+		requests:    map[jsonrpc.ID]context.CancelFunc{},
+		pending:     map[jsonrpc.ID]chan jsonrpc.Message{},
+		logLevel:    "debug",
 	}
-	close(p.lastTurn)
+	close(p.lastYielded)
 	p.ctx, p.cancel = context.WithCancel(s.ctx)
-	context.AfterFunc(p.ctx, s.subscribe(p.subscriber))
+	unsubscribe := s.subscribe(p.subscriber)
+	context.AfterFunc(p.ctx, unsubscribe)
 	return p
 }
 
@@ -84,14 +101,14 @@ func (p *peer) close() {
 	p.running.Wait()
 }
 
-// receive starts on a frame without waiting. The channel is closed when it has been dealt with.
-func (p *peer) receive(frame wire.Frame, back route) <-chan struct{} {
+// receive starts to handle a frame without waiting. The channel is closed when it has been handled.
+func (p *peer) receive(frame wire.Frame, back replyPath) <-chan struct{} {
 	done := make(chan struct{})
 	switch {
 	case frame.Err != nil:
-		back.reply(unreadable(frame))
+		back.reply(unreadableReply(frame))
 	case frame.Batch && p.session.Identity().Revision != schema.Revision20250326:
-		back.reply(invalidRequest("", "only revision 2025-03-26 has batches"))
+		back.reply(invalidRequest("", "only protocol version 2025-03-26 has batches"))
 	case frame.Batch:
 		return p.receiveBatch(frame.Messages, back)
 	default:
@@ -101,20 +118,23 @@ func (p *peer) receive(frame wire.Frame, back route) <-chan struct{} {
 	return done
 }
 
-// unreadable is the answer to bytes that are no message. They dispatch no event.
-func unreadable(frame wire.Frame) []byte {
+// unreadableReply is the error for bytes that are not a JSON-RPC message. They dispatch no event.
+func unreadableReply(frame wire.Frame) []byte {
 	if errors.Is(frame.Err, jsonrpc.ErrNotJSON) {
-		return jsonrpc.NewError("null", &jsonrpc.Error{Code: jsonrpc.CodeParseError, Message: "Parse error: the message is not JSON"})
+		const message = "Parse error: the message is not JSON"
+		return jsonrpc.NewError("null", &jsonrpc.Error{Code: jsonrpc.CodeParseError, Message: message})
 	}
 	return invalidRequest(frame.Start.ID, "the message is "+frame.Err.Error())
 }
 
-func invalidRequest(id jsonrpc.ID, why string) []byte {
-	return jsonrpc.NewError(cmp.Or(id, "null"), &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: "Invalid request: " + why})
+func invalidRequest(id jsonrpc.ID, reason string) []byte {
+	failure := &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: "Invalid request: " + reason}
+	return jsonrpc.NewError(cmp.Or(id, "null"), failure)
 }
 
-func (p *peer) receiveBatch(messages []wire.Message, back route) <-chan struct{} {
-	replies, each := make([]rawjson.Value, len(messages)), back
+func (p *peer) receiveBatch(messages []wire.Message, back replyPath) <-chan struct{} {
+	replies := make([]rawjson.Value, len(messages))
+	each := back
 	var handled []<-chan struct{}
 	for i, message := range messages {
 		each.reply = func(raw []byte) <-chan error {
@@ -127,58 +147,76 @@ func (p *peer) receiveBatch(messages []wire.Message, back route) <-chan struct{}
 		for _, done := range handled {
 			<-done
 		}
-		if replies = slices.DeleteFunc(replies, func(reply rawjson.Value) bool { return reply == nil }); len(replies) > 0 {
+		replies = slices.DeleteFunc(replies, func(reply rawjson.Value) bool { return reply == nil })
+		if len(replies) > 0 {
 			back.reply(rawjson.Array(replies))
 		}
 	})
 }
 
-// inBackground runs work unless the peer or the server is closed.
+// inBackground runs work unless the peer or the server is closed. Either way, the channel is closed afterwards.
 func (p *peer) inBackground(work func()) <-chan struct{} {
 	done := make(chan struct{})
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.ctx.Err() == nil {
-		p.running.Add(1)
-		if p.server.spawn(func() { work(); close(done); p.running.Done() }) {
-			return done
-		}
+	if p.ctx.Err() != nil {
+		close(done)
+		return done
+	}
+	p.running.Add(1)
+	finish := func() {
+		close(done)
 		p.running.Done()
 	}
-	close(done)
+	started := p.server.spawn(func() {
+		work()
+		finish()
+	})
+	if !started {
+		finish()
+	}
 	return done
 }
 
-func (p *peer) receiveMessage(message wire.Message, back route) <-chan struct{} {
+func (p *peer) receiveMessage(message wire.Message, back replyPath) <-chan struct{} {
 	switch {
 	case message.Kind == jsonrpc.Response && (message.Malformed == "" || p.awaits(message.ID)):
-		p.answered(message.Message)
+		p.resolve(message.Message)
 	case message.Malformed != "":
 		back.reply(invalidRequest(message.ID, message.Malformed))
 	case message.Kind == jsonrpc.Notification:
-		return p.inTurn(message, func(flow *dispatch.Flow) { flow.Notification(p.ctx, message.Message, p.hear) })
+		return p.inOrder(message, func(flow *dispatch.Flow) {
+			flow.Notification(p.ctx, message.Message, p.handleNotification)
+		})
 	default:
 		return p.receiveRequest(message, back)
 	}
 	return p.inBackground(func() {})
 }
 
-// inTurn starts on a message once the one before it is done, or has stepped aside.
-func (p *peer) inTurn(message wire.Message, work func(*dispatch.Flow)) <-chan struct{} {
-	mine := make(chan struct{})
+// inOrder starts to handle a message once the one before it is done, or has yielded.
+func (p *peer) inOrder(message wire.Message, work func(*dispatch.Flow)) <-chan struct{} {
+	yielded := make(chan struct{})
+	yield := sync.OnceFunc(func() { close(yielded) })
 	p.mu.Lock()
-	before := p.lastTurn
-	p.lastTurn = mine
+	previous := p.lastYielded
+	p.lastYielded = yielded
 	p.mu.Unlock()
-	stepAside := sync.OnceFunc(func() { close(mine) })
 	return p.inBackground(func() {
-		defer stepAside()
+		defer yield()
 		select {
-		case <-before:
+		case <-previous:
 		case <-p.ctx.Done():
 		}
-		defer time.AfterFunc(patience, stepAside).Stop()
-		work(&dispatch.Flow{Table: p.server.listeners, Record: p.link.Record, Exchange: message.Exchange, Session: p.sessionOf(message.Message), StepAside: stepAside})
+		timer := time.AfterFunc(maxOrderWait, yield)
+		defer timer.Stop()
+		work(&dispatch.Flow{
+			Table:    p.server.listeners,
+			Record:   p.link.Record,
+			Exchange: message.Exchange,
+			Session:  p.sessionOf(message.Message),
+			Yield:    yield,
+		})
 	})
 }
 
@@ -187,28 +225,31 @@ func (p *peer) sessionOf(message jsonrpc.Message) *dispatch.Session {
 	return cmp.Or(dispatch.StatelessSession(message.Params), p.session)
 }
 
-func (p *peer) receiveRequest(message wire.Message, back route) <-chan struct{} {
+func (p *peer) receiveRequest(message wire.Message, back replyPath) <-chan struct{} {
 	ctx, cancel := context.WithCancel(p.ctx)
 	p.mu.Lock()
-	busy := p.open >= maxOpenRequests
+	busy := p.openRequests >= maxOpenRequests
 	if !busy {
-		p.open, p.requests[message.ID.Key()] = p.open+1, cancel
+		p.openRequests++
+		p.requests[message.ID.Key()] = cancel
 	}
 	p.mu.Unlock()
 	if busy {
 		cancel()
-		back.reply(jsonrpc.NewError(message.ID, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: fmt.Sprintf("More than %d requests are open", maxOpenRequests)}))
+		problem := fmt.Sprintf("More than %d requests are open", maxOpenRequests)
+		back.reply(jsonrpc.NewError(message.ID, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: problem}))
 		return p.inBackground(func() {})
 	}
 
-	return p.inTurn(message, func(flow *dispatch.Flow) {
+	return p.inOrder(message, func(flow *dispatch.Flow) {
 		defer cancel()
-		defer context.AfterFunc(back.ctx, cancel)()
+		stopWatching := context.AfterFunc(back.ctx, cancel)
+		defer stopWatching()
 		call := &Call{peer: p, flow: flow, back: back, id: message.ID, stateless: flow.Session != p.session}
-		reply := flow.Request(ctx, message.Message, call.answer)
+		reply := flow.Request(ctx, message.Message, call.handle)
 		call.finish()
 		p.mu.Lock()
-		p.open--
+		p.openRequests--
 		delete(p.requests, message.ID.Key())
 		p.mu.Unlock()
 		if reply != nil {
@@ -222,7 +263,7 @@ func (p *peer) receiveRequest(message wire.Message, back route) <-chan struct{} 
 	})
 }
 
-func (p *peer) hear(notification jsonrpc.Message) {
+func (p *peer) handleNotification(notification jsonrpc.Message) {
 	if notification.Method != schema.NotifyCancelled {
 		return
 	}

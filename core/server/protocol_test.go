@@ -95,7 +95,9 @@ func TestWhatWeServeValidatesAgainstTheOfficialSchema(t *testing.T) {
 			for _, message := range mcptest.Messages(t, s.store, capture.ToClient) {
 				definition, part := map[jsonrpc.Kind]string{jsonrpc.Request: "ServerRequest", jsonrpc.Notification: "ServerNotification", jsonrpc.Response: "JSONRPCMessage"}[message.Kind], message.Raw
 				if message.Result != nil {
-					if definition, part = results[methods[message.ID]], message.Result; rawjson.Get(part, "inputRequests") != nil {
+					definition = results[methods[message.ID]]
+					part = message.Result
+					if rawjson.Get(part, "inputRequests") != nil {
 						definition = "InputRequiredResult"
 					}
 				}

@@ -12,8 +12,8 @@ import (
 
 var errInputRequired = errors.New("the client has yet to answer")
 
-// inquire returns the client's answer to a question, in whichever way the call can get one.
-func inquire[Q any](ctx context.Context, c *Call, key, method string, question Q) (rawjson.Value, error) {
+// askClient returns the client's answer to a question. How it is asked depends on the kind of call.
+func askClient[Q any](ctx context.Context, c *Call, key, method string, question Q) (rawjson.Value, error) {
 	params, err := rawjson.Encode(question)
 	answer := c.answersSoFar().Get(key)
 	if err != nil || answer != nil {
@@ -23,7 +23,7 @@ func inquire[Q any](ctx context.Context, c *Call, key, method string, question Q
 	case c.task != nil:
 		answer, err = c.askInTask(ctx, key, method, params)
 	case c.stateless:
-		answer, err = c.recall(key, method, params)
+		answer, err = c.inputResponse(key, method, params)
 	default:
 		answer, err = c.ask(ctx, c.back.send, method, params)
 	}
@@ -46,11 +46,13 @@ func (c *Call) offers(capability ...string) bool {
 	return rawjson.Kind(rawjson.Get(c.flow.Session.Identity().Capabilities, capability...)) == '{'
 }
 
-// lacks is the refusal for a client without a capability, which is given by its path.
-func (c *Call) lacks(what string, capability ...string) error {
-	refusal := &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: fmt.Sprintf("This needs %s, which the client does not offer", what)}
+// missingCapability returns the error for a client without a capability, which is given by its path.
+func (c *Call) missingCapability(what string, capability ...string) error {
+	message := fmt.Sprintf("The request needs %s, which the client does not support", what)
+	refusal := &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: message}
 	if c.stateless {
-		refusal.Code, refusal.Data = schema.CodeMissingCapability, rawjson.Set(nil, rawjson.Set(nil, emptyResult, capability...), "requiredCapabilities")
+		refusal.Code = schema.CodeMissingCapability
+		refusal.Data = rawjson.Set(nil, rawjson.Set(nil, emptyObject, capability...), "requiredCapabilities")
 	}
 	return refusal
 }
@@ -59,19 +61,19 @@ func inputRequest(method string, params rawjson.Value) rawjson.Value {
 	return rawjson.Object{{Name: "method", Value: rawjson.Quote(method)}, {Name: "params", Value: params}}.Raw()
 }
 
-// recall returns the answer that came with a stateless call, or notes that it is wanted.
-func (c *Call) recall(key, method string, params rawjson.Value) (rawjson.Value, error) {
+// inputResponse returns the answer that came with a stateless call, or adds the question to its input requests.
+func (c *Call) inputResponse(key, method string, params rawjson.Value) (rawjson.Value, error) {
 	if answer := rawjson.Get(c.params.Get("inputResponses"), key); answer != nil {
 		return answer, nil
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.wanted = c.wanted.With(key, inputRequest(method, params))
+	c.inputRequests = c.inputRequests.With(key, inputRequest(method, params))
 	return nil, errInputRequired
 }
 
-// inRounds serves a stateless request whose handler may need the client to answer and come again.
-func (c *Call) inRounds(ctx context.Context, method string) (rawjson.Value, error) {
+// serveRound serves one round of a stateless request. If answers are missing, the result is input_required.
+func (c *Call) serveRound(ctx context.Context, method string) (rawjson.Value, error) {
 	if responses := c.params.Get("inputResponses"); responses != nil && rawjson.Kind(responses) != '{' {
 		return nil, invalidParams("The inputResponses are %s, not an object", rawjson.Describe(responses))
 	}
@@ -79,7 +81,7 @@ func (c *Call) inRounds(ctx context.Context, method string) (rawjson.Value, erro
 		return nil, err
 	}
 	result, err := c.routeCommon(ctx, method)
-	// If one of several questions cannot be put, the user is spared the others.
+	// If one of several questions was refused, fail now rather than ask the others.
 	if _, refused := errors.AsType[*jsonrpc.Error](err); refused || !errors.Is(err, errInputRequired) {
 		return result, err
 	}
@@ -88,20 +90,21 @@ func (c *Call) inRounds(ctx context.Context, method string) (rawjson.Value, erro
 	defer c.mu.Unlock()
 	return rawjson.Object{
 		{Name: "resultType", Value: rawjson.Quote("input_required")},
-		{Name: "inputRequests", Value: c.wanted.Raw()},
+		{Name: "inputRequests", Value: c.inputRequests.Raw()},
 		{Name: "requestState", Value: rawjson.Quote(state)},
 	}.Raw(), nil
 }
 
 // ask sends the client a request, as servers do up to 2025-11-25, and waits for its result.
-func (c *Call) ask(ctx context.Context, send outlet, method string, params rawjson.Value) (rawjson.Value, error) {
-	p, answered := c.peer, make(chan jsonrpc.Message, 1)
+func (c *Call) ask(ctx context.Context, send sendFunc, method string, params rawjson.Value) (rawjson.Value, error) {
+	p := c.peer
+	answered := make(chan jsonrpc.Message, 1)
 	p.mu.Lock()
 	p.lastID++
 	id := jsonrpc.NumberID(p.lastID)
-	p.asked[id] = answered
+	p.pending[id] = answered
 	p.mu.Unlock()
-	sent := send(jsonrpc.NewRequest(id, method, params)) != nil
+	queued := send(jsonrpc.NewRequest(id, method, params))
 
 	select {
 	case answer := <-answered:
@@ -111,12 +114,13 @@ func (c *Call) ask(ctx context.Context, send outlet, method string, params rawjs
 		}
 		return answer.Result, nil
 	case <-p.inputEnded:
-		p.answered(jsonrpc.Message{ID: id})
-		return nil, errors.New("the client went away without answering")
+		p.resolve(jsonrpc.Message{ID: id})
+		return nil, errors.New("the client disconnected without answering")
 	case <-ctx.Done():
-		p.answered(jsonrpc.Message{ID: id})
-		if sent {
-			c.back.send(jsonrpc.NewRequest("", schema.NotifyCancelled, c.task.related(rawjson.Set(nil, rawjson.Value(id), "requestId"))))
+		p.resolve(jsonrpc.Message{ID: id})
+		if queued != nil {
+			cancellation := c.task.related(rawjson.Set(nil, rawjson.Value(id), "requestId"))
+			c.back.send(jsonrpc.NewRequest("", schema.NotifyCancelled, cancellation))
 		}
 		return nil, ctx.Err()
 	}
@@ -125,14 +129,15 @@ func (c *Call) ask(ctx context.Context, send outlet, method string, params rawjs
 func (p *peer) awaits(id jsonrpc.ID) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return p.asked[id.Key()] != nil
+	return p.pending[id.Key()] != nil
 }
 
-func (p *peer) answered(response jsonrpc.Message) {
+// resolve passes a response to the request of ours that awaits it.
+func (p *peer) resolve(response jsonrpc.Message) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if waiting := p.asked[response.ID.Key()]; waiting != nil {
-		delete(p.asked, response.ID.Key())
+	if waiting := p.pending[response.ID.Key()]; waiting != nil {
+		delete(p.pending, response.ID.Key())
 		waiting <- response
 	}
 }

@@ -36,15 +36,16 @@ func (c *Call) sealState(method string) string {
 	return payload + "." + c.signature(method, payload)
 }
 
-// openState takes over the answers in the request's state, if it has one.
+// openState verifies the request's state, if it has one, and restores the answers in it.
 func (c *Call) openState(method string) error {
 	if !c.params.Has("requestState") {
 		return nil
 	}
 	payload, signature, _ := strings.Cut(c.params.Text("requestState"), ".")
 	raw, err := base64.RawURLEncoding.DecodeString(payload)
+	signed := hmac.Equal([]byte(signature), []byte(c.signature(method, payload)))
 	var state requestState
-	if err != nil || !hmac.Equal([]byte(signature), []byte(c.signature(method, payload))) || rawjson.Decode(raw, &state) != nil {
+	if err != nil || !signed || rawjson.Decode(raw, &state) != nil {
 		return invalidParams("The requestState is not one that this server gave for this request")
 	}
 	if time.Now().Unix() > state.Expires {

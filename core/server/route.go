@@ -14,13 +14,20 @@ import (
 
 const (
 	pageSize     = 1000
-	capabilities = `{"tools":{"listChanged":true},"resources":{"listChanged":true,"subscribe":true},"prompts":{"listChanged":true},"logging":{},"completions":{}}`
+	capabilities = `{"tools":{"listChanged":true},"resources":{"listChanged":true,"subscribe":true},` +
+		`"prompts":{"listChanged":true},"logging":{},"completions":{}}`
+	// sessionTasks is the tasks capability of 2025-11-25.
+	sessionTasks = `{"list":{},"cancel":{},"requests":{"tools":{"call":{}}}}`
 )
 
-var emptyResult = rawjson.Value(`{}`)
+var emptyObject = rawjson.Value(`{}`)
 
 func invalidParams(format string, args ...any) *jsonrpc.Error {
 	return &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: fmt.Sprintf(format, args...)}
+}
+
+func methodNotFound(format string, args ...any) *jsonrpc.Error {
+	return &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: fmt.Sprintf(format, args...)}
 }
 
 // route chooses the handler for a request, as the listeners have left it.
@@ -38,7 +45,7 @@ func (c *Call) route(ctx context.Context, request jsonrpc.Message) (rawjson.Valu
 	case schema.MethodInitialize:
 		return c.initialize()
 	case schema.MethodPing:
-		return emptyResult, nil
+		return emptyObject, nil
 	case schema.MethodSetLogLevel:
 		return c.setLogLevel()
 	case schema.MethodSubscribe, schema.MethodUnsubscribe:
@@ -73,18 +80,23 @@ func (c *Call) routeCommon(ctx context.Context, method string) (rawjson.Value, e
 	case schema.MethodComplete:
 		return c.complete(ctx)
 	}
-	return nil, &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: fmt.Sprintf("Method not found: %.200s", method)}
+	return nil, methodNotFound("Method not found: %.200s", method)
 }
 
 func missingMeta(key string) *jsonrpc.Error {
 	return invalidParams("The request's _meta lacks %s", key)
 }
 
-// checkStateless says what keeps a request from being served without a session.
+// checkStateless returns the reason why a request cannot be served without a session, or nil.
 func checkStateless(identity dispatch.Identity) error {
 	if !identity.Revision.Known() || !identity.Revision.Stateless() {
-		data := rawjson.Object{{Name: "supported", Value: rawjson.MustEncode(schema.Revisions())}, {Name: "requested", Value: rawjson.Quote(string(identity.Revision))}}
-		return &jsonrpc.Error{Code: schema.CodeUnsupportedRevision, Message: "Unsupported protocol version", Data: data.Raw()}
+		data := rawjson.Object{
+			{Name: "supported", Value: rawjson.MustEncode(schema.Revisions())},
+			{Name: "requested", Value: rawjson.Quote(string(identity.Revision))},
+		}
+		return &jsonrpc.Error{
+			Code: schema.CodeUnsupportedRevision, Message: "Unsupported protocol version", Data: data.Raw(),
+		}
 	}
 	if rawjson.Kind(identity.Capabilities) != '{' {
 		return missingMeta(schema.MetaCapabilities)
@@ -93,16 +105,17 @@ func checkStateless(identity dispatch.Identity) error {
 }
 
 func (c *Call) routeStateless(ctx context.Context, method string) (raw rawjson.Value, err error) {
-	if err = checkStateless(c.flow.Session.Identity()); err != nil {
+	if err := checkStateless(c.flow.Session.Identity()); err != nil {
 		return nil, err
 	}
 	switch method {
 	case schema.MethodDiscover:
-		raw = c.peer.server.describe(c.Session().Revision(), rawjson.Object{{Name: "supportedVersions", Value: rawjson.MustEncode(schema.Revisions())}})
+		versions := rawjson.Object{{Name: "supportedVersions", Value: rawjson.MustEncode(schema.Revisions())}}
+		raw = c.peer.server.describe(c.Session().Revision(), versions)
 	case schema.MethodListen:
 		raw, err = c.listen(ctx)
 	case schema.MethodCallTool, schema.MethodGetPrompt, schema.MethodReadResource:
-		raw, err = c.inRounds(ctx, method)
+		raw, err = c.serveRound(ctx, method)
 	case schema.MethodGetTask, schema.MethodUpdateTask, schema.MethodCancelTask:
 		raw, err = c.routeStatelessTask(method)
 	default:
@@ -113,20 +126,22 @@ func (c *Call) routeStateless(ctx context.Context, method string) (raw rawjson.V
 	}
 	result := rawjson.Members(raw)
 	if !result.Has("resultType") {
-		result = c.withCacheHints(method, result.With("resultType", rawjson.Quote("complete")))
+		result = c.markComplete(method, result)
 	}
-	return result.With("_meta", rawjson.Set(result.Get("_meta"), rawjson.MustEncode(c.peer.server.info), schema.MetaServerInfo)).Raw(), nil
+	meta := rawjson.Set(result.Get("_meta"), rawjson.MustEncode(c.peer.server.info), schema.MetaServerInfo)
+	return result.With("_meta", meta).Raw(), nil
 }
 
 // describe completes the result of initialize or server/discover.
 func (s *Server) describe(revision schema.Revision, result rawjson.Object) rawjson.Value {
 	offered := rawjson.Value(capabilities)
 	if revision.Stateless() {
-		offered = rawjson.Set(offered, emptyResult, "extensions", schema.ExtensionTasks)
+		offered = rawjson.Set(offered, emptyObject, "extensions", schema.ExtensionTasks)
 	} else if revision == schema.Revision20251125 {
-		offered = rawjson.Set(offered, rawjson.Value(`{"list":{},"cancel":{},"requests":{"tools":{"call":{}}}}`), "tasks")
+		offered = rawjson.Set(offered, rawjson.Value(sessionTasks), "tasks")
 	}
-	if result = result.With("capabilities", offered); s.instructions != "" {
+	result = result.With("capabilities", offered)
+	if s.instructions != "" {
 		result = result.With("instructions", rawjson.Quote(s.instructions))
 	}
 	return result.Raw()
@@ -134,14 +149,15 @@ func (s *Server) describe(revision schema.Revision, result rawjson.Object) rawjs
 
 func (c *Call) initialize() (rawjson.Value, error) {
 	identity := c.peer.session.Identity()
-	identity.Revision, identity.Capabilities = schema.Revision(c.params.Text("protocolVersion")), c.params.Get("capabilities")
+	identity.Revision = schema.Revision(c.params.Text("protocolVersion"))
+	identity.Capabilities = c.params.Get("capabilities")
 	if identity.Revision == "" {
 		return nil, invalidParams("initialize needs a protocolVersion")
 	}
 	if !identity.Revision.Known() || identity.Revision.Stateless() {
 		identity.Revision = schema.Revision20251125
 	}
-	_ = rawjson.Decode(c.params.Get("clientInfo"), &identity.ClientInfo) // it is only for show
+	_ = rawjson.Decode(c.params.Get("clientInfo"), &identity.ClientInfo) // optional, and only displayed
 	c.peer.session.Identify(identity)
 	c.peer.link.SetSession(identity.ID)
 
@@ -149,8 +165,13 @@ func (c *Call) initialize() (rawjson.Value, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	filter := &c.peer.subscriber.filter
-	filter.ToolsChanged, filter.ResourcesChanged, filter.PromptsChanged = true, true, true
-	return s.describe(identity.Revision, rawjson.Object{{Name: "protocolVersion", Value: rawjson.Quote(string(identity.Revision))}, {Name: "serverInfo", Value: rawjson.MustEncode(s.info)}}), nil
+	filter.ToolsChanged = true
+	filter.ResourcesChanged = true
+	filter.PromptsChanged = true
+	return s.describe(identity.Revision, rawjson.Object{
+		{Name: "protocolVersion", Value: rawjson.Quote(string(identity.Revision))},
+		{Name: "serverInfo", Value: rawjson.MustEncode(s.info)},
+	}), nil
 }
 
 func (c *Call) setLogLevel() (rawjson.Value, error) {
@@ -161,14 +182,15 @@ func (c *Call) setLogLevel() (rawjson.Value, error) {
 	c.peer.mu.Lock()
 	defer c.peer.mu.Unlock()
 	c.peer.logLevel = level
-	return emptyResult, nil
+	return emptyObject, nil
 }
 
 // maxSubscriptions bounds the resources that one session subscribes to.
 const maxSubscriptions = 10_000
 
 func (c *Call) setSubscription(on bool) (rawjson.Value, error) {
-	s, uri := c.peer.server, c.URI()
+	s := c.peer.server
+	uri := c.URI()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	uris := &c.peer.subscriber.filter.Resources
@@ -181,45 +203,47 @@ func (c *Call) setSubscription(on bool) (rawjson.Value, error) {
 	case on:
 		*uris = append(*uris, uri)
 	}
-	return emptyResult, nil
+	return emptyObject, nil
 }
 
-// listen holds a subscriptions/listen request open until it is cancelled or the client's input ends.
+// listen keeps a subscriptions/listen request open until it is cancelled or the client's input ends.
 func (c *Call) listen(ctx context.Context) (rawjson.Value, error) {
 	acknowledged := make(chan struct{})
-	listener := &subscriber{id: c.id, send: func(raw []byte) <-chan error {
-		<-acknowledged // which must be the first, and is only a moment away
+	subscription := &subscriber{id: c.id, send: func(raw []byte) <-chan error {
+		<-acknowledged // the acknowledgement must be sent first, and follows at once
 		return c.back.send(raw)
 	}}
-	if err := rawjson.Decode(c.params.Get("notifications"), &listener.filter); err != nil {
-		return nil, invalidParams("The request needs notifications, as an object that says which")
+	if err := rawjson.Decode(c.params.Get("notifications"), &subscription.filter); err != nil {
+		return nil, invalidParams(`The request needs "notifications", an object that names the wanted notifications`)
 	}
-	filter, err := c.followTasks(listener)
+	filter, err := c.followTasks(subscription)
 	if err != nil {
 		return nil, err
 	}
-	defer c.peer.server.subscribe(listener)()
-	c.back.send(jsonrpc.NewRequest("", schema.NotifyAcknowledged, listener.tagged(rawjson.Set(nil, filter, "notifications"))))
+	unsubscribe := c.peer.server.subscribe(subscription)
+	defer unsubscribe()
+	acknowledgement := subscription.tagged(rawjson.Set(nil, filter, "notifications"))
+	c.back.send(jsonrpc.NewRequest("", schema.NotifyAcknowledged, acknowledgement))
 	close(acknowledged)
-	for _, followed := range listener.tasks {
-		followed.catchUp(listener)
+	for _, followed := range subscription.tasks {
+		followed.sendStatus(subscription)
 	}
-	c.flow.StepAside()
+	c.flow.Yield()
 	select {
 	case <-ctx.Done():
 	case <-c.peer.inputEnded:
 	}
-	return listener.tagged(emptyResult), nil
+	return subscription.tagged(emptyObject), nil
 }
 
-// cursor returns the number that a request for a list goes on from.
+// cursor returns the position at which a list request continues.
 func cursor(params rawjson.Object) (int, error) {
 	if !params.Has("cursor") {
 		return 0, nil
 	}
 	from, err := strconv.Atoi(params.Text("cursor"))
 	if err != nil || from < 0 {
-		return 0, invalidParams("This server never gave the cursor %.80s", params.Get("cursor"))
+		return 0, invalidParams("Invalid cursor: %.80s", params.Get("cursor"))
 	}
 	return from, nil
 }

@@ -7,16 +7,19 @@ import (
 	"mcploupe/internal/base/rawjson"
 )
 
-// Sample asks the client's model for a message. What is said of Elicit holds here too.
-func (c *Call) Sample(ctx context.Context, key string, request schema.Sampling) (answer schema.SamplingResult, err error) {
+// Sample asks the client's model for a message. The rules for Elicit apply here too.
+func (c *Call) Sample(
+	ctx context.Context, key string, request schema.Sampling,
+) (answer schema.SamplingResult, err error) {
 	if !c.offers("sampling") {
-		return answer, c.lacks("sampling", "sampling")
+		return answer, c.missingCapability("sampling", "sampling")
 	}
-	raw, err := inquire(ctx, c, key, schema.MethodSample, request)
+	raw, err := askClient(ctx, c, key, schema.MethodSample, request)
 	if err != nil {
 		return answer, err
 	}
-	if rawjson.Decode(raw, &answer) != nil || answer.Content == nil {
+	err = rawjson.Decode(raw, &answer)
+	if err != nil || answer.Content == nil {
 		return answer, invalidParams("The answer to %q needs a message with content", key)
 	}
 	return answer, nil

@@ -1,11 +1,10 @@
-// Package server is an MCP server for every revision of the protocol, which
-// dispatches an event for each message and traces it into a capture.
+// Package server is an MCP server for every protocol version. It dispatches
+// an event for each message, and traces the listeners into a capture.
 package server
 
 import (
 	"context"
 	"crypto/rand"
-	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -16,31 +15,33 @@ import (
 	"mcploupe/core/schema"
 	"mcploupe/internal/base/rawjson"
 	"mcploupe/internal/core/dispatch"
+	"mcploupe/internal/core/streamable"
 	"mcploupe/internal/core/wire"
 )
 
-// DefaultSessionTimeout is how long an HTTP session may be idle unless another time is chosen.
+// DefaultSessionTimeout is how long an HTTP session may be idle, unless WithSessionTimeout is given.
 const DefaultSessionTimeout = 30 * time.Minute
 
 // Server serves tools, resources and prompts to any number of clients at once.
 // It is safe for concurrent use.
 type Server struct {
-	info           schema.Implementation
-	instructions   string
-	listeners      *dispatch.Table
-	capture        *capture.Store
-	maxMessage     int
-	sessionTimeout time.Duration
-	allowedHosts   []string
-	cache          cacheHints
-	maxTasks       int
-	taskLifetime   time.Duration
+	info         schema.Implementation
+	instructions string
+	listeners    *dispatch.Table
+	capture      *capture.Store
+	maxMessage   int
+	allowedHosts []string
+	cache        cacheHints
+	maxTasks     int
+	taskLifetime time.Duration
 	// stateKey signs each requestState.
 	stateKey []byte
 
-	ctx     context.Context
-	stop    context.CancelFunc
-	running sync.WaitGroup
+	ctx  context.Context
+	stop context.CancelFunc
+	// running has the requests and tasks that Close waits for.
+	running  sync.WaitGroup
+	sessions streamable.Sessions[*httpSession]
 
 	mu          sync.Mutex
 	started     bool
@@ -49,7 +50,6 @@ type Server struct {
 	templates   registry[template]
 	prompts     registry[prompt]
 	subscribers map[*subscriber]bool
-	sessions    map[string]*httpSession
 	tasks       map[string]*task
 	tasksMade   int
 }
@@ -73,7 +73,7 @@ func WithMaxMessage(bytes int) Option { return func(s *Server) { s.maxMessage = 
 
 // WithSessionTimeout sets how long an HTTP session lasts with no request or stream open.
 func WithSessionTimeout(idle time.Duration) Option {
-	return func(s *Server) { s.sessionTimeout = idle }
+	return func(s *Server) { s.sessions.IdleTimeout = idle }
 }
 
 // WithAllowedHosts accepts these host names in the Host and Origin headers,
@@ -83,9 +83,19 @@ func WithAllowedHosts(names ...string) Option { return func(s *Server) { s.allow
 // New returns a server that offers nothing yet.
 func New(info schema.Implementation, options ...Option) *Server {
 	s := &Server{
-		info: info, listeners: new(dispatch.Table), maxMessage: wire.DefaultMaxMessage, sessionTimeout: DefaultSessionTimeout,
-		subscribers: map[*subscriber]bool{}, sessions: map[string]*httpSession{}, tasks: map[string]*task{},
-		maxTasks: defaultMaxTasks, taskLifetime: defaultTaskLifetime, stateKey: []byte(rand.Text()),
+		info:         info,
+		listeners:    new(dispatch.Table),
+		maxMessage:   wire.DefaultMaxMessage,
+		maxTasks:     defaultMaxTasks,
+		taskLifetime: defaultTaskLifetime,
+		stateKey:     []byte(rand.Text()),
+		sessions: streamable.Sessions[*httpSession]{
+			Limit:       maxSessions,
+			IdleTimeout: DefaultSessionTimeout,
+			Expire:      (*httpSession).expire,
+		},
+		subscribers: map[*subscriber]bool{},
+		tasks:       map[string]*task{},
 	}
 	s.ctx, s.stop = context.WithCancel(context.Background())
 	for _, option := range options {
@@ -94,7 +104,7 @@ func New(info schema.Implementation, options ...Option) *Server {
 	return s
 }
 
-// start ends start-up: from here on, a change of a list is an event.
+// start marks the end of start-up. Later changes to a list are announced.
 func (s *Server) start() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -105,31 +115,43 @@ func (s *Server) start() {
 func (s *Server) Close() {
 	s.mu.Lock()
 	s.stop()
-	sessions := slices.Collect(maps.Values(s.sessions))
 	s.mu.Unlock()
-	for _, session := range sessions {
+	for _, session := range s.sessions.All() {
 		session.end("The server was closed.")
 	}
 	s.running.Wait()
 }
 
-// spawn runs work that Close waits for. It refuses once the server is closed.
-func (s *Server) spawn(work func()) (started bool) {
+// enter registers work that Close waits for, unless the server is closed. The work must call running.Done.
+func (s *Server) enter() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.ctx.Err() == nil {
-		s.running.Go(work)
+	if s.ctx.Err() != nil {
+		return false
 	}
-	return s.ctx.Err() == nil
+	s.running.Add(1)
+	return true
 }
 
-// subscriber is a session of the handshake era, or one subscriptions/listen request.
+// spawn runs work on a goroutine that Close waits for, unless the server is closed.
+func (s *Server) spawn(work func()) (started bool) {
+	if !s.enter() {
+		return false
+	}
+	go func() {
+		defer s.running.Done()
+		work()
+	}()
+	return true
+}
+
+// subscriber receives change notifications. It is a session, or one subscriptions/listen request.
 type subscriber struct {
 	// filter is guarded by the server's lock.
 	filter schema.SubscriptionFilter
 	// id is that of the listen request, if there is one.
 	id   jsonrpc.ID
-	send outlet
+	send sendFunc
 	// tasks are those that a listen request follows.
 	tasks []*task
 }
@@ -145,7 +167,7 @@ func (s *Server) subscribe(added *subscriber) (remove func()) {
 	}
 }
 
-// notify does not wait for any client.
+// notify sends a notification to the subscribers that want it, without waiting for any of them.
 func (s *Server) notify(method string, params rawjson.Value, wanted func(*subscriber) bool) {
 	s.mu.Lock()
 	var audience []*subscriber
@@ -160,6 +182,7 @@ func (s *Server) notify(method string, params rawjson.Value, wanted func(*subscr
 	}
 }
 
+// tagged adds the subscription's id to params.
 func (s *subscriber) tagged(params rawjson.Value) rawjson.Value {
 	if s.id == "" {
 		return params
@@ -174,16 +197,17 @@ func (s *Server) ResourceUpdated(uri string) {
 	})
 }
 
-// change makes an edit to a list, and announces it if there was one and start-up is over.
-func (s *Server) change(name capture.Event, edit func() (changed bool)) bool {
+// changeList edits a list under the lock. After start-up, it also announces the change.
+func (s *Server) changeList(name capture.Event, edit func() (changed bool)) bool {
 	s.mu.Lock()
-	changed, started := edit(), s.started
+	changed := edit()
+	started := s.started
 	s.mu.Unlock()
 	if !changed || !started {
 		return changed
 	}
-	flow := dispatch.Flow{Table: s.listeners, Record: s.capture.Append, Exchange: capture.NewExchange, StepAside: func() {}}
-	flow.Announce(s.ctx, name)
+	flow := dispatch.Flow{Table: s.listeners, Record: s.capture.Append, Exchange: capture.NewExchange, Yield: func() {}}
+	flow.ListChanged(s.ctx, name)
 	switch name {
 	case capture.EventToolsChanged:
 		s.notify(schema.NotifyToolsChanged, nil, func(to *subscriber) bool { return to.filter.ToolsChanged })

@@ -10,8 +10,8 @@ import (
 	"mcploupe/internal/core/wire"
 )
 
-// recording returns an outlet that records each message and hands it to write, in one order.
-func recording(link *wire.Link, lineEnding string, write func(raw []byte, frame wire.Frame) <-chan error) outlet {
+// recordingSender returns a sendFunc that records each message and passes it to write, in the same order.
+func recordingSender(link *wire.Link, lineEnding string, write func(raw []byte, frame wire.Frame) <-chan error) sendFunc {
 	var order sync.Mutex
 	return func(raw []byte) <-chan error {
 		order.Lock()
@@ -24,10 +24,11 @@ func recording(link *wire.Link, lineEnding string, write func(raw []byte, frame 
 // os.Stdout. It returns when the input has ended and every request is answered,
 // or when ctx ends or the server is closed.
 func (s *Server) ServeStdio(ctx context.Context, input io.Reader, output io.Writer) {
-	link, outbox := wire.NewLink(s.capture, s.maxMessage), wire.NewOutbox(output)
+	link := wire.NewLink(s.capture, s.maxMessage)
+	outbox := wire.NewOutbox(output)
 	link.Record(capture.Record{Kind: capture.KindConnect, Raw: []byte("stdio"), Note: "a client"})
 	defer link.Record(capture.Record{Kind: capture.KindDisconnect})
-	send := recording(link, "\n", func(raw []byte, _ wire.Frame) <-chan error { return outbox.Put(raw) })
+	send := recordingSender(link, "\n", func(raw []byte, _ wire.Frame) <-chan error { return outbox.Put(raw) })
 	client := s.newPeer(link, send)
 	defer client.close()
 
@@ -36,8 +37,9 @@ func (s *Server) ServeStdio(ctx context.Context, input io.Reader, output io.Writ
 	go func() {
 		defer close(finished)
 		wire.ReadLines(input, s.maxMessage, func(packet wire.Packet) {
-			if frame := link.Observe(capture.ToServer, packet); len(bytes.TrimSpace(packet.Raw)) > 0 {
-				client.receive(frame, route{ctx: client.ctx, send: send, reply: send})
+			frame := link.Observe(capture.ToServer, packet)
+			if len(bytes.TrimSpace(packet.Raw)) > 0 {
+				client.receive(frame, replyPath{ctx: client.ctx, send: send, reply: send})
 			}
 		})
 		close(client.inputEnded)

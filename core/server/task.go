@@ -11,7 +11,7 @@ import (
 	"mcploupe/internal/base/rawjson"
 )
 
-// pollInterval is how often a client is advised to ask after a task.
+// pollInterval is how often a client is advised to poll a task.
 const pollInterval = 500 * time.Millisecond
 
 // task is a call of a tool that outlasts its request.
@@ -20,14 +20,14 @@ type task struct {
 	id     string
 	// number counts the server's tasks from 1, and orders tasks/list.
 	number int
-	// owner is the session of a task of 2025-11-25. A stateless task has none: its id is the key to it.
+	// owner is the session of a task of 2025-11-25. A stateless task has none, and is open to whoever knows its id.
 	owner   *peer
 	created time.Time
 	ttl     time.Duration
 
-	// kept ends when the task is forgotten, and stop ends only its handler.
-	kept context.Context
-	stop context.CancelFunc
+	// lifetime ends when the task is removed. Calling stop ends only its handler.
+	lifetime context.Context
+	stop     context.CancelFunc
 	// ended is closed once status, result and failure are final.
 	ended chan struct{}
 	// relay hands the questions of a session's task to a tasks/result request.
@@ -43,14 +43,16 @@ type task struct {
 	failure   *jsonrpc.Error
 }
 
-// update makes a change unless the task has ended, and tells the client of what it can see of it.
+// update makes a change unless the task has ended, and notifies the client if the change is visible.
 func (t *task) update(change func()) (made bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if !t.running() {
 		return false
 	}
-	status, message, open := t.status, t.message, len(t.questions)
+	oldStatus := t.status
+	oldMessage := t.message
+	oldQuestions := len(t.questions)
 	change()
 	switch {
 	case !t.running():
@@ -62,40 +64,51 @@ func (t *task) update(change func()) (made bool) {
 	default:
 		t.status = schema.TaskWorking
 	}
-	if status != t.status || message != t.message || open != len(t.questions) {
+	if oldStatus != t.status || oldMessage != t.message || oldQuestions != len(t.questions) {
 		t.updated = time.Now()
 		t.announce()
 	}
 	return true
 }
 
-// running needs the lock.
+// running must be called with the lock held.
 func (t *task) running() bool {
 	return t.status == schema.TaskWorking || t.status == schema.TaskInputRequired
 }
 
-// announce needs the lock, which keeps the notifications in order.
+// announce must be called with the lock held, which keeps the notifications in order.
 func (t *task) announce() {
 	if t.owner != nil {
 		t.owner.subscriber.send(jsonrpc.NewRequest("", schema.NotifyTaskStatus, t.fields().Raw()))
 		return
 	}
-	t.server.notify(schema.NotifyTask, t.fields().Raw(), func(to *subscriber) bool { return slices.Contains(to.tasks, t) })
+	follows := func(to *subscriber) bool { return slices.Contains(to.tasks, t) }
+	t.server.notify(schema.NotifyTask, t.fields().Raw(), follows)
 }
 
 func (t *task) cancel() (wasRunning bool) {
-	return t.update(func() { t.status, t.message = schema.TaskCancelled, "The client cancelled the task." })
+	return t.update(func() {
+		t.status = schema.TaskCancelled
+		t.message = "The client cancelled the task."
+	})
 }
 
 func (t *task) fail(failure *jsonrpc.Error) {
-	t.update(func() { t.status, t.message, t.failure = schema.TaskFailed, failure.Message, failure })
+	t.update(func() {
+		t.status = schema.TaskFailed
+		t.message = failure.Message
+		t.failure = failure
+	})
 }
 
 func (t *task) complete(result rawjson.Value, isError bool) {
 	t.update(func() {
-		t.status, t.message, t.result = schema.TaskCompleted, "", result
+		t.status = schema.TaskCompleted
+		t.message = ""
+		t.result = result
 		if isError && t.owner != nil { // only 2025-11-25 counts a tool's own error as a failure
-			t.status, t.message = schema.TaskFailed, "The tool reported an error."
+			t.status = schema.TaskFailed
+			t.message = "The tool reported an error."
 		}
 	})
 }
@@ -107,11 +120,12 @@ func (t *task) describe() rawjson.Value {
 	return t.fields().Raw()
 }
 
-// fields needs the lock.
+// fields must be called with the lock held.
 func (t *task) fields() rawjson.Object {
 	fields := rawjson.Members(rawjson.MustEncode(schema.Task{ID: t.id, Status: t.status, Message: t.message})).
 		With("createdAt", timestamp(t.created)).With("lastUpdatedAt", timestamp(t.updated))
-	ttl, interval := rawjson.MustEncode(t.ttl.Milliseconds()), rawjson.MustEncode(pollInterval.Milliseconds())
+	ttl := rawjson.MustEncode(t.ttl.Milliseconds())
+	interval := rawjson.MustEncode(pollInterval.Milliseconds())
 	if t.owner != nil {
 		return fields.With("ttl", ttl).With("pollInterval", interval)
 	}
@@ -143,12 +157,12 @@ func (t *task) related(object rawjson.Value) rawjson.Value {
 	return rawjson.Set(object, rawjson.Quote(t.id), "_meta", schema.MetaRelatedTask, "taskId")
 }
 
-// findTask returns the task with that id, or nil if this client cannot have it.
+// findTask returns the task with that id, or nil if it is unknown or belongs to another session.
 func (c *Call) findTask(id string) *task {
 	s := c.peer.server
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if t := s.tasks[id]; t != nil && t.owner == c.taskOwner() && t.kept.Err() == nil {
+	if t := s.tasks[id]; t != nil && t.owner == c.taskOwner() && t.lifetime.Err() == nil {
 		return t
 	}
 	return nil

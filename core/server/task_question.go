@@ -16,7 +16,7 @@ type openQuestion struct {
 	answer  chan rawjson.Value
 }
 
-// relayed is a request on its way to a session's client, and how sending it went.
+// relayed is a request on its way to a session's client. Sent gets the result of sending it.
 type relayed struct {
 	raw  []byte
 	sent chan error
@@ -24,25 +24,27 @@ type relayed struct {
 
 // askInTask waits for the answer, which tasks/update brings to a stateless task.
 func (c *Call) askInTask(ctx context.Context, key, method string, params rawjson.Value) (rawjson.Value, error) {
-	t, question := c.task, &openQuestion{key: key, request: inputRequest(method, params), answer: make(chan rawjson.Value, 1)}
+	t := c.task
+	question := &openQuestion{key: key, request: inputRequest(method, params), answer: make(chan rawjson.Value, 1)}
 	opened := t.update(func() {
 		if t.usedKeys[key] { // a late answer to the earlier question must not count for this one
 			question.key += "-" + uuid.NewString()
 		}
-		t.usedKeys[key], t.questions = true, append(t.questions, question)
+		t.usedKeys[key] = true
+		t.questions = append(t.questions, question)
 	})
 	if !opened {
 		return nil, context.Canceled
 	}
 	defer func() {
-		if t.kept.Err() == nil {
+		if t.lifetime.Err() == nil {
 			t.update(func() {
 				t.questions = slices.DeleteFunc(t.questions, func(other *openQuestion) bool { return other == question })
 			})
 		}
 	}()
 	if !c.stateless {
-		return c.ask(ctx, t.throughResult(ctx), method, t.related(params))
+		return c.ask(ctx, t.sendViaResult(ctx), method, t.related(params))
 	}
 	select {
 	case answer := <-question.answer:
@@ -65,16 +67,17 @@ func (t *task) answer(responses rawjson.Object) {
 	})
 }
 
-// throughResult waits for a tasks/result request to carry a message, since
-// over HTTP that may be the only stream that the client has open.
-// The outlet returns nil if none did.
-func (t *task) throughResult(ctx context.Context) outlet {
+// sendViaResult returns a sendFunc that waits for a tasks/result request to carry the message, since
+// over HTTP that may be the client's only open stream. The function returns nil if none came.
+func (t *task) sendViaResult(ctx context.Context) sendFunc {
 	return func(raw []byte) <-chan error {
-		for message := (relayed{raw, make(chan error, 1)}); ; {
+		message := relayed{raw, make(chan error, 1)}
+		for {
 			select {
 			case t.relay <- message:
-				if <-message.sent == nil {
-					return gone()
+				err := <-message.sent
+				if err == nil {
+					return alreadySent()
 				}
 			case <-t.owner.inputEnded:
 				return nil

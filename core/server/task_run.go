@@ -4,15 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"time"
 
 	"github.com/google/uuid"
 
-	"mcploupe/core/capture"
-	"mcploupe/core/jsonrpc"
 	"mcploupe/core/schema"
 	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/dispatch"
 )
 
 const (
@@ -21,14 +19,18 @@ const (
 )
 
 // WithTaskLimits sets how many tasks are kept at once, ended ones included, and how long
-// after its start each is stopped and forgotten. The defaults are 10,000 and an hour.
+// after its start each is stopped and removed. The defaults are 10,000 and an hour.
 func WithTaskLimits(count int, lifetime time.Duration) Option {
-	return func(s *Server) { s.maxTasks, s.taskLifetime = count, lifetime }
+	return func(s *Server) {
+		s.maxTasks = count
+		s.taskLifetime = lifetime
+	}
 }
 
 // runsAsTask is the client's choice on 2025-11-25, and the server's from 2026-07-28 on.
 func (c *Call) runsAsTask(tool string, support schema.TaskSupport) (bool, error) {
-	allowed, asked := support == schema.TaskOptional || support == schema.TaskRequired, rawjson.Kind(c.params.Get("task")) == '{'
+	allowed := support == schema.TaskOptional || support == schema.TaskRequired
+	requested := rawjson.Kind(c.params.Get("task")) == '{'
 	switch {
 	case c.stateless:
 		refusal := c.checkOffersTasks()
@@ -38,43 +40,64 @@ func (c *Call) runsAsTask(tool string, support schema.TaskSupport) (bool, error)
 		return allowed && refusal == nil, nil
 	case c.Session().Revision() < schema.Revision20251125:
 		return false, nil
-	case asked && !allowed:
-		return false, &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: "The tool " + tool + " does not run as a task"}
-	case !asked && support == schema.TaskRequired:
-		return false, &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: "The tool " + tool + " runs only as a task"}
+	case requested && !allowed:
+		return false, methodNotFound("The tool %s does not run as a task", tool)
+	case !requested && support == schema.TaskRequired:
+		return false, methodNotFound("The tool %s runs only as a task", tool)
 	}
-	return asked, nil
+	return requested, nil
 }
 
-// startTask returns the result that announces a new task, whose handler starts once that has gone.
+// startTask returns the result that announces a new task. The handler starts after that result is sent.
 func (c *Call) startTask(handle ToolHandler) (rawjson.Value, error) {
-	s, now := c.peer.server, time.Now()
+	s := c.peer.server
+	now := time.Now()
 	t := &task{
-		server: s, id: uuid.NewString(), owner: c.taskOwner(), created: now, updated: now, ttl: s.taskLifetime,
-		status: schema.TaskWorking, ended: make(chan struct{}), relay: make(chan relayed), usedKeys: map[string]bool{},
+		server:   s,
+		id:       uuid.NewString(),
+		owner:    c.taskOwner(),
+		created:  now,
+		updated:  now,
+		ttl:      s.taskLifetime,
+		status:   schema.TaskWorking,
+		ended:    make(chan struct{}),
+		relay:    make(chan relayed),
+		usedKeys: map[string]bool{},
 	}
 	parent := s.ctx
 	if t.owner != nil {
 		parent = t.owner.ctx
-		var wished int64
-		if rawjson.Decode(rawjson.Get(c.params.Get("task"), "ttl"), &wished) == nil && wished > 0 && wished < t.ttl.Milliseconds() {
-			t.ttl = time.Duration(wished) * time.Millisecond
+		var requestedMS int64
+		_ = rawjson.Decode(rawjson.Get(c.params.Get("task"), "ttl"), &requestedMS) // optional
+		if requestedMS > 0 && requestedMS < t.ttl.Milliseconds() {
+			t.ttl = time.Duration(requestedMS) * time.Millisecond
 		}
 	}
-	kept, forget := context.WithTimeout(parent, t.ttl)
-	ctx, stop := context.WithCancel(kept)
-	t.kept, t.stop = kept, stop
-	if err := s.keep(t); err != nil {
-		forget()
+	lifetime, discard := context.WithTimeout(parent, t.ttl)
+	ctx, stop := context.WithCancel(lifetime)
+	t.lifetime = lifetime
+	t.stop = stop
+	if err := s.addTask(t); err != nil {
+		discard()
 		return nil, err
 	}
 	inTask := &Call{
-		peer: c.peer, flow: c.flow, back: route{ctx: ctx, send: c.peer.subscriber.send}, stateless: c.stateless,
-		params: c.params, arguments: c.arguments, answers: c.answersSoFar(), task: t,
+		peer:      c.peer,
+		flow:      c.flow,
+		back:      replyPath{ctx: ctx, send: c.peer.subscriber.send},
+		stateless: c.stateless,
+		params:    c.params,
+		arguments: c.arguments,
+		answers:   c.answersSoFar(),
+		task:      t,
 	}
 	c.afterReply = func(replied bool) {
-		if !replied || !s.spawn(func() { inTask.runTask(ctx, handle) }) {
-			forget()
+		started := false
+		if replied {
+			started = s.spawn(func() { inTask.runTask(ctx, handle) })
+		}
+		if !started {
+			discard()
 		}
 	}
 	if c.stateless {
@@ -83,15 +106,17 @@ func (c *Call) startTask(handle ToolHandler) (rawjson.Value, error) {
 	return rawjson.Set(nil, t.describe(), "task"), nil
 }
 
-func (s *Server) keep(t *task) error {
+// addTask keeps a task until its lifetime ends.
+func (s *Server) addTask(t *task) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if len(s.tasks) >= s.maxTasks {
-		return fmt.Errorf("the server has its limit of %d tasks", s.maxTasks)
+		return fmt.Errorf("the server has reached its limit of %d tasks", s.maxTasks)
 	}
 	s.tasksMade++
-	t.number, s.tasks[t.id] = s.tasksMade, t
-	context.AfterFunc(t.kept, func() {
+	t.number = s.tasksMade
+	s.tasks[t.id] = t
+	context.AfterFunc(t.lifetime, func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		delete(s.tasks, t.id)
@@ -101,32 +126,36 @@ func (s *Server) keep(t *task) error {
 
 func (c *Call) runTask(ctx context.Context, handle ToolHandler) {
 	t := c.task
-	defer func() {
-		if value := recover(); value != nil {
-			c.finish()
-			c.flow.Record(capture.Record{
-				Kind: capture.KindHandler, Exchange: c.flow.Exchange, Session: c.Session().ID(), Method: schema.MethodCallTool,
-				DurationNS: new(int64(time.Since(t.created))), Outcome: capture.OutcomeFailed, Error: fmt.Sprint("panic: ", value), Stack: string(debug.Stack()),
-			})
-			t.fail(&jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: "Internal error"}) // its text may hold anything
-		}
-	}()
-	result, err := handle(ctx, c)
-	c.finish()
+	var result schema.ToolResult
 	var raw rawjson.Value
-	if err == nil {
-		raw, err = rawjson.Encode(result)
-	}
-	chosen, isChosen := errors.AsType[*jsonrpc.Error](err)
+	err := dispatch.CatchPanic(func() (err error) {
+		result, err = handle(ctx, c)
+		if err == nil {
+			raw, err = rawjson.Encode(result)
+		}
+		return err
+	})
+	c.finish()
+	_, panicked := errors.AsType[*dispatch.Panic](err)
 	switch {
-	case errors.Is(t.kept.Err(), context.Canceled): // the server or the session has ended, so nobody is left to tell
-	case t.kept.Err() != nil:
+	case panicked:
+		c.recordTaskPanic(err)
+		t.fail(dispatch.ProtocolError(err))
+	case errors.Is(t.lifetime.Err(), context.Canceled): // the server or the session has ended
+	case t.lifetime.Err() != nil:
 		t.fail(unknownTask(t.id))
-	case isChosen && (chosen.Data == nil || rawjson.Valid(chosen.Data)):
-		t.fail(chosen)
 	case err != nil:
-		t.fail(&jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: err.Error()})
+		t.fail(dispatch.ProtocolError(err))
 	default:
 		t.complete(raw, result.IsError)
 	}
+}
+
+// recordTaskPanic puts the panic's text and stack in the capture, since the client gets neither.
+func (c *Call) recordTaskPanic(err error) {
+	record := dispatch.HandlerRecord(schema.MethodCallTool, c.task.created)
+	record.Exchange = c.flow.Exchange
+	record.Session = c.Session().ID()
+	dispatch.MarkFailed(&record, err)
+	c.flow.Record(record)
 }

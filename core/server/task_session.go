@@ -21,15 +21,18 @@ func (c *Call) routeSessionTask(ctx context.Context, method string) (rawjson.Val
 		return nil, unknownTask(c.params.Text("taskId"))
 	case method == schema.MethodTaskResult:
 		return c.awaitResult(ctx, t)
-	case method == schema.MethodCancelTask && !t.cancel():
-		return nil, invalidParams("The task %q has already ended", t.id)
+	case method == schema.MethodCancelTask:
+		wasRunning := t.cancel()
+		if !wasRunning {
+			return nil, invalidParams("The task %q has already ended", t.id)
+		}
 	}
 	return t.describe(), nil
 }
 
 // awaitResult carries the task's questions to the client until there is an outcome.
 func (c *Call) awaitResult(ctx context.Context, t *task) (rawjson.Value, error) {
-	c.flow.StepAside()
+	c.flow.Yield()
 	for {
 		select {
 		case question := <-t.relay:
@@ -38,7 +41,8 @@ func (c *Call) awaitResult(ctx context.Context, t *task) (rawjson.Value, error) 
 			case err = <-c.back.send(question.raw):
 			case <-ctx.Done(): // it is on its way, and must not be sent twice
 			}
-			if question.sent <- err; err != nil {
+			question.sent <- err
+			if err != nil {
 				return nil, err
 			}
 		case <-t.ended:
@@ -49,7 +53,7 @@ func (c *Call) awaitResult(ctx context.Context, t *task) (rawjson.Value, error) 
 				return nil, invalidParams("The task %q was cancelled, and has no result", t.id)
 			}
 			return t.related(t.result), nil
-		case <-t.kept.Done():
+		case <-t.lifetime.Done():
 			return nil, unknownTask(t.id)
 		case <-ctx.Done():
 			return nil, ctx.Err()
@@ -57,7 +61,7 @@ func (c *Call) awaitResult(ctx context.Context, t *task) (rawjson.Value, error) 
 	}
 }
 
-// listTasks has a task's number for its cursor, so that none is skipped when others expire.
+// listTasks uses a task's number as the cursor, so that none is skipped when others expire.
 func (c *Call) listTasks() (rawjson.Value, error) {
 	after, err := cursor(c.params)
 	if err != nil {
@@ -67,7 +71,7 @@ func (c *Call) listTasks() (rawjson.Value, error) {
 	s := c.peer.server
 	s.mu.Lock()
 	for _, t := range s.tasks {
-		if t.owner == c.peer && t.number > after && t.kept.Err() == nil {
+		if t.owner == c.peer && t.number > after && t.lifetime.Err() == nil {
 			own = append(own, t)
 		}
 	}

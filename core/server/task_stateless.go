@@ -12,15 +12,16 @@ func (c *Call) checkOffersTasks() error {
 	if c.offers("extensions", schema.ExtensionTasks) {
 		return nil
 	}
-	return c.lacks("the extension for tasks", "extensions", schema.ExtensionTasks)
+	return c.missingCapability("the tasks extension", "extensions", schema.ExtensionTasks)
 }
 
-// routeStatelessTask serves the methods of the extension for tasks.
+// routeStatelessTask serves the methods of the tasks extension.
 func (c *Call) routeStatelessTask(method string) (rawjson.Value, error) {
 	if err := c.checkOffersTasks(); err != nil {
 		return nil, err
 	}
-	t, responses := c.findTask(c.params.Text("taskId")), c.params.Get("inputResponses")
+	t := c.findTask(c.params.Text("taskId"))
+	responses := c.params.Get("inputResponses")
 	switch {
 	case t == nil:
 		return nil, unknownTask(c.params.Text("taskId"))
@@ -33,12 +34,13 @@ func (c *Call) routeStatelessTask(method string) (rawjson.Value, error) {
 	default:
 		t.answer(rawjson.Members(responses))
 	}
-	return emptyResult, nil
+	return emptyObject, nil
 }
 
-// followTasks gives a listener those of the tasks it names that exist, and returns the filter to acknowledge.
-func (c *Call) followTasks(listener *subscriber) (rawjson.Value, error) {
-	filter, named := rawjson.MustEncode(listener.filter), rawjson.Elements(rawjson.Get(c.params.Get("notifications"), "taskIds"))
+// followTasks subscribes a listen request to the existing tasks that it names, and returns the filter to acknowledge.
+func (c *Call) followTasks(subscription *subscriber) (rawjson.Value, error) {
+	filter := rawjson.MustEncode(subscription.filter)
+	named := rawjson.Elements(rawjson.Get(c.params.Get("notifications"), "taskIds"))
 	if len(named) == 0 {
 		return filter, nil
 	}
@@ -47,16 +49,17 @@ func (c *Call) followTasks(listener *subscriber) (rawjson.Value, error) {
 	}
 	var agreed []rawjson.Value
 	for _, id := range named {
-		if t := c.findTask(rawjson.Text(id)); t != nil && !slices.Contains(listener.tasks, t) {
-			listener.tasks, agreed = append(listener.tasks, t), append(agreed, id)
+		if t := c.findTask(rawjson.Text(id)); t != nil && !slices.Contains(subscription.tasks, t) {
+			subscription.tasks = append(subscription.tasks, t)
+			agreed = append(agreed, id)
 		}
 	}
 	return rawjson.Set(filter, rawjson.Array(agreed), "taskIds"), nil
 }
 
-// catchUp tells a new listener how the task stands, since it may have ended before the listener came.
-func (t *task) catchUp(listener *subscriber) {
+// sendStatus tells a new subscriber the task's status, since the task may already have ended.
+func (t *task) sendStatus(subscription *subscriber) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	listener.send(jsonrpc.NewRequest("", schema.NotifyTask, listener.tagged(t.fields().Raw())))
+	subscription.send(jsonrpc.NewRequest("", schema.NotifyTask, subscription.tagged(t.fields().Raw())))
 }

@@ -19,8 +19,12 @@ const (
 	maxFileBytes = 1 << 20
 )
 
-// Install makes rules the table's rules. Logged hears what they log, from any goroutine.
-func Install(table *dispatch.Table, rules []*Rule, logged func(listener, line string)) {
+// Table holds the listeners of a server or a tap. The zero value is empty.
+// A dispatcher of package event converts to one: (*rule.Table)(dispatcher).
+type Table = dispatch.Table
+
+// Install replaces the table's rules. Logged gets the lines that they log, from any goroutine.
+func Install(table *Table, rules []*Rule, logged func(listener, line string)) {
 	var listeners []*dispatch.Listener
 	for _, rule := range rules {
 		if rule.IsEnabled() {
@@ -33,9 +37,9 @@ func Install(table *dispatch.Table, rules []*Rule, logged func(listener, line st
 // File keeps a table's rules in step with a listeners file.
 type File struct {
 	Path   string
-	Table  *dispatch.Table
+	Table  *Table
 	Logged func(listener, line string)
-	// Optional says that where there is no file there are no rules.
+	// Optional treats a missing file as one with no rules.
 	Optional bool
 
 	mu    sync.Mutex
@@ -44,14 +48,14 @@ type File struct {
 	err   error
 }
 
-// Rules returns the last good set, and what is wrong with the file at present.
+// Rules returns the last valid rules, and the file's current error.
 func (f *File) Rules() ([]*Rule, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	return f.rules, f.err
 }
 
-// Load reads the file, and reports whether that is news. If it is broken, the last good set stays.
+// Load reads the file, and reports whether its rules or its error changed. On an error, the last valid rules stay.
 func (f *File) Load() (changed bool, err error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -64,7 +68,9 @@ func (f *File) Load() (changed bool, err error) {
 		rules, err = Parse(f.Path, text)
 	}
 	changed = err == nil || f.err == nil || err.Error() != f.err.Error()
-	if f.text, f.err = text, err; err == nil {
+	f.text = text
+	f.err = err
+	if err == nil {
 		f.rules = rules
 		Install(f.Table, rules, f.Logged)
 	}
@@ -72,7 +78,7 @@ func (f *File) Load() (changed bool, err error) {
 }
 
 func (f *File) read() ([]byte, error) {
-	// It is read again and again, which a pipe cannot be.
+	// The file is polled, which a pipe would not survive.
 	if info, err := os.Stat(f.Path); err == nil && !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s is not a regular file", f.Path)
 	}
@@ -83,15 +89,17 @@ func (f *File) read() ([]byte, error) {
 	return text, err
 }
 
-// Watch loads the file whenever it changes until ctx ends, and tells loaded how that went.
+// Watch loads the file whenever it changes until ctx ends, and calls loaded with the result.
 // It polls, which also sees editors that save by renaming, and files on network shares.
 func (f *File) Watch(ctx context.Context, loaded func(error)) {
-	for tick := time.Tick(pollInterval); ; {
+	tick := time.Tick(pollInterval)
+	for {
 		select {
 		case <-ctx.Done():
 			return
 		case <-tick:
-			if changed, err := f.Load(); changed {
+			changed, err := f.Load()
+			if changed {
 				loaded(err)
 			}
 		}

@@ -42,7 +42,12 @@ func compile(key, text string) (*expression, error) {
 	if err != nil {
 		return nil, &FieldError{key, err}
 	}
-	return &expression{key, code, strings.Contains(text, "$session"), strings.Contains(text, "$request")}, nil
+	return &expression{
+		key:         key,
+		code:        code,
+		usesSession: strings.Contains(text, "$session"),
+		usesRequest: strings.Contains(text, "$request"),
+	}, nil
 }
 
 // outputs returns at most two, which is enough to tell one from many.
@@ -58,15 +63,16 @@ func (x *expression) outputs(ctx context.Context, input Input) (outputs []any, e
 		if err != nil {
 			return nil, &FieldError{x.key, errors.New(human.Cut(err.Error(), maxLogged))}
 		}
-		if outputs = append(outputs, output); len(outputs) == 2 {
+		outputs = append(outputs, output)
+		if len(outputs) == 2 {
 			break
 		}
 	}
 	return outputs, nil
 }
 
-// holds reports whether the first output is neither false nor null. No expression always holds.
-func (x *expression) holds(ctx context.Context, input Input) (bool, error) {
+// isTrue reports whether the first output is neither false nor null. A missing expression is true.
+func (x *expression) isTrue(ctx context.Context, input Input) (bool, error) {
 	if x == nil {
 		return true, nil
 	}
@@ -79,10 +85,13 @@ func (x *expression) single(ctx context.Context, input Input) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(outputs) != 1 {
-		return nil, &FieldError{x.key, errors.New("must give one value, and gave " + []string{"none", "", "several"}[len(outputs)])}
+	switch len(outputs) {
+	case 0:
+		return nil, &FieldError{x.key, errors.New("must give one value, and gave none")}
+	case 1:
+		return outputs[0], nil
 	}
-	return outputs[0], nil
+	return nil, &FieldError{x.key, errors.New("must give one value, and gave several")}
 }
 
 func (x *expression) text(ctx context.Context, input Input) (string, error) {

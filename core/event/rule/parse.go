@@ -75,7 +75,8 @@ func readMember(file *listfile.File, entry listfile.Entry, key string, spec *Spe
 		for name, member := range members {
 			object = object.With(name, listfile.Plain(member))
 		}
-		raw, spec.Fail = object.Raw(), new(jsonrpc.Error)
+		raw = object.Raw()
+		spec.Fail = new(jsonrpc.Error)
 	}
 	return listfile.Decode(file, entry, key, raw, spec)
 }

@@ -28,7 +28,7 @@ type Spec struct {
 	Delay string         `json:"delay,omitzero"`
 	Set   string         `json:"set,omitzero"`
 	Fail  *jsonrpc.Error `json:"fail,omitzero"`
-	// Enabled is true unless it says otherwise.
+	// Enabled is nil for the default, which is true.
 	Enabled *bool `json:"enabled,omitzero"`
 }
 
@@ -38,13 +38,20 @@ func (s Spec) IsEnabled() bool { return s.Enabled == nil || *s.Enabled }
 // Actions names what the listener does, such as "set, delay 250ms".
 func (s Spec) Actions() string {
 	var actions []string
-	for _, action := range []struct {
-		name string
-		has  bool
-	}{{"break", s.Break}, {"log", s.Log != ""}, {"delay " + s.Delay, s.Delay != ""}, {"set", s.Set != ""}, {"fail", s.Fail != nil}} {
-		if action.has {
-			actions = append(actions, action.name)
-		}
+	if s.Break {
+		actions = append(actions, "break")
+	}
+	if s.Log != "" {
+		actions = append(actions, "log")
+	}
+	if s.Delay != "" {
+		actions = append(actions, "delay "+s.Delay)
+	}
+	if s.Set != "" {
+		actions = append(actions, "set")
+	}
+	if s.Fail != nil {
+		actions = append(actions, "fail")
 	}
 	return cmp.Or(strings.Join(actions, ", "), "no action")
 }
@@ -60,7 +67,7 @@ func (e *FieldError) Error() string { return fmt.Sprintf("%q %v", e.Key, e.Err) 
 // Rule is a Spec that is ready to run.
 type Rule struct {
 	Spec
-	// Source is the file and line where it stands.
+	// Source is the file and line where it is defined.
 	Source string
 
 	when, log, set *expression
@@ -81,27 +88,36 @@ func Compile(spec Spec) (*Rule, error) {
 	}
 	var err error
 	if spec.Delay != "" {
-		if rule.delay, err = human.ParseDuration(spec.Delay); err != nil {
+		rule.delay, err = human.ParseDuration(spec.Delay)
+		if err != nil {
 			return nil, &FieldError{"delay", err}
 		}
 	}
-	if rule.when, err = compile("when", spec.When); err != nil {
+	rule.when, err = compile("when", spec.When)
+	if err != nil {
 		return nil, err
 	}
-	if rule.log, err = compile("log", spec.Log); err != nil {
+	rule.log, err = compile("log", spec.Log)
+	if err != nil {
 		return nil, err
 	}
-	if rule.set, err = compile("set", spec.Set); err != nil {
+	rule.set, err = compile("set", spec.Set)
+	if err != nil {
 		return nil, err
 	}
 	return rule, nil
 }
 
-// listener returns the rule as a table runs it. Logged hears what it logs.
+// listener returns the rule as a table runs it. Logged gets the lines that it logs.
 func (r *Rule) listener(logged func(listener, line string)) *dispatch.Listener {
-	return &dispatch.Listener{Name: r.Name, On: r.On, Priority: r.Priority, Source: r.Source, Rule: true, Run: func(ctx context.Context, e *dispatch.Event) error {
-		return r.run(ctx, e, logged)
-	}}
+	return &dispatch.Listener{
+		Name:     r.Name,
+		On:       r.On,
+		Priority: r.Priority,
+		Source:   r.Source,
+		Rule:     true,
+		Run:      func(ctx context.Context, e *dispatch.Event) error { return r.run(ctx, e, logged) },
+	}
 }
 
 func inputOf(e *dispatch.Event) Input {
@@ -112,8 +128,9 @@ func inputOf(e *dispatch.Event) Input {
 	return input
 }
 
+// run takes the rule's actions in order, if its condition is true.
 func (r *Rule) run(ctx context.Context, e *dispatch.Event, logged func(listener, line string)) error {
-	if applies, err := r.when.holds(ctx, inputOf(e)); err != nil || !applies {
+	if applies, err := r.when.isTrue(ctx, inputOf(e)); err != nil || !applies {
 		return cmp.Or(err, dispatch.ErrSkip)
 	}
 	if r.Break {
@@ -150,7 +167,11 @@ func (r *Rule) run(ctx context.Context, e *dispatch.Event, logged func(listener,
 }
 
 func (r *Rule) failure() *jsonrpc.Error {
-	return &jsonrpc.Error{Code: cmp.Or(r.Fail.Code, jsonrpc.CodeInternalError), Message: cmp.Or(r.Fail.Message, "refused by the listener "+r.Name), Data: r.Fail.Data}
+	return &jsonrpc.Error{
+		Code:    cmp.Or(r.Fail.Code, jsonrpc.CodeInternalError),
+		Message: cmp.Or(r.Fail.Message, "refused by the listener "+r.Name),
+		Data:    r.Fail.Data,
+	}
 }
 
 // Trial is what a rule would do to one message.
@@ -161,21 +182,25 @@ type Trial struct {
 	After []byte
 }
 
-// Try evaluates the rule's expressions, without waiting, holding or failing anything.
+// Try evaluates the rule's expressions on a message. It does not pause, delay or fail anything.
 func (r *Rule) Try(ctx context.Context, input Input) (trial Trial, err error) {
 	trial.After = []byte(input.Message)
-	if trial.Applies, err = r.when.holds(ctx, input); err != nil || !trial.Applies {
+	trial.Applies, err = r.when.isTrue(ctx, input)
+	if err != nil || !trial.Applies {
 		return trial, err
 	}
 	if r.log != nil {
-		if trial.Logged, err = r.log.text(ctx, input); err != nil {
+		trial.Logged, err = r.log.text(ctx, input)
+		if err != nil {
 			return trial, err
 		}
 	}
 	if r.set != nil {
-		if trial.After, err = r.set.rewrite(ctx, input); err == nil {
-			_, err = dispatch.ParseReplacement(r.On, trial.After)
+		trial.After, err = r.set.rewrite(ctx, input)
+		if err != nil {
+			return trial, err
 		}
+		_, err = dispatch.ParseReplacement(r.On, trial.After)
 	}
 	return trial, err
 }

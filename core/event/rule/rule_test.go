@@ -22,7 +22,7 @@ const request = `{"jsonrpc":"2.0", "id":1, "method":"tools/call", "params":{"z":
 // through sends the request through a table to a handler that returns the params, and gives the reply and the trace.
 func through(table *dispatch.Table) (reply string, trace []capture.Record) {
 	flow := dispatch.Flow{
-		Table: table, StepAside: func() {}, Session: dispatch.NewSession(dispatch.Identity{ID: "s1"}),
+		Table: table, Yield: func() {}, Session: dispatch.NewSession(dispatch.Identity{ID: "s1"}),
 		Record: func(record capture.Record) int64 {
 			if record.Kind == capture.KindListener {
 				trace = append(trace, record)

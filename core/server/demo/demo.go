@@ -8,16 +8,16 @@ import (
 	"sync/atomic"
 
 	"mcploupe/core/event"
+	"mcploupe/core/event/rule"
 	"mcploupe/core/schema"
 	"mcploupe/core/server"
 	"mcploupe/internal/core/about"
-	"mcploupe/internal/core/dispatch"
 )
 
 // Name is how the server introduces itself.
 const Name = "mcploupe-demo"
 
-// ExampleListeners is a listeners file in which every listener is switched off.
+// ExampleListeners is a listeners file in which every listener is disabled.
 //
 //go:embed listeners.json
 var ExampleListeners []byte
@@ -25,7 +25,7 @@ var ExampleListeners []byte
 // Demo is the local server with its listeners.
 type Demo struct {
 	*server.Server
-	Listeners *dispatch.Table
+	Listeners *rule.Table
 
 	// events counts what the listener "audit" has seen.
 	events atomic.Int64
@@ -35,9 +35,10 @@ type Demo struct {
 func New(options ...server.Option) *Demo {
 	events := event.NewDispatcher()
 	info := schema.Implementation{Name: Name, Title: "Local server", Version: about.Version}
-	const instructions = "A server to experiment on. Call a tool, and see in the timeline what each listener did to the call."
-	d := &Demo{Listeners: (*dispatch.Table)(events)}
-	d.Server = server.New(info, append(options, server.WithDispatcher(events), server.WithInstructions(instructions))...)
+	const instructions = "A server to experiment on. " +
+		"Call a tool, and see in the timeline what each listener did to the call."
+	options = append(options, server.WithDispatcher(events), server.WithInstructions(instructions))
+	d := &Demo{Server: server.New(info, options...), Listeners: (*rule.Table)(events)}
 	d.audit(events)
 	if err := errors.Join(d.addTools(), d.addResources(), d.addPrompts()); err != nil {
 		panic(err) // the definitions are our own

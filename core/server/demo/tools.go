@@ -21,8 +21,8 @@ func toolError(text string) (schema.ToolResult, error) {
 	return schema.ToolResult{Content: []schema.Content{schema.Text(text)}, IsError: true}, nil
 }
 
-// requiring returns the schema of an object that needs all of these properties.
-func requiring(properties string) rawjson.Value {
+// objectSchema returns the schema of an object that requires all of these properties.
+func objectSchema(properties string) rawjson.Value {
 	var names []rawjson.Value
 	for _, property := range rawjson.Members([]byte(properties)) {
 		names = append(names, rawjson.Quote(property.Name))
@@ -33,7 +33,7 @@ func requiring(properties string) rawjson.Value {
 func (d *Demo) addTools() error {
 	add := func(name, description, properties string, handle server.ToolHandler) error {
 		hints := schema.ToolAnnotations{ReadOnly: new(name != "toggle"), Destructive: new(false)}
-		tool := schema.Tool{Name: name, Description: description, InputSchema: requiring(properties), Annotations: hints}
+		tool := schema.Tool{Name: name, Description: description, InputSchema: objectSchema(properties), Annotations: hints}
 		if name == "sleep" {
 			tool.Execution.TaskSupport = schema.TaskOptional
 		}
@@ -42,21 +42,28 @@ func (d *Demo) addTools() error {
 	return errors.Join(
 		add("echo", "Returns its message.", `{"message":{"type":"string"}}`, echo),
 		add("add", "Adds two numbers, exactly.", `{"a":{"type":"number"},"b":{"type":"number"}}`, sum),
-		add("process_data", "Works for half a second, with progress and log messages.", `{"dataset":{"type":"string"}}`, processData),
+		add("process_data", "Works for half a second, with progress and log messages.",
+			`{"dataset":{"type":"string"}}`, processData),
 		add("ask_name", "Asks for your name, and greets you.", `{}`, askName),
-		add("fail", "Returns a result that says that the tool failed.", `{}`, func(context.Context, *server.Call) (schema.ToolResult, error) {
-			return toolError("This tool always fails.")
-		}),
-		add("crash", "Panics in its handler. The server lives on.", `{}`, func(context.Context, *server.Call) (schema.ToolResult, error) {
-			panic("the tool crash always does this")
-		}),
-		add("sleep", "Waits, so that there is something to cancel.", `{"seconds":{"type":"number","minimum":0,"maximum":86400}}`, sleep),
-		add("toggle", "Adds an extra entry to one of the lists, or removes it again.", `{"kind":{"type":"string","enum":["tool","resource","template","prompt"]}}`, d.toggle),
+		add("fail", "Returns a result that says that the tool failed.", `{}`, fail),
+		add("crash", "Panics in its handler. The server keeps running.", `{}`, crash),
+		add("sleep", "Waits, so that there is something to cancel.",
+			`{"seconds":{"type":"number","minimum":0,"maximum":86400}}`, sleep),
+		add("toggle", "Adds an extra entry to one of the lists, or removes it again.",
+			`{"kind":{"type":"string","enum":["tool","resource","template","prompt"]}}`, d.toggle),
 	)
 }
 
 func echo(_ context.Context, call *server.Call) (schema.ToolResult, error) {
 	return text(call.Text("message"))
+}
+
+func fail(context.Context, *server.Call) (schema.ToolResult, error) {
+	return toolError("This tool always fails.")
+}
+
+func crash(context.Context, *server.Call) (schema.ToolResult, error) {
+	panic("the tool crash always does this")
 }
 
 func sum(_ context.Context, call *server.Call) (schema.ToolResult, error) {
@@ -94,7 +101,10 @@ func processData(ctx context.Context, call *server.Call) (schema.ToolResult, err
 }
 
 func askName(ctx context.Context, call *server.Call) (schema.ToolResult, error) {
-	question := schema.Elicitation{Message: "What is your name?", RequestedSchema: requiring(`{"name":{"type":"string","title":"Name","default":"World"}}`)}
+	question := schema.Elicitation{
+		Message:         "What is your name?",
+		RequestedSchema: objectSchema(`{"name":{"type":"string","title":"Name","default":"World"}}`),
+	}
 	answer, err := call.Elicit(ctx, "name", question)
 	switch {
 	case err != nil:
@@ -116,27 +126,52 @@ func sleep(ctx context.Context, call *server.Call) (schema.ToolResult, error) {
 	return text("Slept for " + call.Text("seconds") + " s.")
 }
 
+// The extra entries that the tool toggle adds and removes.
+const (
+	extraName     = "extra"
+	extraURI      = "demo://extra"
+	extraTemplate = "demo://extra/{id}"
+	extraText     = "Added by the tool toggle."
+)
+
 func (d *Demo) toggle(_ context.Context, call *server.Call) (schema.ToolResult, error) {
-	const name, uri, pattern, description = "extra", "demo://extra", "demo://extra/{id}", "Added by the tool toggle."
-	readExtra := func(_ context.Context, call *server.Call) (schema.ResourceResult, error) {
-		return textResource(call, "text/plain", description)
+	kind := call.Text("kind")
+	removed := d.removeExtra(kind)
+	if removed {
+		return text("Removed the " + kind + " " + extraName + ".")
 	}
-	kind, removed, err := call.Text("kind"), true, error(nil)
-	switch {
-	case kind == "tool" && !d.RemoveTool(name):
-		removed, err = false, d.AddTool(schema.Tool{Name: name, Description: description}, func(context.Context, *server.Call) (schema.ToolResult, error) { return text(description) })
-	case kind == "resource" && !d.RemoveResource(uri):
-		removed, err = false, d.AddResource(schema.Resource{URI: uri, Name: name, Description: description}, readExtra)
-	case kind == "template" && !d.RemoveResourceTemplate(pattern):
-		removed, err = false, d.AddResourceTemplate(schema.ResourceTemplate{URITemplate: pattern, Name: name, Description: description}, readExtra)
-	case kind == "prompt" && !d.RemovePrompt(name):
-		removed, err = false, d.AddPrompt(schema.Prompt{Name: name, Description: description}, func(context.Context, *server.Call) (schema.PromptResult, error) { return userSays(description) })
-	}
-	if err != nil {
+	if err := d.addExtra(kind); err != nil {
 		return schema.ToolResult{}, err
 	}
-	if removed {
-		return text("Removed the " + kind + " " + name + ".")
+	return text("Added the " + kind + " " + extraName + ".")
+}
+
+func (d *Demo) removeExtra(kind string) (removed bool) {
+	switch kind {
+	case "tool":
+		return d.RemoveTool(extraName)
+	case "resource":
+		return d.RemoveResource(extraURI)
+	case "template":
+		return d.RemoveResourceTemplate(extraTemplate)
 	}
-	return text("Added the " + kind + " " + name + ".")
+	return d.RemovePrompt(extraName)
+}
+
+func (d *Demo) addExtra(kind string) error {
+	read := func(_ context.Context, call *server.Call) (schema.ResourceResult, error) {
+		return textResource(call, "text/plain", extraText)
+	}
+	switch kind {
+	case "tool":
+		run := func(context.Context, *server.Call) (schema.ToolResult, error) { return text(extraText) }
+		return d.AddTool(schema.Tool{Name: extraName, Description: extraText}, run)
+	case "resource":
+		return d.AddResource(schema.Resource{URI: extraURI, Name: extraName, Description: extraText}, read)
+	case "template":
+		template := schema.ResourceTemplate{URITemplate: extraTemplate, Name: extraName, Description: extraText}
+		return d.AddResourceTemplate(template, read)
+	}
+	get := func(context.Context, *server.Call) (schema.PromptResult, error) { return userPrompt(extraText) }
+	return d.AddPrompt(schema.Prompt{Name: extraName, Description: extraText}, get)
 }

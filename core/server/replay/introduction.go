@@ -6,7 +6,7 @@ import (
 	"mcploupe/internal/core/exchange"
 )
 
-// introduction is what the recorded server last said of itself.
+// introduction is how the recorded server last described itself.
 type introduction struct {
 	// method and result are those of the handshake or the discovery.
 	method string
@@ -22,14 +22,17 @@ func (i *introduction) learn(method string, result rawjson.Object) {
 	if result == nil || method != schema.MethodInitialize && method != schema.MethodDiscover {
 		return
 	}
-	i.method, i.result, i.capabilities = method, result, result.Get("capabilities")
+	i.method = method
+	i.result = result
+	i.capabilities = result.Get("capabilities")
 	if result.Has("serverInfo") {
 		i.info = result.Get("serverInfo")
 	}
 }
 
-// inPlaceOf returns the recorded result if it is for this revision, and else puts what it says into our own.
-func (i *introduction) inPlaceOf(method string, own rawjson.Object) rawjson.Value {
+// answer returns the recorded result if it is for the same protocol version.
+// Otherwise it copies the recorded details into own, our server's result.
+func (i *introduction) answer(method string, own rawjson.Object) rawjson.Value {
 	if method == i.method && own.Text("protocolVersion") == i.result.Text("protocolVersion") {
 		return i.result.Raw()
 	}
@@ -37,7 +40,7 @@ func (i *introduction) inPlaceOf(method string, own rawjson.Object) rawjson.Valu
 	if i.capabilities == nil {
 		capabilities = rawjson.Members(own.Get("capabilities"))
 	}
-	if method != i.method { // tasks differ between the eras, and are not translated
+	if method != i.method { // tasks differ between protocol versions, and are not translated
 		capabilities = exchange.Without(capabilities, "tasks", "extensions")
 	}
 	result := own.With("capabilities", capabilities.Raw()).With("instructions", i.result.Get("instructions")).Raw()

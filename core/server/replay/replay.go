@@ -1,4 +1,4 @@
-// Package replay is a server that stands in for the one in a capture.
+// Package replay is the replay server: it answers requests with the replies recorded in a capture.
 package replay
 
 import (
@@ -14,6 +14,7 @@ import (
 
 	"mcploupe/core/capture"
 	"mcploupe/core/event"
+	"mcploupe/core/event/rule"
 	"mcploupe/core/jsonrpc"
 	"mcploupe/core/schema"
 	"mcploupe/core/server"
@@ -28,7 +29,7 @@ import (
 // Replay is the server with its listeners.
 type Replay struct {
 	*server.Server
-	Listeners *dispatch.Table
+	Listeners *rule.Table
 }
 
 // recording is what the recorded server was asked, and where its answers are.
@@ -39,7 +40,7 @@ type recording struct {
 	labels map[string][]string
 
 	mu sync.Mutex
-	// answers has those still to be given, and always the last.
+	// answers has the replies still to be given for each request. The last one is repeated.
 	answers map[exchange.Key][]answer
 }
 
@@ -49,7 +50,7 @@ type answer struct {
 	interim bool
 }
 
-// New returns a stand-in for the server in store, which must stay open while it serves.
+// New returns a replay server for the capture in store, which must stay open while it serves.
 func New(ctx context.Context, store *capture.Store, options ...server.Option) (*Replay, error) {
 	read, err := exchange.Read(ctx, store)
 	if err != nil {
@@ -67,10 +68,12 @@ func New(ctx context.Context, store *capture.Store, options ...server.Option) (*
 		return nil, fmt.Errorf("there is nothing to replay: no request in %s was answered", store.Path())
 	}
 	info := schema.Implementation{Name: "mcploupe-replay", Version: about.Version}
-	_ = rawjson.Decode(r.introduction.info, &info) // a capture need not have it
+	_ = rawjson.Decode(r.introduction.info, &info) // optional
 	events := event.NewDispatcher()
-	replay := &Replay{server.New(info, append(options, server.WithDispatcher(events))...), (*dispatch.Table)(events)}
-	replay.Listeners.SetStandIn(r.respond)
+	listeners := (*rule.Table)(events)
+	listeners.SetOverride(r.respond)
+	options = append(options, server.WithDispatcher(events))
+	replay := &Replay{Server: server.New(info, options...), Listeners: listeners}
 	return replay, nil
 }
 
@@ -80,24 +83,26 @@ func (r *recording) add(e *exchange.Exchange) error {
 		return err
 	}
 	result := rawjson.Members(reply.Result)
-	if r.introduction.learn(e.Method, result); e.Method == schema.MethodInitialize || e.Method == schema.MethodDiscover {
+	r.introduction.learn(e.Method, result)
+	if e.Method == schema.MethodInitialize || e.Method == schema.MethodDiscover {
 		return nil
 	}
 	key := exchange.KeyOf(e.Method, request.Params)
 	if r.answers[key] == nil {
 		r.labels[e.Method] = append(r.labels[e.Method], exchange.Label(e.Method, request.Params))
 	}
-	r.answers[key] = append(r.answers[key], answer{e, result.Has("resultType") && result.Text("resultType") != "complete"})
+	interim := result.Has("resultType") && result.Text("resultType") != "complete"
+	r.answers[key] = append(r.answers[key], answer{e, interim})
 	return nil
 }
 
 // next returns the next answer that the client can understand, or nil.
-func (r *recording) next(turn dispatch.Turn) *exchange.Exchange {
-	key := exchange.KeyOf(turn.Request.Method, turn.Request.Params)
+func (r *recording) next(call dispatch.OverrideCall) *exchange.Exchange {
+	key := exchange.KeyOf(call.Request.Method, call.Request.Params)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	left := r.answers[key]
-	at := slices.IndexFunc(left, func(answer answer) bool { return turn.Stateless || !answer.interim })
+	at := slices.IndexFunc(left, func(answer answer) bool { return call.Stateless || !answer.interim })
 	if at < 0 {
 		return nil
 	}
@@ -105,35 +110,36 @@ func (r *recording) next(turn dispatch.Turn) *exchange.Exchange {
 	return left[at].Exchange
 }
 
-func (r *recording) respond(_ context.Context, turn dispatch.Turn) (rawjson.Value, error) {
-	method := turn.Request.Method
+func (r *recording) respond(_ context.Context, call dispatch.OverrideCall) (rawjson.Value, error) {
+	method := call.Request.Method
 	switch method {
 	case schema.MethodInitialize, schema.MethodDiscover:
-		own, err := turn.Own()
+		own, err := call.Default()
 		if err != nil {
 			return nil, err
 		}
-		return oneLine(r.introduction.inPlaceOf(method, rawjson.Members(own))), nil
+		return oneLine(r.introduction.answer(method, rawjson.Members(own))), nil
 	case schema.MethodPing, schema.MethodSetLogLevel, schema.MethodListen:
-		return turn.Own()
+		return call.Default()
 	}
-	switch recorded := r.next(turn); {
+	recorded := r.next(call)
+	switch {
 	case recorded != nil:
-		return r.play(recorded, turn)
+		return r.play(recorded, call)
 	case method == schema.MethodSubscribe || method == schema.MethodUnsubscribe:
-		return turn.Own()
+		return call.Default()
 	}
-	return nil, r.notRecorded(turn.Request)
+	return nil, r.notRecorded(call.Request)
 }
 
-func (r *recording) play(recorded *exchange.Exchange, turn dispatch.Turn) (rawjson.Value, error) {
+func (r *recording) play(recorded *exchange.Exchange, call dispatch.OverrideCall) (rawjson.Value, error) {
 	for _, at := range recorded.During {
 		notification, err := r.Message(at)
 		if err != nil {
 			return nil, err
 		}
 		notification.Params = oneLine(notification.Params)
-		turn.Relay(notification)
+		call.Notify(notification)
 	}
 	switch reply, err := r.Message(recorded.Reply); {
 	case err != nil:
@@ -158,10 +164,12 @@ func oneLine(raw rawjson.Value) rawjson.Value {
 // notRecorded lists a few of the requests that were recorded: those for the same tool or prompt, if there are any.
 func (r *recording) notRecorded(request jsonrpc.Message) error {
 	const most = 8
-	labels, text := r.labels[request.Method], "Not recorded: "+exchange.Label(request.Method, request.Params)+". "
+	labels := r.labels[request.Method]
+	text := "Not recorded: " + exchange.Label(request.Method, request.Params) + ". "
 	if labels == nil {
-		methods := strings.Join(slices.Sorted(maps.Keys(r.labels)), ", ")
-		return &schema.Error{Code: jsonrpc.CodeMethodNotFound, Message: text + "The capture has no answer to this method. It has: " + cmp.Or(human.Cut(methods, 1000), "only the handshake")}
+		methods := human.Cut(strings.Join(slices.Sorted(maps.Keys(r.labels)), ", "), 1000)
+		text += "The capture has no answer to this method. It has: " + cmp.Or(methods, "only the handshake")
+		return &schema.Error{Code: jsonrpc.CodeMethodNotFound, Message: text}
 	}
 	subject, _ := mcpheader.Subject(request.Method, request.Params)
 	other := func(label string) bool { return !strings.HasPrefix(label+" ", request.Method+" "+subject+" ") }

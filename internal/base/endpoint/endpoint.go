@@ -1,4 +1,4 @@
-// Package endpoint opens a port, on loopback unless told otherwise, and keeps web pages away from it.
+// Package endpoint serves HTTP on a port, on loopback by default, and checks the Host and Origin of requests.
 package endpoint
 
 import (
@@ -21,7 +21,7 @@ type Endpoint struct {
 	served chan struct{}
 }
 
-// Listen serves a handler at HOST:PORT, and names its /mcp as the URL. With a port alone it binds to loopback.
+// Listen serves a handler at HOST:PORT. With a port alone it binds to loopback. The endpoint's URL ends in /mcp.
 func Listen(address string, handler http.Handler) (*Endpoint, error) {
 	if !strings.Contains(address, ":") {
 		address = ":" + address
@@ -41,10 +41,15 @@ func Listen(address string, handler http.Handler) (*Endpoint, error) {
 	}
 	endpoint.URL = "http://" + bound.String() + "/mcp"
 
-	endpoint.server = &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10}
+	endpoint.server = &http.Server{
+		Handler:           handler,
+		ReadHeaderTimeout: 10 * time.Second,
+		IdleTimeout:       2 * time.Minute,
+		MaxHeaderBytes:    64 << 10,
+	}
 	go func() {
 		defer close(endpoint.served)
-		_ = endpoint.server.Serve(listener) // which ends only by Close
+		_ = endpoint.server.Serve(listener) // returns when Close is called
 	}()
 	return endpoint, nil
 }

@@ -10,21 +10,23 @@ import (
 	"strings"
 )
 
-// Foreignness says why a request may come from a web page that has no business
-// here, as in DNS rebinding, or returns "".
-func Foreignness(r *http.Request, allowedHosts ...string) string {
-	if !isOurs(r, allowedHosts, (&url.URL{Host: r.Host}).Hostname()) {
-		return fmt.Sprintf("The Host %.200q is not this server's", r.Host)
+// OriginProblem says why a request's Host or Origin is not allowed, or returns "".
+// It keeps web pages from reaching a local server, as they could by DNS rebinding.
+func OriginProblem(r *http.Request, allowedHosts ...string) string {
+	if !isAllowed(r, allowedHosts, (&url.URL{Host: r.Host}).Hostname()) {
+		return fmt.Sprintf("The Host %.200q is not allowed", r.Host)
 	}
 	for _, origin := range r.Header.Values("Origin") {
-		if address, err := url.Parse(origin); err != nil || !isOurs(r, allowedHosts, address.Hostname()) {
+		parsed, err := url.Parse(origin)
+		if err != nil || !isAllowed(r, allowedHosts, parsed.Hostname()) {
 			return fmt.Sprintf("The Origin %.200q is not allowed", origin)
 		}
 	}
 	return ""
 }
 
-func isOurs(r *http.Request, allowedHosts []string, host string) bool {
+// isAllowed accepts loopback, the address on which the request arrived, and allowedHosts.
+func isAllowed(r *http.Request, allowedHosts []string, host string) bool {
 	host = strings.ToLower(strings.TrimSuffix(host, "."))
 	if address, err := netip.ParseAddr(host); err == nil {
 		local, _ := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr)

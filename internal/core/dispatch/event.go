@@ -15,8 +15,7 @@ import (
 // ErrSkip is what a listener returns to say that the event was not for it.
 var ErrSkip = errors.New("the listener does not apply")
 
-// Event is one listener's view of an event. Messages are strings, so that
-// nothing can be changed but through Replace.
+// Event is one listener's view of an event. Messages are strings, so that only Replace can change them.
 type Event struct {
 	Name    capture.Event
 	Method  string
@@ -29,23 +28,24 @@ type Event struct {
 
 	flow     *Flow
 	listener *Listener
-	held     bool
+	paused   bool
 	notes    []string
 }
 
-// Replace sets the message, if the new one can take the old one's place.
+// Replace sets the message. The new one must be of the kind that the event carries.
 func (e *Event) Replace(raw []byte) error {
 	message, err := ParseReplacement(e.Name, raw)
 	if err != nil {
 		return err
 	}
-	if e.Message = string(message.Raw); message.Kind != jsonrpc.Response {
+	e.Message = string(message.Raw)
+	if message.Kind != jsonrpc.Response {
 		e.Method = message.Method
 	}
 	return nil
 }
 
-// ParseReplacement reads a replacement for the message of an event, and puts it on one line.
+// ParseReplacement checks a replacement for the message of an event, and puts it on one line.
 func ParseReplacement(event capture.Event, raw []byte) (jsonrpc.Message, error) {
 	if err := rawjson.Check(raw); err != nil {
 		return jsonrpc.Message{}, fmt.Errorf("the new message is not JSON: %w", err)
@@ -61,17 +61,20 @@ func ParseReplacement(event capture.Event, raw []byte) (jsonrpc.Message, error) 
 	if message.Malformed != "" {
 		return message, errors.New("the new message is malformed: " + message.Malformed)
 	}
-	want, name := jsonrpc.Response, "a result or an error"
 	switch event {
 	case capture.EventRequest:
-		want, name = jsonrpc.Request, "a request, with a method and an id"
+		return message, requireKind(message, jsonrpc.Request, "a request, with a method and an id")
 	case capture.EventNotification:
-		want, name = jsonrpc.Notification, "a notification, with a method and no id"
+		return message, requireKind(message, jsonrpc.Notification, "a notification, with a method and no id")
 	}
-	if message.Kind != want {
-		return message, errors.New("the new message must be " + name)
+	return message, requireKind(message, jsonrpc.Response, "a result or an error")
+}
+
+func requireKind(message jsonrpc.Message, kind jsonrpc.Kind, description string) error {
+	if message.Kind != kind {
+		return errors.New("the new message must be " + description)
 	}
-	return message, nil
+	return nil
 }
 
 // Note adds a line to the listener's record.
@@ -79,54 +82,11 @@ func (e *Event) Note(text string) { e.notes = append(e.notes, text) }
 
 // Delay waits, and lets later messages go ahead meanwhile.
 func (e *Event) Delay(ctx context.Context, duration time.Duration) error {
-	e.flow.StepAside()
+	e.flow.Yield()
 	select {
 	case <-time.After(duration):
 		return nil
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-}
-
-// Pause is a message that waits at a listener.
-type Pause struct {
-	Exchange int64         `json:"exchange"`
-	Event    capture.Event `json:"event"`
-	Listener string        `json:"listener"`
-	Method   string        `json:"method"`
-	Message  string        `json:"message"`
-}
-
-// Decision is how a held message goes on.
-type Decision struct {
-	// Step holds it again at the next listener.
-	Step bool `json:"step,omitzero"`
-	// Message replaces it, unless it is nil.
-	Message []byte `json:"message,omitzero"`
-	// Fail fails the listener, unless it is nil.
-	Fail *jsonrpc.Error `json:"fail,omitzero"`
-}
-
-// Debugger decides on a held message. It returns early when ctx ends.
-type Debugger func(ctx context.Context, hold Pause) Decision
-
-// Pause waits for the debugger, if there is one. A listener holds a message at most once.
-func (e *Event) Pause(ctx context.Context) error {
-	flow := e.flow
-	if flow.debugger == nil || e.held {
-		return nil
-	}
-	e.held = true
-	flow.StepAside()
-	flow.record(capture.Record{Kind: capture.KindHold, Event: e.Name, Listener: e.listener.Name, Priority: e.listener.Priority})
-	decision := flow.debugger(ctx, Pause{flow.Exchange, e.Name, e.listener.Name, e.Method, e.Message})
-	switch flow.stepping = decision.Step; {
-	case ctx.Err() != nil:
-		return ctx.Err()
-	case decision.Fail != nil:
-		return decision.Fail
-	case decision.Message != nil:
-		return e.Replace(decision.Message)
-	}
-	return nil
 }

@@ -2,7 +2,6 @@ package dispatch
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"mcploupe/core/capture"
@@ -17,34 +16,40 @@ type Relayed struct {
 	sent  time.Time
 }
 
-// Relay dispatches a request. It returns what to send on, or else the reply if a
-// listener failed, or neither if ctx has ended. Both have the id that it came with.
+// Relay dispatches a request that another program will handle. It returns the request to forward,
+// or the reply if a listener failed, or neither if ctx has ended. Both keep the original id.
 func (f *Flow) Relay(ctx context.Context, arrived jsonrpc.Message) (relayed *Relayed, request, reply []byte) {
-	event, failure := f.dispatch(ctx, Event{Name: capture.EventRequest, Method: arrived.Method, Message: string(arrived.Raw)}, "")
-	event.Arrived, event.Handled = string(arrived.Raw), event.Message
+	event, failure := f.dispatchRequest(ctx, arrived)
 	if failure != nil || ctx.Err() != nil {
-		return nil, nil, f.conclude(ctx, arrived.ID, event, failure, failure)
+		event.Cause = failure
+		return nil, nil, f.finish(ctx, arrived.ID, &event, failure)
 	}
-	return &Relayed{f, arrived.ID, event, time.Now()}, f.under(arrived.ID, event.Message), nil
+	relayed = &Relayed{flow: f, id: arrived.ID, event: event, sent: time.Now()}
+	return relayed, f.withID(arrived.ID, event.Message), nil
 }
 
-// Reply dispatches the other program's reply. It returns the one for the client, or nil if ctx has ended.
-func (r *Relayed) Reply(ctx context.Context, reply jsonrpc.Message, stepAside func()) []byte {
-	f, event := r.flow, r.event
-	f.StepAside, f.changed, event.Message = stepAside, false, string(reply.Raw)
-	handler := capture.Record{Kind: capture.KindHandler, Method: event.Method, DurationNS: new(int64(time.Since(r.sent)))}
+// Reply dispatches the other program's reply. It returns the reply for the client, or nil if ctx has ended.
+func (r *Relayed) Reply(ctx context.Context, reply jsonrpc.Message, yield func()) []byte {
+	f := r.flow
+	f.Yield = yield
+	f.changed = false
+	event := r.event
+	event.Message = string(reply.Raw)
+
+	handler := HandlerRecord(event.Method, r.sent)
 	if reply.Error != nil {
-		noteFailure(&handler, reply.Error)
+		MarkFailed(&handler, reply.Error)
 		f.record(handler)
-		event.Name = capture.EventError
-		event, _ = f.dispatch(ctx, event, fmt.Sprintf("%d %s", reply.Error.Code, reply.Error.Message)) // if one fails, the error goes as it stood
-		return f.conclude(ctx, r.id, event, nil, nil)
+		f.dispatchError(ctx, &event, reply.Error)
+		return f.finish(ctx, r.id, &event, nil)
 	}
 	f.record(handler)
 	event.Name = capture.EventResponse
-	event, failure := f.dispatch(ctx, event, "")
+	failure := f.dispatch(ctx, &event, "")
 	if failure != nil {
-		f.record(capture.Record{Kind: capture.KindNote, Note: "The server's reply, which the client did not get.", Raw: reply.Raw})
+		const note = "The server's reply, which the client did not get."
+		f.record(capture.Record{Kind: capture.KindNote, Note: note, Raw: reply.Raw})
 	}
-	return f.conclude(ctx, r.id, event, failure, failure)
+	event.Cause = failure
+	return f.finish(ctx, r.id, &event, failure)
 }

@@ -34,8 +34,12 @@ func StatelessSession(params []byte) *Session {
 	if !meta.Has(schema.MetaRevision) {
 		return nil
 	}
-	identity := Identity{ID: uuid.NewString(), Revision: schema.Revision(meta.Text(schema.MetaRevision)), Capabilities: meta.Get(schema.MetaCapabilities)}
-	_ = rawjson.Decode(meta.Get(schema.MetaClientInfo), &identity.ClientInfo) // a client need not say
+	identity := Identity{
+		ID:           uuid.NewString(),
+		Revision:     schema.Revision(meta.Text(schema.MetaRevision)),
+		Capabilities: meta.Get(schema.MetaCapabilities),
+	}
+	_ = rawjson.Decode(meta.Get(schema.MetaClientInfo), &identity.ClientInfo) // optional
 	return NewSession(identity)
 }
 
@@ -46,7 +50,7 @@ func (s *Session) Identity() Identity {
 	return s.identity
 }
 
-// Identify takes in what a handshake says.
+// Identify sets the identity, as learned from the handshake.
 func (s *Session) Identify(identity Identity) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

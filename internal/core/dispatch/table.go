@@ -1,5 +1,5 @@
-// Package dispatch runs listeners in order and traces what each did. Package
-// event is its typed face; servers, jq rules and the debugger use it directly.
+// Package dispatch runs listeners in order, pauses messages for a debugger, and records what each listener did.
+// Package event is its public, typed API; servers, jq rules and the debugger use it directly.
 package dispatch
 
 import (
@@ -11,7 +11,7 @@ import (
 	"mcploupe/core/capture"
 )
 
-// Events lists the events in the order in which they are offered.
+// Events lists the events in the order in which the user sees them.
 func Events() []capture.Event {
 	return []capture.Event{
 		capture.EventRequest, capture.EventResponse, capture.EventError, capture.EventNotification,
@@ -20,9 +20,16 @@ func Events() []capture.Event {
 }
 
 // HasMessage reports whether an event carries a message. List changes do not.
-func HasMessage(event capture.Event) bool { return slices.Index(Events(), event) < 4 }
+func HasMessage(event capture.Event) bool {
+	switch event {
+	case capture.EventToolsChanged, capture.EventResourcesChanged,
+		capture.EventTemplatesChanged, capture.EventPromptsChanged:
+		return false
+	}
+	return true
+}
 
-// Listener is a function that hears one event. It does not change once added.
+// Listener is a function that runs on one event. It must not be changed once added.
 type Listener struct {
 	Name     string
 	On       capture.Event
@@ -39,44 +46,49 @@ type Table struct {
 	mu    sync.Mutex
 	added []*Listener
 	// ordered is replaced, never changed, so that a dispatch under way keeps its own.
-	ordered     map[capture.Event][]*Listener
-	off, breaks map[string]bool
-	debugger    Debugger
-	standIn     StandIn
+	ordered  map[capture.Event][]*Listener
+	switches map[string]Switches
+	debugger Debugger
+	override Override
 }
 
+// change runs an edit under the lock, and then sorts the enabled listeners by event.
 func (t *Table) change(edit func()) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	edit()
 	t.ordered = map[capture.Event][]*Listener{}
 	for _, listener := range t.inOrder() {
-		if listener.Rule || !t.off[listener.Name] {
+		if listener.Rule || !t.switches[listener.Name].Disabled {
 			t.ordered[listener.On] = append(t.ordered[listener.On], listener)
 		}
 	}
 }
 
 func (t *Table) inOrder() []*Listener {
-	return slices.SortedStableFunc(slices.Values(t.added), func(a, b *Listener) int { return cmp.Compare(b.Priority, a.Priority) })
+	highestFirst := func(a, b *Listener) int { return cmp.Compare(b.Priority, a.Priority) }
+	return slices.SortedStableFunc(slices.Values(t.added), highestFirst)
 }
 
 // Add adds a listener, and returns the function that removes it.
 func (t *Table) Add(listener *Listener) (remove func()) {
 	t.change(func() { t.added = append(t.added, listener) })
 	return func() {
-		t.change(func() { t.added = slices.DeleteFunc(t.added, func(other *Listener) bool { return other == listener }) })
+		t.change(func() {
+			t.added = slices.DeleteFunc(t.added, func(other *Listener) bool { return other == listener })
+		})
 	}
 }
 
 // SetRules replaces, in one step, all the listeners that come from a file.
 func (t *Table) SetRules(rules []*Listener) {
 	t.change(func() {
-		t.added = append(slices.DeleteFunc(t.added, func(listener *Listener) bool { return listener.Rule }), rules...)
+		t.added = slices.DeleteFunc(t.added, func(listener *Listener) bool { return listener.Rule })
+		t.added = append(t.added, rules...)
 	})
 }
 
-// Listeners returns all listeners in the order in which they run, also those switched off.
+// Listeners returns all listeners in the order in which they run, including disabled ones.
 func (t *Table) Listeners() []*Listener {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -85,7 +97,7 @@ func (t *Table) Listeners() []*Listener {
 
 // Switches are what a debugger has set for the listeners of one name.
 type Switches struct {
-	// Disabled is for Go listeners. A rule is switched off in its file.
+	// Disabled applies to Go listeners. A rule is disabled in its file.
 	Disabled   bool
 	Breakpoint bool
 }
@@ -94,20 +106,20 @@ type Switches struct {
 func (t *Table) Switches(name string) Switches {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return Switches{t.off[name], t.breaks[name]}
+	return t.switches[name]
 }
 
 // SetSwitches sets the switches for a name.
 func (t *Table) SetSwitches(name string, switches Switches) {
 	t.change(func() {
-		if t.off == nil {
-			t.off, t.breaks = map[string]bool{}, map[string]bool{}
+		if t.switches == nil {
+			t.switches = map[string]Switches{}
 		}
-		t.off[name], t.breaks[name] = switches.Disabled, switches.Breakpoint
+		t.switches[name] = switches
 	})
 }
 
-// Attach gives held messages somewhere to wait. Without a debugger none is held.
+// Attach sets the debugger, or removes it if that is nil. With no debugger, nothing pauses.
 func (t *Table) Attach(debugger Debugger) { t.change(func() { t.debugger = debugger }) }
 
 // Empty reports whether no listener would run.
@@ -117,7 +129,8 @@ func (t *Table) Empty() bool {
 	return len(t.ordered) == 0
 }
 
-func (t *Table) listening(event capture.Event) ([]*Listener, Debugger) {
+// snapshot returns the enabled listeners of an event, and the debugger.
+func (t *Table) snapshot(event capture.Event) ([]*Listener, Debugger) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return t.ordered[event], t.debugger

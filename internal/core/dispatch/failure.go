@@ -1,0 +1,53 @@
+package dispatch
+
+import (
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"strings"
+
+	"mcploupe/core/capture"
+	"mcploupe/core/jsonrpc"
+	"mcploupe/internal/base/rawjson"
+)
+
+// Panic is a recovered panic.
+type Panic struct {
+	// Text is the value that was passed to panic, and Stack the calls that led there.
+	Text, Stack string
+}
+
+func (p *Panic) Error() string { return "panic: " + p.Text }
+
+// CatchPanic runs work, and returns its panic as a *Panic.
+func CatchPanic(work func() error) (err error) {
+	defer func() {
+		if value := recover(); value != nil {
+			// Drop the frames of this function and of panic itself.
+			_, stack, _ := strings.Cut(string(debug.Stack()), "\npanic(")
+			lines := strings.SplitN(stack, "\n", 3)
+			err = &Panic{fmt.Sprint(value), lines[len(lines)-1]}
+		}
+	}()
+	return work()
+}
+
+// MarkFailed writes a failure into the record of a listener or a handler.
+func MarkFailed(record *capture.Record, err error) {
+	record.Outcome = capture.OutcomeFailed
+	record.Error = err.Error()
+	if panicked, ok := errors.AsType[*Panic](err); ok {
+		record.Stack = panicked.Stack
+	}
+}
+
+// ProtocolError returns the error that the client gets. A panic's text is left out, since it may hold secrets.
+func ProtocolError(err error) *jsonrpc.Error {
+	if chosen, ok := errors.AsType[*jsonrpc.Error](err); ok && (chosen.Data == nil || rawjson.Valid(chosen.Data)) {
+		return chosen
+	}
+	if _, panicked := errors.AsType[*Panic](err); panicked {
+		return &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: "Internal error"}
+	}
+	return &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: err.Error()}
+}

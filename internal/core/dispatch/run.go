@@ -1,0 +1,95 @@
+package dispatch
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"mcploupe/core/capture"
+	"mcploupe/internal/base/rawjson"
+)
+
+// listenerRun is what one listener did to one event.
+type listenerRun struct {
+	listener *Listener
+	event    capture.Event
+	duration time.Duration
+	notes    []string
+	// skipped says that the listener was not reached, or returned ErrSkip.
+	skipped bool
+	paused  bool
+	// before and after are set only if the message was changed.
+	before, after string
+	// err stops the listeners that follow.
+	err error
+	// cancelled says that err is the cancellation of a paused request.
+	cancelled bool
+}
+
+// runListener runs one listener on a copy of the event, and keeps its change only if it succeeds.
+func (f *Flow) runListener(ctx context.Context, listener *Listener, event *Event) listenerRun {
+	view := new(*event)
+	view.listener = listener
+	began := time.Now()
+	err := CatchPanic(func() error {
+		if f.shouldPause(listener) {
+			if err := view.Pause(ctx); err != nil {
+				return err
+			}
+		}
+		return listener.Run(ctx, view)
+	})
+	run := listenerRun{
+		listener: listener,
+		event:    event.Name,
+		duration: time.Since(began),
+		notes:    view.notes,
+		skipped:  errors.Is(err, ErrSkip),
+		paused:   view.paused,
+	}
+	switch {
+	case run.paused && ctx.Err() != nil:
+		run.err = ctx.Err()
+		run.cancelled = true
+	case err != nil && !run.skipped:
+		run.err = err
+	case view.Message != event.Message && !rawjson.Equal([]byte(view.Message), []byte(event.Message)):
+		run.before, run.after = event.Message, view.Message
+		event.Message = view.Message
+		event.Method = view.Method
+		f.changed = true
+	}
+	return run
+}
+
+// recordRun adds one listener's run to the capture.
+func (f *Flow) recordRun(run listenerRun) {
+	record := capture.Record{
+		Kind:       capture.KindListener,
+		Event:      run.event,
+		Listener:   run.listener.Name,
+		Priority:   run.listener.Priority,
+		Source:     run.listener.Source,
+		DurationNS: new(int64(run.duration)),
+		Note:       strings.Join(run.notes, "\n"),
+		Before:     run.before,
+		After:      run.after,
+	}
+	switch {
+	case run.cancelled:
+		record.Outcome = capture.OutcomeHeld
+		record.Note = "The request was cancelled while it was paused."
+	case run.err != nil:
+		MarkFailed(&record, run.err)
+	case run.paused:
+		record.Outcome = capture.OutcomeHeld
+	case run.before != run.after:
+		record.Outcome = capture.OutcomeChanged
+	case run.skipped:
+		record.Outcome = capture.OutcomeSkipped
+	default:
+		record.Outcome = capture.OutcomeUnchanged
+	}
+	f.record(record)
+}
