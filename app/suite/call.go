@@ -22,7 +22,7 @@ type Call struct {
 	Arguments rawjson.Value `json:"arguments,omitzero"`
 	Params    rawjson.Value `json:"params,omitzero"`
 	Expect    []string      `json:"expect,omitempty"`
-	// Fails says that the server must refuse the call, or answer with isError.
+	// Fails says that the server must return an error, or a result with isError.
 	Fails bool `json:"fails,omitzero"`
 }
 
@@ -39,8 +39,8 @@ func (c Call) Subject() string {
 	return c.Method
 }
 
-// tidy takes null and nothing for the same.
-func (c Call) tidy() Call {
+// normalized treats null and blank arguments or params as absent.
+func (c Call) normalized() Call {
 	for _, value := range []*rawjson.Value{&c.Arguments, &c.Params} {
 		if text := strings.TrimSpace(string(*value)); text == "" || text == "null" {
 			*value = nil
@@ -49,33 +49,35 @@ func (c Call) tidy() Call {
 	return c
 }
 
-// mistake is what is wrong with a call.
-type mistake struct {
+// fieldError is what is wrong with a call, and under which key.
+type fieldError struct {
 	key, text string
 	// assertion is an index, if key is "expect".
 	assertion int
 }
 
-func (c Call) validate() *mistake {
-	subjects := slices.DeleteFunc([]string{c.Tool, c.Prompt, c.Resource, c.Method}, func(subject string) bool { return subject == "" })
+func (c Call) validate() *fieldError {
+	subjects := []string{c.Tool, c.Prompt, c.Resource, c.Method}
+	subjects = slices.DeleteFunc(subjects, func(subject string) bool { return subject == "" })
 	switch {
 	case strings.TrimSpace(c.Name) == "":
-		return &mistake{key: "name", text: `"name" is missing`}
+		return &fieldError{key: "name", text: `"name" is missing`}
 	case len(subjects) != 1:
-		return &mistake{text: fmt.Sprintf(`there must be one of "tool", "prompt", "resource" and "method", and there are %d`, len(subjects))}
+		const problem = `there must be one of "tool", "prompt", "resource" and "method", and there are %d`
+		return &fieldError{text: fmt.Sprintf(problem, len(subjects))}
 	case c.Arguments != nil && cmp.Or(c.Tool, c.Prompt) == "":
-		return &mistake{key: "arguments", text: `"arguments" goes with "tool" or "prompt"`}
+		return &fieldError{key: "arguments", text: `"arguments" goes with "tool" or "prompt"`}
 	case c.Params != nil && c.Method == "":
-		return &mistake{key: "params", text: `"params" goes with "method"`}
+		return &fieldError{key: "params", text: `"params" goes with "method"`}
 	}
 	for key, value := range map[string]rawjson.Value{"arguments": c.Arguments, "params": c.Params} {
 		if _, err := rawjson.ParseObject(value); value != nil && err != nil {
-			return &mistake{key: key, text: fmt.Sprintf("%q must be a JSON object", key)}
+			return &fieldError{key: key, text: fmt.Sprintf("%q must be a JSON object", key)}
 		}
 	}
 	for i, assertion := range c.Expect {
 		if _, err := compile(assertion); err != nil {
-			return &mistake{key: "expect", assertion: i, text: fmt.Sprintf("assertion %d %v", i+1, err)}
+			return &fieldError{key: "expect", assertion: i, text: fmt.Sprintf("assertion %d %v", i+1, err)}
 		}
 	}
 	return nil

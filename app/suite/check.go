@@ -12,13 +12,13 @@ import (
 )
 
 const (
-	// checkLimit is short, since someone is typing. A run can wait for a busy machine.
+	// checkLimit is for an assertion that is being typed. runLimit is longer, to allow for a busy machine.
 	checkLimit = time.Second
 	runLimit   = 10 * time.Second
 	maxShown   = 400
 )
 
-// Failure says what was expected and what came.
+// Failure is an expected value and the actual one.
 type Failure struct {
 	// Assertion is as it was written, or "" where the call itself went wrong.
 	Assertion string `json:"assertion"`
@@ -34,7 +34,7 @@ func (f Failure) String() string {
 	return f.Assertion + ": " + text
 }
 
-// Check returns nil if the assertion holds: it gives something, and nothing that is false or null.
+// Check returns nil if the assertion passes: it gives at least one value, and none is false or null.
 func Check(ctx context.Context, assertion string, result rawjson.Value) *Failure {
 	return check(ctx, checkLimit, assertion, jq.Decode(string(result)))
 }
@@ -53,14 +53,14 @@ func check(ctx context.Context, limit time.Duration, assertion string, input any
 	}
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	judge := judge{ctx, limit}
-	found := judge.test(program, input)
+	e := evaluator{ctx, limit}
+	found := e.test(program, input)
 	if found == nil {
 		return nil
 	}
-	// Out of time, the parts would fail too, and for no fault of theirs.
-	if closer := judge.explain(program.Query, input); closer != nil && ctx.Err() == nil {
-		found = closer
+	// After a timeout the parts would time out too, which would explain nothing.
+	if detailed := e.explain(program.Query, input); detailed != nil && ctx.Err() == nil {
+		found = detailed
 	}
 	failure := &Failure{assertion, human.Cut(found.expected, maxShown), human.Cut(found.got, maxShown)}
 	if found.part != "" {
@@ -69,22 +69,22 @@ func check(ctx context.Context, limit time.Duration, assertion string, input any
 	return failure
 }
 
-// judge evaluates one assertion and its parts, within one limit of time.
-type judge struct {
+// evaluator evaluates one assertion and its parts, within one time limit.
+type evaluator struct {
 	ctx   context.Context
 	limit time.Duration
 }
 
-// finding is why an expression does not hold.
+// finding is why an expression is not true.
 type finding struct {
 	expected, got string
 	// part is the side of an "and" that it is about.
 	part string
 }
 
-func (j judge) test(program *jq.Program, input any) *finding {
+func (e evaluator) test(program *jq.Program, input any) *finding {
 	found := &finding{expected: "true", got: "no value"}
-	for output, err := range program.Outputs(j.ctx, j.limit, input) {
+	for output, err := range program.Outputs(e.ctx, e.limit, input) {
 		switch {
 		case err != nil:
 			return &finding{expected: "true", got: "an expression that " + err.Error()}

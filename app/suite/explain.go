@@ -13,95 +13,111 @@ import (
 
 const maxValues = 10_000
 
+// comparisons has, for each operator, the words that go before the expected
+// value, and the results of gojq.Compare for which it is true.
 var comparisons = map[gojq.Operator]struct {
-	words string
-	// orders are the results of gojq.Compare for which it holds.
+	words  string
 	orders []int
 }{
-	gojq.OpEq: {"", []int{0}}, gojq.OpNe: {"anything but ", []int{-1, 1}},
-	gojq.OpGt: {"more than ", []int{1}}, gojq.OpGe: {"at least ", []int{0, 1}},
-	gojq.OpLt: {"less than ", []int{-1}}, gojq.OpLe: {"at most ", []int{-1, 0}},
+	gojq.OpEq: {"", []int{0}},
+	gojq.OpNe: {"anything but ", []int{-1, 1}},
+	gojq.OpGt: {"more than ", []int{1}},
+	gojq.OpGe: {"at least ", []int{0, 1}},
+	gojq.OpLt: {"less than ", []int{-1}},
+	gojq.OpLe: {"at most ", []int{-1, 0}},
 }
 
+// predicates has, for each jq function, the words that go before its argument.
 var predicates = map[string]string{
-	"contains": "something that contains ", "inside": "something inside ", "has": "something with the key ", "in": "a key of ",
-	"startswith": "text that starts with ", "endswith": "text that ends with ", "test": "text that matches ", "match": "text that matches ",
-	"IN": "one of ",
+	"contains":   "something that contains ",
+	"inside":     "something inside ",
+	"has":        "something with the key ",
+	"in":         "a key of ",
+	"startswith": "text that starts with ",
+	"endswith":   "text that ends with ",
+	"test":       "text that matches ",
+	"match":      "text that matches ",
+	"IN":         "one of ",
 }
 
 // values returns what a part of the assertion gives, unless it fails.
-func (j judge) values(query *gojq.Query, input any) (values []any, ok bool) {
+func (e evaluator) values(query *gojq.Query, input any) (values []any, ok bool) {
 	program, err := jq.Compile(query.String())
 	if err != nil {
 		return nil, false
 	}
-	for output, err := range program.Outputs(j.ctx, j.limit, input) {
-		if values = append(values, output); err != nil || len(values) > maxValues {
+	for output, err := range program.Outputs(e.ctx, e.limit, input) {
+		values = append(values, output)
+		if err != nil || len(values) > maxValues {
 			return nil, false
 		}
 	}
 	return values, true
 }
 
-// firstFailure returns why a part does not hold for one of the inputs, or nil.
-func (j judge) firstFailure(query *gojq.Query, inputs ...any) *finding {
+// firstFailure returns why a part is not true for one of the inputs, or nil.
+func (e evaluator) firstFailure(query *gojq.Query, inputs ...any) *finding {
 	program, err := jq.Compile(query.String())
 	if err != nil {
 		return nil
 	}
 	for _, input := range inputs {
-		if found := j.test(program, input); found != nil {
-			return cmp.Or(j.explain(query, input), found)
+		if found := e.test(program, input); found != nil {
+			return cmp.Or(e.explain(query, input), found)
 		}
 	}
 	return nil
 }
 
-// explain looks into an expression that does not hold. It returns nil if it has nothing to add.
-func (j judge) explain(query *gojq.Query, input any) *finding {
+// explain finds the part of an expression that makes it false. It returns nil if it has nothing to add.
+func (e evaluator) explain(query *gojq.Query, input any) *finding {
 	_, compares := comparisons[query.Op]
 	switch {
-	case len(query.FuncDefs) > 0 || len(query.Patterns) > 0 || j.ctx.Err() != nil:
+	case len(query.FuncDefs) > 0 || len(query.Patterns) > 0 || e.ctx.Err() != nil:
 		// Its parts have no meaning alone.
 	case query.Term != nil:
-		return j.explainTerm(query.Term, input)
+		return e.explainTerm(query.Term, input)
 	case compares:
-		return j.explainComparison(query, input)
+		return e.explainComparison(query, input)
 	case query.Op == gojq.OpPipe:
-		values, _ := j.values(query.Left, input)
-		return j.firstFailure(query.Right, values...)
+		values, _ := e.values(query.Left, input)
+		return e.firstFailure(query.Right, values...)
 	case query.Op == gojq.OpAnd || query.Op == gojq.OpComma:
 		for _, part := range []*gojq.Query{query.Left, query.Right} {
-			if found := j.firstFailure(part, input); found != nil {
+			if found := e.firstFailure(part, input); found != nil {
 				found.part = cmp.Or(found.part, part.String())
 				return found
 			}
 		}
 	case query.Op == gojq.OpOr:
-		if left, right := j.firstFailure(query.Left, input), j.firstFailure(query.Right, input); left != nil && right != nil {
-			return &finding{expected: left.expected + " or " + right.expected, got: strings.Join(slices.Compact([]string{left.got, right.got}), " and ")}
+		left := e.firstFailure(query.Left, input)
+		right := e.firstFailure(query.Right, input)
+		if left != nil && right != nil {
+			got := strings.Join(slices.Compact([]string{left.got, right.got}), " and ")
+			return &finding{expected: left.expected + " or " + right.expected, got: got}
 		}
 	}
 	return nil
 }
 
-func (j judge) explainComparison(query *gojq.Query, input any) *finding {
+func (e evaluator) explainComparison(query *gojq.Query, input any) *finding {
 	comparison := comparisons[query.Op]
-	lefts, ok := j.values(query.Left, input)
-	rights, _ := j.values(query.Right, input)
+	lefts, ok := e.values(query.Left, input)
+	rights, _ := e.values(query.Right, input)
 	if !ok || len(rights) != 1 {
 		return nil
 	}
 	found := &finding{expected: show(rights[0]), got: "no value"}
-	if at := slices.IndexFunc(lefts, func(left any) bool { return !slices.Contains(comparison.orders, gojq.Compare(left, rights[0])) }); at >= 0 {
-		found.expected, found.got = fromDifference(found.expected, show(lefts[at]))
+	fails := func(left any) bool { return !slices.Contains(comparison.orders, gojq.Compare(left, rights[0])) }
+	if at := slices.IndexFunc(lefts, fails); at >= 0 {
+		found.expected, found.got = trimCommonPrefix(found.expected, show(lefts[at]))
 	}
 	found.expected = comparison.words + found.expected
 	return found
 }
 
-// fromDifference drops a long start that two texts share, lest cutting hide how they differ.
-func fromDifference(a, b string) (string, string) {
+// trimCommonPrefix drops a long prefix that two texts share, so that truncating them does not hide the difference.
+func trimCommonPrefix(a, b string) (string, string) {
 	shared := 0
 	for shared < min(len(a), len(b)) && a[shared] == b[shared] {
 		shared++
@@ -116,36 +132,37 @@ func fromDifference(a, b string) (string, string) {
 	return "…" + a[start:], "…" + b[start:]
 }
 
-func (j judge) explainTerm(term *gojq.Term, input any) *finding {
+func (e evaluator) explainTerm(term *gojq.Term, input any) *finding {
 	switch {
 	case len(term.SuffixList) > 0:
 	case term.Type == gojq.TermTypeQuery:
-		return j.explain(term.Query, input)
+		return e.explain(term.Query, input)
 	case term.Type == gojq.TermTypeFunc:
-		return j.explainFunction(term.Func, input)
+		return e.explainFunction(term.Func, input)
 	}
 	return nil
 }
 
-func (j judge) explainFunction(function *gojq.Func, input any) *finding {
-	words, args := predicates[function.Name], function.Args
+func (e evaluator) explainFunction(function *gojq.Func, input any) *finding {
+	words := predicates[function.Name]
+	args := function.Args
 	switch {
 	case function.Name == "not":
 		return &finding{expected: "false or null", got: show(input)}
 	case function.Name == "all" && len(args) == 1:
 		elements, _ := input.([]any)
-		return j.firstFailure(args[0], elements...)
+		return e.firstFailure(args[0], elements...)
 	case function.Name == "all" && len(args) == 2:
-		values, _ := j.values(args[0], input)
-		return j.firstFailure(args[1], values...)
+		values, _ := e.values(args[0], input)
+		return e.firstFailure(args[1], values...)
 	case function.Name == "any" && len(args) == 1:
 		return &finding{expected: "an element for which " + args[0].String(), got: show(input)}
 	case function.Name == "any" && len(args) == 2:
-		if values, ok := j.values(args[0], input); ok {
+		if values, ok := e.values(args[0], input); ok {
 			return &finding{expected: "an element for which " + args[1].String(), got: show(values)}
 		}
 	case words != "" && (len(args) == 1 || function.Name != "IN"):
-		if values, _ := j.values(args[0], input); len(values) == 1 {
+		if values, _ := e.values(args[0], input); len(values) == 1 {
 			return &finding{expected: words + show(values[0]), got: show(input)}
 		} else if len(values) > 1 {
 			return &finding{expected: words + show(values), got: show(input)}

@@ -20,7 +20,7 @@ import (
 const emptyFile = "{\n  \"version\": 1,\n  \"calls\": [\n  ]\n}\n"
 
 var format = listfile.Format{
-	Version: 1, Noun: "call", Tall: true,
+	Version: 1, Noun: "call", Multiline: true,
 	FileKeys:  []string{"version", "server", "calls", "$schema"},
 	EntryKeys: []string{"name", "tool", "prompt", "resource", "method", "arguments", "params", "expect", "fails"},
 }
@@ -50,8 +50,10 @@ func parse(path string, text []byte) (*listfile.File, File, error) {
 	}
 	file := File{Path: path}
 	if server := source.Members["server"]; server != nil {
-		if file.Server = listfile.Plain(server); rawjson.Kind(file.Server) != '{' {
-			return nil, File{}, source.Mistake(server, `"server" is %s, and must be an object`, rawjson.Describe(file.Server))
+		file.Server = listfile.Plain(server)
+		if rawjson.Kind(file.Server) != '{' {
+			kind := rawjson.Describe(file.Server)
+			return nil, File{}, source.ErrorAt(server, `"server" is %s, and must be an object`, kind)
 		}
 	}
 	entries, err := source.Entries()
@@ -73,22 +75,22 @@ func readCall(source *listfile.File, entry listfile.Entry) (call Call, err error
 		}
 		raw := listfile.Plain(value)
 		if key == "expect" && rawjson.Kind(raw) == '"' {
-			return call, source.Mistake(value, `in %s, "expect" must be an array: write [%s]`, entry.What, raw)
+			return call, source.ErrorAt(value, `in %s, "expect" must be an array: write [%s]`, entry.Label, raw)
 		}
 		if err := listfile.Decode(source, entry, key, raw, &call); err != nil {
 			return call, err
 		}
 	}
-	call = call.tidy()
-	wrong := call.validate()
-	if wrong == nil {
+	call = call.normalized()
+	invalid := call.validate()
+	if invalid == nil {
 		return call, nil
 	}
-	place := cmp.Or(entry.Members[wrong.key], entry.Value)
-	if wrong.key == "expect" {
-		place = &place.Value.(*hujson.Array).Elements[wrong.assertion]
+	place := cmp.Or(entry.Members[invalid.key], entry.Value)
+	if invalid.key == "expect" {
+		place = &place.Value.(*hujson.Array).Elements[invalid.assertion]
 	}
-	return call, source.Mistake(place, "in %s, %s", entry.What, wrong.text)
+	return call, source.ErrorAt(place, "in %s, %s", entry.Label, invalid.text)
 }
 
 // Put replaces the call named oldName, or removes it if call is nil. With no
@@ -108,7 +110,8 @@ func Put(path string, server rawjson.Value, oldName string, call *Call) error {
 	}
 	var entry rawjson.Value
 	if call != nil {
-		if entry, err = file.entryFor(oldName, call.tidy()); err != nil {
+		entry, err = file.entryFor(oldName, call.normalized())
+		if err != nil {
 			return err
 		}
 	}
@@ -117,7 +120,7 @@ func Put(path string, server rawjson.Value, oldName string, call *Call) error {
 	}
 	if file.Server == nil && len(server) > 0 {
 		if _, err := rawjson.ParseObject(server); err != nil {
-			return fmt.Errorf("the server cannot be saved: %w", err)
+			return fmt.Errorf("could not save the server: %w", err)
 		}
 		source.Insert("server", server)
 	}
@@ -132,8 +135,8 @@ func Put(path string, server rawjson.Value, oldName string, call *Call) error {
 }
 
 func (f File) entryFor(oldName string, call Call) (rawjson.Value, error) {
-	if wrong := call.validate(); wrong != nil {
-		return nil, errors.New(wrong.text)
+	if invalid := call.validate(); invalid != nil {
+		return nil, errors.New(invalid.text)
 	}
 	if call.Name != oldName && slices.ContainsFunc(f.Calls, func(other Call) bool { return other.Name == call.Name }) {
 		return nil, fmt.Errorf("%s already has a call named %q", f.Path, call.Name)

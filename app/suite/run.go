@@ -17,7 +17,7 @@ import (
 	"mcploupe/internal/base/secret"
 )
 
-// Outcome is how a call went.
+// Outcome is the result of running a saved call.
 type Outcome struct {
 	Call Call
 	Took time.Duration
@@ -34,16 +34,18 @@ func (o Outcome) Passed() bool { return len(o.Failures) == 0 }
 // Run makes a call and checks its assertions.
 func Run(ctx context.Context, server *client.Client, call Call, options ...client.CallOption) Outcome {
 	if call.Tool != "" && server.Server().Capabilities.Tools != nil {
-		// The list says which headers to send and what needs a task. The call is worth making without it.
+		// The list says which headers to send and which tools need a task. If listing fails, call anyway.
 		_, _ = server.ListTools(ctx)
 	}
-	outcome, began := Outcome{Call: call}, time.Now()
-	outcome.Result, outcome.Err = send(ctx, server, call.tidy(), options)
+	outcome := Outcome{Call: call}
+	began := time.Now()
+	outcome.Result, outcome.Err = send(ctx, server, call.normalized(), options)
 	outcome.Took = time.Since(began)
-	if refusal, ok := errors.AsType[*jsonrpc.Error](outcome.Err); ok && !errors.Is(outcome.Err, client.ErrAuthorization) {
+	refusal, refused := errors.AsType[*jsonrpc.Error](outcome.Err)
+	if refused && !errors.Is(outcome.Err, client.ErrAuthorization) {
 		outcome.Result = rawjson.Object{{Name: "error", Value: rawjson.MustEncode(refusal)}}.Raw()
 	}
-	outcome.Failures = outcome.judge(ctx)
+	outcome.Failures = outcome.findFailures(ctx)
 	return outcome
 }
 
@@ -64,22 +66,24 @@ func send(ctx context.Context, server *client.Client, call Call, options []clien
 	return server.Send(ctx, call.Method, call.Params, options...)
 }
 
-func (o Outcome) judge(ctx context.Context) (failures []Failure) {
-	isError := (o.Call.Tool != "" || o.Call.Method == schema.MethodCallTool) && string(rawjson.Get(o.Result, "isError")) == "true"
+func (o Outcome) findFailures(ctx context.Context) (failures []Failure) {
+	callsTool := o.Call.Tool != "" || o.Call.Method == schema.MethodCallTool
+	isError := callsTool && string(rawjson.Get(o.Result, "isError")) == "true"
 	switch {
 	case o.Err != nil && !o.Call.Fails:
 		return []Failure{{Expected: "a result", Got: "an error: " + o.Err.Error()}}
 	case o.Err != nil && o.Result == nil:
-		// A crash or a timeout is not the failure that anyone means.
+		// "fails" does not cover a crash or a timeout.
 		return []Failure{{Expected: "a refusal or isError", Got: "another error: " + o.Err.Error()}}
 	case isError && !o.Call.Fails:
-		said := rawjson.Get(o.Result, "content", "0", "text")
-		if said == nil {
-			said = o.Result
+		text := rawjson.Get(o.Result, "content", "0", "text")
+		if text == nil {
+			text = o.Result
 		}
-		return []Failure{{Expected: "success", Got: "isError: " + human.Cut(rawjson.Plain(said), maxShown)}}
+		return []Failure{{Expected: "success", Got: "isError: " + human.Cut(rawjson.Plain(text), maxShown)}}
 	case o.Err == nil && !isError && o.Call.Fails:
-		return []Failure{{Expected: "a refusal or isError", Got: "success: " + human.Cut(rawjson.Plain(o.Result), maxShown)}}
+		got := "success: " + human.Cut(rawjson.Plain(o.Result), maxShown)
+		return []Failure{{Expected: "a refusal or isError", Got: got}}
 	case len(o.Call.Expect) == 0:
 		return nil
 	}
@@ -92,23 +96,29 @@ func (o Outcome) judge(ctx context.Context) (failures []Failure) {
 	return failures
 }
 
-// MaskedFailures returns the failures without credentials. They are worded anew
-// from a masked result, since cutting may have left half of one, which no mask would find.
+// MaskedFailures returns the failures with credentials masked. It evaluates the assertions again on
+// a masked result, because a truncated value may hold half a credential, which masking would miss.
 func (o Outcome) MaskedFailures(ctx context.Context, secrets secret.Set) []Failure {
 	reworded := map[string]Failure{}
 	if masked := secrets.Bytes(o.Result); !o.Passed() && !bytes.Equal(masked, o.Result) {
 		o.Result = masked
-		for _, failure := range o.judge(ctx) {
+		for _, failure := range o.findFailures(ctx) {
 			reworded[failure.Assertion] = failure
 		}
 		for _, failure := range o.Failures {
-			reworded[failure.Assertion] = cmp.Or(reworded[failure.Assertion], Failure{failure.Assertion, "true", "a value with a credential in it"})
+			// An assertion may pass on the masked result, and must still be reported.
+			fallback := Failure{failure.Assertion, "true", "a value with a credential in it"}
+			reworded[failure.Assertion] = cmp.Or(reworded[failure.Assertion], fallback)
 		}
 	}
 	failures := make([]Failure, len(o.Failures))
 	for i, failure := range o.Failures {
 		failure = cmp.Or(reworded[failure.Assertion], failure)
-		failures[i] = Failure{secrets.Text(failure.Assertion), secrets.Text(failure.Expected), secrets.Text(failure.Got)}
+		failures[i] = Failure{
+			Assertion: secrets.Text(failure.Assertion),
+			Expected:  secrets.Text(failure.Expected),
+			Got:       secrets.Text(failure.Got),
+		}
 	}
 	return failures
 }

@@ -17,7 +17,21 @@ const (
 
 var identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 
-// Suggest returns a few assertions that hold for a result, the most useful first.
+// usualPlaces are where results usually have their content: as a jq path, and as the keys that lead there.
+var usualPlaces = []struct{ path, keys string }{
+	{".error.code", "error code"},
+	{".error.message", "error message"},
+	{".content[0].text", "content 0 text"},
+	{".contents[0].text", "contents 0 text"},
+	{".messages[0].content.text", "messages 0 content text"},
+	{".content[0].mimeType", "content 0 mimeType"},
+	{".contents[0].mimeType", "contents 0 mimeType"},
+}
+
+// skippedMembers are covered elsewhere, or are not worth an assertion.
+var skippedMembers = []string{"structuredContent", "error", "_meta", "resultType", "isError", "ttlMs", "cacheScope"}
+
+// Suggest returns a few assertions that pass for a result, the most useful first.
 func Suggest(result rawjson.Value) []string {
 	members := rawjson.Members(result)
 	var found []string
@@ -25,21 +39,18 @@ func Suggest(result rawjson.Value) []string {
 		found = suggestFor(".structuredContent", structured, 2)
 		found = found[:min(len(found), maxSuggestions-1)]
 	}
-	for _, place := range []struct{ path, steps string }{
-		{".error.code", "error code"}, {".error.message", "error message"}, {".content[0].text", "content 0 text"},
-		{".contents[0].text", "contents 0 text"}, {".messages[0].content.text", "messages 0 content text"},
-		{".content[0].mimeType", "content 0 mimeType"}, {".contents[0].mimeType", "contents 0 mimeType"},
-	} {
-		steps := strings.Fields(place.steps)
-		value := rawjson.Get(members.Get(steps[0]), steps[1:]...)
-		if text := rawjson.Value(rawjson.Text(value)); len(found) == 0 && rawjson.Kind(text) == '{' && rawjson.Check(text) == nil {
+	for _, place := range usualPlaces {
+		keys := strings.Fields(place.keys)
+		value := rawjson.Get(members.Get(keys[0]), keys[1:]...)
+		text := rawjson.Value(rawjson.Text(value))
+		if len(found) == 0 && rawjson.Kind(text) == '{' && rawjson.Check(text) == nil {
 			found = suggestFor(place.path+" | fromjson | ", text, 2)
 		} else {
 			found = append(found, suggestFor(place.path, value, 0)...)
 		}
 	}
 	for _, member := range members {
-		if len(found) < maxSuggestions && !slices.Contains([]string{"structuredContent", "error", "_meta", "resultType", "isError", "ttlMs", "cacheScope"}, member.Name) {
+		if len(found) < maxSuggestions && !slices.Contains(skippedMembers, member.Name) {
 			found = append(found, suggestFor(pathTo("", member.Name), members.Get(member.Name), 0)...)
 		}
 	}
@@ -53,7 +64,7 @@ func pathTo(parent, key string) string {
 	return parent + "." + string(rawjson.Quote(key))
 }
 
-// suggestFor goes into objects as far as depth.
+// suggestFor returns assertions about a value. It descends into objects as far as depth.
 func suggestFor(path string, value rawjson.Value, depth int) (found []string) {
 	switch kind := rawjson.Kind(value); {
 	case kind == '{' && depth > 0:

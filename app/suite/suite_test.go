@@ -188,7 +188,8 @@ func TestRunAgainstTheReferenceServer(t *testing.T) {
 		{Prompt: "args-prompt", Arguments: rawjson.Value(`{"city":"Oslo"}`)},
 		{Resource: "demo://resource/static/document/architecture.md"},
 	} {
-		if call.Expect = Suggest(Run(t.Context(), server, call).Result); len(call.Expect) < 2 {
+		call.Expect = Suggest(Run(t.Context(), server, call).Result)
+		if len(call.Expect) < 2 {
 			t.Errorf("%s has the suggestions %q", call.Subject(), call.Expect)
 		}
 		mcptest.Equal(t, call.Subject(), fmt.Sprint(Run(t.Context(), server, call).Failures), "[]")

@@ -15,7 +15,7 @@ import (
 	"mcploupe/internal/core/dispatch"
 )
 
-// Host is the tap's end. The window that attached last gets the held messages.
+// Host is the tap's end of the socket. The window that attached last gets the paused messages.
 type Host struct {
 	info     Info
 	table    *dispatch.Table
@@ -31,32 +31,41 @@ type window struct {
 	socket
 	gone   chan struct{}
 	lastID atomic.Int64
-	// waiting has a chan dispatch.Decision for each held message.
-	waiting sync.Map
+	// decisions has a chan dispatch.Decision for each paused message, by id.
+	decisions sync.Map
 }
 
-// Register makes a tap appear in the user's windows, which may then hold messages at the table's listeners.
+// Register makes a tap appear in the user's windows, which may then pause messages at the table's listeners.
 func Register(home string, info Info, table *dispatch.Table) (*Host, error) {
-	// A folder of its own keeps others out, and the path short enough for a socket.
+	// A temporary folder keeps other users out, and the path short enough for a socket.
 	private, err := os.MkdirTemp("", "mcploupe-")
 	if err != nil {
 		return nil, err
 	}
-	info.Version, info.Socket = version, filepath.Join(private, "tap")
-	info.announcement = filepath.Join(Folder(home), filepath.Base(private)+".tap")
-	h := &Host{info: info, table: table}
-	if h.listener, err = net.Listen("unix", info.Socket); err != nil {
+	info.Version = version
+	info.Socket = filepath.Join(private, "tap")
+	info.path = filepath.Join(Folder(home), filepath.Base(private)+".tap")
+	listener, err := net.Listen("unix", info.Socket)
+	if err != nil {
 		return nil, errors.Join(err, os.Remove(private))
 	}
+	h := &Host{info: info, table: table, listener: listener}
 	h.running.Go(h.accept)
-	if err = errors.Join(os.Chmod(info.Socket, 0o600), os.MkdirAll(Folder(home), 0o700)); err == nil {
-		err = files.WriteBytes(info.announcement, rawjson.MustEncode(info))
-	}
-	if err != nil {
+	if err := info.publish(); err != nil {
 		h.Close()
 		return nil, err
 	}
 	return h, nil
+}
+
+func (i Info) publish() error {
+	if err := os.Chmod(i.Socket, 0o600); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(i.path), 0o700); err != nil {
+		return err
+	}
+	return files.WriteBytes(i.path, rawjson.MustEncode(i))
 }
 
 func (h *Host) accept() {
@@ -68,61 +77,70 @@ func (h *Host) accept() {
 		w := &window{socket: newSocket(conn), gone: make(chan struct{})}
 		h.change(func() { h.windows = append(h.windows, w) })
 		h.running.Go(func() {
-			w.receive(func(received note) { h.take(w, received) })
-			h.change(func() { h.windows = slices.DeleteFunc(h.windows, func(other *window) bool { return other == w }) })
+			w.receive(func(received message) { h.handle(w, received) })
+			h.change(func() {
+				h.windows = slices.DeleteFunc(h.windows, func(other *window) bool { return other == w })
+			})
 			close(w.gone)
 		})
 	}
 }
 
+// change runs an edit under the lock, and then makes the newest window the table's debugger.
 func (h *Host) change(edit func()) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	edit()
 	var debugger dispatch.Debugger
 	for _, w := range h.windows {
-		if debugger = w.hold; h.closed {
+		debugger = w.pause
+		if h.closed {
 			_ = w.conn.Close()
 		}
 	}
 	h.table.Attach(debugger)
 }
 
-func (h *Host) take(from *window, received note) {
-	if received.Break != nil {
-		h.table.SetSwitches(received.Break.Listener, dispatch.Switches{Breakpoint: received.Break.On})
-	} else if decided, waits := from.waiting.LoadAndDelete(received.ID); waits {
+func (h *Host) handle(from *window, received message) {
+	if change := received.Breakpoint; change != nil {
+		h.table.SetSwitches(change.Listener, dispatch.Switches{Breakpoint: change.On})
+		return
+	}
+	decided, waiting := from.decisions.LoadAndDelete(received.ID)
+	if waiting {
 		decided.(chan dispatch.Decision) <- received.Decision
 	}
 }
 
-// hold lets the message go on as it is if the window goes away.
-func (w *window) hold(ctx context.Context, held dispatch.Pause) (decision dispatch.Decision) {
-	id, decided := w.lastID.Add(1), make(chan dispatch.Decision, 1)
-	w.waiting.Store(id, decided)
-	defer w.waiting.Delete(id)
-	w.send(note{ID: id, Hold: &held})
+// pause asks the window for a decision. If the window goes away, the message continues unchanged.
+func (w *window) pause(ctx context.Context, paused dispatch.Pause) (decision dispatch.Decision) {
+	id := w.lastID.Add(1)
+	decided := make(chan dispatch.Decision, 1)
+	w.decisions.Store(id, decided)
+	defer w.decisions.Delete(id)
+	w.send(message{ID: id, Pause: &paused})
 	select {
 	case decision = <-decided:
 	case <-w.gone:
 	case <-ctx.Done():
-		w.send(note{ID: id})
+		w.send(message{ID: id})
 	}
 	return decision
 }
 
-// Close takes the tap out of the windows.
+// Close removes the tap from the windows.
 func (h *Host) Close() {
-	h.info.withdraw()
+	h.info.removeFiles()
 	_ = h.listener.Close()
 	h.change(func() { h.closed = true })
 	h.running.Wait()
 }
 
-// withdraw removes what it can. A window removes what a killed tap has left.
-func (i Info) withdraw() {
-	_ = os.Remove(i.announcement)
-	if folder := filepath.Dir(i.Socket); filepath.Base(folder)+".tap" == filepath.Base(i.announcement) {
+// removeFiles removes a tap's file and socket. A window calls it for a tap that was killed.
+// The names must match, so that a damaged file cannot have anything else removed.
+func (i Info) removeFiles() {
+	_ = os.Remove(i.path)
+	if folder := filepath.Dir(i.Socket); filepath.Base(folder)+".tap" == filepath.Base(i.path) {
 		_ = os.Remove(i.Socket)
 		_ = os.Remove(folder)
 	}

@@ -1,4 +1,4 @@
-// Package taplink joins a running tap to the window, over a Unix socket that
+// Package taplink connects a running tap to the window's debugger, over a Unix socket that
 // only their user can open. Records do not cross it: the window reads the tap's capture.
 package taplink
 
@@ -13,11 +13,11 @@ import (
 
 const version = 1
 
-// Info is how a tap announces itself, in a file of the user's home.
+// Info describes a running tap. The tap writes it to a file in Folder.
 type Info struct {
 	Version int    `json:"version"`
 	Socket  string `json:"socket"`
-	// Name and Line are those of the server behind it, with credentials masked.
+	// Name and Line are the tapped server's name and its command line or URL, with credentials masked.
 	Name string `json:"name"`
 	Line string `json:"line"`
 	// URL is where it listens, unless that is stdio.
@@ -26,15 +26,17 @@ type Info struct {
 	Capture   string `json:"capture"`
 	Listeners string `json:"listeners"`
 
-	announcement string
+	// path is the file that holds this Info.
+	path string
 }
 
-// note is a line on the socket. One with neither a hold nor a breakpoint ends the hold of its ID.
-type note struct {
-	ID       int64             `json:"id,omitzero"`
-	Hold     *dispatch.Pause   `json:"hold,omitzero"`
-	Decision dispatch.Decision `json:"decision,omitzero"`
-	Break    *breakpoint       `json:"break,omitzero"`
+// message is one line on the socket. The tap sends an ID with a Pause, or an ID alone to withdraw
+// that pause. The window sends an ID with a Decision, or a Breakpoint.
+type message struct {
+	ID         int64             `json:"id,omitzero"`
+	Pause      *dispatch.Pause   `json:"hold,omitzero"`
+	Decision   dispatch.Decision `json:"decision,omitzero"`
+	Breakpoint *breakpoint       `json:"break,omitzero"`
 }
 
 type breakpoint struct {
@@ -42,7 +44,7 @@ type breakpoint struct {
 	On       bool   `json:"on"`
 }
 
-// socket sends without waiting, so that an end which has stopped reading holds up nothing.
+// socket sends without waiting, so that a peer which has stopped reading blocks nothing.
 type socket struct {
 	conn   net.Conn
 	outbox *wire.Outbox
@@ -50,20 +52,20 @@ type socket struct {
 
 func newSocket(conn net.Conn) socket { return socket{conn, wire.NewOutbox(conn)} }
 
-func (s socket) send(sent note) { s.outbox.Put(rawjson.MustEncode(sent)) }
+func (s socket) send(sent message) { s.outbox.Put(rawjson.MustEncode(sent)) }
 
 // receive returns when the other end is gone, with the socket closed.
-func (s socket) receive(take func(note)) {
-	const longest = 1 << 30
-	wire.ReadLines(s.conn, longest, func(packet wire.Packet) {
-		var received note
+func (s socket) receive(handle func(message)) {
+	const maxLine = 1 << 30
+	wire.ReadLines(s.conn, maxLine, func(packet wire.Packet) {
+		var received message
 		if rawjson.Decode(packet.Raw, &received) == nil {
-			take(received)
+			handle(received)
 		}
 	})
 	_ = s.conn.Close()
 	s.outbox.Wait()
 }
 
-// Folder holds the announcements of the running taps, and the listeners of each tapped server.
+// Folder returns the folder with a file for each running tap, and the listeners of each tapped server.
 func Folder(home string) string { return filepath.Join(home, "taps") }

@@ -16,7 +16,7 @@ import (
 
 func TestMain(m *testing.M) { mcptest.Main(m) }
 
-func TestWindowDecidesAndItsEndReleases(t *testing.T) {
+func TestWindowDecidesAndClosingItContinues(t *testing.T) {
 	home, table := t.TempDir(), new(dispatch.Table)
 	table.Add(&dispatch.Listener{Name: "look", On: capture.EventNotification, Run: func(context.Context, *dispatch.Event) error { return nil }})
 	host := mcptest.Must(Register(home, Info{Name: "mine"}, table))
@@ -29,8 +29,8 @@ func TestWindowDecidesAndItsEndReleases(t *testing.T) {
 	link := mcptest.Must(Attach(tap))
 	window, closeWindow := context.WithCancel(t.Context())
 	defer closeWindow()
-	go link.Serve(window, func(ctx context.Context, hold dispatch.Pause) dispatch.Decision {
-		if hold.Method == "edit" {
+	go link.Serve(window, func(ctx context.Context, pause dispatch.Pause) dispatch.Decision {
+		if pause.Method == "edit" {
 			return dispatch.Decision{Message: []byte(`{"jsonrpc":"2.0","method":"edited"}`)}
 		}
 		closeWindow()
@@ -49,7 +49,7 @@ func TestWindowDecidesAndItsEndReleases(t *testing.T) {
 	}
 }
 
-func TestKilledTapIsForgotten(t *testing.T) {
+func TestKilledTapIsRemoved(t *testing.T) {
 	home := t.TempDir()
 	host := mcptest.Must(Register(home, Info{}, new(dispatch.Table)))
 	defer host.Close()

@@ -11,56 +11,58 @@ import (
 	"mcploupe/internal/core/dispatch"
 )
 
-// Running lists the taps that have announced themselves. Attach finds out whether one still runs.
+// Running lists the registered taps. One that was killed stays listed until Attach fails on it.
 func Running(home string) (taps []Info) {
 	entries, _ := os.ReadDir(Folder(home)) // there may never have been a tap
 	for _, entry := range entries {
-		info := Info{announcement: filepath.Join(Folder(home), entry.Name())}
+		info := Info{path: filepath.Join(Folder(home), entry.Name())}
 		if filepath.Ext(entry.Name()) != ".tap" {
 			continue
 		}
-		if text, err := os.ReadFile(info.announcement); err == nil && rawjson.Decode(text, &info) == nil && info.Version == version {
+		text, err := os.ReadFile(info.path)
+		if err == nil && rawjson.Decode(text, &info) == nil && info.Version == version {
 			taps = append(taps, info)
 		}
 	}
 	return taps
 }
 
-// Link is the window's end.
+// Link is the window's end of the socket.
 type Link struct{ socket }
 
 // Attach connects to a tap.
 func Attach(tap Info) (*Link, error) {
 	conn, err := net.Dial("unix", tap.Socket)
 	if err != nil {
-		tap.withdraw()
+		tap.removeFiles()
 		return nil, err
 	}
 	return &Link{newSocket(conn)}, nil
 }
 
-// Serve has the debugger decide on each held message, until ctx or the tap ends.
+// Serve passes each paused message to the debugger, until ctx or the tap ends.
 func (l *Link) Serve(ctx context.Context, debugger dispatch.Debugger) {
-	ctx, end := context.WithCancel(ctx)
-	var holds sync.WaitGroup
-	defer holds.Wait()
-	defer end()
+	ctx, stop := context.WithCancel(ctx)
+	var pauses sync.WaitGroup
+	defer pauses.Wait()
+	defer stop()
 	context.AfterFunc(ctx, l.Close)
 
-	var withdrawals sync.Map
-	l.receive(func(received note) {
-		if received.Hold == nil {
-			if withdraw, held := withdrawals.Load(received.ID); held {
-				withdraw.(context.CancelFunc)()
+	var cancels sync.Map // a context.CancelFunc for each paused message, by id
+	l.receive(func(received message) {
+		if received.Pause == nil {
+			if cancel, paused := cancels.Load(received.ID); paused {
+				cancel.(context.CancelFunc)()
 			}
 			return
 		}
-		waiting, withdraw := context.WithCancel(ctx)
-		withdrawals.Store(received.ID, withdraw)
-		holds.Go(func() {
-			defer withdrawals.Delete(received.ID)
-			defer withdraw()
-			l.send(note{ID: received.ID, Decision: debugger(waiting, *received.Hold)})
+		pauseCtx, cancel := context.WithCancel(ctx)
+		cancels.Store(received.ID, cancel)
+		pauses.Go(func() {
+			defer cancels.Delete(received.ID)
+			defer cancel()
+			decision := debugger(pauseCtx, *received.Pause)
+			l.send(message{ID: received.ID, Decision: decision})
 		})
 	})
 }
@@ -68,7 +70,7 @@ func (l *Link) Serve(ctx context.Context, debugger dispatch.Debugger) {
 // Close ends a link that is not being served.
 func (l *Link) Close() { _ = l.conn.Close() }
 
-// SetBreakpoint holds every message that reaches one of the tap's listeners.
+// SetBreakpoint adds or removes the breakpoint at one of the tap's listeners.
 func (l *Link) SetBreakpoint(listener string, on bool) {
-	l.send(note{Break: &breakpoint{listener, on}})
+	l.send(message{Breakpoint: &breakpoint{listener, on}})
 }

@@ -58,8 +58,12 @@ func main() {
 		log.Fatal(err)
 	}
 
-	srv := server.New(schema.Implementation{Name: "tenant", Version: "1.0.0"}, server.WithDispatcher(listeners()), server.WithCapture(file))
-	tool := schema.Tool{Name: "whoami", InputSchema: []byte(`{"type":"object","properties":{"tenant":{"type":"string"}},"required":["tenant"]}`)}
+	info := schema.Implementation{Name: "tenant", Version: "1.0.0"}
+	srv := server.New(info, server.WithDispatcher(listeners()), server.WithCapture(file))
+	tool := schema.Tool{
+		Name:        "whoami",
+		InputSchema: []byte(`{"type":"object","properties":{"tenant":{"type":"string"}},"required":["tenant"]}`),
+	}
 	if err := srv.AddTool(tool, whoami); err != nil {
 		log.Fatal(err)
 	}

@@ -55,7 +55,7 @@ func readRule(file *listfile.File, entry listfile.Entry) (*Rule, error) {
 	}
 	rule, err := Compile(spec)
 	if field, ok := errors.AsType[*FieldError](err); ok {
-		return nil, file.Mistake(cmp.Or(entry.Members[field.Key], entry.Value), "in %s, %v", entry.What, err)
+		return nil, file.ErrorAt(cmp.Or(entry.Members[field.Key], entry.Value), "in %s, %v", entry.Label, err)
 	}
 	return rule, err
 }
@@ -65,9 +65,9 @@ func readMember(file *listfile.File, entry listfile.Entry, key string, spec *Spe
 	raw := listfile.Plain(value)
 	switch {
 	case key == "delay" && rawjson.Kind(raw) == '0':
-		return file.Mistake(value, `in %s, "delay" needs a unit: write "%sms" or "%ss"`, entry.What, raw, raw)
+		return file.ErrorAt(value, `in %s, "delay" needs a unit: write "%sms" or "%ss"`, entry.Label, raw, raw)
 	case key == "fail" && rawjson.Kind(raw) != 'n':
-		members, err := file.Object(value, failKeys, `"fail" in `+entry.What)
+		members, err := file.Object(value, failKeys, `"fail" in `+entry.Label)
 		if err != nil {
 			return err
 		}

@@ -26,44 +26,53 @@ func Encode(value any) rawjson.Value {
 	return encoded
 }
 
-// EncodeLike writes a value that was made from an old one, whose text is raw.
-// What is unchanged keeps its text, and members keep their order, which jq forgets.
+// EncodeLike encodes a value that was made from an old one, whose text is raw.
+// Unchanged parts keep their text, and members keep their order, which jq loses.
 func EncodeLike(value, old any, raw rawjson.Value) rawjson.Value {
 	if raw != nil && reflect.DeepEqual(value, old) {
 		return raw
 	}
 	switch value := value.(type) {
 	case map[string]any:
-		oldMembers, written := rawjson.Members(raw), map[string]bool{}
 		oldValues, _ := old.(map[string]any)
-		var object rawjson.Object
-		write := func(name string, raw rawjson.Value) {
-			if member, kept := value[name]; kept && !written[name] {
-				object, written[name] = append(object, rawjson.Member{Name: name, Value: EncodeLike(member, oldValues[name], raw)}), true
-			}
-		}
-		texts := make(map[string]rawjson.Value, len(oldMembers))
-		for _, member := range oldMembers {
-			texts[member.Name] = member.Value
-		}
-		for _, member := range oldMembers {
-			write(member.Name, texts[member.Name])
-		}
-		for _, name := range slices.Sorted(maps.Keys(value)) {
-			write(name, nil)
-		}
-		return object.Raw()
+		return encodeObject(value, oldValues, rawjson.Members(raw))
 	case []any:
-		oldElements, elements := rawjson.Elements(raw), make([]rawjson.Value, len(value))
 		oldValues, _ := old.([]any)
-		for i, element := range value {
-			if i < len(oldElements) {
-				elements[i] = EncodeLike(element, oldValues[i], oldElements[i])
-			} else {
-				elements[i] = EncodeLike(element, nil, nil)
-			}
-		}
-		return rawjson.Array(elements)
+		return encodeArray(value, oldValues, rawjson.Elements(raw))
 	}
 	return Encode(value)
+}
+
+// encodeObject writes the old keys in their order, and then the new ones sorted.
+func encodeObject(values, oldValues map[string]any, oldMembers rawjson.Object) rawjson.Value {
+	var names []string
+	oldTexts := make(map[string]rawjson.Value, len(oldMembers))
+	for _, member := range oldMembers {
+		names = append(names, member.Name)
+		oldTexts[member.Name] = member.Value // of duplicate keys the last counts, as in Decode
+	}
+	names = append(names, slices.Sorted(maps.Keys(values))...)
+
+	var object rawjson.Object
+	written := map[string]bool{}
+	for _, name := range names {
+		if value, kept := values[name]; kept && !written[name] {
+			written[name] = true
+			text := EncodeLike(value, oldValues[name], oldTexts[name])
+			object = append(object, rawjson.Member{Name: name, Value: text})
+		}
+	}
+	return object.Raw()
+}
+
+func encodeArray(values, oldValues []any, oldTexts []rawjson.Value) rawjson.Value {
+	elements := make([]rawjson.Value, len(values))
+	for i, value := range values {
+		if i < len(oldTexts) {
+			elements[i] = EncodeLike(value, oldValues[i], oldTexts[i])
+		} else {
+			elements[i] = EncodeLike(value, nil, nil)
+		}
+	}
+	return rawjson.Array(elements)
 }

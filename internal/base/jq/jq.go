@@ -44,27 +44,34 @@ func Compile(text string, variables ...string) (*Program, error) {
 	return &Program{query, code}, nil
 }
 
-// Outputs runs the program for at most limit, and within a budget of memory. An error
-// is the last thing that it gives, and is worded to follow the expression's name.
+// Outputs runs the program within a time limit and a memory budget. It stops
+// after an error, which is worded to follow the expression's name.
 func (p *Program) Outputs(ctx context.Context, limit time.Duration, input any, variables ...any) iter.Seq2[any, error] {
 	return func(yield func(any, error) bool) {
 		ctx, cancel := budget.Start(ctx, limit)
 		defer cancel()
-		for results := p.code.RunWithContext(ctx, input, variables...); ; {
+		results := p.code.RunWithContext(ctx, input, variables...)
+		for {
 			output, more := results.Next()
-			switch failure, failed := output.(error); {
-			case failed && errors.As(context.Cause(ctx), new(budget.Exceeded)):
-				yield(nil, context.Cause(ctx))
-			case errors.Is(failure, context.DeadlineExceeded):
-				yield(nil, fmt.Errorf("ran for longer than %s", limit))
-			case failed:
-				yield(nil, fmt.Errorf("failed: %w", failure))
-			case more && yield(output, nil):
-				continue
+			if failure, failed := output.(error); failed {
+				yield(nil, describe(ctx, failure, limit))
+				return
 			}
-			return
+			if !more || !yield(output, nil) {
+				return
+			}
 		}
 	}
+}
+
+func describe(ctx context.Context, failure error, limit time.Duration) error {
+	switch {
+	case errors.As(context.Cause(ctx), new(budget.Exceeded)):
+		return context.Cause(ctx)
+	case errors.Is(failure, context.DeadlineExceeded):
+		return fmt.Errorf("ran for longer than %s", limit)
+	}
+	return fmt.Errorf("failed: %w", failure)
 }
 
 // True reports whether a value is neither false nor null.

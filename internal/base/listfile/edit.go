@@ -17,7 +17,7 @@ const (
 )
 
 // Put replaces the entry of that name by a JSON object, or removes it if that
-// is nil. With no name, the entry is added. What is the same stays as it is written.
+// is nil. With no name, the entry is added. Unchanged parts keep their comments and layout.
 func (f *File) Put(name string, entry rawjson.Value) error {
 	at := slices.IndexFunc(f.list.Elements, func(old hujson.Value) bool { return nameOf(old) == name })
 	switch {
@@ -33,11 +33,13 @@ func (f *File) Put(name string, entry rawjson.Value) error {
 	return nil
 }
 
-// Insert gives the file a member before its list.
+// Insert adds a member to the file, before its list.
 func (f *File) Insert(key string, value rawjson.Value) {
 	object := f.root.Value.(*hujson.Object)
-	at := slices.IndexFunc(object.Members, func(member hujson.ObjectMember) bool { return member.Value.Value == f.list })
-	object.Members = slices.Insert(object.Members, at, newMember(f.gapLike(object.Members[at].Name.BeforeExtra), key, value))
+	isList := func(member hujson.ObjectMember) bool { return member.Value.Value == f.list }
+	at := slices.IndexFunc(object.Members, isList)
+	gap := f.gapLike(object.Members[at].Name.BeforeExtra)
+	object.Members = slices.Insert(object.Members, at, newMember(gap, key, value))
 }
 
 // Text returns the file as it now is.
@@ -56,7 +58,7 @@ func (f *File) newline() string {
 	return "\n"
 }
 
-// gapLike returns the space before a value that is laid out as its neighbour is.
+// gapLike returns the white space that lays a new value out like its neighbour: a space, or an indented line.
 func (f *File) gapLike(neighbour hujson.Extra) string {
 	at := bytes.LastIndexByte(neighbour, '\n')
 	if at < 0 {
@@ -66,13 +68,14 @@ func (f *File) gapLike(neighbour hujson.Extra) string {
 	return f.newline() + string(line[:len(line)-len(bytes.TrimLeft(line, blank))])
 }
 
-// carry moves the comments of one gap to the start of another.
-func (f *File) carry(from, to *hujson.Extra) {
+// moveComments moves the comments of one gap between values to the start of another.
+func (f *File) moveComments(from, to *hujson.Extra) {
 	comments := bytes.TrimRight(*from, blank)
 	if len(comments) == 0 {
 		return
 	}
-	if *from = (*from)[len(comments):]; !bytes.HasPrefix(*to, []byte(f.newline())) {
+	*from = (*from)[len(comments):]
+	if !bytes.HasPrefix(*to, []byte(f.newline())) {
 		comments = slices.Concat(comments, []byte(f.newline()))
 	}
 	*to = slices.Concat(comments, *to)
@@ -85,7 +88,7 @@ func (f *File) add(entry rawjson.Value) {
 	}
 	object := new(hujson.Object)
 	f.updateObject(object, entry, strings.ToLower)
-	if f.format.Tall && gap != " " {
+	if f.format.Multiline && gap != " " {
 		object.AfterExtra = hujson.Extra(gap)
 		for i := range object.Members {
 			object.Members[i].Name.BeforeExtra = hujson.Extra(gap + "  ")
@@ -96,7 +99,7 @@ func (f *File) add(entry rawjson.Value) {
 
 func (f *File) appendElement(array *hujson.Array, gap string, value hujson.ValueTrimmed) {
 	element := hujson.Value{BeforeExtra: hujson.Extra(gap), Value: value}
-	f.carry(&array.AfterExtra, &element.BeforeExtra)
+	f.moveComments(&array.AfterExtra, &element.BeforeExtra)
 	array.Elements = append(array.Elements, element)
 }
 
@@ -105,7 +108,7 @@ func (f *File) removeElement(array *hujson.Array, at int) {
 	if at+1 < len(array.Elements) {
 		next = &array.Elements[at+1].BeforeExtra
 	}
-	f.carry(&array.Elements[at].BeforeExtra, next)
+	f.moveComments(&array.Elements[at].BeforeExtra, next)
 	array.Elements = slices.Delete(array.Elements, at, at+1)
 }
 
@@ -135,20 +138,22 @@ func (f *File) update(value *hujson.Value, wanted rawjson.Value) {
 	}
 }
 
-// updateObject matches the keys that are written to the wanted ones through fold.
+// updateObject edits an object to equal raw. Existing keys are passed through fold before they are compared.
 func (f *File) updateObject(object *hujson.Object, raw rawjson.Value, fold func(string) string) {
-	wanted, kept := rawjson.Members(raw), map[string]bool{}
+	wanted := rawjson.Members(raw)
+	kept := map[string]bool{}
 	for at := len(object.Members) - 1; at >= 0; at-- {
-		member, next := &object.Members[at], &object.AfterExtra
+		member := &object.Members[at]
 		if key := fold(keyOf(*member)); wanted.Has(key) {
 			f.update(&member.Value, wanted.Get(key))
 			kept[key] = true
 			continue
 		}
+		next := &object.AfterExtra
 		if at+1 < len(object.Members) {
 			next = &object.Members[at+1].Name.BeforeExtra
 		}
-		f.carry(&member.Name.BeforeExtra, next)
+		f.moveComments(&member.Name.BeforeExtra, next)
 		object.Members = slices.Delete(object.Members, at, at+1)
 	}
 	for _, member := range wanted {

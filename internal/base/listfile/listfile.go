@@ -1,5 +1,5 @@
 // Package listfile reads and edits the files that people write by hand: a
-// version and a list of named objects, with comments. A mistake is given its place.
+// version and a list of named objects, with comments. Errors give the line and column.
 package listfile
 
 import (
@@ -20,10 +20,10 @@ type Format struct {
 	Version int
 	// Noun names an entry. The list's key is its plural.
 	Noun string
-	// FileKeys and EntryKeys are all the keys there are, in lower case.
+	// FileKeys and EntryKeys are the allowed keys, in lower case.
 	FileKeys, EntryKeys []string
-	// Tall gives each member of a new entry its own line.
-	Tall bool
+	// Multiline gives each member of a new entry its own line.
+	Multiline bool
 }
 
 // File is a file as it was written, with the place of each value.
@@ -44,13 +44,13 @@ type Members map[string]*hujson.Value
 
 // Entry is one object of the list.
 type Entry struct {
-	// What names it in a sentence, such as `the listener "shout"`.
-	What    string
+	// Label names the entry in an error, such as `the listener "shout"`.
+	Label   string
 	Value   *hujson.Value
 	Members Members
 }
 
-// Parse reads a file as far as its list.
+// Parse reads a file, and checks its version, its keys and that it has the list. Entries checks the list itself.
 func (f Format) Parse(name string, text []byte) (*File, error) {
 	file := &File{format: f, name: name, text: rawjson.ForHuJSON(text), hasBOM: bytes.HasPrefix(text, []byte(bom))}
 	if len(bytes.TrimSpace(file.text)) == 0 {
@@ -66,14 +66,15 @@ func (f Format) Parse(name string, text []byte) (*File, error) {
 	if err := file.checkVersion(); err != nil {
 		return nil, err
 	}
-	if file.Members, err = file.Object(&file.root, f.FileKeys, "the file"); err != nil {
+	file.Members, err = file.Object(&file.root, f.FileKeys, "the file")
+	if err != nil {
 		return nil, err
 	}
 	if list := file.Members[f.Noun+"s"]; list != nil {
 		file.list, _ = list.Value.(*hujson.Array)
 	}
 	if file.list == nil {
-		return nil, file.Mistake(&file.root, `the file needs "%ss", as an array`, f.Noun)
+		return nil, file.ErrorAt(&file.root, `the file needs "%ss", as an array`, f.Noun)
 	}
 	return file, nil
 }
@@ -89,31 +90,37 @@ func (f *File) checkVersion() error {
 			continue
 		}
 		written := Plain(&member.Value)
-		if version, _ := strconv.ParseFloat(rawjson.Plain(written), 64); version != float64(f.format.Version) {
-			return f.Mistake(&member.Value, "the file has version %s, and this release reads version %d", written, f.format.Version)
+		version, _ := strconv.ParseFloat(rawjson.Plain(written), 64)
+		if version != float64(f.format.Version) {
+			const problem = "the file has version %s, and this release reads version %d"
+			return f.ErrorAt(&member.Value, problem, written, f.format.Version)
 		}
 	}
 	return nil
 }
 
-// Entries returns the list, in which every key is known and no name comes twice.
+// Entries returns the list. An unknown key or a repeated name is an error.
 func (f *File) Entries() ([]Entry, error) {
 	var entries []Entry
 	named := map[string]bool{}
 	for i := range f.list.Elements {
-		entry := Entry{What: fmt.Sprint(f.format.Noun, " ", i+1), Value: &f.list.Elements[i]}
+		entry := Entry{Label: fmt.Sprint(f.format.Noun, " ", i+1), Value: &f.list.Elements[i]}
 		name := nameOf(*entry.Value)
 		if name != "" {
-			entry.What = fmt.Sprintf("the %s %q", f.format.Noun, name)
+			entry.Label = fmt.Sprintf("the %s %q", f.format.Noun, name)
 		}
 		var err error
-		if entry.Members, err = f.Object(entry.Value, f.format.EntryKeys, entry.What); err != nil {
+		entry.Members, err = f.Object(entry.Value, f.format.EntryKeys, entry.Label)
+		if err != nil {
 			return nil, err
 		}
 		if named[name] {
-			return nil, f.Mistake(entry.Value, "two %ss are named %q", f.format.Noun, name)
+			return nil, f.ErrorAt(entry.Value, "two %ss are named %q", f.format.Noun, name)
 		}
-		entries, named[name] = append(entries, entry), name != ""
+		if name != "" {
+			named[name] = true
+		}
+		entries = append(entries, entry)
 	}
 	return entries, nil
 }
@@ -122,15 +129,16 @@ func (f *File) Entries() ([]Entry, error) {
 func (f *File) Object(value *hujson.Value, known []string, what string) (Members, error) {
 	object, ok := value.Value.(*hujson.Object)
 	if !ok {
-		return nil, f.Mistake(value, "%s is %s, and must be an object", what, rawjson.Describe(Plain(value)))
+		return nil, f.ErrorAt(value, "%s is %s, and must be an object", what, rawjson.Describe(Plain(value)))
 	}
 	members := Members{}
 	for i, member := range object.Members {
 		switch key := strings.ToLower(keyOf(member)); {
 		case !slices.Contains(known, key):
-			return nil, f.Mistake(&member.Name, "%s has the unknown key %s; the keys are %s", what, Plain(&member.Name), strings.Join(known, ", "))
+			keys := strings.Join(known, ", ")
+			return nil, f.ErrorAt(&member.Name, "%s has the unknown key %s; the keys are %s", what, Plain(&member.Name), keys)
 		case members[key] != nil:
-			return nil, f.Mistake(&member.Name, "%s has the key %q twice", what, key)
+			return nil, f.ErrorAt(&member.Name, "%s has the key %q twice", what, key)
 		default:
 			members[key] = &object.Members[i].Value
 		}
@@ -138,16 +146,16 @@ func (f *File) Object(value *hujson.Value, known []string, what string) (Members
 	return members, nil
 }
 
-// Decode fills the field of out that has the key, from raw.
+// Decode decodes raw into the field of out that has this JSON key.
 func Decode[T any](file *File, entry Entry, key string, raw rawjson.Value, out *T) error {
 	if err := rawjson.Decode(rawjson.Object{{Name: key, Value: raw}}.Raw(), out); err != nil {
-		return file.Mistake(entry.Members[key], "in %s, %v", entry.What, err)
+		return file.ErrorAt(entry.Members[key], "in %s, %v", entry.Label, err)
 	}
 	return nil
 }
 
-// Mistake returns an error that starts with the file, line and column of a value.
-func (f *File) Mistake(at *hujson.Value, format string, args ...any) error {
+// ErrorAt returns an error that starts with the file, line and column of a value.
+func (f *File) ErrorAt(at *hujson.Value, format string, args ...any) error {
 	line, column := rawjson.Position(f.text, at.StartOffset)
 	return fmt.Errorf("%s, line %d, column %d: %s", f.name, line, column, fmt.Sprintf(format, args...))
 }

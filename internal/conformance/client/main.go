@@ -44,7 +44,8 @@ func main() {
 
 func run(ctx context.Context, server string) error {
 	var given scenario
-	if err := json.Unmarshal([]byte(cmp.Or(os.Getenv("MCP_CONFORMANCE_CONTEXT"), "{}")), &given); err != nil {
+	text := cmp.Or(os.Getenv("MCP_CONFORMANCE_CONTEXT"), "{}")
+	if err := json.Unmarshal([]byte(text), &given); err != nil {
 		return err
 	}
 	identity := oauth.Client{
@@ -63,8 +64,9 @@ func run(ctx context.Context, server string) error {
 			return err
 		}
 	}
-	way := transport.HTTP{URL: server, Authorizer: oauth.New(oauth.Config{Server: server, Client: identity, Visit: browse})}
-	c, err := client.New(schema.Implementation{Name: "mcploupe-conformance", Version: "1"}, way,
+	authorizer := oauth.New(oauth.Config{Server: server, Client: identity, Visit: browse})
+	remote := transport.HTTP{URL: server, Authorizer: authorizer}
+	c, err := client.New(schema.Implementation{Name: "mcploupe-conformance", Version: "1"}, remote,
 		client.WithElicitation(acceptDefaults), client.WithSampling(sample),
 		client.WithRoots(func(context.Context) ([]schema.Root, error) { return nil, nil }))
 	if err != nil {
@@ -77,7 +79,7 @@ func run(ctx context.Context, server string) error {
 	return errors.Join(useTools(ctx, c, given.Calls), useResources(ctx, c), usePrompts(ctx, c))
 }
 
-// browse stands in for the user: the suite's issuer redirects at once.
+// browse takes the place of the user's browser: the suite's issuer redirects at once.
 func browse(ctx context.Context, address string) error {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {

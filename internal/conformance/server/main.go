@@ -31,7 +31,8 @@ func main() {
 func serve(address string) error {
 	s := server.New(schema.Implementation{Name: "mcploupe-conformance", Version: about.Version})
 	defer s.Close()
-	if err := errors.Join(addTools(s), addQuestions(s), addRounds(s), addTasks(s), addResources(s), addPrompts(s)); err != nil {
+	err := errors.Join(addTools(s), addQuestions(s), addRounds(s), addTasks(s), addResources(s), addPrompts(s))
+	if err != nil {
 		return err
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)

@@ -38,7 +38,7 @@ func form(key, message string, fields json.RawMessage) question {
 
 func sample(key, prompt string) question {
 	return func(ctx context.Context, call *server.Call) (text string, err error) {
-		answer, err := call.Sample(ctx, key, schema.Sampling{Messages: fromUser(schema.Text(prompt)), MaxTokens: 100})
+		answer, err := call.Sample(ctx, key, schema.Sampling{Messages: userMessages(schema.Text(prompt)), MaxTokens: 100})
 		for _, block := range answer.Content {
 			if block.Text != nil {
 				text += *block.Text
@@ -53,25 +53,27 @@ func roots(ctx context.Context, call *server.Call) (string, error) {
 	return fmt.Sprint(listed), err
 }
 
-// asking is a tool that returns the answer to a question, after a label.
-func asking(label string, ask question) server.ToolHandler {
+// answerTool returns a handler that returns the answer to a question, after a label.
+func answerTool(label string, ask question) server.ToolHandler {
 	return func(ctx context.Context, call *server.Call) (schema.ToolResult, error) {
 		answer, err := ask(ctx, call)
-		return says(label + ": " + answer), err
+		return textResult(label + ": " + answer), err
 	}
 }
 
 func addQuestions(s *server.Server) error {
 	return errors.Join(
-		s.AddTool(taking(tool("test_sampling", "Passes a prompt to the client's model."), needing("prompt", "string")),
-			asking("LLM response", func(ctx context.Context, call *server.Call) (string, error) {
+		s.AddTool(withInput(tool("test_sampling", "Passes a prompt to the client's model."), objectWith("prompt", "string")),
+			answerTool("LLM response", func(ctx context.Context, call *server.Call) (string, error) {
 				return sample("reply", call.Text("prompt"))(ctx, call)
 			})),
-		s.AddTool(taking(tool("test_elicitation", "Asks for an account."), needing("message", "string")),
-			asking("User response", func(ctx context.Context, call *server.Call) (string, error) {
+		s.AddTool(withInput(tool("test_elicitation", "Asks for an account."), objectWith("message", "string")),
+			answerTool("User response", func(ctx context.Context, call *server.Call) (string, error) {
 				return form("account", call.Text("message"), json.RawMessage(accountForm))(ctx, call)
 			})),
-		s.AddTool(tool("test_elicitation_sep1034_defaults", "Shows a form with defaults."), asking("Elicitation completed", form("profile", "Are these right?", json.RawMessage(defaultsForm)))),
-		s.AddTool(tool("test_elicitation_sep1330_enums", "Shows a form with each kind of choice."), asking("Elicitation completed", form("choices", "Take your pick.", json.RawMessage(choicesForm)))),
+		s.AddTool(tool("test_elicitation_sep1034_defaults", "Shows a form with defaults."),
+			answerTool("Elicitation completed", form("profile", "Are these right?", json.RawMessage(defaultsForm)))),
+		s.AddTool(tool("test_elicitation_sep1330_enums", "Shows a form with each kind of choice."),
+			answerTool("Elicitation completed", form("choices", "Take your pick.", json.RawMessage(choicesForm)))),
 	)
 }
