@@ -39,7 +39,13 @@ type rig struct {
 
 func newRig(t *testing.T, listeners ...string) rig {
 	store := mcptest.NewCapture(t)
-	r := rig{New(Config{Capture: store, Listeners: new(dispatch.Table), MaxMessage: 1 << 20, Stderr: io.Discard, CaptureFailed: func(err error) { t.Error(err) }}), t, store}
+	tap := New(Config{
+		Capture:       store,
+		MaxMessage:    1 << 20,
+		Stderr:        io.Discard,
+		CaptureFailed: func(err error) { t.Error(err) },
+	})
+	r := rig{tap, t, store}
 	t.Cleanup(r.Close)
 	install(r.config.Listeners, listeners...)
 	return r
@@ -50,7 +56,12 @@ func install(table *dispatch.Table, listeners ...string) {
 }
 
 // idle are listeners that change nothing.
-var idle = []string{`{"name":"a","on":"request","set":"."}`, `{"name":"b","on":"response","set":"."}`, `{"name":"c","on":"error","set":"."}`, `{"name":"d","on":"notification","set":"."}`}
+var idle = []string{
+	`{"name":"a","on":"request","set":"."}`,
+	`{"name":"b","on":"response","set":"."}`,
+	`{"name":"c","on":"error","set":"."}`,
+	`{"name":"d","on":"notification","set":"."}`,
+}
 
 // overStdio runs the tap until the test ends, and returns the client's ends.
 func (r rig) overStdio(server transport.Transport) (io.WriteCloser, io.ReadCloser) {

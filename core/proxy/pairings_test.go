@@ -24,11 +24,12 @@ import (
 	"mcploupe/internal/dev/mcptest"
 )
 
-func sdkClient(t *testing.T, way mcp.Transport, revision string, options mcp.ClientOptions) *mcp.ClientSession {
+func sdkClient(t *testing.T, clientTransport mcp.Transport, revision string, options mcp.ClientOptions) *mcp.ClientSession {
 	options.ElicitationHandler = func(context.Context, *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
 		return &mcp.ElicitResult{Action: "accept", Content: map[string]any{"name": "Ada"}}, nil
 	}
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "sdk", Version: "1"}, &options).Connect(t.Context(), way, &mcp.ClientSessionOptions{ProtocolVersion: revision})
+	client := mcp.NewClient(&mcp.Implementation{Name: "sdk", Version: "1"}, &options)
+	session, err := client.Connect(t.Context(), clientTransport, &mcp.ClientSessionOptions{ProtocolVersion: revision})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -36,7 +37,7 @@ func sdkClient(t *testing.T, way mcp.Transport, revision string, options mcp.Cli
 	return session
 }
 
-func told[T any](result T, err error) string {
+func describe[T any](result T, err error) string {
 	if refusal, ok := errors.AsType[*sdkrpc.Error](err); ok {
 		return fmt.Sprintln(refusal.Code, refusal.Message) // without the words of the client's transport
 	}
@@ -44,27 +45,27 @@ func told[T any](result T, err error) string {
 }
 
 // answers has the official client use a server, up to a call that it cancels.
-func answers(t *testing.T, way mcp.Transport, revision string) (all string) {
+func answers(t *testing.T, clientTransport mcp.Transport, revision string) (all string) {
 	ctx := t.Context()
 	hanging, cancel := context.WithCancel(ctx)
 	defer cancel()
 	changed := make(chan struct{}, 1)
-	session := sdkClient(t, way, revision, mcp.ClientOptions{
+	session := sdkClient(t, clientTransport, revision, mcp.ClientOptions{
 		ProgressNotificationHandler: func(_ context.Context, progress *mcp.ProgressNotificationClientRequest) {
 			mcptest.Equal(t, "the token", progress.Params.ProgressToken, "mine")
 			cancel()
 		},
 		ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) { changed <- struct{}{} },
 	})
-	all = told(session.InitializeResult(), nil)
+	all = describe(session.InitializeResult(), nil)
 	for tool, err := range session.Tools(ctx, nil) {
-		all += told(tool, err)
+		all += describe(tool, err)
 	}
 	for _, tool := range []string{"regional", "ask", "absent"} {
-		all += told(session.CallTool(ctx, &mcp.CallToolParams{Name: tool, Arguments: map[string]any{"region": "é"}}))
+		all += describe(session.CallTool(ctx, &mcp.CallToolParams{Name: tool, Arguments: map[string]any{"region": "é"}}))
 	}
-	all += told(session.ReadResource(ctx, &mcp.ReadResourceParams{URI: "test://users/7"}))
-	all += told(session.CallTool(hanging, &mcp.CallToolParams{Name: "hang", Meta: mcp.Meta{"progressToken": "mine"}}))
+	all += describe(session.ReadResource(ctx, &mcp.ReadResourceParams{URI: "test://users/7"}))
+	all += describe(session.CallTool(hanging, &mcp.CallToolParams{Name: "hang", Meta: mcp.Meta{"progressToken": "mine"}}))
 	select {
 	case <-changed:
 	case <-time.After(10 * time.Second):
@@ -73,7 +74,7 @@ func answers(t *testing.T, way mcp.Transport, revision string) (all string) {
 	return all
 }
 
-// eachPairing gives a test the official client's way to the official server, through a tap.
+// eachPairing gives a test the official client's transport to the official server, through a tap.
 func eachPairing(t *testing.T, listeners []string, test func(r rig, revision string, tapped mcp.Transport, direct func() mcp.Transport)) {
 	for _, revision := range []string{"2025-11-25", "2026-07-28"} {
 		for _, pairing := range []string{"stdio to stdio", "stdio to HTTP", "HTTP to stdio", "HTTP to HTTP"} {
@@ -132,7 +133,7 @@ func TestRewritesAndRefusalsWorkInEachPairing(t *testing.T) {
 			mcptest.Equal(r.t, "the list's error", err, nil)
 		}
 		for tool, want := range map[string]string{"echo": `{\"region\":\"süd\"}sdk`, "touch": "not today!", "absent": `"absent"!`} {
-			mcptest.Contains(r.t, told(session.CallTool(r.t.Context(), &mcp.CallToolParams{Name: tool, Arguments: map[string]any{}})), want)
+			mcptest.Contains(r.t, describe(session.CallTool(r.t.Context(), &mcp.CallToolParams{Name: tool, Arguments: map[string]any{}})), want)
 		}
 	})
 }
@@ -144,7 +145,8 @@ func TestClientsWhoseIDsCollideShareAProcess(t *testing.T) {
 		session := sdkClient(t, &mcp.StreamableClientTransport{Endpoint: address}, "2026-07-28", mcp.ClientOptions{})
 		clients.Go(func() {
 			for range 10 {
-				mcptest.Contains(t, told(session.CallTool(t.Context(), &mcp.CallToolParams{Name: "echo", Arguments: map[string]any{"n": number}})), fmt.Sprintf(`{\"n\":%d}`, number))
+				params := &mcp.CallToolParams{Name: "echo", Arguments: map[string]any{"n": number}}
+				mcptest.Contains(t, describe(session.CallTool(t.Context(), params)), fmt.Sprintf(`{\"n\":%d}`, number))
 			}
 		})
 	}
@@ -155,11 +157,11 @@ func TestReferenceServerIsReachedInItsOwnEra(t *testing.T) {
 	r := newRig(t, `{"name":"up","on":"response","when":"$method == \"tools/call\"","set":".result.content[0].text |= ascii_upcase"}`)
 	older := mcptest.EverythingSSE(t)
 	to, from := r.overStdio(older)
-	for _, way := range []mcp.Transport{
+	for _, clientTransport := range []mcp.Transport{
 		&mcp.SSEClientTransport{Endpoint: r.overHTTP(older)}, &mcp.IOTransport{Reader: from, Writer: to},
 		&mcp.StreamableClientTransport{Endpoint: r.overHTTP(mcptest.NPM(t, "mcp-server-everything"))},
 	} {
-		session := sdkClient(t, way, "", mcp.ClientOptions{})
-		mcptest.Contains(t, told(session.CallTool(t.Context(), &mcp.CallToolParams{Name: "echo", Arguments: map[string]any{"message": "hi"}})), "ECHO: HI")
+		session := sdkClient(t, clientTransport, "", mcp.ClientOptions{})
+		mcptest.Contains(t, describe(session.CallTool(t.Context(), &mcp.CallToolParams{Name: "echo", Arguments: map[string]any{"message": "hi"}})), "ECHO: HI")
 	}
 }

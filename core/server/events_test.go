@@ -50,7 +50,8 @@ func TestHandlerIsChosenFromTheReplacementAndTheIDIsKept(t *testing.T) {
 		return e.SetRequest(event.Message(echo(99, "swapped")))
 	})
 	s.events.OnResponse("look", func(_ context.Context, e *event.Response) error {
-		mcptest.Equal(t, "method and requests", e.Method()+" "+e.Request().Text("method")+" "+e.OriginalRequest().Text("method"), "tools/call tools/call no/such")
+		methods := e.Method() + " " + e.Request().Text("method") + " " + e.OriginalRequest().Text("method")
+		mcptest.Equal(t, "method and requests", methods, "tools/call tools/call no/such")
 		return e.SetResponse(e.Response().With([]byte("77"), "id"))
 	})
 	mcptest.Equal(t, "reply", s.pipe().ask(`{"jsonrpc":"2.0","id":1,"method":"no/such"}`), echoed(1, "swapped"))

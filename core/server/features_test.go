@@ -152,19 +152,24 @@ func TestTheOfficialClientCompletesSamplesAndListsRoots(t *testing.T) {
 		//nolint:staticcheck // servers still ask for sampling and roots, which the SDK deprecates
 		sdk := mcp.NewClient(&mcp.Implementation{Name: "sdk", Version: "1"}, &mcp.ClientOptions{
 			CreateMessageHandler: func(_ context.Context, asked *mcp.CreateMessageRequest) (*mcp.CreateMessageResult, error) {
-				return &mcp.CreateMessageResult{Role: "assistant", Model: "m", Content: &mcp.TextContent{Text: asked.Params.Messages[0].Content.(*mcp.TextContent).Text + " back"}}, nil
+				text := asked.Params.Messages[0].Content.(*mcp.TextContent).Text
+				return &mcp.CreateMessageResult{Role: "assistant", Model: "m", Content: &mcp.TextContent{Text: text + " back"}}, nil
 			},
 		})
 		sdk.AddRoots(&mcp.Root{URI: "file:///a", Name: "A"}) //nolint:staticcheck // as above
 		revision := map[bool]string{false: "2025-11-25", true: "2026-07-28"}[modern]
-		session := mcptest.Must(sdk.Connect(ctx, &mcp.StreamableClientTransport{Endpoint: mcptest.Serve(t, s.Handler()).URL}, &mcp.ClientSessionOptions{ProtocolVersion: revision}))
+		overHTTP := &mcp.StreamableClientTransport{Endpoint: mcptest.Serve(t, s.Handler()).URL}
+		session := mcptest.Must(sdk.Connect(ctx, overHTTP, &mcp.ClientSessionOptions{ProtocolVersion: revision}))
 		defer func() { _ = session.Close() }()
 		mcptest.Equal(t, "revision", session.InitializeResult().ProtocolVersion, revision)
 
 		result := mcptest.Must(session.CallTool(ctx, &mcp.CallToolParams{Name: "consult"}))
 		mcptest.Equal(t, "roots", result.Content[0].(*mcp.TextContent).Text, "[{file:///a A}]")
 		mcptest.Equal(t, "sample", result.Content[1].(*mcp.TextContent).Text, "Hi back")
-		completed := mcptest.Must(session.Complete(ctx, &mcp.CompleteParams{Ref: &mcp.CompleteReference{Type: "ref/prompt", Name: "greet"}, Argument: mcp.CompleteParamsArgument{Name: "name", Value: "a"}}))
+		completed := mcptest.Must(session.Complete(ctx, &mcp.CompleteParams{
+			Ref:      &mcp.CompleteReference{Type: "ref/prompt", Name: "greet"},
+			Argument: mcp.CompleteParamsArgument{Name: "name", Value: "a"},
+		}))
 		mcptest.Equal(t, "completion", fmt.Sprint(completed.Completion.Values), "[Ada Alan]")
 		mcptest.Equal(t, "fresh for a minute", mcptest.Must(session.ListTools(ctx, nil)).TTLMs == 60_000, modern)
 	})
@@ -235,7 +240,10 @@ func TestCacheHints(t *testing.T) {
 	s := newSubject(t, server.WithCacheHints(time.Minute, server.CachePublic))
 	modern, old, plain := s.talker(true, offersAll), s.talker(false, offersAll), newSubject(t).talker(true, offersAll)
 	const params = `{"uri":"demo://readme"}`
-	for _, method := range []string{schema.MethodListTools, schema.MethodListResources, schema.MethodListTemplates, schema.MethodListPrompts, schema.MethodReadResource} {
+	for _, method := range []string{
+		schema.MethodListTools, schema.MethodListResources, schema.MethodListTemplates,
+		schema.MethodListPrompts, schema.MethodReadResource,
+	} {
 		mcptest.Equal(t, method, hints(modern.result(method, params)), "60000 public")
 		mcptest.Equal(t, method+" by default", hints(plain.result(method, params)), "0 private")
 		mcptest.Equal(t, method+" on 2025-11-25", hints(old.result(method, params)), " ")
@@ -248,5 +256,6 @@ func TestCacheHints(t *testing.T) {
 		return schema.ResourceResult{}, err
 	}), nil)
 	mcptest.Equal(t, "a question", hints(modern.result(schema.MethodReadResource, `{"uri":"a:b"}`)), " ")
-	mcptest.Equal(t, "what rests on an answer", hints(modern.result(schema.MethodReadResource, `{"uri":"a:b","inputResponses":{"where":`+rootsAnswer+`}}`)), "0 private")
+	answered := modern.result(schema.MethodReadResource, `{"uri":"a:b","inputResponses":{"where":`+rootsAnswer+`}}`)
+	mcptest.Equal(t, "a result that depends on an answer", hints(answered), "0 private")
 }

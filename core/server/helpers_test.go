@@ -93,7 +93,8 @@ func echoed(id int, message string) string {
 }
 
 func initialize(revision schema.Revision) string {
-	return `{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"` + string(revision) + `","capabilities":{"elicitation":{}},"clientInfo":{"name":"raw","version":"1"}}}`
+	return `{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"` + string(revision) +
+		`","capabilities":{"elicitation":{}},"clientInfo":{"name":"raw","version":"1"}}}`
 }
 
 // trace sums up the events, listeners and handlers in the capture.

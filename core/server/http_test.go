@@ -39,7 +39,8 @@ func TestHTTPRefusals(t *testing.T) {
 	s := newSubject(t, server.WithMaxMessage(8<<10), server.WithAllowedHosts("dev.example"))
 	hello := initialize(schema.Revision20251125)
 	stateless := func(method, revision, more string) string {
-		return `{"jsonrpc":"2.0","id":1,"method":"` + method + `","params":{` + more + `"_meta":{"` + schema.MetaRevision + `":"` + revision + `","` + schema.MetaCapabilities + `":{}}}}`
+		meta := `"_meta":{"` + schema.MetaRevision + `":"` + revision + `","` + schema.MetaCapabilities + `":{}}`
+		return `{"jsonrpc":"2.0","id":1,"method":"` + method + `","params":{` + more + meta + `}}`
 	}
 	modern := func(method string, more ...string) []string {
 		return append([]string{"Mcp-Protocol-Version", "2026-07-28", "Mcp-Method", method}, more...)

@@ -32,7 +32,10 @@ func useEverything(t *testing.T, c *client.Client) {
 	}
 	mcptest.Equal(t, "watching", c.WatchLists(ctx), nil)
 	mcptest.Equal(t, "tools", len(mcptest.Must(c.ListTools(ctx)).Entries), 8)
-	mcptest.Equal(t, "entries", len(mcptest.Must(c.ListResources(ctx)).Entries)+len(mcptest.Must(c.ListResourceTemplates(ctx)).Entries)+len(mcptest.Must(c.ListPrompts(ctx)).Entries), 4)
+	entries := len(mcptest.Must(c.ListResources(ctx)).Entries) +
+		len(mcptest.Must(c.ListResourceTemplates(ctx)).Entries) +
+		len(mcptest.Must(c.ListPrompts(ctx)).Entries)
+	mcptest.Equal(t, "entries", entries, 4)
 	mcptest.Equal(t, "sum", text("add", `{"a":9007199254740993,"b":0.10}`), "9007199254740993.1")
 	mcptest.Equal(t, "user", *mcptest.Must(c.ReadResource(ctx, "demo://users/a%20b")).Contents[0].Text, `{"id":"a b","name":"User a b"}`)
 	mcptest.Equal(t, "logo", mcptest.Must(c.ReadResource(ctx, "demo://logo")).Contents[0].MIMEType, "image/png")
@@ -76,8 +79,13 @@ func TestEverythingOnEveryTransport(t *testing.T) {
 func TestWhatWeServeValidatesAgainstTheOfficialSchema(t *testing.T) {
 	results := map[string]string{
 		schema.MethodInitialize: "InitializeResult", schema.MethodDiscover: "DiscoverResult", schema.MethodListTools: "ListToolsResult",
-		schema.MethodListResources: "ListResourcesResult", schema.MethodListTemplates: "ListResourceTemplatesResult", schema.MethodListPrompts: "ListPromptsResult",
-		schema.MethodCallTool: "CallToolResult", schema.MethodReadResource: "ReadResourceResult", schema.MethodGetPrompt: "GetPromptResult", schema.MethodSetLogLevel: "EmptyResult",
+		schema.MethodListResources: "ListResourcesResult",
+		schema.MethodListTemplates: "ListResourceTemplatesResult",
+		schema.MethodListPrompts:   "ListPromptsResult",
+		schema.MethodCallTool:      "CallToolResult",
+		schema.MethodReadResource:  "ReadResourceResult",
+		schema.MethodGetPrompt:     "GetPromptResult",
+		schema.MethodSetLogLevel:   "EmptyResult",
 	}
 	for _, revision := range schema.Revisions() {
 		t.Run(string(revision), func(t *testing.T) {
@@ -93,7 +101,12 @@ func TestWhatWeServeValidatesAgainstTheOfficialSchema(t *testing.T) {
 				}
 			}
 			for _, message := range mcptest.Messages(t, s.store, capture.ToClient) {
-				definition, part := map[jsonrpc.Kind]string{jsonrpc.Request: "ServerRequest", jsonrpc.Notification: "ServerNotification", jsonrpc.Response: "JSONRPCMessage"}[message.Kind], message.Raw
+				definition := map[jsonrpc.Kind]string{
+					jsonrpc.Request:      "ServerRequest",
+					jsonrpc.Notification: "ServerNotification",
+					jsonrpc.Response:     "JSONRPCMessage",
+				}[message.Kind]
+				part := message.Raw
 				if message.Result != nil {
 					definition = results[methods[message.ID]]
 					part = message.Result
