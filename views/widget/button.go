@@ -1,21 +1,24 @@
 package widget
 
 import (
+	"unicode/utf8"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
 )
 
-// ButtonKind is the kind of a button.
+// ButtonKind decides how a button looks.
 type ButtonKind uint8
 
-// The looks. A Chip shows whether it is On.
+// The kinds of button.
 const (
 	Plain ButtonKind = iota
 	Primary
 	Link
+	// Chip is a toggle, and Check a check box. Both show whether they are On.
 	Chip
 	Check
-	// Field looks like an entry, and is as wide as it is made.
+	// Field looks like an entry, and takes the width that its layout gives it.
 	Field
 )
 
@@ -26,7 +29,7 @@ const ControlHeight = 28
 type Button struct {
 	focusable
 	Text string
-	// Hint follows the text, more quietly: a shortcut, or a sign such as ▾.
+	// Hint follows the text in a muted style: a shortcut, or a symbol such as ▾.
 	Hint     string
 	Kind     ButtonKind
 	On       bool
@@ -38,15 +41,15 @@ type Button struct {
 }
 
 // NewButton returns a button.
-func NewButton(text string, look ButtonKind, tapped func()) *Button {
-	button := &Button{Text: text, Kind: look, OnTapped: tapped}
+func NewButton(text string, kind ButtonKind, tapped func()) *Button {
+	button := &Button{Text: text, Kind: kind, OnTapped: tapped}
 	button.extend(button)
 	return button
 }
 
-// NewMenuButton returns a button that opens a menu, made when it is pressed.
-func NewMenuButton(text string, look ButtonKind, items func() []*fyne.MenuItem) *Button {
-	button := NewButton(text, look, nil).WithHint("▾")
+// NewMenuButton returns a button that opens a menu. It calls items at each press.
+func NewMenuButton(text string, kind ButtonKind, items func() []*fyne.MenuItem) *Button {
+	button := NewButton(text, kind, nil).WithHint("▾")
 	button.OnTapped = func() { ShowMenuUnder(button, items()...) }
 	return button
 }
@@ -69,13 +72,14 @@ func (b *Button) Untabbable() *Button {
 	return b
 }
 
-// Disabled is how Fyne is told to pass a control over. The button still takes clicks.
+// Disabled makes Tab skip an untabbable button. The button still takes clicks.
 func (b *Button) Disabled() bool { return b.untabbable }
 
 // Set changes the text and whether the button is on.
 func (b *Button) Set(text string, on bool) {
 	if text != b.Text || on != b.On {
-		b.Text, b.On = text, on
+		b.Text = text
+		b.On = on
 		b.Refresh()
 	}
 }
@@ -94,54 +98,72 @@ func (b *Button) Tapped(*fyne.PointEvent) {
 
 // TypedKey implements fyne.Focusable.
 func (b *Button) TypedKey(key *fyne.KeyEvent) {
-	step := map[fyne.KeyName]int{fyne.KeyUp: -1, fyne.KeyDown: 1}[key.Name]
 	switch {
 	case key.Name == fyne.KeySpace || isEnter(key):
 		b.OnTapped()
-	case step != 0 && b.OnStep != nil:
-		b.OnStep(step)
+	case key.Name == fyne.KeyUp && b.OnStep != nil:
+		b.OnStep(-1)
+	case key.Name == fyne.KeyDown && b.OnStep != nil:
+		b.OnStep(1)
 	default:
-		passOn(b, key)
+		forwardKey(b, key)
 	}
 }
 
 // CreateRenderer implements fyne.Widget.
 func (b *Button) CreateRenderer() fyne.WidgetRenderer { return newPaintRenderer(b) }
 
-func (b *Button) metrics() (text, hint Style, padding, height float32) {
-	if hint = Small; len([]rune(b.Hint)) == 1 {
-		hint = Style{Mono: true, Color: Muted, Size: 15}
-	}
-	switch b.Kind {
-	case Primary:
-		return Style{Color: theme.ColorNameForegroundOnPrimary}, hint.In(theme.ColorNameForegroundOnPrimary), 12, ControlHeight
-	case Link:
-		return Style{Color: Accent}, hint, 2, 20
-	case Check:
-		return Style{}, hint, 2, 22
-	case Chip:
-		if b.On {
-			return Small.In(Accent), hint, 9, 20
-		}
-		return Small, hint, 9, 20
-	case Field:
-		if !b.On {
-			return Secondary, hint, 7, ControlHeight + 2
-		}
-		return Style{}, hint, 7, ControlHeight + 2
-	}
-	return Style{}, hint, 12, ControlHeight
+// buttonStyle is what a button's kind and state decide.
+type buttonStyle struct {
+	text, hint      Style
+	fill, stroke    Color
+	padding, height float32
 }
 
-// sign stands before the text of a chip that is on.
-func (b *Button) sign() string {
+func (b *Button) style() buttonStyle {
+	style := buttonStyle{hint: Small, padding: 12, height: ControlHeight}
+	if utf8.RuneCountInString(b.Hint) == 1 {
+		style.hint = Style{Mono: true, Color: Muted, Size: 15} // a symbol
+	}
+	switch b.Kind {
+	case Plain:
+		style.fill = Control
+	case Primary:
+		style.fill = theme.ColorNamePrimary
+		style.text.Color = theme.ColorNameForegroundOnPrimary
+		style.hint.Color = theme.ColorNameForegroundOnPrimary
+	case Link:
+		style.text.Color = Accent
+		style.padding, style.height = 2, 20
+	case Check:
+		style.padding, style.height = 2, 22
+	case Chip:
+		style.text = Small
+		style.fill = Control
+		style.padding, style.height = 9, 20
+		if b.On {
+			style.text.Color = Accent
+			style.fill = Selected
+		}
+	case Field:
+		style.fill, style.stroke = Inset, Border
+		style.padding, style.height = 7, ControlHeight+2
+		if !b.On {
+			style.text = Secondary
+		}
+	}
+	return style
+}
+
+// checkMark comes before the text of a chip that is on.
+func (b *Button) checkMark() string {
 	if b.Kind == Chip && b.On {
 		return "✓"
 	}
 	return ""
 }
 
-// CheckWidth is the room that a check box takes, with the gap after it.
+// CheckWidth is the width of a check box, with the gap after it.
 const CheckWidth = 22
 
 // CheckBox draws a box at x that is ticked or empty.
@@ -153,44 +175,35 @@ func (p *Painter) CheckBox(x float32, on bool) {
 	}
 	box.Fill, box.Stroke = theme.ColorNamePrimary, ""
 	p.Box(box)
-	p.Top-- // the sign sits low in its font
-	p.uncut(x+3, "✓", Style{Mono: true, Size: 15, Color: theme.ColorNameForegroundOnPrimary})
+	p.Top-- // the check mark sits low in its font
+	p.drawText(x+3, "✓", Style{Mono: true, Size: 15, Color: theme.ColorNameForegroundOnPrimary})
 	p.Top++
 }
 
-var signStyle = Style{Mono: true, Color: Accent}
+var checkMarkStyle = Style{Mono: true, Color: Accent}
 
-func (b *Button) least() fyne.Size {
-	text, hint, padding, height := b.metrics()
-	width := 2*padding + min(text.Width(b.Text), 320)
+func (b *Button) minSize() fyne.Size {
+	style := b.style()
+	width := 2*style.padding + min(style.text.Width(b.Text), 320)
 	if b.Kind == Field {
 		width = min(width, 120)
 	}
 	if b.Hint != "" {
-		width += hint.Width(b.Hint) + spanGap
+		width += style.hint.Width(b.Hint) + spanGap
 	}
-	if b.sign() != "" {
-		width += signStyle.Width(b.sign()) + spanGap
+	if b.checkMark() != "" {
+		width += checkMarkStyle.Width(b.checkMark()) + spanGap
 	} else if b.Kind == Check {
 		width += CheckWidth
 	}
-	return fyne.NewSize(width, height)
+	return fyne.NewSize(width, style.height)
 }
 
 func (b *Button) paint(p *Painter) {
-	text, hint, padding, _ := b.metrics()
-	box := Box{Width: p.Width, Height: p.Height, Radius: radius}
-	switch b.Kind {
-	case Plain:
-		box.Fill = Control
-	case Primary:
-		box.Fill = theme.ColorNamePrimary
-	case Field:
-		box.Fill, box.Stroke = Inset, Border
-	case Chip:
-		if box.Fill, box.Radius = Control, p.Height/2; b.On {
-			box.Fill = Selected
-		}
+	style := b.style()
+	box := Box{Width: p.Width, Height: p.Height, Radius: radius, Fill: style.fill, Stroke: style.stroke}
+	if b.Kind == Chip {
+		box.Radius = p.Height / 2
 	}
 	if b.focused {
 		box.Stroke = Accent
@@ -200,10 +213,11 @@ func (b *Button) paint(p *Painter) {
 		box.Fill = theme.ColorNameHover
 		p.Box(box)
 	}
-	end := p.TextRight(p.Width-padding, b.Hint, hint)
+	left := style.padding
+	right := p.TextRight(p.Width-style.padding, b.Hint, style.hint)
 	if b.Kind == Check {
-		p.CheckBox(padding, b.On)
-		padding += CheckWidth
+		p.CheckBox(left, b.On)
+		left += CheckWidth
 	}
-	p.Spans(padding, end+1, Styled(b.sign(), signStyle), Styled(b.Text, text))
+	p.Spans(left, right+1, Styled(b.checkMark(), checkMarkStyle), Styled(b.Text, style.text))
 }

@@ -9,38 +9,46 @@ import (
 	toolkit "fyne.io/fyne/v2/widget"
 )
 
-// MaxEntryBytes is the most that an Entry is given, since it lays out all its text at each key.
-const MaxEntryBytes = 4 << 10
+const (
+	// MaxEntryBytes is the most text to give an Entry, since Fyne lays all of it out at each keystroke.
+	MaxEntryBytes = 4 << 10
+	// maxPasteBytes is the most that an Entry without OnLarge accepts from a paste.
+	maxPasteBytes = 4 * MaxEntryBytes
+	// entryPadding is the width of an Entry that is not available to its text.
+	entryPadding = 20
+)
 
-// Entry is a text field that lets the window's keys through and refuses text too large for it.
+// Entry is a text field that forwards the window's keys and refuses text that is too large for it.
 type Entry struct {
 	toolkit.Entry
 	// OnKey may handle a key first, and reports whether it did.
 	OnKey func(*fyne.KeyEvent) bool
 	// OnEnter is called for Enter, unless Shift or a line break in the text makes it a new line.
 	OnEnter func()
-	// OnLarge gets the text that a paste would have made, where that is too large.
+	// OnLarge gets the whole text if a paste would take it past MaxEntryBytes.
 	OnLarge func(string)
 	OnFocus func()
 
 	placeholder            string
-	shift, quiet           bool
+	shift, silent          bool
 	rows, minRows, maxRows int
 }
 
 // NewEntry returns a field of one line. Changed may be nil.
 func NewEntry(placeholder string, changed func(string)) *Entry {
 	entry := &Entry{placeholder: placeholder}
-	entry.PlaceHolder, entry.Wrapping = placeholder, fyne.TextWrap(fyne.TextTruncateClip)
+	entry.PlaceHolder = placeholder
+	entry.Wrapping = fyne.TextWrap(fyne.TextTruncateClip)
 	entry.OnChanged = func(text string) {
 		for _, char := range text {
-			noteCharacter(char)
+			loadEmojiFor(char)
 		}
 		entry.grow()
-		if !entry.quiet {
-			tooltip.hide()
+		if entry.silent {
+			return
 		}
-		if changed != nil && !entry.quiet {
+		tooltip.hide()
+		if changed != nil {
 			changed(text)
 		}
 	}
@@ -48,28 +56,34 @@ func NewEntry(placeholder string, changed func(string)) *Entry {
 	return entry
 }
 
-// Lines lets the field hold several lines, and grow with them between two heights.
-func (e *Entry) Lines(least, most int) *Entry {
-	e.MultiLine, e.Wrapping, e.minRows, e.maxRows = true, fyne.TextWrapWord, least, most
+// Lines makes the field multi-line. It grows with its text from minRows to maxRows.
+func (e *Entry) Lines(minRows, maxRows int) *Entry {
+	e.MultiLine = true
+	e.Wrapping = fyne.TextWrapWord
+	e.minRows, e.maxRows = minRows, maxRows
 	e.grow()
 	return e
 }
 
-// Mono sets the field in the monospace font.
+// Mono gives the field the monospace font.
 func (e *Entry) Mono() *Entry {
 	e.TextStyle.Monospace = true
 	return e
 }
 
+// grow estimates the rows that the text wraps to, and makes the field that high.
 func (e *Entry) grow() {
 	if !e.MultiLine {
 		return
 	}
-	rows, perRow := 0, max(20, int(cmp.Or(e.Size().Width, 400)-20)/7)
+	const defaultWidth, charWidth, minColumns = 400, 7, 20
+	columns := max(minColumns, int(cmp.Or(e.Size().Width, defaultWidth)-entryPadding)/charWidth)
+	rows := 0
 	for line := range strings.SplitSeq(e.Text, "\n") {
-		rows += 1 + len(line)/perRow
+		rows += 1 + len(line)/columns
 	}
-	if rows = min(max(rows, e.minRows), e.maxRows); rows != e.rows {
+	rows = min(max(rows, e.minRows), e.maxRows)
+	if rows != e.rows {
 		e.rows = rows
 		e.SetMinRowsVisible(rows)
 	}
@@ -84,11 +98,11 @@ func (e *Entry) Resize(size fyne.Size) {
 	}
 }
 
-// SetPlaceHolder cuts the placeholder to the field, which would otherwise scroll for it.
+// SetPlaceHolder truncates the placeholder, since a longer one would make the field scroll.
 func (e *Entry) SetPlaceHolder(placeholder string) {
 	e.placeholder = placeholder
-	if room := e.Size().Width - 20; room > 0 && e.minRows <= 1 {
-		placeholder = Style{Mono: e.TextStyle.Monospace}.fit(placeholder, room)
+	if width := e.Size().Width - entryPadding; width > 0 && e.minRows <= 1 {
+		placeholder = Style{Mono: e.TextStyle.Monospace}.truncate(placeholder, width)
 	}
 	if placeholder != e.PlaceHolder {
 		e.Entry.SetPlaceHolder(placeholder)
@@ -98,9 +112,9 @@ func (e *Entry) SetPlaceHolder(placeholder string) {
 // SetTextSilently sets the text without reporting a change.
 func (e *Entry) SetTextSilently(text string) {
 	if text != e.Text {
-		e.quiet = true
+		e.silent = true
 		e.SetText(text)
-		e.quiet = false
+		e.silent = false
 	}
 }
 
@@ -112,14 +126,22 @@ func (e *Entry) AcceptsTab() bool { return false }
 
 // KeyDown implements desktop.Keyable.
 func (e *Entry) KeyDown(key *fyne.KeyEvent) {
-	e.shift = e.shift || key.Name == desktop.KeyShiftLeft || key.Name == desktop.KeyShiftRight
+	if isShift(key) {
+		e.shift = true
+	}
 	e.Entry.KeyDown(key)
 }
 
 // KeyUp implements desktop.Keyable.
 func (e *Entry) KeyUp(key *fyne.KeyEvent) {
-	e.shift = e.shift && key.Name != desktop.KeyShiftLeft && key.Name != desktop.KeyShiftRight
+	if isShift(key) {
+		e.shift = false
+	}
 	e.Entry.KeyUp(key)
+}
+
+func isShift(key *fyne.KeyEvent) bool {
+	return key.Name == desktop.KeyShiftLeft || key.Name == desktop.KeyShiftRight
 }
 
 // FocusGained implements fyne.Focusable.
@@ -140,11 +162,14 @@ func (e *Entry) FocusLost() {
 
 // TypedKey implements fyne.Focusable.
 func (e *Entry) TypedKey(key *fyne.KeyEvent) {
+	if e.OnKey != nil && e.OnKey(key) {
+		return
+	}
+	enterAddsLine := e.MultiLine && (e.shift || strings.Contains(e.Text, "\n"))
 	switch {
-	case e.OnKey != nil && e.OnKey(key):
 	case key.Name == fyne.KeyEscape || key.Name == fyne.KeyF8 || key.Name == fyne.KeyF10:
-		passOn(e, key)
-	case isEnter(key) && e.OnEnter != nil && (!e.MultiLine || !e.shift && !strings.Contains(e.Text, "\n")):
+		forwardKey(e, key)
+	case isEnter(key) && e.OnEnter != nil && !enterAddsLine:
 		e.OnEnter()
 	default:
 		e.Entry.TypedKey(key)
@@ -153,39 +178,53 @@ func (e *Entry) TypedKey(key *fyne.KeyEvent) {
 
 // TypedShortcut implements fyne.Shortcutable.
 func (e *Entry) TypedShortcut(shortcut fyne.Shortcut) {
-	paste, ok := shortcut.(*fyne.ShortcutPaste)
-	if !ok {
-		e.Entry.TypedShortcut(shortcut)
+	if paste, ok := shortcut.(*fyne.ShortcutPaste); ok {
+		e.paste(paste.Clipboard.Content())
 		return
 	}
-	pasted := paste.Clipboard.Content()
+	e.Entry.TypedShortcut(shortcut)
+}
+
+// joinContinuedLines makes one line of a command that was copied from a README.
+var joinContinuedLines = strings.NewReplacer("\\\r\n", " ", "\\\n", " ", "\r", "")
+
+func (e *Entry) paste(text string) {
 	if !e.MultiLine {
-		// A command copied from a README often goes on over several lines.
-		pasted = strings.NewReplacer("\\\r\n", " ", "\\\n", " ", "\r", "").Replace(strings.TrimRight(pasted, "\r\n"))
+		text = joinContinuedLines.Replace(strings.TrimRight(text, "\r\n"))
 	}
-	switch kept := len(e.Text) - len(e.SelectedText()); {
-	case kept+len(pasted) <= MaxEntryBytes || e.OnLarge == nil && kept+len(pasted) <= 4*MaxEntryBytes:
-		e.Entry.TypedShortcut(&fyne.ShortcutPaste{Clipboard: fixedClipboard(pasted)})
-	case e.OnLarge != nil:
-		// A marker finds the place of the cursor, which Entry gives only in wrapped rows.
+	newSize := len(e.Text) - len(e.SelectedText()) + len(text)
+	switch {
+	case newSize > MaxEntryBytes && e.OnLarge != nil:
+		// A marker finds the cursor's offset, since Fyne gives only its wrapped row and column.
 		const marker = "\U0010FFFD"
-		e.quiet = true
-		e.Entry.TypedShortcut(&fyne.ShortcutPaste{Clipboard: fixedClipboard(marker)})
-		e.quiet = false
-		e.OnLarge(strings.Replace(e.Text, marker, pasted, 1))
+		e.silent = true
+		e.insert(marker)
+		e.silent = false
+		e.OnLarge(strings.Replace(e.Text, marker, text, 1))
+	case newSize > maxPasteBytes:
+		ShowMenuUnder(e, &fyne.MenuItem{Label: "Could not paste: this field holds at most 16 KB", Disabled: true})
 	default:
-		ShowMenuUnder(e, &fyne.MenuItem{Label: "Not pasted: this field takes up to 16 KB", Disabled: true})
+		e.insert(text)
 	}
 }
 
-// TappedSecondary offers the clipboard through TypedShortcut, so that its guard holds.
+// insert replaces the selection.
+func (e *Entry) insert(text string) {
+	e.Entry.TypedShortcut(&fyne.ShortcutPaste{Clipboard: fixedClipboard(text)})
+}
+
+// TappedSecondary replaces Fyne's context menu, whose Paste would bypass the size limit.
 func (e *Entry) TappedSecondary(at *fyne.PointEvent) {
 	clipboard := fyne.CurrentApp().Clipboard()
 	item := func(label string, shortcut fyne.Shortcut) *fyne.MenuItem {
 		return fyne.NewMenuItem(label, func() { e.TypedShortcut(shortcut) })
 	}
-	ShowMenu(e, at.Position, item("Cut", &fyne.ShortcutCut{Clipboard: clipboard}), item("Copy", &fyne.ShortcutCopy{Clipboard: clipboard}),
-		item("Paste", &fyne.ShortcutPaste{Clipboard: clipboard}), item("Select all", &fyne.ShortcutSelectAll{}))
+	ShowMenu(e, at.Position,
+		item("Cut", &fyne.ShortcutCut{Clipboard: clipboard}),
+		item("Copy", &fyne.ShortcutCopy{Clipboard: clipboard}),
+		item("Paste", &fyne.ShortcutPaste{Clipboard: clipboard}),
+		item("Select all", &fyne.ShortcutSelectAll{}),
+	)
 }
 
 type fixedClipboard string

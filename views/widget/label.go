@@ -18,15 +18,17 @@ type Span struct {
 func Styled(text string, style Style) Span { return Span{Text: text, Style: style} }
 
 // Badge returns a span that is a word in a pill.
-func Badge(text string, ink Color) Span { return Span{Text: text, Style: Small.In(ink), Badge: true} }
+func Badge(text string, textColor Color) Span {
+	return Span{Text: text, Style: Small.In(textColor), Badge: true}
+}
 
 const spanGap = 6
 
 // Label is one line of spans, cut at the end where it does not fit.
 type Label struct {
 	toolkit.BaseWidget
-	spans []Span
-	rigid bool
+	spans   []Span
+	fitText bool
 }
 
 // NewLabel returns a label that takes whatever width it is given.
@@ -36,9 +38,9 @@ func NewLabel(spans ...Span) *Label {
 	return label
 }
 
-// FitText makes the label ask for the width of its text.
+// FitText makes the label as wide as its text.
 func (l *Label) FitText() *Label {
-	l.rigid = true
+	l.fitText = true
 	return l
 }
 
@@ -53,13 +55,13 @@ func (l *Label) Set(spans ...Span) {
 // CreateRenderer implements fyne.Widget.
 func (l *Label) CreateRenderer() fyne.WidgetRenderer { return newPaintRenderer(l) }
 
-func (l *Label) least() fyne.Size {
-	size := fyne.NewSize(0, Style{}.pitch())
+func (l *Label) minSize() fyne.Size {
+	size := fyne.NewSize(0, Style{}.lineHeight())
 	for _, span := range l.spans {
-		size.Height = max(size.Height, span.Style.pitch())
-		if l.rigid && span.Badge {
+		size.Height = max(size.Height, span.Style.lineHeight())
+		if l.fitText && span.Badge {
 			size.Width += BadgeWidth(span.Text) + spanGap
-		} else if l.rigid {
+		} else if l.fitText {
 			size.Width += span.Style.Width(span.Text) + spanGap
 		}
 	}
@@ -89,9 +91,9 @@ type Canvas struct {
 	draw func(*Painter)
 }
 
-// NewCanvas returns a widget of at least that size.
-func NewCanvas(least fyne.Size, draw func(*Painter)) *Canvas {
-	canvas := &Canvas{size: least, draw: draw}
+// NewCanvas returns a widget with a minimum size.
+func NewCanvas(minSize fyne.Size, draw func(*Painter)) *Canvas {
+	canvas := &Canvas{size: minSize, draw: draw}
 	canvas.ExtendBaseWidget(canvas)
 	return canvas
 }
@@ -99,5 +101,5 @@ func NewCanvas(least fyne.Size, draw func(*Painter)) *Canvas {
 // CreateRenderer implements fyne.Widget.
 func (c *Canvas) CreateRenderer() fyne.WidgetRenderer { return newPaintRenderer(c) }
 
-func (c *Canvas) least() fyne.Size { return c.size }
-func (c *Canvas) paint(p *Painter) { c.draw(p) }
+func (c *Canvas) minSize() fyne.Size { return c.size }
+func (c *Canvas) paint(p *Painter)   { c.draw(p) }

@@ -8,26 +8,26 @@ import (
 	"fyne.io/fyne/v2/layout"
 )
 
-// Gap is the usual room between controls.
+// Gap is the usual space between controls.
 const Gap = 8
 
-// stack lays objects out in a line. One of them may take the room that is left.
+// stack lays objects out in a line. One of them may take the remaining space.
 type stack struct {
 	gap        float32
 	horizontal bool
 	grower     fyne.CanvasObject
 
-	// size and needs are those of the last layout.
-	size  fyne.Size
-	needs []fyne.Size
+	// size and minSizes are those of the last layout.
+	size     fyne.Size
+	minSizes []fyne.Size
 }
 
 type grower struct{ fyne.CanvasObject }
 
-// Grow marks the object of a Row or Column that takes the room that is left.
+// Grow marks the object of a Row or Column that takes the remaining space.
 func Grow(object fyne.CanvasObject) fyne.CanvasObject { return grower{object} }
 
-// Spacer is empty room that pushes what follows to the far end.
+// Spacer is empty space that pushes what follows to the far end.
 func Spacer() fyne.CanvasObject { return Grow(NewCanvas(fyne.Size{}, func(*Painter) {})) }
 
 // Row puts objects side by side, centred on its height.
@@ -43,45 +43,51 @@ func Column(gap float32, objects ...fyne.CanvasObject) *fyne.Container {
 func newStack(line *stack, objects []fyne.CanvasObject) *fyne.Container {
 	for i, object := range objects {
 		if marked, ok := object.(grower); ok {
-			objects[i], line.grower = marked.CanvasObject, marked.CanvasObject
+			objects[i] = marked.CanvasObject
+			line.grower = marked.CanvasObject
 		}
 	}
 	return container.New(line, objects...)
 }
 
-// MinSize lays the objects out again if their needs have changed. Fyne asks for
-// it before each frame, but forgets a layout that is due when two are at once.
+// MinSize lays the objects out again if their minimum sizes have changed. Fyne calls
+// it before each frame, but skips one layout when two are due at once.
 func (s *stack) MinSize(objects []fyne.CanvasObject) fyne.Size {
-	needs := needsOf(objects)
-	if !s.size.IsZero() && !slices.Equal(needs, s.needs) {
+	minSizes := minSizesOf(objects)
+	if !s.size.IsZero() && !slices.Equal(minSizes, s.minSizes) {
 		s.Layout(objects, s.size)
-		needs = s.needs
+		minSizes = s.minSizes
 	}
-	return s.total(needs)
+	return s.total(minSizes)
 }
 
-func needsOf(objects []fyne.CanvasObject) []fyne.Size {
-	needs := make([]fyne.Size, len(objects))
+func minSizesOf(objects []fyne.CanvasObject) []fyne.Size {
+	minSizes := make([]fyne.Size, len(objects))
 	for i, object := range objects {
-		if needs[i] = hidden; object.Visible() {
-			needs[i] = object.MinSize()
+		minSizes[i] = hiddenSize
+		if object.Visible() {
+			minSizes[i] = object.MinSize()
 		}
 	}
-	return needs
+	return minSizes
 }
 
-var hidden = fyne.NewSquareSize(-1)
+// hiddenSize stands for the minimum size of a hidden object.
+var hiddenSize = fyne.NewSquareSize(-1)
 
-func (s *stack) total(needs []fyne.Size) fyne.Size {
-	along, across := -s.gap, float32(0)
-	for _, size := range needs {
-		if size == hidden {
+func (s *stack) total(minSizes []fyne.Size) fyne.Size {
+	along := -s.gap
+	var across float32
+	for _, size := range minSizes {
+		if size == hiddenSize {
 			continue
 		}
 		if s.horizontal {
-			along, across = along+size.Width+s.gap, max(across, size.Height)
+			along += size.Width + s.gap
+			across = max(across, size.Height)
 		} else {
-			along, across = along+size.Height+s.gap, max(across, size.Width)
+			along += size.Height + s.gap
+			across = max(across, size.Width)
 		}
 	}
 	if s.horizontal {
@@ -99,11 +105,13 @@ func (s *stack) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 			}
 		}
 	}
-	s.size, s.needs = size, needsOf(objects)
-	spare, at := size.Subtract(s.total(s.needs)), float32(0)
+	s.size = size
+	s.minSizes = minSizesOf(objects)
+	spare := size.Subtract(s.total(s.minSizes))
+	var at float32
 	for i, object := range objects {
-		own := s.needs[i]
-		if own == hidden {
+		own := s.minSizes[i]
+		if own == hiddenSize {
 			continue
 		}
 		if object == s.grower {
@@ -111,29 +119,29 @@ func (s *stack) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 		}
 		if s.horizontal {
 			object.Resize(own)
-			object.Move(fyne.NewPos(at, float32(int((size.Height-own.Height)/2))))
+			object.Move(fyne.NewPos(at, snap((size.Height-own.Height)/2)))
 			at += own.Width + s.gap
 		} else {
 			object.Resize(fyne.NewSize(size.Width, own.Height))
-			object.Move(fyne.NewPos(0, float32(int(at))))
+			object.Move(fyne.NewPos(0, snap(at)))
 			at += own.Height + s.gap
 		}
 	}
 }
 
-// Pad puts room above and below, and to the sides of, an object.
+// Pad adds padding around an object.
 func Pad(vertical, horizontal float32, object fyne.CanvasObject) *fyne.Container {
 	return container.New(layout.NewCustomPaddedLayout(vertical, vertical, horizontal, horizontal), object)
 }
 
-// WithMinSize gives an object a least size.
+// WithMinSize gives an object a minimum size.
 func WithMinSize(width, height float32, object fyne.CanvasObject) *fyne.Container {
 	return container.NewStack(NewCanvas(fyne.NewSize(width, height), func(*Painter) {}), object)
 }
 
-// WithBackground puts an object on a coloured ground.
-func WithBackground(ground Color, object fyne.CanvasObject) *fyne.Container {
-	return container.NewStack(NewCanvas(fyne.Size{}, func(p *Painter) { p.Fill(ground) }), object)
+// WithBackground puts an object on a coloured background.
+func WithBackground(background Color, object fyne.CanvasObject) *fyne.Container {
+	return container.NewStack(NewCanvas(fyne.Size{}, func(p *Painter) { p.Fill(background) }), object)
 }
 
 // Framed puts an object in a box like that of an entry.
@@ -149,10 +157,10 @@ func Separator() fyne.CanvasObject {
 	return NewCanvas(fyne.NewSize(1, 1), func(p *Painter) { p.Fill(Line) })
 }
 
-// Slot returns a place for one object at a time. Fill it with Put.
+// Slot returns a place for one object at a time. Fill it with SetObjects.
 func Slot() *fyne.Container { return container.NewStack() }
 
-// SetObjects makes objects all that a container holds, unless they already are.
+// SetObjects replaces a container's objects, unless they are the same.
 func SetObjects(holder *fyne.Container, objects ...fyne.CanvasObject) {
 	if slices.Equal(holder.Objects, objects) {
 		return
@@ -161,7 +169,7 @@ func SetObjects(holder *fyne.Container, objects ...fyne.CanvasObject) {
 	holder.Refresh()
 }
 
-// Scroll lets an object scroll up and down, and never makes it wider than the room that there is.
+// Scroll lets an object scroll up and down, and never makes it wider than the space available.
 func Scroll(object fyne.CanvasObject) *container.Scroll {
 	return container.NewVScroll(container.New(anyWidth{}, object))
 }
@@ -174,19 +182,20 @@ func (anyWidth) MinSize(objects []fyne.CanvasObject) fyne.Size {
 
 func (anyWidth) Layout(objects []fyne.CanvasObject, size fyne.Size) { objects[0].Resize(size) }
 
-// Indent puts room to the left of an object.
+// Indent adds padding to the left of an object.
 func Indent(left float32, object fyne.CanvasObject) *fyne.Container {
 	return container.New(layout.NewCustomPaddedLayout(0, 0, left, 0), object)
 }
 
-// Root gives a window's content a least size, and tells whenever Fyne measures it, which it does before each frame.
-func Root(least fyne.Size, measuring func(), content fyne.CanvasObject) *fyne.Container {
-	return container.New(rootLayout{least: least, measuring: measuring}, content, newTipLayer())
+// Root wraps a window's content. It gives it a minimum size and a layer for tooltips, and calls
+// beforeFrame whenever Fyne measures it, which is before each frame.
+func Root(minSize fyne.Size, beforeFrame func(), content fyne.CanvasObject) *fyne.Container {
+	return container.New(rootLayout{minSize: minSize, beforeFrame: beforeFrame}, content, newTipLayer())
 }
 
 type rootLayout struct {
-	least     fyne.Size
-	measuring func()
+	minSize     fyne.Size
+	beforeFrame func()
 }
 
 func (rootLayout) Layout(objects []fyne.CanvasObject, size fyne.Size) {
@@ -196,6 +205,6 @@ func (rootLayout) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 }
 
 func (l rootLayout) MinSize(objects []fyne.CanvasObject) fyne.Size {
-	l.measuring()
-	return l.least.Max(objects[0].MinSize())
+	l.beforeFrame()
+	return l.minSize.Max(objects[0].MinSize())
 }

@@ -1,6 +1,8 @@
 package widget
 
 import (
+	"cmp"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/theme"
@@ -13,17 +15,17 @@ type List struct {
 	Cursor int
 	// Follow keeps the end in view as rows are added. Scrolling away turns it off.
 	Follow bool
-	// OnFollow is told when scrolling changes Follow. Without it the list never follows.
+	// OnFollow is called when scrolling changes Follow. Without it the list never follows.
 	OnFollow func()
-	// Empty is said where there are no rows.
+	// Empty is the text to show when there are no rows.
 	Empty string
 
 	OnSelect func(row int)
-	// OnTap is told of a click as well, with its place in the row.
+	// OnTap is called for a click, after OnSelect, with the position in the row.
 	OnTap func(row int, x float32)
 	// OnKey may handle a key first, and reports whether it did.
 	OnKey func(*fyne.KeyEvent) bool
-	// Menu returns what a right click on a row offers.
+	// Menu returns a row's context menu.
 	Menu func(row int) []*fyne.MenuItem
 	// Unselectable reports a row that cannot be selected, such as a heading.
 	Unselectable func(row int) bool
@@ -35,15 +37,23 @@ type List struct {
 	onBar    bool
 }
 
-// NewList returns a list whose rows are pitch pixels high.
-func NewList(pitch int, count func() int, paintRow func(p *Painter, row int)) *List {
-	list := &List{Cursor: -1, hoverRow: -1, count: count, paintRow: paintRow, scroll: scroller{pitch: float32(pitch)}}
-	list.OnSelect, list.OnTap, list.Unselectable = func(int) {}, func(int, float32) {}, func(int) bool { return false }
+// NewList returns a list whose rows are rowHeight pixels high.
+func NewList(rowHeight int, count func() int, paintRow func(p *Painter, row int)) *List {
+	list := &List{
+		Cursor:       -1,
+		OnSelect:     func(int) {},
+		OnTap:        func(int, float32) {},
+		Unselectable: func(int) bool { return false },
+		count:        count,
+		paintRow:     paintRow,
+		scroll:       scroller{rowHeight: float32(rowHeight)},
+		hoverRow:     -1,
+	}
 	list.extend(list)
 	return list
 }
 
-// Select moves the cursor to a row and into view, and tells OnSelect.
+// Select moves the cursor to a row and into view, and calls OnSelect.
 func (l *List) Select(row int) {
 	if row >= 0 && row < l.count() && !l.Unselectable(row) {
 		l.ShowRow(row)
@@ -55,7 +65,7 @@ func (l *List) Select(row int) {
 func (l *List) ShowRow(row int) {
 	l.Cursor = row
 	l.scroll.measure(l.count(), l.Size().Height)
-	if l.scroll.view > 0 {
+	if l.scroll.viewHeight > 0 {
 		l.scroll.reveal(max(row, 0))
 	}
 	l.scrolled()
@@ -77,7 +87,7 @@ func (l *List) Step(key *fyne.KeyEvent) bool {
 	}
 	row := min(max(l.Cursor+step, 0), l.count()-1)
 	for row >= 0 && row < l.count() && l.Unselectable(row) {
-		row += step / max(step, -step)
+		row += cmp.Compare(step, 0)
 	}
 	l.Select(row)
 	return true
@@ -85,13 +95,20 @@ func (l *List) Step(key *fyne.KeyEvent) bool {
 
 // StepVertically is Step for a search field, which needs Home and End itself.
 func (l *List) StepVertically(key *fyne.KeyEvent) bool {
-	return key.Name != fyne.KeyHome && key.Name != fyne.KeyEnd && l.Step(key)
+	if key.Name == fyne.KeyHome || key.Name == fyne.KeyEnd {
+		return false
+	}
+	return l.Step(key)
 }
 
 // TypedKey implements fyne.Focusable.
 func (l *List) TypedKey(key *fyne.KeyEvent) {
-	if (l.OnKey == nil || !l.OnKey(key)) && !l.Step(key) {
-		passOn(l, key)
+	handled := l.OnKey != nil && l.OnKey(key)
+	if !handled {
+		handled = l.Step(key)
+	}
+	if !handled {
+		forwardKey(l, key)
 	}
 }
 
@@ -106,7 +123,8 @@ func (l *List) Scrolled(event *fyne.ScrollEvent) {
 func (l *List) MouseDown(event *desktop.MouseEvent) {
 	l.takeFocus()
 	row := l.scroll.rowAt(event.Position.Y)
-	if l.onBar = l.scroll.onBar(event.Position, l.Size().Width); l.onBar {
+	l.onBar = l.scroll.onBar(event.Position, l.Size().Width)
+	if l.onBar {
 		l.Dragged(&fyne.DragEvent{PointEvent: event.PointEvent})
 	} else if row < l.count() && !l.Unselectable(row) && event.Button == desktop.MouseButtonPrimary {
 		l.Select(row)
@@ -148,11 +166,12 @@ func (l *List) MouseMoved(event *desktop.MouseEvent) {
 // CreateRenderer implements fyne.Widget.
 func (l *List) CreateRenderer() fyne.WidgetRenderer { return newPaintRenderer(l) }
 
-func (l *List) least() fyne.Size { return fyne.NewSize(0, l.scroll.pitch) }
+func (l *List) minSize() fyne.Size { return fyne.NewSize(0, l.scroll.rowHeight) }
 
 func (l *List) paint(p *Painter) {
-	if l.scroll.measure(l.count(), p.Height); l.Follow {
-		l.scroll.moveTo(l.scroll.farthest())
+	l.scroll.measure(l.count(), p.Height)
+	if l.Follow {
+		l.scroll.moveTo(l.scroll.maxOffset())
 	}
 	if l.scroll.rows == 0 {
 		p.Height = 32

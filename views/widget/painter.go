@@ -17,7 +17,7 @@ type Painter struct {
 
 	objects   []fyne.CanvasObject
 	scale     float32
-	texts     letterings
+	texts     textCache
 	boxes     []*canvas.Rectangle
 	usedBoxes int
 }
@@ -27,23 +27,23 @@ func (p *Painter) Text(x, limit float32, text string, style Style) float32 {
 	if text == "" || limit-x < style.advance('…') {
 		return x
 	}
-	return p.uncut(x, style.fit(text, limit-x), style)
+	return p.drawText(x, style.truncate(text, limit-x), style)
 }
 
 // TextRight draws text that ends at x, and returns where it begins.
 func (p *Painter) TextRight(x float32, text string, style Style) float32 {
 	if text != "" {
 		x -= style.Width(text)
-		p.uncut(x, text, style)
+		p.drawText(x, text, style)
 	}
 	return x
 }
 
-func (p *Painter) uncut(x float32, text string, style Style) float32 {
+func (p *Painter) drawText(x float32, text string, style Style) float32 {
 	width := style.Width(text)
-	object := p.texts.take(lettering{text, style, theme.Color(cmp.Or(style.Color, Foreground)), p.scale}, width)
-	// On whole pixels, or it would blur.
-	object.Move(fyne.NewPos(float32(int(x+0.5)), p.Top+float32(math.Round(float64(p.Height-style.typeface().height)/2))))
+	object := p.texts.get(textKey{text, style, theme.Color(cmp.Or(style.Color, Foreground)), p.scale}, width)
+	centring := float32(math.Round(float64(p.Height-style.typeface().height) / 2))
+	object.Move(fyne.NewPos(snap(x+0.5), p.Top+centring))
 	p.objects = append(p.objects, object)
 	return x + width
 }
@@ -64,12 +64,16 @@ func (p *Painter) Box(box Box) {
 	}
 	object := p.boxes[p.usedBoxes]
 	p.usedBoxes++
-	object.FillColor, object.StrokeColor, object.StrokeWidth, object.CornerRadius = color.Transparent, nil, 0, box.Radius
+	object.FillColor = color.Transparent
+	object.StrokeColor = nil
+	object.StrokeWidth = 0
+	object.CornerRadius = box.Radius
 	if box.Fill != "" {
 		object.FillColor = theme.Color(box.Fill)
 	}
 	if box.Stroke != "" {
-		object.StrokeColor, object.StrokeWidth = theme.Color(box.Stroke), 1
+		object.StrokeColor = theme.Color(box.Stroke)
+		object.StrokeWidth = 1
 	}
 	object.Move(fyne.NewPos(box.X, p.Top+box.Y))
 	object.Resize(fyne.NewSize(box.Width, box.Height))
@@ -81,21 +85,21 @@ func (p *Painter) Fill(fill Color) { p.Box(Box{Width: p.Width, Height: p.Height,
 
 const badgePadding = 7
 
-// BadgeWidth is the room that a badge takes.
+// BadgeWidth is the width of a badge.
 func BadgeWidth(text string) float32 { return Small.Width(text) + 2*badgePadding }
 
 // Badge draws a word in a pill from x, and returns where it ends.
-func (p *Painter) Badge(x float32, text string, ink Color) float32 {
+func (p *Painter) Badge(x float32, text string, textColor Color) float32 {
 	const height = 16
 	p.Box(Box{X: x, Y: (p.Height - height) / 2, Width: BadgeWidth(text), Height: height, Radius: height / 2, Fill: Control})
-	return p.uncut(x+badgePadding, text, Small.In(ink)) + badgePadding
+	return p.drawText(x+badgePadding, text, Small.In(textColor)) + badgePadding
 }
 
 // paintable is a widget that is drawn by a Painter.
 type paintable interface {
 	fyne.Widget
 	paint(*Painter)
-	least() fyne.Size
+	minSize() fyne.Size
 }
 
 type paintRenderer struct {
@@ -110,7 +114,8 @@ func newPaintRenderer(owner paintable) fyne.WidgetRenderer {
 	return renderer
 }
 
-// Layout is also called after each new object. Painting a growing list then would bring the next.
+// Layout repaints only for a new size. Fyne also calls it after each new object, and
+// repainting a growing list then would add another, without end.
 func (r *paintRenderer) Layout(size fyne.Size) {
 	if size != r.size {
 		r.repaint(size)
@@ -120,9 +125,13 @@ func (r *paintRenderer) Layout(size fyne.Size) {
 func (r *paintRenderer) repaint(size fyne.Size) {
 	r.size = size
 	p := &r.painter
-	p.texts.restart(p.objects)
-	p.objects, p.usedBoxes, p.scale = p.objects[:0], 0, pixelScale()
-	if p.Width, p.Top, p.Height = size.Width, 0, size.Height; size.Width > 0 {
+	p.texts.beginFrame(p.objects)
+	p.objects = p.objects[:0]
+	p.usedBoxes = 0
+	p.scale = pixelScale()
+	p.Top = 0
+	p.Width, p.Height = size.Width, size.Height
+	if size.Width > 0 {
 		r.owner.paint(p)
 	}
 }
@@ -130,18 +139,18 @@ func (r *paintRenderer) repaint(size fyne.Size) {
 func (r *paintRenderer) Refresh() {
 	r.repaint(r.owner.Size())
 	if canvas := fyne.CurrentApp().Driver().CanvasForObject(r.owner); canvas != nil {
-		canvas.Refresh(nothing)
+		canvas.Refresh(emptyObject)
 	}
 }
 
-// nothing is refreshed in place of a widget, all of whose textures would be made again.
-var nothing = new(fyne.Container)
+// emptyObject is refreshed to ask for a frame. Refreshing the widget would rebuild all its textures.
+var emptyObject = new(fyne.Container)
 
-// TextOf returns the text that one of its objects shows.
+// TextOf returns the text that one of its objects shows, for tests.
 func (r *paintRenderer) TextOf(object fyne.CanvasObject) string {
 	return r.painter.texts.used[object].text
 }
 
-func (r *paintRenderer) MinSize() fyne.Size           { return r.owner.least() }
+func (r *paintRenderer) MinSize() fyne.Size           { return r.owner.minSize() }
 func (r *paintRenderer) Objects() []fyne.CanvasObject { return r.painter.objects }
 func (r *paintRenderer) Destroy()                     {}

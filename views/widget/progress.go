@@ -35,7 +35,7 @@ func (b *ProgressBar) Set(fraction float64) {
 // CreateRenderer implements fyne.Widget.
 func (b *ProgressBar) CreateRenderer() fyne.WidgetRenderer { return newPaintRenderer(b) }
 
-func (b *ProgressBar) least() fyne.Size { return fyne.NewSize(0, progressHeight) }
+func (b *ProgressBar) minSize() fyne.Size { return fyne.NewSize(0, progressHeight) }
 
 func (b *ProgressBar) paint(p *Painter) {
 	top := snap((p.Height - progressHeight) / 2)

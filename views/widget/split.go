@@ -7,25 +7,25 @@ import (
 	toolkit "fyne.io/fyne/v2/widget"
 )
 
-// SplitOptions says how a split shares out its room.
+// SplitOptions says how a split shares out its space.
 type SplitOptions struct {
-	// Ratios holds the first side's share under Name, for all splits of that name.
+	// Ratios holds the first side's share of the space under Name. All splits of that name use it.
 	Ratios  map[string]float32
 	Name    string
 	Default float32
 	// Vertical puts the first side above the second.
 	Vertical bool
-	// MinSizes is the room that each side keeps.
+	// MinSizes is the space that each side keeps.
 	MinSizes [2]float32
-	// OnMoved is called after the user has dragged it.
+	// OnMoved is called after the user has dragged the divider.
 	OnMoved func()
 }
 
 // NewSplit puts two objects either side of a thin line that can be dragged.
-func NewSplit(divide SplitOptions, first, second fyne.CanvasObject) *fyne.Container {
-	handle := &divider{SplitOptions: divide}
+func NewSplit(options SplitOptions, first, second fyne.CanvasObject) *fyne.Container {
+	handle := &divider{SplitOptions: options}
 	handle.ExtendBaseWidget(handle)
-	handle.split = container.New(handle.layout(), clipped(first), clipped(second), handle)
+	handle.split = container.New(splitLayout{handle}, clipped(first), clipped(second), handle)
 	return handle.split
 }
 
@@ -43,10 +43,8 @@ type divider struct {
 	split *fyne.Container
 }
 
-func (d *divider) layout() fyne.Layout { return splitLayout{d} }
-
-// turn swaps the two directions for a stacked split, so that one layout serves both.
-func (d *divider) turn(along, across float32) (x, y float32) {
+// orient swaps the two directions for a vertical split, so that one layout serves both.
+func (d *divider) orient(along, across float32) (x, y float32) {
 	if d.Vertical {
 		return across, along
 	}
@@ -54,7 +52,7 @@ func (d *divider) turn(along, across float32) (x, y float32) {
 }
 
 func (d *divider) clamp(at, total float32) float32 {
-	return float32(int(max(min(at, total-d.MinSizes[1]), min(d.MinSizes[0], total/2))))
+	return snap(max(min(at, total-d.MinSizes[1]), min(d.MinSizes[0], total/2)))
 }
 
 type splitLayout struct{ handle *divider }
@@ -67,22 +65,25 @@ func (l splitLayout) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 	if !ok {
 		share = d.Default
 	}
-	total, across := d.turn(size.Width, size.Height)
+	total, across := d.orient(size.Width, size.Height)
 	at := d.clamp(share*total, total)
-	for i, extent := range [][2]float32{{0, at}, {at + 1, total - at - 1}, {at - gripSize/2, gripSize}} {
-		objects[i].Move(fyne.NewPos(d.turn(extent[0], 0)))
-		objects[i].Resize(fyne.NewSize(d.turn(extent[1], across)))
+	place := func(object fyne.CanvasObject, start, length float32) {
+		object.Move(fyne.NewPos(d.orient(start, 0)))
+		object.Resize(fyne.NewSize(d.orient(length, across)))
 	}
+	place(objects[0], 0, at)
+	place(objects[1], at+1, total-at-1)
+	place(d, at-gripSize/2, gripSize)
 }
 
 func (d *divider) CreateRenderer() fyne.WidgetRenderer { return newPaintRenderer(d) }
-func (d *divider) least() fyne.Size                    { return fyne.Size{} }
+func (d *divider) minSize() fyne.Size                  { return fyne.Size{} }
 
 func (d *divider) paint(p *Painter) {
-	_, across := d.turn(p.Width, p.Height)
+	_, across := d.orient(p.Width, p.Height)
 	line := Box{Fill: Line}
-	line.X, line.Y = d.turn(gripSize/2, 0)
-	line.Width, line.Height = d.turn(1, across)
+	line.X, line.Y = d.orient(gripSize/2, 0)
+	line.Width, line.Height = d.orient(1, across)
 	p.Box(line)
 }
 
@@ -95,8 +96,8 @@ func (d *divider) Cursor() desktop.Cursor {
 
 func (d *divider) Dragged(drag *fyne.DragEvent) {
 	pointer := drag.AbsolutePosition.Subtract(fyne.CurrentApp().Driver().AbsolutePositionForObject(d.split))
-	at, _ := d.turn(pointer.X, pointer.Y)
-	total, _ := d.turn(d.split.Size().Width, d.split.Size().Height)
+	at, _ := d.orient(pointer.X, pointer.Y)
+	total, _ := d.orient(d.split.Size().Width, d.split.Size().Height)
 	d.Ratios[d.Name] = d.clamp(at, total) / total
 	d.split.Layout.Layout(d.split.Objects, d.split.Size())
 }

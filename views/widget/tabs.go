@@ -6,7 +6,7 @@ import (
 	"fyne.io/fyne/v2"
 )
 
-// Tab is a name, with a count or a sign that may follow it.
+// Tab is a name, with an optional count or symbol after it.
 type Tab struct {
 	Name, Note string
 }
@@ -14,7 +14,7 @@ type Tab struct {
 // Tabs is a strip of names, of which one is chosen. Its owner shows what goes with it.
 type Tabs struct {
 	focusable
-	// Wanted is the name last chosen. It is kept while no tab has it.
+	// Wanted is the name last chosen. It is kept even while no tab has that name.
 	Wanted   string
 	tabs     []Tab
 	onChosen func()
@@ -81,7 +81,8 @@ func (tab Tab) width() float32 {
 func (t *Tabs) Tapped(at *fyne.PointEvent) {
 	x := at.Position.X
 	for _, tab := range t.tabs {
-		if x -= tab.width(); x < 0 {
+		x -= tab.width()
+		if x < 0 {
 			t.Choose(tab.Name)
 			return
 		}
@@ -90,17 +91,23 @@ func (t *Tabs) Tapped(at *fyne.PointEvent) {
 
 // TypedKey implements fyne.Focusable.
 func (t *Tabs) TypedKey(key *fyne.KeyEvent) {
-	if step := map[fyne.KeyName]int{fyne.KeyLeft: -1, fyne.KeyRight: 1}[key.Name]; step != 0 && len(t.tabs) > 0 {
-		t.Choose(t.tabs[(t.index()+step+len(t.tabs))%len(t.tabs)].Name)
-	} else {
-		passOn(t, key)
+	switch {
+	case key.Name == fyne.KeyLeft && len(t.tabs) > 0:
+		t.chooseIndex(t.index() + len(t.tabs) - 1)
+	case key.Name == fyne.KeyRight && len(t.tabs) > 0:
+		t.chooseIndex(t.index() + 1)
+	default:
+		forwardKey(t, key)
 	}
 }
+
+// chooseIndex wraps around past the last tab.
+func (t *Tabs) chooseIndex(index int) { t.Choose(t.tabs[index%len(t.tabs)].Name) }
 
 // CreateRenderer implements fyne.Widget.
 func (t *Tabs) CreateRenderer() fyne.WidgetRenderer { return newPaintRenderer(t) }
 
-func (t *Tabs) least() fyne.Size { return fyne.NewSize(0, tabsHeight) }
+func (t *Tabs) minSize() fyne.Size { return fyne.NewSize(0, tabsHeight) }
 
 func (t *Tabs) paint(p *Painter) {
 	p.Box(Box{Y: p.Height - 1, Width: p.Width, Height: 1, Fill: Line})

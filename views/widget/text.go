@@ -8,8 +8,8 @@ import (
 	"mcploupe/internal/base/human"
 )
 
-// maxProse is how much text a Text is given. It is painted whole, so more goes to a Viewer.
-const maxProse = 4 << 10
+// maxTextBytes is the most that a Text shows, since it paints all its rows. Use a Viewer for more.
+const maxTextBytes = 4 << 10
 
 // Text is wrapped text that can be selected and copied. It is as high as its rows.
 type Text struct {
@@ -37,30 +37,34 @@ func NewText(text string, style Style) *Text {
 }
 
 func (t *Text) init(self fyne.Widget, style Style) {
-	t.style, t.scroll.pitch = style, style.pitch()
+	t.style = style
+	t.scroll.rowHeight = style.lineHeight()
 	t.layout = document.NewLayout(document.Plain(""), style.advance)
 	t.extend(self)
 }
 
 // Set changes the text and its colour.
-func (t *Text) Set(text string, ink Color) {
-	if text == t.content && ink == t.style.Color {
+func (t *Text) Set(text string, textColor Color) {
+	if text == t.content && textColor == t.style.Color {
 		return
 	}
-	t.content, t.style.Color = text, ink
-	t.SetDocument(document.Plain(human.Cut(text, maxProse)))
+	t.content = text
+	t.style.Color = textColor
+	t.SetDocument(document.Plain(human.Cut(text, maxTextBytes)))
 	SetVisible(t.self, text != "")
 }
 
 // SetDocument shows a document from its start, unless it is the one shown.
 func (t *Text) SetDocument(doc *document.Document) {
 	if doc != t.layout.Doc {
-		t.layout, t.scroll.offset, t.anchor, t.caret = document.NewLayout(doc, t.style.advance), 0, 0, 0
+		t.layout = document.NewLayout(doc, t.style.advance)
+		t.scroll.offset = 0
+		t.anchor, t.caret = 0, 0
 		t.self.Refresh()
 	}
 }
 
-// left is where the text begins, after the margin and the signs for folding.
+// left is where the text begins, after the margin and the fold arrows.
 func (t *Text) left() float32 {
 	if t.layout.Doc.IsJSON {
 		return t.margin + 12
@@ -70,29 +74,36 @@ func (t *Text) left() float32 {
 
 // rewrap keeps the first row in view where it is.
 func (t *Text) rewrap(width float32) {
+	if width <= 0 {
+		return
+	}
 	top := 0
 	if t.layout.Rows() > 0 {
 		top = t.layout.Row(min(t.scroll.rowAt(0), t.layout.Rows()-1)).Start
 	}
-	if width > 0 && t.layout.SetWidth(max(40, width-t.left()-t.margin-2)) {
-		t.scroll.offset = float64(t.layout.RowAt(top)) * float64(t.scroll.pitch)
+	changed := t.layout.SetWidth(max(40, width-t.left()-t.margin-2))
+	if changed {
+		t.scroll.offset = float64(t.layout.RowAt(top)) * float64(t.scroll.rowHeight)
 	}
 }
 
 // CreateRenderer implements fyne.Widget.
 func (t *Text) CreateRenderer() fyne.WidgetRenderer { return newPaintRenderer(t) }
 
-func (t *Text) least() fyne.Size {
+func (t *Text) minSize() fyne.Size {
 	t.rewrap(t.Size().Width)
-	return fyne.NewSize(0, float32(max(1, t.layout.Rows()))*t.scroll.pitch)
+	return fyne.NewSize(0, float32(max(1, t.layout.Rows()))*t.scroll.rowHeight)
 }
 
 func (t *Text) paint(p *Painter) {
 	t.rewrap(p.Width)
-	t.paintRows(p, max(p.Height, float32(t.layout.Rows())*t.scroll.pitch))
+	t.paintRows(p, max(p.Height, float32(t.layout.Rows())*t.scroll.rowHeight))
 }
 
-var syntaxColors = map[document.Style]Color{document.Key: Accent, document.String: Success, document.Literal: Violet}
+var (
+	syntaxColors = map[document.Style]Color{document.Key: Accent, document.String: Success, document.Literal: Violet}
+	diffColors   = map[byte]Color{'-': Removed, '+': Added}
+)
 
 func (t *Text) paintRows(p *Painter, height float32) {
 	t.scroll.measure(t.layout.Rows(), height)
@@ -100,7 +111,7 @@ func (t *Text) paintRows(p *Painter, height float32) {
 		row := t.layout.Row(index)
 		x := t.left() + row.Indent
 		if line := t.layout.Doc.Line(row.Line); t.layout.Doc.IsDiff && len(line) > 0 && line[0] != ' ' {
-			p.Fill(map[byte]Color{'-': Removed, '+': Added}[line[0]])
+			p.Fill(diffColors[line[0]])
 		}
 		t.paintSelection(p, x, row)
 		for _, span := range t.layout.Spans(row) {
@@ -109,7 +120,7 @@ func (t *Text) paintRows(p *Painter, height float32) {
 				style.Color = color
 			}
 			if span.Start < span.End {
-				x = p.uncut(x, document.Shown(t.layout.Doc.Text[span.Start:span.End]), style)
+				x = p.drawText(x, document.Shown(t.layout.Doc.Text[span.Start:span.End]), style)
 			}
 		}
 		t.paintFold(p, x, row)
@@ -124,21 +135,22 @@ func (t *Text) paintSelection(p *Painter, x float32, row document.Row) {
 	widthTo := func(offset int) float32 {
 		return t.style.Width(document.Shown(t.layout.Doc.Text[row.Start:min(max(offset, row.Start), row.End)]))
 	}
-	p.Box(Box{X: x + widthTo(from), Width: max(3, widthTo(to)-widthTo(from)), Height: p.Height, Fill: theme.ColorNameSelection})
+	left, right := widthTo(from), widthTo(to)
+	p.Box(Box{X: x + left, Width: max(3, right-left), Height: p.Height, Fill: theme.ColorNameSelection})
 }
 
 func (t *Text) paintFold(p *Painter, x float32, row document.Row) {
 	if !t.layout.Doc.Foldable(row.Line) {
 		return
 	}
-	sign := "▾"
+	arrow := "▾"
 	if t.layout.Folded(row.Line) {
-		sign = "▸"
+		arrow = "▸"
 		if summary, closing := t.layout.Hidden(row.Line); row.Last {
 			p.Spans(x+spanGap, p.Width, Styled(summary, Code.In(Muted)), Styled(closing, Code))
 		}
 	}
 	if row.First {
-		p.uncut(t.left()+t.layout.Indent(row.Line)-12, sign, Code.In(Muted))
+		p.drawText(t.left()+t.layout.Indent(row.Line)-12, arrow, Code.In(Muted))
 	}
 }

@@ -24,7 +24,8 @@ func (t *Text) SelectedText() string {
 	return string(t.layout.Doc.Text[from:to])
 }
 
-func (t *Text) placeAt(at fyne.Position) (document.Row, int) {
+// hitTest returns the row and the document offset at a position.
+func (t *Text) hitTest(at fyne.Position) (document.Row, int) {
 	if t.layout.Rows() == 0 {
 		return document.Row{}, 0
 	}
@@ -41,19 +42,21 @@ func (t *Text) MouseDown(event *desktop.MouseEvent) {
 	t.pointer.onBar = t.scroll.onBar(event.Position, t.Size().Width)
 	defer t.takeFocus()
 	defer t.self.Refresh()
-	row, offset := t.placeAt(event.Position)
+	row, offset := t.hitTest(event.Position)
+	onFoldArrow := event.Position.X < t.left()+t.layout.Indent(row.Line)
 	switch {
 	case event.Button != desktop.MouseButtonPrimary:
 	case t.pointer.onBar:
 		t.scroll.dragBar(event.Position.Y)
-	case t.layout.Doc.Foldable(row.Line) && (t.layout.Folded(row.Line) || event.Position.X < t.left()+t.layout.Indent(row.Line)):
+	case t.layout.Doc.Foldable(row.Line) && (t.layout.Folded(row.Line) || onFoldArrow):
 		t.layout.Toggle(row.Line)
 	case event.Modifier&fyne.KeyModifierShift != 0:
 		t.caret = offset
 	case time.Since(t.pointer.lastDown) < doubleClick && offset == t.anchor:
 		t.anchor, t.caret = t.layout.Doc.WordAt(offset)
 	default:
-		t.anchor, t.caret, t.pointer.lastDown = offset, offset, time.Now()
+		t.anchor, t.caret = offset, offset
+		t.pointer.lastDown = time.Now()
 	}
 }
 
@@ -65,7 +68,7 @@ func (t *Text) Dragged(drag *fyne.DragEvent) {
 	if t.pointer.onBar {
 		t.scroll.dragBar(drag.Position.Y)
 	} else {
-		_, t.caret = t.placeAt(drag.Position)
+		_, t.caret = t.hitTest(drag.Position)
 		t.scroll.reveal(t.layout.RowAt(t.caret))
 	}
 	t.self.Refresh()
@@ -83,10 +86,10 @@ func (t *Text) Cursor() desktop.Cursor { return desktop.TextCursor }
 // TypedKey implements fyne.Focusable.
 func (t *Text) TypedKey(key *fyne.KeyEvent) {
 	if step := t.scroll.keyStep(key.Name); step != 0 {
-		t.scroll.moveTo(t.scroll.offset + float64(step)*float64(t.scroll.pitch))
+		t.scroll.moveTo(t.scroll.offset + float64(step)*float64(t.scroll.rowHeight))
 		t.self.Refresh()
 	} else {
-		passOn(t.self, key)
+		forwardKey(t.self, key)
 	}
 }
 
@@ -105,7 +108,7 @@ func (t *Text) TypedShortcut(shortcut fyne.Shortcut) {
 
 // TappedSecondary implements fyne.SecondaryTappable.
 func (t *Text) TappedSecondary(at *fyne.PointEvent) {
-	row, _ := t.placeAt(at.Position)
+	row, _ := t.hitTest(at.Position)
 	doc := t.layout.Doc
 	items := []*fyne.MenuItem{
 		{Label: "Copy", Action: func() { Copy(t.SelectedText()) }, Disabled: t.anchor == t.caret},
@@ -121,7 +124,10 @@ func (t *Text) TappedSecondary(at *fyne.PointEvent) {
 		items = append(items,
 			fyne.NewMenuItem("Copy value", func() { Copy(doc.Value(row.Line)) }),
 			fyne.NewMenuItem("Copy path", func() { Copy(doc.Path(row.Line)) }),
-			fyne.NewMenuItemSeparator(), fyne.NewMenuItem("Fold all", fold(true)), fyne.NewMenuItem("Unfold all", fold(false)))
+			fyne.NewMenuItemSeparator(),
+			fyne.NewMenuItem("Collapse all", fold(true)),
+			fyne.NewMenuItem("Expand all", fold(false)),
+		)
 	}
 	if t.find != nil {
 		items = append(items, fyne.NewMenuItemSeparator(), fyne.NewMenuItem("Find…", t.find))

@@ -1,5 +1,5 @@
-// Package widget has the parts that the panes share. Most paint themselves with
-// a Painter, because Fyne's text widgets are too slow for what servers send.
+// Package widget has the parts that the panes share. Most paint themselves with a Painter, because Fyne's text
+// widgets are too slow for what servers send. The tools, big, bigjson and burst rows of make bench need that.
 package widget
 
 import (
@@ -12,7 +12,7 @@ import (
 // Color is a colour of the theme.
 type Color = fyne.ThemeColorName
 
-// The colours. One that carries meaning always comes with a word or a sign.
+// The colours. One that carries meaning always comes with a word or a symbol.
 const (
 	Foreground Color = theme.ColorNameForeground
 	Muted      Color = theme.ColorNamePlaceHolder
@@ -69,8 +69,14 @@ var palette = map[Color][2]uint32{
 }
 
 var sizes = map[fyne.ThemeSizeName]float32{
-	theme.SizeNameText: textSize, theme.SizeNamePadding: 3, theme.SizeNameInnerPadding: 6, theme.SizeNameInlineIcon: 16,
-	theme.SizeNameInputRadius: radius, theme.SizeNameLineSpacing: 2, theme.SizeNameScrollBar: 10, theme.SizeNameScrollBarSmall: 4,
+	theme.SizeNameText:           textSize,
+	theme.SizeNamePadding:        3,
+	theme.SizeNameInnerPadding:   6,
+	theme.SizeNameInlineIcon:     16,
+	theme.SizeNameInputRadius:    radius,
+	theme.SizeNameLineSpacing:    2,
+	theme.SizeNameScrollBar:      10,
+	theme.SizeNameScrollBarSmall: 4,
 }
 
 const (

@@ -125,7 +125,7 @@ func (l *tipLayer) show(control fyne.CanvasObject, text string) {
 	for _, line := range l.lines {
 		width = max(width, tipStyle.Width(line)+2*tipPadding)
 	}
-	height := float32(len(l.lines))*tipStyle.pitch() + tipPadding
+	height := float32(len(l.lines))*tipStyle.lineHeight() + tipPadding
 
 	driver := fyne.CurrentApp().Driver()
 	origin := driver.AbsolutePositionForObject(control).Subtract(driver.AbsolutePositionForObject(l))
@@ -146,7 +146,7 @@ func (l *tipLayer) clear() {
 }
 
 func (l *tipLayer) CreateRenderer() fyne.WidgetRenderer { return newPaintRenderer(l) }
-func (l *tipLayer) least() fyne.Size                    { return fyne.Size{} }
+func (l *tipLayer) minSize() fyne.Size                  { return fyne.Size{} }
 
 func (l *tipLayer) paint(p *Painter) {
 	if len(l.lines) == 0 {
@@ -154,7 +154,7 @@ func (l *tipLayer) paint(p *Painter) {
 	}
 	p.Box(l.box)
 	p.Top = l.box.Y + tipPadding/2
-	p.Height = tipStyle.pitch()
+	p.Height = tipStyle.lineHeight()
 	for _, line := range l.lines {
 		p.Text(l.box.X+tipPadding, p.Width, line, tipStyle)
 		p.Top += p.Height

@@ -23,26 +23,38 @@ type Viewer struct {
 func NewViewer(style Style) *Viewer {
 	v := &Viewer{count: NewLabel().FitText()}
 	v.init(v, style)
-	v.margin, v.find = 11, v.Find
+	v.margin = 11
+	v.find = v.Find
 	v.query = NewEntry("Find", func(string) { v.search(min(v.anchor, v.caret), false) })
-	next, previous := func() { v.search(max(v.anchor, v.caret), false) }, func() { v.search(min(v.anchor, v.caret), true) }
-	v.query.OnKey = func(key *fyne.KeyEvent) bool {
-		switch {
-		case key.Name == fyne.KeyEscape:
-			v.closeSearch()
-		case key.Name == fyne.KeyUp || isEnter(key) && v.query.shift:
-			previous()
-		case key.Name == fyne.KeyDown || isEnter(key):
-			next()
-		default:
-			return false
-		}
-		return true
-	}
-	v.bar = Pad(0, Gap, Row(Gap, Grow(v.query), v.count, NewButton("Previous", Link, previous), NewButton("Next", Link, next), NewButton("Close", Link, v.closeSearch)))
+	v.query.OnKey = v.searchKey
+	v.bar = Pad(0, Gap, Row(Gap,
+		Grow(v.query),
+		v.count,
+		NewButton("Previous", Link, v.findPrevious).WithTip("Previous match (Shift+Enter)"),
+		NewButton("Next", Link, v.findNext).WithTip("Next match (Enter)"),
+		NewButton("Close", Link, v.closeSearch).WithTip("Close the search bar (Esc)"),
+	))
 	v.bar.Hide()
 	v.View = Pad(4, 0, Column(4, v.bar, Grow(v)))
 	return v
+}
+
+func (v *Viewer) findNext()     { v.search(max(v.anchor, v.caret), false) }
+func (v *Viewer) findPrevious() { v.search(min(v.anchor, v.caret), true) }
+
+// searchKey handles a key in the search field, and reports whether it did.
+func (v *Viewer) searchKey(key *fyne.KeyEvent) bool {
+	switch {
+	case key.Name == fyne.KeyEscape:
+		v.closeSearch()
+	case key.Name == fyne.KeyUp || isEnter(key) && v.query.shift:
+		v.findPrevious()
+	case key.Name == fyne.KeyDown || isEnter(key):
+		v.findNext()
+	default:
+		return false
+	}
+	return true
 }
 
 // Find opens the search bar.
@@ -65,14 +77,15 @@ func (v *Viewer) search(from int, backward bool) {
 	case v.query.Text == "":
 		v.count.Set()
 	case match.Total == 0:
-		v.count.Set(Styled("not found", Small.In(Warning)))
+		v.count.Set(Styled("No results", Small.In(Warning)))
 	default:
 		v.count.Set(Styled(fmt.Sprintf("%d of %d", match.Number, match.Total), Small))
 	}
-	if v.anchor, v.caret = match.Start, match.End; match.Total > 0 {
+	v.anchor, v.caret = match.Start, match.End
+	if match.Total > 0 {
 		v.layout.Reveal(match.Start)
 		v.scroll.measure(v.layout.Rows(), v.Size().Height)
-		v.scroll.reveal(v.layout.RowAt(match.Start) + 2)
+		v.scroll.reveal(v.layout.RowAt(match.Start) + 2) // with some context below
 		v.scroll.reveal(v.layout.RowAt(match.Start))
 	}
 	v.Refresh()
@@ -87,7 +100,7 @@ func (v *Viewer) Scrolled(event *fyne.ScrollEvent) {
 // CreateRenderer implements fyne.Widget.
 func (v *Viewer) CreateRenderer() fyne.WidgetRenderer { return newPaintRenderer(v) }
 
-func (v *Viewer) least() fyne.Size { return fyne.NewSize(0, v.scroll.pitch) }
+func (v *Viewer) minSize() fyne.Size { return fyne.NewSize(0, v.scroll.rowHeight) }
 
 func (v *Viewer) paint(p *Painter) {
 	v.rewrap(p.Width)
@@ -96,7 +109,7 @@ func (v *Viewer) paint(p *Painter) {
 
 // Excerpt shows a document within a longer page: whole if it is short, else in a viewer of its own.
 func Excerpt(doc *document.Document, style Style) fyne.CanvasObject {
-	if len(doc.Text) <= maxProse && doc.Lines() <= 40 {
+	if len(doc.Text) <= maxTextBytes && doc.Lines() <= 40 {
 		text := new(Text)
 		text.init(text, style)
 		text.SetDocument(doc)
@@ -105,7 +118,7 @@ func Excerpt(doc *document.Document, style Style) fyne.CanvasObject {
 	viewer := NewViewer(style)
 	viewer.margin = 0
 	viewer.SetDocument(doc)
-	return WithMinSize(0, 14*style.pitch(), viewer.View)
+	return WithMinSize(0, 14*style.lineHeight(), viewer.View)
 }
 
 // Document returns what is shown.

@@ -1,6 +1,7 @@
 package widget
 
 import (
+	"image/color"
 	"math"
 	"slices"
 	"strings"
@@ -15,22 +16,18 @@ import (
 	"mcploupe/app/document"
 )
 
-func show(t *testing.T, object fyne.CanvasObject) fyne.Canvas {
-	test.NewTempApp(t).Settings().SetTheme(NewTheme(nil))
-	window := test.NewTempWindow(t, object)
-	window.SetPadded(false)
-	window.Resize(fyne.NewSize(400, 200))
-	return window.Canvas()
-}
-
 func TestUnderscoreIsDrawn(t *testing.T) {
-	picture := show(t, WithBackground(Background, NewLabel(Styled("____", Code)))).Capture()
-	for y := range picture.Bounds().Dy() {
-		if picture.At(10, y) != picture.At(300, y) {
-			return
+	byFyne := &canvas.Text{Text: "____", TextSize: Code.size(), TextStyle: Code.font(), Color: color.Gray{Y: 128}}
+	for _, text := range []fyne.CanvasObject{NewLabel(Styled("____", Code)), byFyne} {
+		picture := show(t, WithBackground(Background, text)).Capture()
+		found := false
+		for y := range picture.Bounds().Dy() {
+			found = found || picture.At(10, y) != picture.At(300, y)
+		}
+		if !found {
+			t.Errorf("a %T drew nothing", text)
 		}
 	}
-	t.Error("nothing was drawn")
 }
 
 func TestListFollowsTheEndUntilScrolled(t *testing.T) {
@@ -39,12 +36,14 @@ func TestListFollowsTheEndUntilScrolled(t *testing.T) {
 	list.Follow, list.OnFollow = true, func() {}
 	show(t, list)
 	rows++
-	if list.Refresh(); last != rows-1 {
+	list.Refresh()
+	if last != rows-1 {
 		t.Errorf("the last row painted is %d of %d", last, rows)
 	}
 	list.Scrolled(&fyne.ScrollEvent{Scrolled: fyne.Delta{DY: 20}})
 	rows++
-	if list.Refresh(); list.Follow || last != rows-4 {
+	list.Refresh()
+	if list.Follow || last != rows-4 {
 		t.Errorf("follows: %v; the last row painted is %d of %d", list.Follow, last, rows)
 	}
 }
@@ -71,34 +70,39 @@ func TestViewerSelectsFindsAndCopies(t *testing.T) {
 	}
 }
 
-func TestKeptGlyphsLookLikeFynes(t *testing.T) {
-	const line = "The quick fjord, «Ölçü» Ωμέγα жук: {_1.50}"
-	inkOf := func(object fyne.CanvasObject) (columns [40]float64) {
-		picture := show(t, WithBackground(Background, object)).Capture()
-		ground, _, _, _ := picture.At(399, 199).RGBA()
-		for x := range 400 {
-			for y := range 200 {
-				red, _, _, _ := picture.At(x, y).RGBA()
-				columns[x/10] += math.Abs(float64(red)-float64(ground)) / 0xffff
-			}
+// inkOf adds up how much an object draws in each strip of ten pixels.
+func inkOf(t *testing.T, object fyne.CanvasObject) (strips [40]float64) {
+	picture := show(t, WithBackground(Background, object)).Capture()
+	background, _, _, _ := picture.At(399, 199).RGBA()
+	for x := range 400 {
+		for y := range 200 {
+			red, _, _, _ := picture.At(x, y).RGBA()
+			strips[x/10] += math.Abs(float64(red)-float64(background)) / 0xffff
 		}
-		return columns
 	}
-	for _, style := range []Style{{}, Code, Heading} {
-		ours := inkOf(NewLabel(Styled(line, style)))
-		theirs := inkOf(&canvas.Text{Text: line, TextSize: style.size(), TextStyle: style.font(), Color: theme.Color(Foreground)})
-		width, kept := style.typeface().width(line)
-		if want := fyne.MeasureText(line, style.size(), style.font()).Width; !kept || math.Abs(float64(width-want)) > 0.5 {
-			t.Errorf("%+v: the width is %v, not %v", style, width, want)
-		}
-		for i := range ours {
-			if math.Abs(ours[i]-theirs[i]) > 2+theirs[i]/8 {
-				t.Errorf("%+v: the ink from x=%d is %.1f, not %.1f", style, 10*i, ours[i], theirs[i])
+	return strips
+}
+
+func TestCachedGlyphsLookLikeFynes(t *testing.T) {
+	show(t, blank(0, 0)) // sets the theme
+	// Fyne kerns no pair in these. Each has one script, since Fyne starts a new script on a whole pixel.
+	for _, line := range []string{"The quick fjord, Ölçü: _1.50", "Ωμέγα", "книги"} {
+		for _, style := range []Style{{}, Code, Heading} {
+			byFyne := &canvas.Text{Text: line, TextSize: style.size(), TextStyle: style.font(), Color: theme.Color(Foreground)}
+			ours, theirs := inkOf(t, NewLabel(Styled(line, style))), inkOf(t, byFyne)
+			width, drawable := style.typeface().width(line)
+			if want := byFyne.MinSize().Width; !drawable || math.Abs(float64(width-want)) > 0.5 {
+				t.Errorf("%q in %+v: the width is %v, not %v", line, style, width, want)
+			}
+			for i := range ours {
+				if math.Abs(ours[i]-theirs[i]) > 2+theirs[i]/8 {
+					t.Errorf("%q in %+v: the ink from x=%d is %.1f, not %.1f", line, style, 10*i, ours[i], theirs[i])
+				}
 			}
 		}
 	}
 	for _, text := range []string{"e\u0301", "سلام", "日本", "🙂", "a\tb"} {
-		if _, kept := Code.typeface().width(text); kept {
+		if _, drawable := Code.typeface().width(text); drawable {
 			t.Errorf("%q is not left to Fyne", text)
 		}
 	}
@@ -108,7 +112,8 @@ func TestPaintingAgainKeepsEachObjectInItsPlace(t *testing.T) {
 	list := NewList(20, func() int { return 9 }, func(p *Painter, _ int) { p.Text(0, p.Width, "alike", Code) })
 	show(t, list)
 	before := slices.Clone(test.WidgetRenderer(list).Objects())
-	if list.Refresh(); len(before) != 9 || !slices.Equal(before, test.WidgetRenderer(list).Objects()) {
+	list.Refresh()
+	if len(before) != 9 || !slices.Equal(before, test.WidgetRenderer(list).Objects()) {
 		t.Errorf("the %d objects have changed", len(before))
 	}
 }
