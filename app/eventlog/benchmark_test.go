@@ -57,7 +57,8 @@ func BenchmarkBurst(b *testing.B) {
 	const count = 200_000
 	var output []byte
 	for i := range count {
-		output = fmt.Appendf(output, `{"jsonrpc":"2.0","method":"notifications/message","params":{"level":"info","logger":"worker","data":"processed item %d"}}`+"\n", i)
+		output = fmt.Appendf(output, `{"jsonrpc":"2.0","method":"notifications/message",`+
+			`"params":{"level":"info","logger":"worker","data":"processed item %d"}}`+"\n", i)
 	}
 	output = append(output, `{"jsonrpc":"2.0","id":1,"result":{"content":[]}}`+"\n"...)
 	loop(b, func() { record(b, output, count+1) })

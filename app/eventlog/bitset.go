@@ -5,7 +5,7 @@ import "math/bits"
 // groupSize is how many numbers share a count. Goroutines may change different groups of a set at once.
 const groupSize = 4096
 
-// bitset is a set of small numbers that knows their order.
+// bitset is a set of small numbers. It can find the nth member, and a member's index.
 type bitset []bitGroup
 
 type bitGroup struct {
@@ -13,7 +13,7 @@ type bitGroup struct {
 	words [groupSize / 64]uint64
 }
 
-// newBitset has room for the numbers below size.
+// newBitset returns an empty set with capacity for the numbers below size.
 func newBitset(size int) bitset { return make(bitset, size/groupSize+1) }
 
 func (b bitset) has(number int) bool {
@@ -28,7 +28,8 @@ func (b *bitset) set(number int, present bool) {
 		*b = append(*b, bitGroup{})
 	}
 	group := &(*b)[number/groupSize]
-	if group.words[number%groupSize/64] ^= 1 << (number % 64); present {
+	group.words[number%groupSize/64] ^= 1 << (number % 64)
+	if present {
 		group.count++
 	} else {
 		group.count--
@@ -47,7 +48,8 @@ func (b bitset) index(number int) int {
 	if !b.has(number) {
 		return -1
 	}
-	index, words := b[:number/groupSize].len(), b[number/groupSize].words[:number%groupSize/64+1]
+	index := b[:number/groupSize].len()
+	words := b[number/groupSize].words[:number%groupSize/64+1]
 	for _, word := range words {
 		index += bits.OnesCount64(word)
 	}

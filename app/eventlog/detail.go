@@ -32,79 +32,107 @@ type Detail struct {
 	Remarks []string
 	// Request is set, and not masked, where the row is a request to the server.
 	Request *jsonrpc.Message
-	// Curl is set where it went over HTTP.
+	// Curl is set if the request went over HTTP.
 	Curl string
+}
+
+var messageTitles = map[jsonrpc.Kind]string{
+	jsonrpc.Request:      "Request",
+	jsonrpc.Notification: "Notification",
+	jsonrpc.Response:     "Response",
 }
 
 // LoadDetail reads a row's records. It takes time in proportion to their size.
 func LoadDetail(store *capture.Store, row Row, secrets secret.Set) Detail {
-	detail := Detail{Row: row}
-	var heads bytes.Buffer
-	var raw rawPage
-	var sent []byte
+	loader := detailLoader{Detail: Detail{Row: row}, store: store, secrets: secrets}
 	positions := row.Positions()
 	if len(positions) > maxDetailRecords {
-		detail.Remarks = append(detail.Remarks, fmt.Sprintf("Only the first %d of its %d records are shown.", maxDetailRecords, len(positions)))
+		remark := fmt.Sprintf("Only the first %d of %d records are shown.", maxDetailRecords, len(positions))
+		loader.Remarks = append(loader.Remarks, remark)
+		positions = positions[:maxDetailRecords]
 	}
-	for i, position := range positions[:min(len(positions), maxDetailRecords)] {
+	for _, position := range positions {
 		entry, err := Read(store, position)
 		if err != nil {
-			detail.Remarks = append(detail.Remarks, err.Error())
+			loader.Remarks = append(loader.Remarks, err.Error())
 			continue
 		}
-		detail.remark(entry.Record, secrets)
-		content := secrets.Bytes(entry.Raw)
-		raw.add(entry.Record, content)
-		writeHead(&heads, entry.Record)
-		switch {
-		case row.Kind == capture.KindAuth && entry.Kind != capture.KindHTTPRequest:
-			// A step is read as one conversation, with each body under its head.
-			if len(content) > 0 {
-				heads.Write(append(rawjson.Indent(content), "\n\n"...))
-			}
-			raw = rawPage{}
-		case entry.Kind == capture.KindMessage:
-			if i == 0 && row.Role == jsonrpc.Request && row.Dir == capture.ToServer && entry.messages[0].Raw != nil {
-				detail.Request = &entry.messages[0]
-			}
-			if i == 0 {
-				sent = content
-			}
-			titles := map[jsonrpc.Kind]string{jsonrpc.Request: "Request", jsonrpc.Notification: "Notification", jsonrpc.Response: "Response"}
-			detail.add(cmp.Or(titles[entry.messages[0].Kind], "Message"), document.JSONLater(content))
-		case entry.Kind == capture.KindHTTPRequest && entry.HTTP != nil && detail.Curl == "" && row.Kind != capture.KindAuth:
-			detail.Curl = target.Curl(*entry.HTTP, sent)
-		case entry.Kind == capture.KindHTTPBody:
-			detail.add("Response", document.JSONLater(content))
-		case i == 0 && len(content) > 0:
-			detail.add("Text", document.Plain(content))
-		case i == 0:
-			line, _ := store.Line(position) // it was just read
-			detail.add("Record", document.JSON(secrets.Bytes(line)))
+		loader.addEntry(&entry)
+	}
+	return loader.finish()
+}
+
+// detailLoader builds a Detail from a row's records.
+type detailLoader struct {
+	Detail
+	store   *capture.Store
+	secrets secret.Set
+
+	httpText bytes.Buffer
+	raw      rawPage
+	// firstMessage is the body for the curl command.
+	firstMessage []byte
+}
+
+func (l *detailLoader) addEntry(entry *Entry) {
+	l.addRemarks(entry.Record, l.secrets)
+	content := l.secrets.Bytes(entry.Raw)
+	l.raw.add(entry.Record, content)
+	writeHTTP(&l.httpText, entry.Record)
+	isFirst := entry.position == l.Row.Position
+	isSignIn := l.Row.Kind == capture.KindAuth
+	switch {
+	case isSignIn && entry.Kind != capture.KindHTTPRequest:
+		// A sign-in step reads as one conversation, with each body under its headers.
+		if len(content) > 0 {
+			l.httpText.Write(append(rawjson.Indent(content), "\n\n"...))
 		}
+		l.raw = rawPage{}
+	case entry.Kind == capture.KindMessage:
+		message := &entry.messages[0]
+		if isFirst {
+			l.firstMessage = content
+		}
+		if isFirst && l.Row.Role == jsonrpc.Request && l.Row.Dir == capture.ToServer && message.Raw != nil {
+			l.Request = message
+		}
+		l.add(cmp.Or(messageTitles[message.Kind], "Message"), document.JSONLater(content))
+	case entry.Kind == capture.KindHTTPRequest && entry.HTTP != nil && l.Curl == "" && !isSignIn:
+		l.Curl = target.Curl(*entry.HTTP, l.firstMessage)
+	case entry.Kind == capture.KindHTTPBody:
+		l.add("Response", document.JSONLater(content))
+	case isFirst && len(content) > 0:
+		l.add("Text", document.Plain(content))
+	case isFirst:
+		line, _ := l.store.Line(entry.position) // it was just read
+		l.add("Record", document.JSON(l.secrets.Bytes(line)))
 	}
-	if row.Kind == capture.KindAuth && heads.Len() == 0 {
-		detail.add("Step", document.Plain(row.Name+"\n"+row.Summary))
+}
+
+// finish adds the pages that span several records.
+func (l *detailLoader) finish() Detail {
+	if l.Row.Kind == capture.KindAuth && l.httpText.Len() == 0 {
+		l.add("Step", document.Plain(l.Row.Name+"\n"+l.Row.Summary))
 	}
-	if raw.records != nil {
-		detail.add("Raw", document.Later(raw.size, raw.document))
+	if l.raw.records != nil {
+		l.add("Raw", document.Later(l.raw.size, l.raw.document))
 	}
-	if heads.Len() > 0 {
-		detail.add("HTTP", document.Plain(secrets.Bytes(heads.Bytes())))
+	if l.httpText.Len() > 0 {
+		l.add("HTTP", document.Plain(l.secrets.Bytes(l.httpText.Bytes())))
 	}
-	return detail
+	return l.Detail
 }
 
 func (d *Detail) add(title string, doc *document.Document) {
 	for _, page := range d.Pages {
 		if page.Title == title {
-			return // Raw has the further ones
+			return // the Raw page has the others
 		}
 	}
 	d.Pages = append(d.Pages, Page{title, doc})
 }
 
-func (d *Detail) remark(record capture.Record, secrets secret.Set) {
+func (d *Detail) addRemarks(record capture.Record, secrets secret.Set) {
 	remarks := []string{record.Fault}
 	if record.Kind != capture.KindConnect && record.Kind != capture.KindAuth {
 		remarks = append(remarks, record.Note)
@@ -113,7 +141,7 @@ func (d *Detail) remark(record capture.Record, secrets secret.Set) {
 		remarks = append(remarks, human.Sentence(record.Error))
 	}
 	if record.Truncated {
-		remarks = append(remarks, "Only its start was kept.")
+		remarks = append(remarks, "This record was truncated when it was captured.")
 	}
 	for _, remark := range remarks {
 		if remark != "" {
@@ -122,7 +150,7 @@ func (d *Detail) remark(record capture.Record, secrets secret.Set) {
 	}
 }
 
-// rawPage has the records that have bytes, and each one's with credentials masked.
+// rawPage collects the records that have bytes, and those bytes with credentials masked.
 type rawPage struct {
 	records  []capture.Record
 	contents [][]byte
@@ -131,7 +159,9 @@ type rawPage struct {
 
 func (p *rawPage) add(record capture.Record, content []byte) {
 	if (len(content) > 0 || record.EOL != "") && record.Kind != capture.KindConnect {
-		p.records, p.contents, p.size = append(p.records, record), append(p.contents, content), p.size+len(content)
+		p.records = append(p.records, record)
+		p.contents = append(p.contents, content)
+		p.size = p.size + len(content)
 	}
 }
 
@@ -150,19 +180,22 @@ func writeRaw(out *bytes.Buffer, record capture.Record, content []byte) {
 		out.WriteByte('\n')
 	}
 	ending := map[string]string{"\n": ", then LF", "\r\n": ", then CRLF"}[record.EOL]
-	fmt.Fprintf(out, "# %s %s, %s%s\n", record.Time.Local().Format(TimeLayout), cmp.Or(string(record.Dir), string(record.Kind)), human.Count(len(record.Raw), "byte"), ending)
+	at := record.Time.Local().Format(TimeLayout)
+	source := cmp.Or(string(record.Dir), string(record.Kind))
+	fmt.Fprintf(out, "# %s %s, %s%s\n", at, source, human.Count(len(record.Raw), "byte"), ending)
 	out.Write(human.EscapeInvalid(content))
 	out.WriteByte('\n')
 }
 
-func writeHead(out *bytes.Buffer, record capture.Record) {
+// writeHTTP writes a record's HTTP start line and headers, or its SSE fields.
+func writeHTTP(out *bytes.Buffer, record capture.Record) {
 	var lines []string
-	if head := record.HTTP; head != nil {
-		lines = append(lines, strings.TrimSpace(head.Method+" "+head.URL))
-		if head.Status != 0 {
-			lines[0] = human.Status(head.Status)
+	if message := record.HTTP; message != nil {
+		lines = append(lines, strings.TrimSpace(message.Method+" "+message.URL))
+		if message.Status != 0 {
+			lines[0] = human.Status(message.Status)
 		}
-		lines = append(lines, target.HeaderLines(head.Header)...)
+		lines = append(lines, target.HeaderLines(message.Header)...)
 	}
 	if event := record.SSE; event != nil {
 		for _, comment := range event.Comments {

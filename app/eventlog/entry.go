@@ -12,8 +12,10 @@ import (
 const (
 	// blockRecords is how many records are read and added at a time.
 	blockRecords = 512
-	// keptString is as much of a string as a row needs, before and after it is masked.
-	keptString = 16 << 10
+	// blocksAhead is how many blocks may be read before they are needed.
+	blocksAhead = 1
+	// maxRowString is as much of a string as a row needs, before and after it is masked.
+	maxRowString = 16 << 10
 )
 
 // Entry is a record with its messages.
@@ -34,7 +36,8 @@ func Read(store *capture.Store, position int64) (Entry, error) {
 }
 
 func (e *Entry) parse(raw []byte) {
-	if e.messages, _, _ = jsonrpc.Parse(raw); e.messages == nil {
+	e.messages, _, _ = jsonrpc.Parse(raw)
+	if e.messages == nil {
 		e.messages = []jsonrpc.Message{jsonrpc.Peek(raw)}
 	}
 }
@@ -44,46 +47,27 @@ func (e *Entry) reply(id string) *jsonrpc.Message {
 	if len(e.messages) == 1 {
 		return &e.messages[0]
 	}
-	at := slices.IndexFunc(e.messages, func(message jsonrpc.Message) bool { return rawjson.Plain([]byte(message.ID)) == id })
+	at := slices.IndexFunc(e.messages, func(message jsonrpc.Message) bool {
+		return rawjson.Plain([]byte(message.ID)) == id
+	})
 	return &e.messages[max(at, 0)]
 }
 
-// block is entries in order, or one that could not be read.
+// block holds consecutive entries, or the error of one that could not be read.
 type block struct {
 	entries []Entry
 	last    int64
 	err     error
 }
 
-// readBlocks yields the records after a position that the store has now, with their long strings
-// cut short in their messages. It reads ahead on another goroutine. A block is valid until the next.
+// readBlocks yields the store's current records after a position, with long strings in their
+// messages cut short. It reads ahead on another goroutine. A block is valid until the next.
 func readBlocks(store *capture.Store, after int64) iter.Seq[block] {
 	return func(yield func(block) bool) {
-		const ahead = 1
-		blocks, stop := make(chan block, ahead), make(chan struct{})
+		blocks := make(chan block, blocksAhead)
+		stop := make(chan struct{})
 		defer close(stop)
-		go func() {
-			defer close(blocks)
-			last := store.Len()
-			if last-after > 4*blockRecords {
-				giveWay()
-			}
-			records := make([]capture.Record, min(blockRecords, last-after))
-			var ring [ahead + 2][]Entry
-			for turn := 0; after < last; turn = (turn + 1) % len(ring) {
-				next := readBlock(store, after, records[:min(int64(len(records)), last-after)], ring[turn])
-				if next.err != nil && len(records) > 1 {
-					records = records[:1] // to find which of them cannot be read
-					next = readBlock(store, after, records, ring[turn])
-				}
-				select {
-				case blocks <- next:
-					ring[turn], after = next.entries, next.last
-				case <-stop:
-					return
-				}
-			}
-		}()
+		go sendBlocks(store, after, blocks, stop)
 		for next := range blocks {
 			if !yield(next) {
 				return
@@ -93,16 +77,44 @@ func readBlocks(store *capture.Store, after int64) iter.Seq[block] {
 	}
 }
 
-func readBlock(store *capture.Store, after int64, records []capture.Record, room []Entry) block {
+// sendBlocks reads blocks until the store's current end or until stop is closed, and then closes blocks.
+func sendBlocks(store *capture.Store, after int64, blocks chan<- block, stop <-chan struct{}) {
+	defer close(blocks)
+	last := store.Len()
+	if last-after > 4*blockRecords {
+		giveWay()
+	}
+	records := make([]capture.Record, min(blockRecords, last-after))
+	// Besides the blocks in the channel, one is being filled and one is in use.
+	var ring [blocksAhead + 2][]Entry
+	for slot := 0; after < last; slot = (slot + 1) % len(ring) {
+		next := readBlock(store, after, records[:min(int64(len(records)), last-after)], ring[slot])
+		if next.err != nil && len(records) > 1 {
+			records = records[:1] // to find which of them cannot be read
+			next = readBlock(store, after, records, ring[slot])
+		}
+		select {
+		case blocks <- next:
+			ring[slot] = next.entries
+			after = next.last
+		case <-stop:
+			return
+		}
+	}
+}
+
+func readBlock(store *capture.Store, after int64, records []capture.Record, buffers []Entry) block {
 	count, err := store.ReadRecords(after+1, records)
 	if count == 0 {
-		return block{entries: room[:0], last: after + 1, err: err}
+		return block{entries: buffers[:0], last: after + 1, err: err}
 	}
-	entries := slices.Grow(room[:0], count)[:count]
+	entries := slices.Grow(buffers[:0], count)[:count]
 	for i := range entries {
 		entry := &entries[i]
-		if entry.Record, entry.position = records[i], after+1+int64(i); entry.Kind == capture.KindMessage {
-			entry.parse(rawjson.Abridge(entry.Raw, keptString))
+		entry.Record = records[i]
+		entry.position = after + 1 + int64(i)
+		if entry.Kind == capture.KindMessage {
+			entry.parse(rawjson.Abridge(entry.Raw, maxRowString))
 		}
 	}
 	clear(records[:count])

@@ -51,13 +51,13 @@ func shownWith(t testing.TB, log *Log, filter Filter) (rows []Row) {
 	return rows
 }
 
-// plainlyMatches is what a filter means, said the slow way.
+// plainlyMatches is a slow and obvious implementation of a filter.
 func plainlyMatches(filter Filter, row Row, store *capture.Store) bool {
 	for _, text := range filter.texts {
-		holds := contains(row.Title()+" "+row.Sign()+" "+row.Summary, string(text.lowered)) || slices.ContainsFunc(row.Positions(), func(position int64) bool {
+		found := contains(row.Title()+" "+row.Sign()+" "+row.Summary, string(text.lowered)) || slices.ContainsFunc(row.Positions(), func(position int64) bool {
 			return bytes.Contains(bytes.ToLower(mcptest.Must(store.Record(position)).Raw), text.lowered)
 		})
-		if holds == text.negated {
+		if found == text.negated {
 			return false
 		}
 	}
@@ -76,7 +76,7 @@ func TestRows(t *testing.T) {
 → tools/call slow | cancelled at 40%
 ← notifications/progress | 40 of 100
 · stderr | lookup miss
-→ ping | ✗ never answered
+→ ping | ✗ no response
 · disconnected |`
 	if strings.Join(got, "\n") != want {
 		t.Errorf("rows:\n%s", strings.Join(got, "\n"))

@@ -12,18 +12,20 @@ import (
 	"mcploupe/internal/base/human"
 )
 
-// Filter chooses rows. The zero value chooses all.
+// Filter selects rows. The zero value selects all.
 type Filter struct {
 	terms []term
-	// steps must all hold for one and the same step of a row.
+	// steps must all match the same step of a row.
 	steps      []func(Step) bool
 	readsSteps bool
 	texts      []textTerm
 }
 
+type rowTest func(*Row) bool
+
 type term struct {
 	negated bool
-	matches func(*Row) bool
+	matches rowTest
 }
 
 // textTerm is looked for in a row's label and in its records.
@@ -32,63 +34,81 @@ type textTerm struct {
 	lowered []byte
 }
 
-var word = regexp.MustCompile(`(?:"[^"]*"?|[^\s"])+`)
+var wordPattern = regexp.MustCompile(`(?:"[^"]*"?|[^\s"])+`)
 
-// ParseFilter reads words that must all hold: text, or key:value with
-// alternatives parted by commas. A leading - negates a word.
+// ParseFilter reads words that must all match. A word is text, or key:value with
+// alternatives separated by commas. A leading - negates a word.
 func ParseFilter(text string) (Filter, error) {
 	var filter Filter
-	for _, written := range word.FindAllString(strings.ToLower(text), -1) {
-		written, negated := strings.CutPrefix(written, "-")
-		// A negative number is more likely an error code than a negation.
-		if negated && strings.Trim(written, "0123456789") == "" {
-			written, negated = "-"+written, false
-		}
-		key, values, _ := strings.Cut(written, ":")
-		if field := stepFields[key]; field != nil && strings.Contains(written, ":") {
-			filter.addStepTerm(field, unquote(values), negated)
-			continue
-		}
-		parse := keys[key]
-		if parse == nil || !strings.Contains(written, ":") {
-			filter.texts = append(filter.texts, textTerm{negated, []byte(unquote(written))})
-			continue
-		}
-		var alternatives []func(*Row) bool
-		for value := range strings.FieldsFuncSeq(unquote(values), func(r rune) bool { return r == ',' }) {
-			matches, err := parse(value)
-			if err != nil {
-				return Filter{}, fmt.Errorf("%s: %w", key, err)
-			}
-			alternatives = append(alternatives, matches)
-		}
-		if alternatives != nil {
-			filter.terms = append(filter.terms, term{negated: negated, matches: func(row *Row) bool {
-				return slices.ContainsFunc(alternatives, func(matches func(*Row) bool) bool { return matches(row) })
-			}})
+	for _, word := range wordPattern.FindAllString(strings.ToLower(text), -1) {
+		if err := filter.addWord(word); err != nil {
+			return Filter{}, err
 		}
 	}
 	return filter, nil
 }
 
+func (f *Filter) addWord(word string) error {
+	// A negative number is more likely an error code than a negation.
+	negated := strings.HasPrefix(word, "-") && strings.Trim(word[1:], "0123456789") != ""
+	if negated {
+		word = word[1:]
+	}
+	key, values, hasKey := strings.Cut(word, ":")
+	switch {
+	case hasKey && stepFields[key] != nil:
+		f.addStepTerm(stepFields[key], unquote(values), negated)
+	case hasKey && rowKeys[key] != nil:
+		return f.addRowTerm(key, unquote(values), negated)
+	default:
+		f.texts = append(f.texts, textTerm{negated, []byte(unquote(word))})
+	}
+	return nil
+}
+
+func (f *Filter) addRowTerm(key, values string, negated bool) error {
+	var alternatives []rowTest
+	for value := range strings.FieldsFuncSeq(values, func(r rune) bool { return r == ',' }) {
+		matches, err := rowKeys[key](value)
+		if err != nil {
+			return fmt.Errorf("%s: %w", key, err)
+		}
+		alternatives = append(alternatives, matches)
+	}
+	if alternatives == nil {
+		return nil // the value has not been typed yet
+	}
+	f.terms = append(f.terms, term{negated: negated, matches: func(row *Row) bool {
+		return slices.ContainsFunc(alternatives, func(matches rowTest) bool { return matches(row) })
+	}})
+	return nil
+}
+
+// stepFields are the keys that test a row's steps.
 var stepFields = map[string]func(Step) string{
 	"event":    func(step Step) string { return string(step.Event) },
 	"listener": func(step Step) string { return step.Listener },
-	"outcome":  Step.OutcomeLabel,
+	// Both the capture's word and the label match, such as "held" and "paused".
+	"outcome": func(step Step) string { return string(step.Outcome) + " " + step.OutcomeLabel() },
 }
 
 func (f *Filter) addStepTerm(field func(Step) string, values string, negated bool) {
-	starts := strings.Split(" "+strings.ReplaceAll(values, ",", ", "), ",")
+	// A value matches the start of a word, so that "changed" does not find "unchanged".
+	var prefixes []string
+	for value := range strings.SplitSeq(values, ",") {
+		prefixes = append(prefixes, " "+value)
+	}
 	matches := func(step Step) bool {
-		// By the start of a word, so that "changed" does not find "unchanged".
 		text := " " + strings.ToLower(field(step))
-		return slices.ContainsFunc(starts, func(start string) bool { return strings.Contains(text, start) })
+		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.Contains(text, prefix) })
 	}
-	if f.readsSteps = true; negated {
-		f.terms = append(f.terms, term{negated: true, matches: func(row *Row) bool { return slices.ContainsFunc(row.Steps, matches) }})
-	} else {
+	f.readsSteps = true
+	if !negated {
 		f.steps = append(f.steps, matches)
+		return
 	}
+	anyStep := func(row *Row) bool { return slices.ContainsFunc(row.Steps, matches) }
+	f.terms = append(f.terms, term{negated: true, matches: anyStep})
 }
 
 func (f *Filter) matchesStep(step Step) bool {
@@ -105,14 +125,15 @@ func unquote(text string) string {
 
 func contains(text, lowered string) bool { return strings.Contains(strings.ToLower(text), lowered) }
 
-var keys = map[string]func(value string) (func(*Row) bool, error){
-	"method": func(value string) (func(*Row) bool, error) {
+// rowKeys are the keys that test a row, each with the parser of its values.
+var rowKeys = map[string]func(value string) (rowTest, error){
+	"method": func(value string) (rowTest, error) {
 		return func(row *Row) bool { return row.Role != 0 && contains(row.Method, value) }, nil
 	},
-	"tool": func(value string) (func(*Row) bool, error) {
+	"tool": func(value string) (rowTest, error) {
 		return func(row *Row) bool { return row.Method == schema.MethodCallTool && contains(row.Name, value) }, nil
 	},
-	"id": func(value string) (func(*Row) bool, error) {
+	"id": func(value string) (rowTest, error) {
 		return func(row *Row) bool { return strings.EqualFold(row.ID, value) }, nil
 	},
 	"status": parseStatus,
@@ -121,7 +142,7 @@ var keys = map[string]func(value string) (func(*Row) bool, error){
 	"slow":   parseSlow,
 }
 
-func parseStatus(value string) (func(*Row) bool, error) {
+func parseStatus(value string) (rowTest, error) {
 	switch status := Status(value); status {
 	case Failed:
 		return func(row *Row) bool { return row.Status.IsFailure() }, nil
@@ -133,17 +154,20 @@ func parseStatus(value string) (func(*Row) bool, error) {
 	return nil, fmt.Errorf("%q is not ok, error, tool-error, timeout, cancelled, pending or problem", value)
 }
 
-func parseDirection(value string) (func(*Row) bool, error) {
-	dir, ok := map[string]capture.Direction{"to-server": capture.ToServer, "out": capture.ToServer, "to-client": capture.ToClient, "in": capture.ToClient}[value]
-	if !ok {
-		return nil, fmt.Errorf("%q is not to-server (out) or to-client (in)", value)
+func parseDirection(value string) (rowTest, error) {
+	switch value {
+	case "to-server", "out":
+		return func(row *Row) bool { return row.Dir == capture.ToServer }, nil
+	case "to-client", "in":
+		return func(row *Row) bool { return row.Dir == capture.ToClient }, nil
 	}
-	return func(row *Row) bool { return row.Dir == dir }, nil
+	return nil, fmt.Errorf("%q is not to-server (out) or to-client (in)", value)
 }
 
 // parseKind takes any word, since a capture may hold kinds that this release does not know.
-func parseKind(value string) (func(*Row) bool, error) {
-	if role, ok := map[string]jsonrpc.Kind{"request": jsonrpc.Request, "notification": jsonrpc.Notification}[value]; ok {
+func parseKind(value string) (rowTest, error) {
+	roles := map[string]jsonrpc.Kind{"request": jsonrpc.Request, "notification": jsonrpc.Notification}
+	if role, ok := roles[value]; ok {
 		return func(row *Row) bool { return row.Kind == capture.KindMessage && row.Role == role }, nil
 	}
 	return func(row *Row) bool {
@@ -151,7 +175,7 @@ func parseKind(value string) (func(*Row) bool, error) {
 	}, nil
 }
 
-func parseSlow(value string) (func(*Row) bool, error) {
+func parseSlow(value string) (rowTest, error) {
 	value, faster := strings.CutPrefix(value, "<")
 	limit, err := human.ParseDuration(strings.TrimLeft(value, ">="))
 	return func(row *Row) bool {

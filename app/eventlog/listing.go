@@ -8,9 +8,10 @@ import (
 	"mcploupe/core/capture"
 )
 
-// load reads a whole capture. Added hears which row each record belongs to.
-func load(ctx context.Context, store *capture.Store, filter Filter, added func(index int)) (*table, *chooser, error) {
-	rows, chosen := newTable(), newChooser(filter, 0)
+// load reads a whole capture. It calls added with the index of each record's row.
+func load(ctx context.Context, store *capture.Store, filter Filter, added func(index int)) (*table, *matcher, error) {
+	rows := newTable()
+	matcher := newMatcher(filter, 0)
 	var changed []int
 	for block := range readBlocks(store, 0) {
 		if err := cmp.Or(block.err, ctx.Err()); err != nil {
@@ -19,59 +20,80 @@ func load(ctx context.Context, store *capture.Store, filter Filter, added func(i
 		for i := range block.entries {
 			entry := &block.entries[i]
 			changed = rows.add(changed[:0], entry)
-			chosen.note(entry.position, entry.Raw)
+			matcher.scan(entry.position, entry.Raw)
 			added(changed[0])
 		}
 	}
-	return rows, chosen, nil
+	return rows, matcher, nil
 }
 
-// EachRow hands each row of a capture that passes a filter to take.
-func EachRow(ctx context.Context, store *capture.Store, filter Filter, take func(Row)) error {
-	rows, chosen, err := load(ctx, store, filter, func(int) {})
-	var room scratch
-	row := new(Row)
-	for index := 0; err == nil && index < rows.len(); index++ {
-		if *row = rows.head(index); chosen.passes(&rows.packedRows, index, row, &room) {
-			take(rows.row(index))
-		}
-		err = ctx.Err()
+// EachRow calls yield for each row of a capture that passes a filter.
+func EachRow(ctx context.Context, store *capture.Store, filter Filter, yield func(Row)) error {
+	rows, matcher, err := load(ctx, store, filter, func(int) {})
+	if err != nil {
+		return err
 	}
-	return err
-}
-
-// EachRecord hands each record that passes a filter to take. A record has a kind,
-// a direction and a step of its own, and the rest of its row.
-func EachRecord(ctx context.Context, store *capture.Store, filter Filter, take func(position int64, record capture.Record) error) error {
-	passes := func(int64, *capture.Record) bool { return true }
-	last := store.Len()
-	if len(filter.terms)+len(filter.steps)+len(filter.texts) > 0 {
-		rowOf := make([]uint32, 0, last)
-		rows, chosen, err := load(ctx, store, filter, func(index int) { rowOf = append(rowOf, uint32(index)) })
-		if err != nil {
-			return err
+	var buffers scratch
+	var row Row
+	for index := range rows.len() {
+		row = rows.rowFields(index)
+		if matcher.passes(&rows.packedRows, index, &row, &buffers) {
+			yield(rows.row(index))
 		}
-		var room scratch
-		row := new(Row)
-		passes = func(position int64, record *capture.Record) bool {
-			*row = rows.row(int(rowOf[position-1]))
-			if row.Kind, row.Dir = record.Kind, record.Dir; record.Event != "" || record.Kind == capture.KindHandler {
-				row.Steps = slices.DeleteFunc(row.Steps, func(step Step) bool { return step.Position != position })
-			}
-			return chosen.matches(row, &room)
-		}
-	}
-	records := make([]capture.Record, blockRecords)
-	for position := int64(1); position <= last; {
-		count, err := store.ReadRecords(position, records[:min(blockRecords, last-position+1)])
-		for i := 0; i < count && err == nil; i, position = i+1, position+1 {
-			if passes(position, &records[i]) {
-				err = take(position, records[i])
-			}
-		}
-		if err := cmp.Or(err, ctx.Err()); err != nil {
+		if err := ctx.Err(); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// EachRecord calls yield for each record that passes a filter. The filter sees the
+// record's own kind, direction and step, and otherwise the record's row.
+func EachRecord(
+	ctx context.Context, store *capture.Store, filter Filter, yield func(position int64, record capture.Record) error,
+) error {
+	last := store.Len()
+	passes, err := recordTest(ctx, store, filter)
+	if err != nil {
+		return err
+	}
+	records := make([]capture.Record, blockRecords)
+	for position := int64(1); position <= last; {
+		count, err := store.ReadRecords(position, records[:min(blockRecords, last-position+1)])
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		for i := range count {
+			if passes(position, &records[i]) {
+				if err := yield(position, records[i]); err != nil {
+					return err
+				}
+			}
+			position++
+		}
+	}
+	return ctx.Err()
+}
+
+// recordTest returns a function that applies a filter to one record. It reads the whole capture, unless the filter is empty.
+func recordTest(ctx context.Context, store *capture.Store, filter Filter) (func(int64, *capture.Record) bool, error) {
+	if len(filter.terms)+len(filter.steps)+len(filter.texts) == 0 {
+		return func(int64, *capture.Record) bool { return true }, nil
+	}
+	rowOf := make([]uint32, 0, store.Len())
+	rows, matcher, err := load(ctx, store, filter, func(index int) { rowOf = append(rowOf, uint32(index)) })
+	if err != nil {
+		return nil, err
+	}
+	var buffers scratch
+	var row Row
+	return func(position int64, record *capture.Record) bool {
+		row = rows.row(int(rowOf[position-1]))
+		row.Kind = record.Kind
+		row.Dir = record.Dir
+		if record.Event != "" || record.Kind == capture.KindHandler {
+			row.Steps = slices.DeleteFunc(row.Steps, func(step Step) bool { return step.Position != position })
+		}
+		return matcher.matches(&row, &buffers)
+	}, nil
 }

@@ -36,19 +36,22 @@ type Log struct {
 	changed []int
 	passed  []bool
 	row     Row
-	room    scratch
+	scratch scratch
 }
 
 // New returns the log of a capture, which is empty until it is followed.
 func New(store *capture.Store) *Log {
 	log := &Log{store: store, wake: make(chan struct{}, 1), table: newTable()}
-	view := func(takes func(*Row) bool) *View { return &View{log: log, takes: takes, chosen: new(chooser)} }
-	log.All, log.Exchanges = view(func(*Row) bool { return true }), view(inTimeline)
+	view := func(includes func(*Row) bool) *View {
+		return &View{log: log, includes: includes, matcher: new(matcher)}
+	}
+	log.All = view(func(*Row) bool { return true })
+	log.Exchanges = view(inTimeline)
 	log.SignIn = view(func(row *Row) bool { return row.Kind == capture.KindAuth })
 	return log
 }
 
-// SetSecrets names the credentials to mask in the rows to come.
+// SetSecrets sets the credentials to mask in future rows.
 func (l *Log) SetSecrets(secrets secret.Set) { l.table.secrets.Store(&secrets) }
 
 // Loading reports whether an opened file is still being read, and how much of it has been, from 0 to 1.
@@ -117,11 +120,12 @@ func (l *Log) loadFile(ctx context.Context, changed func()) {
 
 func (l *Log) views() [3]*View { return [...]*View{l.All, l.Exchanges, l.SignIn} }
 
-// catchUp reads what the store has now. A new filter goes before the next block.
+// catchUp reads what the store has now. A new filter is applied before the next block.
 func (l *Log) catchUp(ctx context.Context, changed func()) {
 	refilter := func() {
 		for _, view := range l.views() {
-			for ctx.Err() == nil && view.refilter(ctx) {
+			for ctx.Err() == nil && view.nextFilter.Load() != nil {
+				view.refilter(ctx)
 				changed()
 			}
 		}
@@ -131,7 +135,7 @@ func (l *Log) catchUp(ctx context.Context, changed func()) {
 		return
 	}
 	for block := range readBlocks(l.store, l.read.Load()) {
-		l.take(block)
+		l.addBlock(block)
 		changed()
 		refilter()
 		if ctx.Err() != nil {
@@ -140,7 +144,7 @@ func (l *Log) catchUp(ctx context.Context, changed func()) {
 	}
 }
 
-func (l *Log) take(block block) {
+func (l *Log) addBlock(block block) {
 	l.read.Store(block.last)
 	if block.err != nil {
 		l.err.Store(new(block.err))
@@ -150,23 +154,23 @@ func (l *Log) take(block block) {
 		entry := &block.entries[i]
 		l.changed = l.table.add(l.changed, entry)
 		for _, view := range l.views() {
-			view.chosen.note(entry.position, entry.Raw)
+			view.matcher.scan(entry.position, entry.Raw)
 		}
 	}
 	slices.Sort(l.changed)
 	for indexes := range slices.Chunk(slices.Compact(l.changed), blockRecords) {
-		l.place(indexes)
+		l.updateViews(indexes)
 	}
 }
 
-// place shows or hides rows in each view.
-func (l *Log) place(indexes []int) {
+// updateViews shows or hides rows in each view.
+func (l *Log) updateViews(indexes []int) {
 	views := l.views()
 	l.passed = l.passed[:0]
 	for _, index := range indexes {
-		l.row = l.table.head(index)
+		l.row = l.table.rowFields(index)
 		for _, view := range views {
-			l.passed = append(l.passed, view.passes(view.chosen, index, &l.row, &l.room))
+			l.passed = append(l.passed, view.passes(view.matcher, index, &l.row, &l.scratch))
 		}
 	}
 	l.table.mu.Lock()
@@ -196,8 +200,8 @@ func (l *Log) Tallies() []Tally {
 	return slices.Clone(l.table.tallies)
 }
 
-// Burst returns the stretch of time in which a request and all that overlap it
-// lie. Its end is zero while one of them is still open.
+// Burst returns the period that spans a request and all that overlap it.
+// Its end is zero while one of them is pending.
 func (l *Log) Burst(row Row) (start, end time.Time) {
 	l.table.mu.Lock()
 	defer l.table.mu.Unlock()
@@ -205,7 +209,7 @@ func (l *Log) Burst(row Row) (start, end time.Time) {
 		return row.Time, row.Time
 	}
 	burst := l.table.bursts.At(row.burst - 1)
-	if row.burst == l.table.bursts.Len() && len(l.table.open) > 0 {
+	if row.burst == l.table.bursts.Len() && len(l.table.pending) > 0 {
 		return burst.start.time(), time.Time{}
 	}
 	return burst.start.time(), burst.end.time()

@@ -14,60 +14,54 @@ import (
 	"mcploupe/core/capture"
 )
 
-// chooser applies a filter to the rows of one table.
-type chooser struct {
+// matcher applies a filter to the rows of one table.
+type matcher struct {
 	filter Filter
-	// found has, for each text of the filter, the positions of the records that hold it.
+	// found has, for each text of the filter, the positions of the records that contain it.
 	found []bitset
 }
 
-func newChooser(filter Filter, records int64) *chooser {
-	c := &chooser{filter: filter}
+func newMatcher(filter Filter, records int64) *matcher {
+	m := &matcher{filter: filter}
 	for range filter.texts {
-		c.found = append(c.found, newBitset(int(records)+1))
+		m.found = append(m.found, newBitset(int(records)+1))
 	}
-	return c
+	return m
 }
 
-// note looks for the texts in a record's bytes, which it turns to lower case.
-func (c *chooser) note(position int64, raw []byte) {
-	if len(c.found) == 0 {
+// scan looks for the filter's texts in a record's bytes. It may turn the bytes to lower case.
+func (m *matcher) scan(position int64, raw []byte) {
+	if len(m.found) == 0 {
 		return
 	}
 	raw = lower(raw)
-	for i, text := range c.filter.texts {
+	for i, text := range m.filter.texts {
 		if bytes.Contains(raw, text.lowered) {
-			c.found[i].set(int(position), true)
+			m.found[i].set(int(position), true)
 		}
 	}
 }
 
-// search notes the records up to last. Those that cannot be read hold no text.
-func (c *chooser) search(store *capture.Store, last int64, givenUp func() bool) {
-	if len(c.found) == 0 {
+// search scans the records up to last, on every core. One that cannot be read matches no text.
+func (m *matcher) search(store *capture.Store, last int64, cancelled func() bool) {
+	if len(m.found) == 0 {
 		return
 	}
-	marks := c.marks()
-	mayHold := func(lines []byte) bool {
-		if bytes.Contains(lines, []byte(`Base64"`)) {
-			return true
-		}
-		lines = lower(lines)
-		return slices.ContainsFunc(marks, func(mark []byte) bool { return bytes.Contains(lines, mark) })
-	}
-	inGroups(int(last)+1, givenUp, func() func(from, to int) {
+	needles := m.needles()
+	forEachGroup(int(last)+1, cancelled, func() func(from, to int) {
 		records := make([]capture.Record, blockRecords)
-		var room []byte
+		var buffer []byte
 		return func(from, to int) {
-			for from = max(from, 1); from < to && !givenUp(); {
-				lines, count, err := store.Lines(int64(from), min(blockRecords, to-from), room)
+			for from = max(from, 1); from < to && !cancelled(); {
+				lines, count, err := store.Lines(int64(from), min(blockRecords, to-from), buffer)
 				if err != nil {
 					return
 				}
-				if room = lines; mayHold(lines) {
+				buffer = lines
+				if mayMatch(lines, needles) {
 					read, _ := store.ReadRecords(int64(from), records[:count])
 					for i := range read {
-						c.note(int64(from+i), records[i].Raw)
+						m.scan(int64(from+i), records[i].Raw)
 					}
 				}
 				from += count
@@ -76,52 +70,62 @@ func (c *chooser) search(store *capture.Store, last int64, givenUp func() bool) 
 	})
 }
 
-// marks are such that lines of the file with none of them, and no base 64, have none of the texts, and need no decoding.
-func (c *chooser) marks() [][]byte {
-	marks := [][]byte{[]byte(`\u`)} // any character may be escaped
+// needles returns what to look for in undecoded lines: for each text, its longest piece that JSON does not escape.
+func (m *matcher) needles() [][]byte {
+	needles := [][]byte{[]byte(`\u`)} // any character may be written this way
 	escaped := func(char rune) bool { return char < ' ' || strings.ContainsRune(`"\/`, char) || char == utf8.RuneError }
-	for _, text := range c.filter.texts {
+	for _, text := range m.filter.texts {
 		pieces := append(bytes.FieldsFunc(text.lowered, escaped), nil)
-		marks = append(marks, slices.MaxFunc(pieces, func(a, b []byte) int { return len(a) - len(b) }))
+		needles = append(needles, slices.MaxFunc(pieces, func(a, b []byte) int { return len(a) - len(b) }))
 	}
-	return marks
+	return needles
 }
 
-// scratch is the memory that one goroutine uses again for each row.
+// mayMatch reports whether lines of the file are worth decoding. It may turn them to lower case.
+func mayMatch(lines []byte, needles [][]byte) bool {
+	if bytes.Contains(lines, []byte(`Base64"`)) {
+		return true
+	}
+	lines = lower(lines)
+	return slices.ContainsFunc(needles, func(needle []byte) bool { return bytes.Contains(lines, needle) })
+}
+
+// scratch holds the buffers that one goroutine reuses for each row.
 type scratch struct {
 	more  []int64
 	steps []Step
 	label []byte
 }
 
-// passes judges the row at an index, of which row is the head.
-func (c *chooser) passes(rows *packedRows, index int, row *Row, room *scratch) bool {
-	if len(c.found) > 0 {
-		room.more = rows.appendMore(room.more[:0], index)
-		row.More = room.more
+// passes tests the row at an index. Row holds its rowFields.
+func (m *matcher) passes(rows *packedRows, index int, row *Row, buffers *scratch) bool {
+	if len(m.found) > 0 {
+		buffers.more = rows.appendMore(buffers.more[:0], index)
+		row.More = buffers.more
 	}
-	if c.filter.readsSteps {
-		room.steps = rows.appendSteps(room.steps[:0], index)
-		row.Steps = room.steps
+	if m.filter.readsSteps {
+		buffers.steps = rows.appendSteps(buffers.steps[:0], index)
+		row.Steps = buffers.steps
 	}
-	return c.matches(row, room)
+	return m.matches(row, buffers)
 }
 
-func (c *chooser) matches(row *Row, room *scratch) bool {
-	if !c.filter.matchesKeys(row) {
+func (m *matcher) matches(row *Row, buffers *scratch) bool {
+	if !m.filter.matchesKeys(row) {
 		return false
 	}
-	for i, text := range c.filter.texts {
-		found := func(position int64) bool { return c.found[i].has(int(position)) }
-		holds := found(row.Position) || slices.ContainsFunc(row.More, found) || bytes.Contains(room.lowerLabel(row), text.lowered)
-		if holds == text.negated {
+	for i, text := range m.filter.texts {
+		inRecord := func(position int64) bool { return m.found[i].has(int(position)) }
+		found := inRecord(row.Position) || slices.ContainsFunc(row.More, inRecord) ||
+			bytes.Contains(buffers.lowerLabel(row), text.lowered)
+		if found == text.negated {
 			return false
 		}
 	}
 	return true
 }
 
-// lowerLabel is the row's title, sign and summary.
+// lowerLabel returns the row's title, sign and summary in lower case.
 func (s *scratch) lowerLabel(row *Row) []byte {
 	label := append(s.label[:0], row.Method...)
 	if row.Method != "" && row.Name != "" {
@@ -133,7 +137,8 @@ func (s *scratch) lowerLabel(row *Row) []byte {
 	return lower(s.label)
 }
 
-// lower is bytes.ToLower, in place as long as no letter beyond ASCII has to change.
+// lower is bytes.ToLower, in place as long as no letter beyond ASCII has to change. It works on
+// eight bytes at a time, which the capture row of make bench needs for its filter by text.
 func lower(text []byte) []byte {
 	const ones, highs = 0x0101010101010101, 0x8080808080808080
 	for i := 0; i < len(text); {
@@ -142,6 +147,7 @@ func lower(text []byte) []byte {
 			if word&highs != 0 {
 				break
 			}
+			// Each sum carries into a byte's high bit: the first from 'A' up, the second past 'Z'.
 			capitals := (word + (0x80-'A')*ones) &^ (word + (0x7f-'Z')*ones) & highs
 			binary.LittleEndian.PutUint64(text[i:i+8], word|capitals>>2)
 		}
@@ -149,28 +155,29 @@ func lower(text []byte) []byte {
 			break
 		}
 		if text[i] < utf8.RuneSelf {
-			if text[i]-'A' <= 'Z'-'A' {
+			if 'A' <= text[i] && text[i] <= 'Z' {
 				text[i] += 'a' - 'A'
 			}
 			i++
 			continue
 		}
 		r, size := utf8.DecodeRune(text[i:])
-		if i += size; size == 1 || unicode.ToLower(r) != r {
+		i += size
+		if size == 1 || unicode.ToLower(r) != r {
 			return bytes.ToLower(text)
 		}
 	}
 	return text
 }
 
-// inGroups shares the numbers below count out among workers, a group of a bitset at a time.
-func inGroups(count int, givenUp func() bool, newWorker func() func(from, to int)) {
+// forEachGroup divides the numbers below count among workers, one bitset group at a time.
+func forEachGroup(count int, cancelled func() bool, newWorker func() func(from, to int)) {
 	var taken atomic.Int64
 	var workers sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), count/groupSize+1) {
 		workers.Go(func() {
 			giveWay()
-			for work := newWorker(); !givenUp(); {
+			for work := newWorker(); !cancelled(); {
 				from := int(taken.Add(groupSize)) - groupSize
 				if from >= count {
 					return

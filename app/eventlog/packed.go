@@ -11,7 +11,7 @@ import (
 	"mcploupe/internal/base/chunked"
 )
 
-// packedRows keeps rows small and free of pointers, so that the collector has nothing to look at.
+// packedRows keeps rows small and free of pointers, so that the garbage collector need not scan them.
 type packedRows struct {
 	rows       chunked.List[packedRow]
 	more       chunked.List[morePosition]
@@ -21,7 +21,7 @@ type packedRows struct {
 	texts      texts
 }
 
-// link is an index plus one. A row links to the last of its further records and of its steps, and each to the one before.
+// link is an index plus one, or zero for none. A row's further records and its steps are lists linked from last to first.
 type link uint32
 
 type packedRow struct {
@@ -34,13 +34,14 @@ type packedRow struct {
 	progress                     float32
 }
 
+// label is the part of a row that many rows share.
 type label struct {
-	kind                          capture.Kind
-	dir                           capture.Direction
-	status                        Status
-	method                        string
-	role                          jsonrpc.Kind
-	flawed, changed, held, traced bool
+	kind                              capture.Kind
+	dir                               capture.Direction
+	status                            Status
+	method                            string
+	role                              jsonrpc.Kind
+	hasFault, changed, paused, traced bool
 }
 
 type morePosition struct {
@@ -64,7 +65,7 @@ type stepLabel struct {
 	changed  bool
 }
 
-// instant is the nanoseconds since 1970. Its least value is the zero time.
+// instant is the nanoseconds since 1970. Its minimum stands for the zero time.
 type instant int64
 
 func instantOf(at time.Time) instant {
@@ -98,14 +99,21 @@ func (p *packedRows) find(exchange int64) (int, bool) {
 	return index, index < p.len() && p.rows.At(index).seq == exchange
 }
 
-// put stores a row but for its More and Steps. The index after the last adds one.
+// put stores a row, except its More and Steps. The index after the last adds a row.
 func (p *packedRows) put(index int, row *Row) {
 	if index == p.len() {
-		p.rows.Append(packedRow{seq: row.Seq, time: instantOf(row.Time), position: uint32(row.Position), burst: uint32(row.burst)})
+		p.rows.Append(packedRow{
+			seq: row.Seq, time: instantOf(row.Time), position: uint32(row.Position), burst: uint32(row.burst),
+		})
 	}
 	packed := p.rows.At(index)
-	packed.duration, packed.size, packed.progress = row.Duration, uint32(row.Size), row.Progress
-	packed.label = p.labels.number(label{row.Kind, row.Dir, row.Status, row.Method, row.Role, row.HasFault, row.Changed, row.Paused, row.traced})
+	packed.duration = row.Duration
+	packed.size = uint32(row.Size)
+	packed.progress = row.Progress
+	packed.label = p.labels.number(label{
+		kind: row.Kind, dir: row.Dir, status: row.Status, method: row.Method, role: row.Role,
+		hasFault: row.HasFault, changed: row.Changed, paused: row.Paused, traced: row.traced,
+	})
 	p.texts.put(&packed.name, row.Name)
 	p.texts.put(&packed.id, row.ID)
 	p.texts.put(&packed.summary, row.Summary)
@@ -117,29 +125,32 @@ func (p *packedRows) addMore(index int, position int64) {
 	packed.more = link(p.more.Len())
 }
 
-// head returns a row without its More and Steps.
-func (p *packedRows) head(index int) Row {
+// rowFields returns a row without its More and Steps.
+func (p *packedRows) rowFields(index int) Row {
 	packed := p.rows.At(index)
 	label := &p.labels.values[packed.label]
 	return Row{
-		Position: int64(packed.position), Seq: packed.seq, Time: packed.time.time(), Kind: label.kind, Role: label.role, Dir: label.dir,
-		Method: label.method, Name: p.texts.get(packed.name), ID: p.texts.get(packed.id), Status: label.status, Summary: p.texts.get(packed.summary),
-		HasFault: label.flawed, Duration: packed.duration, Size: int64(packed.size), Progress: packed.progress, burst: int(packed.burst),
-		Changed: label.changed, Paused: label.held, traced: label.traced,
+		Position: int64(packed.position), Seq: packed.seq, Time: packed.time.time(),
+		Duration: packed.duration, Size: int64(packed.size), Progress: packed.progress, burst: int(packed.burst),
+		Name: p.texts.get(packed.name), ID: p.texts.get(packed.id), Summary: p.texts.get(packed.summary),
+		Kind: label.kind, Role: label.role, Dir: label.dir, Method: label.method, Status: label.status,
+		HasFault: label.hasFault, Changed: label.changed, Paused: label.paused, traced: label.traced,
 	}
 }
 
-// row returns a whole row, which shares nothing that changes.
+// row returns a whole row, as a copy.
 func (p *packedRows) row(index int) Row {
-	row := p.head(index)
-	row.More, row.Steps = p.appendMore(nil, index), p.appendSteps(nil, index)
+	row := p.rowFields(index)
+	row.More = p.appendMore(nil, index)
+	row.Steps = p.appendSteps(nil, index)
 	return row
 }
 
 func (p *packedRows) appendMore(positions []int64, index int) []int64 {
 	for at := p.rows.At(index).more; at != 0; {
 		more := p.more.At(int(at - 1))
-		positions, at = append(positions, int64(more.position)), more.previous
+		positions = append(positions, int64(more.position))
+		at = more.previous
 	}
 	slices.Reverse(positions)
 	return positions
@@ -148,10 +159,12 @@ func (p *packedRows) appendMore(positions []int64, index int) []int64 {
 func (p *packedRows) appendSteps(steps []Step, index int) []Step {
 	for at := p.rows.At(index).steps; at != 0; {
 		step, label := p.step(at)
-		steps, at = append(steps, Step{
-			Position: int64(step.position), Kind: label.kind, Event: label.event, Listener: label.listener, Priority: label.priority,
-			Outcome: label.outcome, Changed: label.changed, Remark: p.texts.get(step.remark), Start: step.start, Duration: step.duration,
-		}), step.previous
+		steps = append(steps, Step{
+			Position: int64(step.position), Start: step.start, Duration: step.duration, Remark: p.texts.get(step.remark),
+			Kind: label.kind, Event: label.event, Listener: label.listener, Priority: label.priority,
+			Outcome: label.outcome, Changed: label.changed,
+		})
+		at = step.previous
 	}
 	slices.Reverse(steps)
 	return steps
@@ -162,7 +175,7 @@ func (p *packedRows) step(at link) (*packedStep, *stepLabel) {
 	return step, &p.stepLabels.values[step.label]
 }
 
-// putStep adds a step to a row, in place of a hold. A listener's turn lengthens its event.
+// putStep adds a step to a row. It replaces a step that was paused, and a listener's run extends its event.
 func (p *packedRows) putStep(index int, step Step) {
 	row := p.rows.At(index)
 	packed := packedStep{
@@ -175,12 +188,14 @@ func (p *packedRows) putStep(index int, step Step) {
 		if label.kind == capture.KindHold {
 			packed.previous = earlier.previous
 		}
-		if at = earlier.previous; step.Kind != capture.KindListener {
+		if step.Kind != capture.KindListener {
 			break
-		} else if label.kind == capture.KindEvent {
+		}
+		if label.kind == capture.KindEvent {
 			earlier.duration = step.Start + step.Duration - earlier.start
 			break
 		}
+		at = earlier.previous
 	}
 	p.steps.Append(packed)
 	row.steps = link(p.steps.Len())

@@ -24,7 +24,8 @@ func TestBitsetIsASortedList(t *testing.T) {
 		var set bitset
 		model := map[int]bool{}
 		for _, number := range rapid.SliceOf(rapid.IntRange(0, 3*groupSize)).Draw(t, "toggled") {
-			if set.set(number, !model[number]); model[number] {
+			set.set(number, !model[number])
+			if model[number] {
 				delete(model, number)
 			} else {
 				model[number] = true
@@ -54,7 +55,10 @@ func TestAFilterSetWhileLoadingCoversAllRows(t *testing.T) {
 	store := mcptest.NewCapture(t)
 	link := wire.NewLink(store, wire.DefaultMaxMessage)
 	const calls = groupSize + 100
-	for _, format := range []string{`"id":%d,"method":"tools/call","params":{"name":"t%[1]d"}`, `"id":%d,"result":{"content":[{"text":"answer %[1]d"}],"unseen":"<%[1]d>"}`} {
+	for _, format := range []string{
+		`"id":%d,"method":"tools/call","params":{"name":"t%[1]d"}`,
+		`"id":%d,"result":{"content":[{"text":"answer %[1]d"}],"unseen":"<%[1]d>"}`,
+	} {
 		dir := map[bool]capture.Direction{true: capture.ToServer, false: capture.ToClient}[store.Len() == 0]
 		for id := range calls {
 			link.Observe(dir, wire.Packet{Raw: fmt.Appendf(nil, `{"jsonrpc":"2.0",`+format+"}", id)})
@@ -64,7 +68,7 @@ func TestAFilterSetWhileLoadingCoversAllRows(t *testing.T) {
 	log.catchUp(t.Context(), func() {
 		if shown := log.All.State().Shown; shown < calls/10 {
 			partial = cmp.Or(partial, shown)
-		} else if log.read.Load() > calls && log.All.chosen.found == nil {
+		} else if log.read.Load() > calls && log.All.matcher.found == nil {
 			log.All.SetFilter(mcptest.Must(ParseFilter("7> status:ok")))
 		}
 	})
@@ -75,7 +79,8 @@ func TestAFilterSetWhileLoadingCoversAllRows(t *testing.T) {
 		row, _ := log.All.Row(index)
 		id := 10*index + 7
 		_, located, _ := log.All.Locate(row.Seq)
-		mcptest.Equal(t, "the row", fmt.Sprintln(located, row.ID, row.Name, row.Summary, row.More), fmt.Sprintf("%d %d t%[2]d answer %[2]d [%d]\n", index, id, calls+id+1))
+		got := fmt.Sprintln(located, row.ID, row.Name, row.Summary, row.More)
+		mcptest.Equal(t, "the row", got, fmt.Sprintf("%d %d t%[2]d answer %[2]d [%d]\n", index, id, calls+id+1))
 	}
 }
 
@@ -91,21 +96,23 @@ func TestALargeReplyHasItsRow(t *testing.T) {
 	}
 }
 
-func TestStepsComeBackWithoutTheirHold(t *testing.T) {
+func TestAFinishedStepReplacesItsPause(t *testing.T) {
 	store, began := mcptest.NewCapture(t), time.Now()
 	for i, record := range []capture.Record{
 		{Kind: capture.KindEvent}, {Kind: capture.KindHold, Listener: "a"},
-		{Kind: capture.KindListener, Listener: "a", Outcome: capture.OutcomeHeld, Note: "seen", DurationNS: new(int64(time.Second))}, {Kind: capture.KindHold, Listener: "b"},
+		{Kind: capture.KindListener, Listener: "a", Outcome: capture.OutcomeHeld, Note: "seen", DurationNS: new(int64(time.Second))},
+		{Kind: capture.KindHold, Listener: "b"},
 	} {
 		record.Exchange, record.Event, record.Time = 1, capture.EventToolsChanged, began.Add(time.Duration(i)*time.Second)
 		store.Append(record)
 	}
+	mcptest.Equal(t, "rows found by the label", len(shownWith(t, New(store), mcptest.Must(ParseFilter("outcome:paused")))), 1)
 	row := shownWith(t, New(store), mcptest.Must(ParseFilter("listener:a outcome:held")))[0]
 	got := row.Sign() + " " + row.Summary
 	for _, step := range row.Steps {
 		got += fmt.Sprintf("; %d %s %v+%v%s", step.Position, step.Title(), step.Start, step.Duration, step.Remark)
 	}
-	mcptest.Equal(t, "the row", got, "● held 2 listeners; 1 ToolListChanged 0s+2s; 3 a 1s+1sseen; 4 b 3s+0s")
+	mcptest.Equal(t, "the row", got, "● paused 2 listeners; 1 ToolListChanged 0s+2s; 3 a 1s+1sseen; 4 b 3s+0s")
 }
 
 func TestATextIsFoundHoweverTheFileSpellsIt(t *testing.T) {
@@ -120,8 +127,9 @@ func TestATextIsFoundHoweverTheFileSpellsIt(t *testing.T) {
 			t.Fatal(err)
 		}
 		store = mcptest.Must(capture.Open(path))
-		chosen := newChooser(mcptest.Must(ParseFilter(text)), 2)
-		if chosen.search(store, 2, func() bool { return false }); chosen.found[0].has(1) || !chosen.found[0].has(2) {
+		matcher := newMatcher(mcptest.Must(ParseFilter(text)), 2)
+		matcher.search(store, 2, func() bool { return false })
+		if matcher.found[0].has(1) || !matcher.found[0].has(2) {
 			t.Errorf("%s is not found in %s alone", text, raw)
 		}
 		_ = store.Close()

@@ -5,9 +5,10 @@ import (
 	"syscall"
 )
 
-// giveWay lets drawing go before the calling goroutine, whose thread ends with it.
+// giveWay lowers the priority of the calling goroutine's thread, which ends with it, so that drawing goes first.
+// The capture and burst rows of make bench need it, for their longest stall.
 func giveWay() {
 	const nice = 10
 	runtime.LockOSThread()
-	_ = syscall.Setpriority(syscall.PRIO_PROCESS, syscall.Gettid(), nice) // else it merely competes
+	_ = syscall.Setpriority(syscall.PRIO_PROCESS, syscall.Gettid(), nice) // on failure the thread keeps its priority
 }

@@ -10,7 +10,7 @@ import (
 	"mcploupe/core/jsonrpc"
 )
 
-// Status is how an exchange stands. Rows that are no exchange have none, unless they report a failure.
+// Status is the state of an exchange. Other rows have none, unless they report a failure.
 type Status string
 
 // The statuses.
@@ -23,14 +23,14 @@ const (
 	Cancelled Status = "cancelled"
 )
 
-// IsFailure reports a status that means that something went wrong.
+// IsFailure reports whether something went wrong.
 func (s Status) IsFailure() bool { return s == Failed || s == ToolError || s == TimedOut }
 
-// Label is what the log says of a status besides its sign.
+// Label is the text that follows the status's symbol in the log, if any.
 func (s Status) Label() string {
 	switch s {
 	case Pending:
-		return "waiting"
+		return "pending"
 	case ToolError:
 		return "tool error"
 	case TimedOut:
@@ -41,19 +41,19 @@ func (s Status) Label() string {
 	return ""
 }
 
-// Row is one line of the log. Its texts are short and harmless.
+// Row is one line of the log. Its texts are short, masked and free of control characters.
 type Row struct {
-	// Position is that of its first record in the capture, and More those of the others.
+	// Position locates its first record in the capture, and More the others.
 	Position int64
 	More     []int64
-	// Seq is that of its first record, and so the id of its exchange.
+	// Seq is the sequence number of its first record, and so the ID of its exchange.
 	Seq int64
 
 	Time time.Time
 	Kind capture.Kind
 	Role jsonrpc.Kind
 	Dir  capture.Direction
-	// Method is, for a row that is no message, what it is instead.
+	// Method is the JSON-RPC method. For a row that is not a message, it says what the row is.
 	Method string
 	// Name is the tool, prompt or resource.
 	Name    string
@@ -71,9 +71,9 @@ type Row struct {
 
 	// Steps is the server's trace, where the capture has one.
 	Steps []Step
-	// Changed says that a listener changed it, and Held that it waits at one.
+	// Changed says that a listener changed it, and Paused that it waits at a breakpoint.
 	Changed, Paused bool
-	// traced says that it has steps, even where they were left packed.
+	// traced says that it has steps, even if Steps was not filled in.
 	traced bool
 }
 
@@ -83,7 +83,7 @@ func (r Row) Title() string { return strings.TrimSpace(r.Method + " " + r.Name) 
 // Positions lists all the row's records.
 func (r Row) Positions() []int64 { return append([]int64{r.Position}, r.More...) }
 
-// Arrow is the sign for the row's direction.
+// Arrow is the symbol for the row's direction.
 func (r Row) Arrow() string {
 	switch {
 	case r.Kind == capture.KindNoise || r.Kind == capture.KindGap || r.Kind == capture.KindUnreadable:
@@ -96,12 +96,12 @@ func (r Row) Arrow() string {
 	return "·"
 }
 
-// Sign is the mark for the row's outcome, with its word if it has one.
+// Sign is the symbol for the row's outcome, with its label if it has one.
 func (r Row) Sign() string {
 	sign := ""
 	switch {
 	case r.Paused:
-		return "● held"
+		return "● paused"
 	case r.Status.IsFailure():
 		sign = "✗"
 	case r.HasFault && r.Kind == capture.KindMessage:
@@ -118,12 +118,18 @@ func (r Row) Sign() string {
 	return sign
 }
 
-// inTimeline leaves out what is neither an exchange, nor traced, nor unreadable to a server.
+// inTimeline selects requests, rows with a trace, and faulty messages to a server.
 func inTimeline(r *Row) bool {
 	return r.Role == jsonrpc.Request || r.traced || r.HasFault && r.Dir == capture.ToServer
 }
 
 // String is the row as one line of text.
 func (r Row) String() string {
-	return strings.Join(strings.Fields(strings.Join([]string{r.Time.Local().Format(TimeLayout), r.Arrow(), r.Title(), r.Sign(), r.Summary}, " ")), " ")
+	parts := []string{r.Time.Local().Format(TimeLayout), r.Arrow(), r.Title(), r.Sign(), r.Summary}
+	return strings.Join(strings.Fields(strings.Join(parts, " ")), " ")
+}
+
+func (r *Row) fail(summary string) {
+	r.Status = Failed
+	r.Summary = summary
 }

@@ -9,13 +9,13 @@ import (
 	"mcploupe/internal/base/human"
 )
 
-// keptNotable is how many of the latest rows with something to see are remembered.
-const keptNotable = 100
+// maxNotable is how many of the latest exchanges with a notable step are remembered.
+const maxNotable = 100
 
-// Step is an event, a listener's turn or the handler, within an exchange.
+// Step is an event, a listener's run or the handler, within an exchange.
 type Step struct {
 	Position int64
-	// Kind is KindHold for a listener at which the message still waits.
+	// Kind is KindHold for a listener at which the message is still paused.
 	Kind     capture.Kind
 	Event    capture.Event
 	Listener string
@@ -28,20 +28,25 @@ type Step struct {
 	Start, Duration time.Duration
 }
 
-// Notable reports a step that did something to the message.
+// Notable reports whether a listener changed the message, paused it or failed.
 func (s Step) Notable() bool {
-	return s.Changed || s.Outcome == capture.OutcomeHeld || s.Outcome == capture.OutcomeFailed && s.Kind == capture.KindListener
+	listenerFailed := s.Kind == capture.KindListener && s.Outcome == capture.OutcomeFailed
+	return s.Changed || s.Outcome == capture.OutcomeHeld || listenerFailed
+}
+
+var eventTitles = map[capture.Event]string{
+	capture.EventRequest:          "Request",
+	capture.EventResponse:         "Response",
+	capture.EventError:            "Error",
+	capture.EventNotification:     "Notification",
+	capture.EventToolsChanged:     "ToolListChanged",
+	capture.EventResourcesChanged: "ResourceListChanged",
+	capture.EventTemplatesChanged: "ResourceTemplateListChanged",
+	capture.EventPromptsChanged:   "PromptListChanged",
 }
 
 // EventTitle is an event's name as the library spells it.
-func EventTitle(event capture.Event) string {
-	titles := map[capture.Event]string{
-		capture.EventRequest: "Request", capture.EventResponse: "Response", capture.EventError: "Error", capture.EventNotification: "Notification",
-		capture.EventToolsChanged: "ToolListChanged", capture.EventResourcesChanged: "ResourceListChanged",
-		capture.EventTemplatesChanged: "ResourceTemplateListChanged", capture.EventPromptsChanged: "PromptListChanged",
-	}
-	return cmp.Or(titles[event], string(event))
-}
+func EventTitle(event capture.Event) string { return cmp.Or(eventTitles[event], string(event)) }
 
 // Title names the step.
 func (s Step) Title() string {
@@ -56,10 +61,13 @@ func (s Step) Title() string {
 
 // OutcomeLabel is the step's outcome.
 func (s Step) OutcomeLabel() string {
-	if s.Outcome == capture.OutcomeHeld && s.Changed {
-		return "held, changed"
+	switch {
+	case s.Outcome != capture.OutcomeHeld:
+		return string(s.Outcome)
+	case s.Changed:
+		return "paused, changed"
 	}
-	return string(s.Outcome)
+	return "paused"
 }
 
 // Tally is what one listener has done in a capture.
@@ -68,34 +76,56 @@ type Tally struct {
 	Events   []capture.Event
 	Priority int
 	Source   string
-	// Runs leaves out the turns that it skipped.
+	// Runs does not count the times that it was skipped.
 	Runs, Changes, Failures, Pauses int
 }
 
 func isStep(kind capture.Kind) bool {
-	return kind == capture.KindEvent || kind == capture.KindListener || kind == capture.KindHold || kind == capture.KindHandler
+	switch kind {
+	case capture.KindEvent, capture.KindListener, capture.KindHold, capture.KindHandler:
+		return true
+	}
+	return false
 }
 
-func (t *table) addStep(index int, entry *Entry) {
-	row := t.head(index)
+func (t *table) newStep(entry *Entry, rowStart time.Time) Step {
 	step := Step{
-		Position: entry.position, Kind: entry.Kind, Event: capture.Event(t.line(string(entry.Event))), Listener: t.line(entry.Listener), Priority: entry.Priority,
-		Outcome: capture.Outcome(t.line(string(entry.Outcome))), Changed: entry.After != "", Remark: t.line(cmp.Or(entry.Error, entry.Note)),
-		Duration: time.Duration(*cmp.Or(entry.DurationNS, new(int64))),
+		Position: entry.position,
+		Kind:     entry.Kind,
+		Event:    capture.Event(t.safeLine(string(entry.Event))),
+		Listener: t.safeLine(entry.Listener),
+		Priority: entry.Priority,
+		Outcome:  capture.Outcome(t.safeLine(string(entry.Outcome))),
+		Changed:  entry.After != "",
+		Remark:   t.safeLine(cmp.Or(entry.Error, entry.Note)),
 	}
-	step.Start = max(0, entry.Time.Sub(row.Time)-step.Duration)
+	if entry.DurationNS != nil {
+		step.Duration = time.Duration(*entry.DurationNS)
+	}
+	// A step is recorded when it ends.
+	step.Start = max(0, entry.Time.Sub(rowStart)-step.Duration)
 	if entry.Kind == capture.KindHold {
 		step.Outcome = capture.OutcomeHeld
 	}
-	row.traced, row.Paused, row.Changed = true, entry.Kind == capture.KindHold, row.Changed || step.Changed
-	t.lockAt(entry)
+	return step
+}
+
+func (t *table) addStep(index int, entry *Entry) {
+	row := t.rowFields(index)
+	step := t.newStep(entry, row.Time)
+	row.traced = true
+	row.Paused = entry.Kind == capture.KindHold
+	row.Changed = row.Changed || step.Changed
+	t.lockAndExtendBurst(entry)
 	defer t.mu.Unlock()
-	if t.putStep(index, step); entry.Kind == capture.KindListener {
-		t.count(step, entry.Source)
+	t.putStep(index, step)
+	if entry.Kind == capture.KindListener {
+		t.addToTally(step, entry.Source)
 	}
 	t.traced = true
 	if (step.Notable() || entry.Stack != "") && !slices.Contains(t.notable, row.Seq) {
-		t.notable = append(slices.Clip(t.notable[max(0, len(t.notable)-keptNotable+1):]), row.Seq)
+		// Clip makes append copy, since State shares the slice.
+		t.notable = append(slices.Clip(t.notable[max(0, len(t.notable)-maxNotable+1):]), row.Seq)
 	}
 	if row.Kind == capture.KindEvent {
 		row.Summary = human.Count(len(t.appendSteps(nil, index))-1, "listener")
@@ -103,13 +133,15 @@ func (t *table) addStep(index int, entry *Entry) {
 	t.put(index, &row)
 }
 
-func (t *table) count(step Step, source string) {
+func (t *table) addToTally(step Step, source string) {
 	at := slices.IndexFunc(t.tallies, func(tally Tally) bool { return tally.Name == step.Listener })
 	if at < 0 {
-		at, t.tallies = len(t.tallies), append(t.tallies, Tally{Name: step.Listener})
+		at = len(t.tallies)
+		t.tallies = append(t.tallies, Tally{Name: step.Listener})
 	}
 	tally := &t.tallies[at]
-	tally.Priority, tally.Source = step.Priority, t.line(source)
+	tally.Priority = step.Priority
+	tally.Source = t.safeLine(source)
 	if !slices.Contains(tally.Events, step.Event) {
 		tally.Events = append(slices.Clip(tally.Events), step.Event)
 	}

@@ -12,7 +12,7 @@ import (
 	"mcploupe/internal/base/rawjson"
 )
 
-// summarizeCall gives the gist of a request or notification.
+// summarizeCall returns the summary of a request or notification.
 func summarizeCall(message *jsonrpc.Message) string {
 	if message.Kind != jsonrpc.Notification && message.Method != schema.MethodElicit {
 		return ""
@@ -33,32 +33,38 @@ func summarizeCall(message *jsonrpc.Message) string {
 	return cmp.Or(params.Text("uri"), params.Text("reason"), params.Text("message"))
 }
 
-// summarizeReply gives the outcome and gist of the reply to a method.
+// summarizeReply returns the status and summary of the response to a method.
 func summarizeReply(method string, reply *jsonrpc.Message) (Status, string) {
 	switch {
 	case reply.Malformed != "":
 		return Failed, "malformed: " + reply.Malformed
-	case reply.Error != nil && method == schema.MethodDiscover && (reply.Error.Code > schema.CodeHeaderMismatch || reply.Error.Code < schema.CodeUnsupportedRevision):
-		// This is how a server of the handshake era is recognized, and no fault.
-		return "", fmt.Sprintf("not offered (%d): an earlier revision", reply.Error.Code)
+	case reply.Error != nil && method == schema.MethodDiscover && !isStatelessError(reply.Error):
+		// This is no fault: it is how a server of an earlier protocol version is recognized.
+		return "", fmt.Sprintf("not supported (%d): earlier protocol version", reply.Error.Code)
 	case reply.Error != nil:
 		return Failed, fmt.Sprintf("%d %s", reply.Error.Code, reply.Error.Message)
 	}
 	result := rawjson.MembersIn(reply.Result, new(rawjson.Room))
 	if result.Text("resultType") == "input_required" {
-		return OK, "asks for input"
+		return OK, "input required"
 	}
-	if task := cmp.Or(rawjson.Text(rawjson.Get(result.Get("task"), "status")), result.Text("status")); task != "" && (result.Has("task") || result.Has("taskId")) {
-		return OK, strings.TrimSuffix("task "+task+": "+result.Text("statusMessage"), ": ")
+	taskStatus := cmp.Or(rawjson.Text(rawjson.Get(result.Get("task"), "status")), result.Text("status"))
+	if taskStatus != "" && (result.Has("task") || result.Has("taskId")) {
+		return OK, strings.TrimSuffix("task "+taskStatus+": "+result.Text("statusMessage"), ": ")
 	}
-	status, gist := summarizeResult(method, result)
+	status, summary := summarizeResult(method, result)
 	if !result.Has("ttlMs") {
-		return status, gist
+		return status, summary
 	}
 	if hint := output.CacheHint(rawjson.Members(reply.Result)); hint != "" {
-		gist += " · " + hint
+		summary += " · " + hint
 	}
-	return status, gist
+	return status, summary
+}
+
+// isStatelessError reports whether an error has one of the codes that only the stateless protocol versions define.
+func isStatelessError(err *jsonrpc.Error) bool {
+	return schema.CodeUnsupportedRevision <= err.Code && err.Code <= schema.CodeHeaderMismatch
 }
 
 func summarizeResult(method string, result rawjson.Object) (Status, string) {
@@ -77,21 +83,22 @@ func summarizeResult(method string, result rawjson.Object) (Status, string) {
 	case schema.MethodGetPrompt:
 		return OK, count("messages", "message")
 	case schema.MethodReadResource:
-		return OK, cmp.Or(rawjson.Text(rawjson.Get(rawjson.Get(result.Get("contents"), "0"), "mimeType")), count("contents", "part"))
+		first := rawjson.Get(result.Get("contents"), "0")
+		return OK, cmp.Or(rawjson.Text(rawjson.Get(first, "mimeType")), count("contents", "part"))
 	case schema.MethodComplete:
 		return OK, human.Count(len(rawjson.Elements(rawjson.Get(result.Get("completion"), "values"))), "suggestion")
 	case schema.MethodListRoots:
 		return OK, count("roots", "root")
 	case schema.MethodCallTool, schema.MethodTaskResult:
 		first := rawjson.MembersIn(rawjson.Get(result.Get("content"), "0"), new(rawjson.Room))
-		gist := first.Text("text")
-		if gist == "" {
-			gist = first.Text("type")
+		summary := first.Text("text")
+		if summary == "" {
+			summary = first.Text("type")
 		}
 		if string(result.Get("isError")) == "true" {
-			return ToolError, gist
+			return ToolError, summary
 		}
-		return OK, gist
+		return OK, summary
 	}
 	return OK, cmp.Or(result.Text("protocolVersion"), result.Text("action"))
 }

@@ -17,8 +17,8 @@ type table struct {
 
 	mu sync.Mutex
 	packedRows
-	// open has the connection of each row that is pending.
-	open        map[int]string
+	// pending has the connection of each row that awaits a response.
+	pending     map[int]string
 	lastRequest int64
 	bursts      chunked.List[burst]
 
@@ -27,11 +27,11 @@ type table struct {
 	tallies []Tally
 }
 
-// burst is a stretch of time in which some request was always open.
+// burst is a period in which at least one request was always pending.
 type burst struct{ start, end instant }
 
 func newTable() *table {
-	t := &table{open: map[int]string{}}
+	t := &table{pending: map[int]string{}}
 	t.secrets.Store(new(secret.Set))
 	return t
 }
@@ -39,7 +39,8 @@ func newTable() *table {
 // add takes in the next record, and appends the indexes of the rows that it made
 // or changed. The first is the row that the record belongs to.
 func (t *table) add(changed []int, entry *Entry) []int {
-	index, linked := 0, false
+	var index int
+	var linked bool
 	if entry.Exchange != 0 {
 		index, linked = t.find(entry.Exchange)
 	}
@@ -53,10 +54,10 @@ func (t *table) add(changed []int, entry *Entry) []int {
 	}
 	t.addRow(entry)
 	changed = append(changed, t.len()-1)
-	if _, pending := t.open[index]; linked && pending && entry.messages != nil {
-		row := t.head(index)
+	if _, pending := t.pending[index]; linked && pending && entry.messages != nil {
+		row := t.rowFields(index)
 		t.noteProgress(&row, &entry.messages[0], entry.Time)
-		t.lockAt(entry)
+		t.lockAndExtendBurst(entry)
 		defer t.mu.Unlock()
 		t.replace(index, &row)
 		return append(changed, index)
@@ -70,23 +71,29 @@ func (t *table) add(changed []int, entry *Entry) []int {
 	return changed
 }
 
-// lockAt takes the lock, and has the burst that is going on last until the entry.
-func (t *table) lockAt(entry *Entry) {
-	if t.mu.Lock(); len(t.open) > 0 {
+// lockAndExtendBurst takes the lock, and extends the current burst to the entry's time.
+func (t *table) lockAndExtendBurst(entry *Entry) {
+	t.mu.Lock()
+	if len(t.pending) > 0 {
 		t.bursts.At(t.bursts.Len() - 1).end = instantOf(entry.Time)
 	}
 }
 
 func (t *table) addRow(entry *Entry) {
-	row := Row{Position: entry.position, Seq: entry.Seq, Time: entry.Time, Kind: entry.Kind, Dir: entry.Dir, HasFault: entry.Fault != ""}
+	row := Row{
+		Position: entry.position, Seq: entry.Seq, Time: entry.Time,
+		Kind: entry.Kind, Dir: entry.Dir, HasFault: entry.Fault != "",
+	}
 	t.describe(&row, entry)
-	t.lockAt(entry)
+	t.lockAndExtendBurst(entry)
 	defer t.mu.Unlock()
 	if row.Status == Pending {
-		if len(t.open) == 0 {
+		if len(t.pending) == 0 {
 			t.bursts.Append(burst{instantOf(entry.Time), instantOf(entry.Time)})
 		}
-		if row.burst, t.open[t.len()] = t.bursts.Len(), entry.Connection; row.Dir == capture.ToServer {
+		row.burst = t.bursts.Len()
+		t.pending[t.len()] = entry.Connection
+		if row.Dir == capture.ToServer {
 			t.lastRequest = row.Seq
 		}
 	}
@@ -94,27 +101,28 @@ func (t *table) addRow(entry *Entry) {
 }
 
 func (t *table) addToRow(index int, entry *Entry) {
-	row := t.head(index)
+	row := t.rowFields(index)
 	row.HasFault = row.HasFault || entry.Fault != ""
 	t.update(&row, entry)
-	t.lockAt(entry)
+	t.lockAndExtendBurst(entry)
 	defer t.mu.Unlock()
 	t.addMore(index, entry.position)
 	t.replace(index, &row)
 }
 
 func (t *table) replace(index int, row *Row) {
-	if t.put(index, row); row.Status != Pending {
-		delete(t.open, index)
+	t.put(index, row)
+	if row.Status != Pending {
+		delete(t.pending, index)
 	}
 }
 
-// failOpen ends the requests that a connection left open.
+// failOpen fails the requests that a connection left pending.
 func (t *table) failOpen(changed []int, connection string) []int {
-	for index, owner := range t.open {
+	for index, owner := range t.pending {
 		if owner == connection {
-			row := t.head(index)
-			row.Status, row.Summary = Failed, "never answered"
+			row := t.rowFields(index)
+			row.fail("no response")
 			t.mu.Lock()
 			t.replace(index, &row)
 			t.mu.Unlock()

@@ -9,10 +9,10 @@ const textChunk = 1 << 16
 
 var textSeed = maphash.MakeSeed()
 
-// textRef is where a text lies among texts. Zero is the empty text.
+// textRef locates a text in texts. Zero is the empty text.
 type textRef uint32
 
-// texts keeps short texts end to end, each after two bytes of length. One that came lately is not kept again.
+// texts keeps short texts end to end, each after two bytes of length. A recent text is not stored twice.
 type texts struct {
 	chunks []*strings.Builder
 	recent [1 << 12]textRef
@@ -22,11 +22,12 @@ func (t *texts) get(ref textRef) string {
 	if ref == 0 {
 		return ""
 	}
-	chunk, start := t.chunks[ref/textChunk].String(), int(ref%textChunk)
+	chunk := t.chunks[ref/textChunk].String()
+	start := int(ref % textChunk)
 	return chunk[start : start+int(chunk[start-2])+int(chunk[start-1])<<8]
 }
 
-// put has ref stand for a text that table.line has shortened.
+// put points ref at a text, which table.safeLine has shortened.
 func (t *texts) put(ref *textRef, text string) {
 	if t.get(*ref) == text {
 		return
@@ -65,7 +66,8 @@ func (in *interned[T]) number(value T) uint32 {
 			in.numbers = map[T]uint32{}
 		}
 		number = uint32(len(in.values))
-		in.values, in.numbers[value] = append(in.values, value), number
+		in.values = append(in.values, value)
+		in.numbers[value] = number
 	}
 	return number
 }

@@ -7,66 +7,68 @@ import (
 
 // View is the rows of a log that pass a filter.
 type View struct {
-	log    *Log
-	takes  func(*Row) bool
-	wanted atomic.Pointer[Filter]
-	// chosen is touched only by Follow.
-	chosen *chooser
+	log        *Log
+	includes   func(*Row) bool
+	nextFilter atomic.Pointer[Filter]
+	// Only Follow uses matcher.
+	matcher *matcher
 
 	// The table's lock guards this.
 	shown bitset
 }
 
-// SetFilter has the rows chosen anew, in the background.
+// SetFilter applies a filter, in the background.
 func (v *View) SetFilter(filter Filter) {
-	v.wanted.Store(&filter)
+	v.nextFilter.Store(&filter)
 	select {
 	case v.log.wake <- struct{}{}:
 	default:
 	}
 }
 
-// passes judges the row at an index, of which row is the head.
-func (v *View) passes(chosen *chooser, index int, row *Row, room *scratch) bool {
-	return v.takes(row) && chosen.passes(&v.log.table.packedRows, index, row, room)
+// passes tests the row at an index. Row holds its rowFields.
+func (v *View) passes(matcher *matcher, index int, row *Row, buffers *scratch) bool {
+	return v.includes(row) && matcher.passes(&v.log.table.packedRows, index, row, buffers)
 }
 
-// refilter applies a new filter to the rows so far, and reports whether there was one.
-func (v *View) refilter(ctx context.Context) bool {
-	wanted := v.wanted.Load()
-	if wanted == nil {
-		return false
-	}
-	givenUp := func() bool { return ctx.Err() != nil || v.wanted.Load() != wanted }
-	table, chosen := v.log.table, newChooser(*wanted, v.log.read.Load())
-	chosen.search(v.log.store, v.log.read.Load(), givenUp)
+// refilter applies nextFilter to the rows so far. It gives up if a newer filter is set.
+func (v *View) refilter(ctx context.Context) {
+	filter := v.nextFilter.Load()
+	cancelled := func() bool { return ctx.Err() != nil || v.nextFilter.Load() != filter }
+	table := v.log.table
+	matcher := newMatcher(*filter, v.log.read.Load())
+	matcher.search(v.log.store, v.log.read.Load(), cancelled)
 	shown := newBitset(table.len())
-	inGroups(table.len(), givenUp, func() func(from, to int) {
+	forEachGroup(table.len(), cancelled, func() func(from, to int) {
 		var row Row
-		var room scratch
+		var buffers scratch
 		return func(from, to int) {
 			for index := from; index < to; index++ {
-				row = table.head(index)
-				shown.set(index, v.passes(chosen, index, &row, &room))
+				row = table.rowFields(index)
+				shown.set(index, v.passes(matcher, index, &row, &buffers))
 			}
 		}
 	})
 	table.mu.Lock()
 	defer table.mu.Unlock()
-	if ctx.Err() == nil && v.wanted.CompareAndSwap(wanted, nil) {
-		v.chosen, v.shown = chosen, shown
+	if ctx.Err() != nil {
+		return
 	}
-	return true
+	stillWanted := v.nextFilter.CompareAndSwap(filter, nil)
+	if stillWanted {
+		v.matcher = matcher
+		v.shown = shown
+	}
 }
 
 // State is a view at one moment.
 type State struct {
-	// Version changes whenever Follow tells of a change.
+	// Version changes whenever Follow reports a change.
 	Version      int
 	Shown, Total int
 	// LastRequest is the exchange of the newest request to the server, or 0.
 	LastRequest int64
-	// Waiting says that some request has no answer yet.
+	// Waiting says that some request has no response yet.
 	Waiting bool
 	// Traced says that the capture has a server's events, and Notable lists the
 	// latest exchanges to which a listener did something.
@@ -74,12 +76,20 @@ type State struct {
 	Notable []int64
 }
 
-// State returns how the view stands.
+// State returns the view's current state.
 func (v *View) State() State {
 	table := v.log.table
 	table.mu.Lock()
 	defer table.mu.Unlock()
-	return State{int(v.log.version.Load()), v.shown.len(), table.len(), table.lastRequest, len(table.open) > 0, table.traced, table.notable}
+	return State{
+		Version:     int(v.log.version.Load()),
+		Shown:       v.shown.len(),
+		Total:       table.len(),
+		LastRequest: table.lastRequest,
+		Waiting:     len(table.pending) > 0,
+		Traced:      table.traced,
+		Notable:     table.notable,
+	}
 }
 
 // Row returns the row shown at an index, if there still is one.
