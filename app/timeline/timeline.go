@@ -12,10 +12,10 @@ import (
 	"mcploupe/core/capture"
 )
 
-// Whole stands for the exchange itself, where a step's index could be.
+// Whole is the step index that stands for the exchange itself.
 const Whole = -1
 
-// Place names a line, wherever it is shown.
+// Place identifies a line, whatever its current number.
 type Place struct {
 	Exchange int64
 	Step     int
@@ -29,8 +29,8 @@ type Line struct {
 	Open bool
 }
 
-// Timeline lays a log's exchanges out as lines. One to which a listener did
-// something opens by itself.
+// Timeline lays a log's exchanges out as lines. An exchange opens by
+// itself if a listener changed it, paused it or failed.
 type Timeline struct {
 	State eventlog.State
 
@@ -54,24 +54,31 @@ func (t *Timeline) Update() bool {
 	if state.Version == t.State.Version && !t.stale {
 		return false
 	}
-	t.State, t.stale, t.opened = state, false, t.opened[:0]
+	t.State = state
+	t.stale = false
+	t.opened = t.opened[:0]
 	open := map[int64]bool{}
 	for _, exchange := range state.Notable {
 		open[exchange] = true
 	}
 	maps.Copy(open, t.toggled)
-	above := 0
+	stepsAbove := 0
 	for _, exchange := range slices.Sorted(maps.Keys(open)) {
-		if row, index, _ := t.log.Exchanges.Locate(exchange); open[exchange] && index >= 0 && index < state.Shown && len(row.Steps) > 0 {
-			t.opened = append(t.opened, openRow{index, index + above, len(row.Steps)})
-			above += len(row.Steps)
+		row, index, _ := t.log.Exchanges.Locate(exchange)
+		shown := index >= 0 && index < state.Shown
+		if open[exchange] && shown && len(row.Steps) > 0 {
+			t.opened = append(t.opened, openRow{index: index, line: index + stepsAbove, steps: len(row.Steps)})
+			stepsAbove += len(row.Steps)
 		}
 	}
 	return true
 }
 
-// SetOpen shows or hides the steps of an exchange.
-func (t *Timeline) SetOpen(exchange int64, open bool) { t.toggled[exchange], t.stale = open, true }
+// SetOpen shows or hides the steps of an exchange, from the next Update.
+func (t *Timeline) SetOpen(exchange int64, open bool) {
+	t.toggled[exchange] = open
+	t.stale = true
+}
 
 // Len returns the number of lines.
 func (t *Timeline) Len() int {
@@ -84,11 +91,14 @@ func (t *Timeline) Len() int {
 
 // Line returns a line, if the log still has it.
 func (t *Timeline) Line(number int) (Line, bool) {
-	line, index := Line{Step: Whole}, number
+	line := Line{Step: Whole}
+	index := number
 	if at := sort.Search(len(t.opened), func(i int) bool { return t.opened[i].line > number }) - 1; at >= 0 {
 		above := t.opened[at]
 		if past := number - above.line; past <= above.steps {
-			line.Step, line.Open, index = past-1, true, above.index
+			line.Step = past - 1
+			line.Open = true
+			index = above.index
 		} else {
 			index = above.index + past - above.steps
 		}
@@ -98,21 +108,24 @@ func (t *Timeline) Line(number int) (Line, bool) {
 	return line, ok && line.Step < len(line.Row.Steps)
 }
 
-// Find returns the line of a place, or of its exchange if that is closed, and its number or -1.
+// Find returns the line of a place, or of its exchange if that is closed. The number is -1 if a filter hides it.
 func (t *Timeline) Find(place Place) (line Line, number int, ok bool) {
 	row, index, ok := t.log.Exchanges.Locate(place.Exchange)
-	line, number = Line{Row: row, Step: Whole}, index
-	if at := sort.Search(len(t.opened), func(i int) bool { return t.opened[i].index > index }) - 1; index >= 0 && at >= 0 {
-		above := t.opened[at]
-		if number = above.line + above.steps + index - above.index; above.index == index {
-			line.Step, line.Open = min(place.Step, above.steps-1, len(row.Steps)-1), true
-			number = above.line + 1 + line.Step
-		}
+	line = Line{Row: row, Step: Whole}
+	at := sort.Search(len(t.opened), func(i int) bool { return t.opened[i].index > index }) - 1
+	if index < 0 || at < 0 {
+		return line, index, ok
 	}
-	return line, number, ok
+	above := t.opened[at]
+	if above.index != index {
+		return line, above.line + above.steps + index - above.index, ok
+	}
+	line.Open = true
+	line.Step = min(place.Step, above.steps-1, len(row.Steps)-1)
+	return line, above.line + 1 + line.Step, ok
 }
 
-// Newest returns what is most worth a look: what a listener last did, unless a request has come since.
+// Newest returns the place to select by default: the last notable step, unless a request has come since.
 func (t *Timeline) Newest() Place {
 	notable := t.State.Notable
 	if len(notable) == 0 || notable[len(notable)-1] < t.State.LastRequest {
@@ -127,7 +140,7 @@ func (t *Timeline) Newest() Place {
 	return Place{row.Seq, Whole}
 }
 
-// Bar is a line's stretch of time, as shares of the width.
+// Bar is a line's time span. From and To are fractions of the width.
 type Bar struct {
 	From, To float32
 	Duration time.Duration
@@ -144,10 +157,13 @@ func (t *Timeline) Bar(line Line, now time.Time) Bar {
 	for _, step := range row.Steps {
 		length = max(length, step.Start+step.Duration)
 	}
-	start, axis := time.Duration(0), length
+	var start time.Duration
+	axis := length
 	if line.Step != Whole {
 		step := row.Steps[line.Step]
-		if start, length = step.Start, step.Duration; step.Kind == capture.KindHold {
+		start = step.Start
+		length = step.Duration
+		if step.Kind == capture.KindHold {
 			length = axis - start
 		}
 	} else if len(row.Steps) == 0 {

@@ -14,7 +14,7 @@ import (
 	"mcploupe/internal/core/dispatch"
 )
 
-// Trace is the steps of one exchange, read from the capture, with the message as each got it.
+// Trace is the steps of one exchange, read from the capture, with the message that each received.
 type Trace struct {
 	steps   []tracedStep
 	session rawjson.Value
@@ -24,7 +24,7 @@ type Trace struct {
 
 type tracedStep struct {
 	capture.Record
-	got string
+	received string
 }
 
 // LoadTrace reads a row's trace. A record that cannot be read gives an empty step.
@@ -33,7 +33,8 @@ func LoadTrace(store *capture.Store, row eventlog.Row) Trace {
 	first, _ := store.Record(row.Position)
 	for _, step := range row.Steps {
 		record, _ := store.Record(step.Position)
-		if trace.steps = append(trace.steps, tracedStep{Record: record}); record.Client != nil {
+		trace.steps = append(trace.steps, tracedStep{Record: record})
+		if record.Client != nil {
 			trace.session = record.Client
 		}
 	}
@@ -42,9 +43,10 @@ func LoadTrace(store *capture.Store, row eventlog.Row) Trace {
 	for i := range trace.steps {
 		step := &trace.steps[i]
 		if step.Kind == capture.KindEvent && i > 0 {
-			message = trace.opening(i, store, row)
+			message = trace.initialMessage(i, store, row)
 		}
-		step.got, message = message, cmp.Or(step.After, message)
+		step.received = message
+		message = cmp.Or(step.After, message)
 		if step.Event == capture.EventRequest {
 			trace.handled = message
 		}
@@ -52,13 +54,14 @@ func LoadTrace(store *capture.Store, row eventlog.Row) Trace {
 	return trace
 }
 
-// opening finds the message with which a Response or an Error event began. The
+// initialMessage finds the message with which a Response or an Error event began. The
 // capture has it only as a listener's "before", or as the reply if none changed it.
-func (t Trace) opening(event int, store *capture.Store, row eventlog.Row) string {
+func (t Trace) initialMessage(event int, store *capture.Store, row eventlog.Row) string {
 	for _, step := range t.steps[event+1:] {
 		if step.Kind == capture.KindEvent {
 			return ""
-		} else if step.Before != "" {
+		}
+		if step.Before != "" {
 			return step.Before
 		}
 	}
@@ -70,17 +73,17 @@ func (t Trace) opening(event int, store *capture.Store, row eventlog.Row) string
 	return ""
 }
 
-// Input returns what a listener on that event would have got in this exchange: at
-// its own place in the order if it had a turn, and else at the start of the event.
+// Input returns what a listener on that event would have received in this exchange: at
+// its own place in the order if it ran, and else at the start of the event.
 func (t Trace) Input(on capture.Event, listener string) (rule.Input, bool) {
 	at := slices.IndexFunc(t.steps, func(step tracedStep) bool { return step.Event == on && step.Listener == listener })
 	if at < 0 {
 		at = slices.IndexFunc(t.steps, func(step tracedStep) bool { return step.Event == on })
 	}
-	if at < 0 || t.steps[at].got == "" {
+	if at < 0 || t.steps[at].received == "" {
 		return rule.Input{}, !dispatch.HasMessage(on)
 	}
-	input := rule.Input{Message: t.steps[at].got, Session: t.session, Request: t.handled}
+	input := rule.Input{Message: t.steps[at].received, Session: t.session, Request: t.handled}
 	switch on {
 	case capture.EventRequest:
 		input.Request = input.Message
@@ -91,11 +94,12 @@ func (t Trace) Input(on capture.Event, listener string) (rule.Input, bool) {
 	return input, true
 }
 
-// Pages returns what there is to see of one step.
+// Pages returns the detail tabs of one step.
 func (t Trace) Pages(index int, secrets secret.Set) (pages []eventlog.Page) {
 	step := t.steps[index]
 	add := func(title, text string, prepare func([]byte) *document.Document) {
-		if text = strings.TrimSpace(text); text != "" {
+		text = strings.TrimSpace(text)
+		if text != "" {
 			pages = append(pages, eventlog.Page{Title: title, Doc: prepare([]byte(secrets.Text(text)))})
 		}
 	}
@@ -112,7 +116,7 @@ func (t Trace) Pages(index int, secrets secret.Set) (pages []eventlog.Page) {
 	}
 	add("Log", step.Note, document.Plain)
 	if step.After == "" {
-		add("Message", step.got, document.JSON)
+		add("Message", step.received, document.JSON)
 	}
 	add("Session", string(t.session), document.JSON)
 	if pages == nil {

@@ -1,0 +1,46 @@
+package timeline
+
+import (
+	"strings"
+	"testing"
+
+	"mcploupe/core/capture"
+	"mcploupe/internal/base/secret"
+	"mcploupe/internal/dev/mcptest"
+)
+
+func changedTrace(t *testing.T) Trace {
+	r := recording{mcptest.NewCapture(t)}
+	r.traced(0, "original", true)
+	line, _ := r.load(t, "").Line(0)
+	return LoadTrace(r.store, line.Row)
+}
+
+func TestInputIsTheMessageAsAListenerWouldReceiveIt(t *testing.T) {
+	trace := changedTrace(t)
+	request, _ := trace.Input(capture.EventRequest, "edit")
+	mcptest.Equal(t, "the request's method", request.Method, "original")
+
+	input, _ := trace.Input(capture.EventResponse, "a new listener")
+	mcptest.Equal(t, "the response", input.Message, response)
+	mcptest.Equal(t, "the response's request", input.Request, changedRequest)
+
+	_, ok := trace.Input(capture.EventError, "")
+	mcptest.Equal(t, "an event that did not occur has an input", ok, false)
+	_, ok = trace.Input(capture.EventToolsChanged, "")
+	mcptest.Equal(t, "an event without a message has an input", ok, true)
+}
+
+func TestPagesShowAChangeWithSecretsMasked(t *testing.T) {
+	trace := changedTrace(t)
+	secrets := secret.NewSet([]string{"sesame-open"})
+	var titles, text string
+	for _, page := range trace.Pages(1, secrets) {
+		titles += page.Title + " "
+		text += string(page.Doc.Text)
+	}
+	mcptest.Equal(t, "pages", titles, "Changes Before After ")
+	mcptest.Contains(t, text, `-   "method": "original"`, `+     "key": "[masked]"`)
+	mcptest.Equal(t, "the secret is shown", strings.Contains(text, "sesame"), false)
+	mcptest.Equal(t, "an event's page", trace.Pages(0, secrets)[0].Title, "Message")
+}
