@@ -11,7 +11,10 @@ import (
 )
 
 // A long text is estimated from samples that are spread over it.
-const samples, sampleSize = 64, 4 << 10
+const (
+	samples    = 64
+	sampleSize = 4 << 10
+)
 
 // class is a kind of character, as far as tokenizers treat kinds differently.
 type class uint8
@@ -22,7 +25,7 @@ const (
 	digit
 	space
 	newline
-	sign
+	punctuation
 	accented
 	// alphabet is Greek, Cyrillic, Arabic, the scripts of India and the like.
 	alphabet
@@ -41,14 +44,14 @@ const (
 	word
 	// joinedWord follows a letter or digit with no space, as in camelCase and base64.
 	joinedWord
-	// signedWord follows a single sign, which often shares its token.
-	signedWord
+	// wordAfterPunctuation follows a single punctuation mark, which often shares its token.
+	wordAfterPunctuation
 	longWord
 	capital
 	digits
-	signs
-	moreSigns
-	repeatedSign
+	punctuationRun
+	morePunctuation
+	repeatedPunctuation
 	indent
 	lineEnd
 	// script is followed by a piece for each class from accented on.
@@ -56,10 +59,11 @@ const (
 	pieces = script + piece(emoji-accented) + 1
 )
 
-// hundredths of a token for each piece, fitted by least squares to o200k, but for an accented letter, which counts as one.
+// hundredths is the cost of each piece in hundredths of a token, fitted to o200k by least squares.
+// An accented letter is not fitted, and counts as one token.
 var hundredths = [pieces]int64{
-	word: 82, joinedWord: 160, signedWord: 79, longWord: 29, capital: 10,
-	digits: 98, signs: 92, moreSigns: 3, repeatedSign: 3, indent: 89, lineEnd: 209,
+	word: 82, joinedWord: 160, wordAfterPunctuation: 79, longWord: 29, capital: 10,
+	digits: 98, punctuationRun: 92, morePunctuation: 3, repeatedPunctuation: 3, indent: 89, lineEnd: 209,
 	script: 100, 25, 71, 66, 70, 49, 225,
 }
 
@@ -77,7 +81,7 @@ var ascii = func() (classes [utf8.RuneSelf]class) {
 		case c == '\n' || c == '\r':
 			classes[c] = newline
 		default:
-			classes[c] = sign
+			classes[c] = punctuation
 		}
 	}
 	return classes
@@ -116,28 +120,30 @@ func pieceOf(now, before class, run int, repeats bool) piece {
 		return capital
 	case now <= upper && before <= digit:
 		return joinedWord
-	case now <= upper && before == sign && run == 1:
-		return signedWord
+	case now <= upper && before == punctuation && run == 1:
+		return wordAfterPunctuation
 	case now <= upper:
 		return word
 	case now == digit && (before != digit || run%3 == 0):
 		return digits
-	case now == sign && before != sign:
-		return signs
-	case now == sign && repeats:
-		return repeatedSign
-	case now == sign && run >= 2:
-		return moreSigns
+	case now == punctuation && before != punctuation:
+		return punctuationRun
+	case now == punctuation && repeats:
+		return repeatedPunctuation
+	case now == punctuation && run >= 2:
+		return morePunctuation
 	case now == space && before == space && run%64 == 1:
 		return indent
-	case now == newline && (before != newline && before != sign || run%16 == 0):
+	case now == newline && (before != newline && before != punctuation || run%16 == 0):
 		return lineEnd
 	}
 	return free
 }
 
 func count(text []byte) (counts [pieces]int64) {
-	before, last, run := newline, rune(0), 1
+	before := newline
+	last := rune(0)
+	run := 1
 	for len(text) > 0 {
 		r, size := utf8.DecodeRune(text)
 		now := classOf(r)
@@ -145,7 +151,10 @@ func count(text []byte) (counts [pieces]int64) {
 		if now != before {
 			run = 0
 		}
-		before, last, run, text = now, r, run+1, text[size:]
+		before = now
+		last = r
+		run++
+		text = text[size:]
 	}
 	return counts
 }
@@ -166,18 +175,21 @@ func Tokens(text []byte) int {
 	return max(int((total+50)/100), min(len(text), 1))
 }
 
-// Format gives an estimate as one, such as "≈ 1.2k tokens".
+// Format writes an estimate, such as "≈ 1.2k tokens".
 func Format(tokens int) string {
 	if tokens == 1 {
 		return "≈ 1 token"
 	}
-	number, units := float64(tokens), []string{"", "k", "M"}
+	number := float64(tokens)
+	units := []string{"", "k", "M"}
 	for len(units) > 1 && number >= 999.5 {
-		number, units = number/1000, units[1:]
+		number = number / 1000
+		units = units[1:]
 	}
 	decimals := 0
 	if number < 10 {
 		decimals = 1
 	}
-	return fmt.Sprintf("≈ %s%s tokens", strings.TrimSuffix(strconv.FormatFloat(number, 'f', decimals, 64), ".0"), units[0])
+	text := strings.TrimSuffix(strconv.FormatFloat(number, 'f', decimals, 64), ".0")
+	return fmt.Sprintf("≈ %s%s tokens", text, units[0])
 }

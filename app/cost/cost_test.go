@@ -5,7 +5,8 @@ import (
 	"testing"
 )
 
-const tool = `{"name":"get-sum","description":"Returns the sum of two numbers","inputSchema":{"type":"object","properties":{"a":{"type":"number","description":"First number"}},"required":["a"]}}`
+const tool = `{"name":"get-sum","description":"Returns the sum of two numbers",` +
+	`"inputSchema":{"type":"object","properties":{"a":{"type":"number","description":"First number"}},"required":["a"]}}`
 
 func TestTokensAreNearThoseOfO200k(t *testing.T) {
 	for text, counted := range map[string]int{
@@ -20,8 +21,11 @@ func TestTokensAreNearThoseOfO200k(t *testing.T) {
 	}
 }
 
-func TestWords(t *testing.T) {
-	for tokens, want := range map[int]string{0: "0 tokens", 1: "1 token", 999: "999 tokens", 1000: "1k tokens", 1234: "1.2k tokens", 9990: "10k tokens", 45_600: "46k tokens", 999_999: "1M tokens"} {
+func TestFormat(t *testing.T) {
+	for tokens, want := range map[int]string{
+		0: "0 tokens", 1: "1 token", 999: "999 tokens", 1000: "1k tokens",
+		1234: "1.2k tokens", 9990: "10k tokens", 45_600: "46k tokens", 999_999: "1M tokens",
+	} {
 		if got := Format(tokens); got != "≈ "+want {
 			t.Errorf("%d gives %q", tokens, got)
 		}

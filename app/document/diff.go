@@ -8,18 +8,20 @@ import (
 	"mcploupe/internal/base/rawjson"
 )
 
-// diffContext is how many unchanged lines stand around each change.
+// diffContext is how many unchanged lines are shown around each change.
 const diffContext = 8
 
-// Diff returns how one JSON value became another, line by line, and the number of places that differ.
-func Diff(before, after []byte) (doc *Document, places int) {
+var diffPrefixes = map[udiff.OpKind]string{udiff.Delete: "- ", udiff.Insert: "+ ", udiff.Equal: "  "}
+
+// Diff returns how one JSON value became another, line by line, and the number of changes.
+func Diff(before, after []byte) (doc *Document, changes int) {
 	return DiffText(string(rawjson.Indent(before)), string(rawjson.Indent(after)))
 }
 
-// DiffText is Diff for text as it is.
-func DiffText(before, after string) (doc *Document, places int) {
-	old := withEnding(before)
-	edits := udiff.Lines(old, withEnding(after))
+// DiffText is Diff for plain text.
+func DiffText(before, after string) (doc *Document, changes int) {
+	old := withNewline(before)
+	edits := udiff.Lines(old, withNewline(after))
 	unified, _ := udiff.ToUnifiedDiff("", "", old, edits, diffContext) // the edits were made from this text
 	var text strings.Builder
 	for i, hunk := range unified.Hunks {
@@ -27,7 +29,7 @@ func DiffText(before, after string) (doc *Document, places int) {
 			text.WriteString("  ⋯\n")
 		}
 		for _, line := range hunk.Lines {
-			text.WriteString(map[udiff.OpKind]string{udiff.Delete: "- ", udiff.Insert: "+ ", udiff.Equal: "  "}[line.Kind] + line.Content)
+			text.WriteString(diffPrefixes[line.Kind] + line.Content)
 		}
 	}
 	doc = Plain(text.String())
@@ -35,7 +37,7 @@ func DiffText(before, after string) (doc *Document, places int) {
 	return doc, len(edits)
 }
 
-func withEnding(text string) string {
+func withNewline(text string) string {
 	if text == "" {
 		return ""
 	}

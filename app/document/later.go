@@ -8,42 +8,42 @@ import (
 	"mcploupe/internal/base/human"
 )
 
-// large is the size from which a document is worth making only once it is looked at.
-const large = 256 << 10
+// deferAbove is the size from which a document is built only when it is shown.
+const deferAbove = 256 << 10
 
-// later is the work behind a placeholder.
-type later struct {
-	make func() *Document
-	made atomic.Pointer[Document]
+// deferred is the work behind a placeholder.
+type deferred struct {
+	build func() *Document
+	built atomic.Pointer[Document]
 }
 
-// Later returns what build does if that is about size bytes and small, and else a placeholder for it.
+// Later builds a small document at once, and returns a placeholder for a large one. Size is an estimate.
 func Later(size int, build func() *Document) *Document {
-	if size < large {
+	if size < deferAbove {
 		return build()
 	}
-	placeholder := Plain("Laying out " + human.Size(int64(size)) + "…")
-	placeholder.later = &later{make: sync.OnceValue(build)}
+	placeholder := Plain("Formatting " + human.Size(int64(size)) + "…")
+	placeholder.deferred = &deferred{build: sync.OnceValue(build)}
 	return placeholder
 }
 
-// JSONLater is JSON, by way of Later.
+// JSONLater is JSON, deferred if it is large.
 func JSONLater(raw []byte) *Document { return Later(len(raw), func() *Document { return JSON(raw) }) }
 
 // Whole returns the document that a placeholder stands for, or else d. It may take a while.
 func (d *Document) Whole() *Document {
-	if d.later == nil {
+	if d.deferred == nil {
 		return d
 	}
-	d.later.made.Store(d.later.make())
-	return d.later.made.Load()
+	d.deferred.built.Store(d.deferred.build())
+	return d.deferred.built.Load()
 }
 
-// Ready is Whole if that takes no time, and else returns the placeholder.
+// Ready returns the whole document if it has been built, and else the placeholder.
 func (d *Document) Ready() (doc *Document, whole bool) {
-	if d.later == nil {
+	if d.deferred == nil {
 		return d, true
 	}
-	made := d.later.made.Load()
-	return cmp.Or(made, d), made != nil
+	built := d.deferred.built.Load()
+	return cmp.Or(built, d), built != nil
 }

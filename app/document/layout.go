@@ -14,13 +14,13 @@ const (
 	maxRowBytes = 2 << 10
 )
 
-// Layout is a document broken into rows that fit a width, less what is folded.
+// Layout is a document broken into rows that fit a width, without the lines that are folded.
 type Layout struct {
 	Doc *Document
 
 	advance func(rune) float32
 	ascii   [utf8.RuneSelf]float32
-	// recent spares asking again for the width of other characters.
+	// recent caches the widths of characters beyond ASCII.
 	recent [256]struct {
 		char  rune
 		width float32
@@ -46,7 +46,7 @@ type Row struct {
 // gives the width of a character.
 func NewLayout(doc *Document, advance func(rune) float32) *Layout {
 	layout := &Layout{Doc: doc, advance: advance, folded: map[int]bool{}}
-	// The signs for control characters are in another font, which is not worth loading until one is met.
+	// Control characters are left out: their symbols are in a fallback font, which is loaded only when needed.
 	for c := ' '; c <= '~'; c++ {
 		layout.ascii[c] = advance(c)
 	}
@@ -54,17 +54,17 @@ func NewLayout(doc *Document, advance func(rune) float32) *Layout {
 	return layout
 }
 
-// sign also gives a place to characters that have no width, in which text can hide.
-func sign(r rune) rune {
+// visibleRune returns a symbol for a control character, or for a zero-width one in which text could hide.
+func visibleRune(r rune) rune {
 	if r == '\u200b' || r == '\u2060' || r == '\ufeff' || r >= 0xe0000 && r <= 0xe007f {
 		return '␣'
 	}
 	return human.Visible(r)
 }
 
-// Shown returns text as it is drawn, with a sign for each control character.
+// Shown returns text as it is drawn, with a symbol for each control character.
 func Shown(text []byte) string {
-	return strings.Map(sign, strings.ReplaceAll(string(text), "\t", strings.Repeat(" ", tabWidth)))
+	return strings.Map(visibleRune, strings.ReplaceAll(string(text), "\t", strings.Repeat(" ", tabWidth)))
 }
 
 // Rows returns the number of rows.
@@ -72,13 +72,16 @@ func (l *Layout) Rows() int { return len(l.rows) }
 
 // Row returns a row.
 func (l *Layout) Row(index int) Row {
-	line, start := int(l.rows[index].line), int(l.rows[index].offset)
-	row := Row{Line: line, Start: start, End: l.Doc.end(line), First: start == int(l.Doc.starts[line]), Last: true}
+	line := int(l.rows[index].line)
+	start := int(l.rows[index].offset)
+	row := Row{Line: line, Start: start, End: l.Doc.end(line), Last: true}
+	row.First = start == int(l.Doc.starts[line])
 	if index+1 < len(l.rows) && int(l.rows[index+1].line) == line {
-		row.End, row.Last = int(l.rows[index+1].offset), false
+		row.End = int(l.rows[index+1].offset)
+		row.Last = false
 	}
 	if !row.First {
-		row.Indent = l.hanging(line)
+		row.Indent = l.hangingIndent(line)
 	}
 	return row
 }
@@ -88,15 +91,16 @@ func (l *Layout) RowAt(offset int) int {
 	return max(0, sort.Search(len(l.rows), func(row int) bool { return int(l.rows[row].offset) > offset })-1)
 }
 
-// OffsetAt returns the place in a row that is nearest to x.
+// OffsetAt returns the offset in a row that is nearest to x.
 func (l *Layout) OffsetAt(row Row, x float32) int {
 	at := row.Start
 	for x -= row.Indent; at < row.End; {
-		width, size := l.next(l.Doc.Text[at:row.End])
+		width, size := l.firstChar(l.Doc.Text[at:row.End])
 		if x < width/2 {
 			break
 		}
-		x, at = x-width, at+size
+		x = x - width
+		at = at + size
 	}
 	return at
 }
@@ -127,7 +131,8 @@ func (l *Layout) FoldAll(fold bool) {
 
 // Reveal unfolds whatever hides an offset.
 func (l *Layout) Reveal(offset int) {
-	line, before := l.Doc.LineAt(offset), len(l.folded)
+	line := l.Doc.LineAt(offset)
+	before := len(l.folded)
 	for opener := range l.folded {
 		if opener < line && line <= int(l.Doc.closers[opener]) {
 			delete(l.folded, opener)
@@ -138,18 +143,19 @@ func (l *Layout) Reveal(offset int) {
 	}
 }
 
-// Hidden sums up a folded line, such as "3 fields", and gives the text that closes it.
+// Hidden summarizes a folded line, such as "3 fields", and gives the text that closes it.
 func (l *Layout) Hidden(line int) (summary, closing string) {
-	doc, count := l.Doc, 0
+	doc := l.Doc
 	closer := int(doc.closers[line])
+	count := 0
 	for child := line + 1; child < closer; child = max(child, int(doc.closers[child])) + 1 {
 		count++
 	}
-	closing, noun := strings.TrimSpace(string(doc.Line(closer))), "item"
+	closing = strings.TrimSpace(string(doc.Line(closer)))
 	if closing[0] == '}' {
-		noun = "field"
+		return human.Count(count, "field"), closing
 	}
-	return human.Count(count, noun), closing
+	return human.Count(count, "item"), closing
 }
 
 // Indent returns how far in the text of a line begins.

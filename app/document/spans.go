@@ -13,7 +13,7 @@ const (
 	Literal
 )
 
-// Span is a stretch of a row with one style.
+// Span is a part of a row with one style.
 type Span struct {
 	Start, End int
 	Style      Style
@@ -24,8 +24,9 @@ func (l *Layout) Spans(row Row) []Span {
 	if !l.Doc.IsJSON {
 		return []Span{{row.Start, row.End, Ordinary}}
 	}
-	text, base := l.Doc.Line(row.Line), int(l.Doc.starts[row.Line])
-	keyEnd, valueStart := l.Doc.parts(row.Line)
+	text := l.Doc.Line(row.Line)
+	base := int(l.Doc.starts[row.Line])
+	keyEnd, valueStart := l.Doc.splitKey(row.Line)
 	value := Literal
 	switch text[valueStart] {
 	case '"':
@@ -34,9 +35,17 @@ func (l *Layout) Spans(row Row) []Span {
 		value = Ordinary
 	}
 	valueEnd := len(bytes.TrimSuffix(text, []byte(",")))
+	parts := []Span{
+		{0, keyEnd, Key},
+		{keyEnd, valueStart, Ordinary},
+		{valueStart, valueEnd, value},
+		{valueEnd, len(text), Ordinary},
+	}
 	var spans []Span
-	for _, span := range []Span{{0, keyEnd, Key}, {keyEnd, valueStart, Ordinary}, {valueStart, valueEnd, value}, {valueEnd, len(text), Ordinary}} {
-		if span.Start, span.End = max(base+span.Start, row.Start), min(base+span.End, row.End); span.Start < span.End {
+	for _, span := range parts {
+		span.Start = max(base+span.Start, row.Start)
+		span.End = min(base+span.End, row.End)
+		if span.Start < span.End {
 			spans = append(spans, span)
 		}
 	}

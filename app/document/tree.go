@@ -15,69 +15,81 @@ func JSON(raw []byte) *Document {
 		return Plain(raw)
 	}
 	// Measuring first spares growing slices of many megabytes.
-	size, lines := 0, 1
-	tokens(raw, func(token []byte, depth int, breaks bool) {
-		if size += len(token); breaks {
-			size, lines = size+1+2*depth, lines+1
+	size := 0
+	lines := 1
+	tokens(raw, func(token []byte, depth int, startsLine bool) {
+		size += len(token)
+		if startsLine {
+			size = size + 1 + 2*depth
+			lines = lines + 1
 		}
 	})
 	if size > maxGrowth*len(raw)+1<<20 {
 		return Plain(raw)
 	}
 
-	text, starts, closers := make([]byte, 0, size), make([]int32, 1, lines), make([]int32, lines)
+	text := make([]byte, 0, size)
+	starts := make([]int32, 1, lines)
+	closers := make([]int32, lines)
 	var openers []int32
 	spaces := []byte("\n")
-	tokens(raw, func(token []byte, depth int, breaks bool) {
-		if breaks {
+	tokens(raw, func(token []byte, depth int, startsLine bool) {
+		if startsLine {
 			for len(spaces) < 1+2*depth {
 				spaces = append(spaces, ' ')
 			}
-			starts, text = append(starts, int32(len(text)+1)), append(text, spaces[:1+2*depth]...)
+			starts = append(starts, int32(len(text)+1))
+			text = append(text, spaces[:1+2*depth]...)
 		}
 		switch line := int32(len(starts) - 1); {
 		case len(token) > 1:
 		case token[0] == '{' || token[0] == '[':
 			openers = append(openers, line)
 		case token[0] == '}' || token[0] == ']':
-			closers[openers[depth]], openers = line, openers[:depth]
+			closers[openers[depth]] = line
+			openers = openers[:depth]
 		}
 		text = append(text, token...)
 	})
 	doc := newDocument(text, starts)
-	doc.IsJSON, doc.closers = true, closers
+	doc.IsJSON = true
+	doc.closers = closers
 	return doc
 }
 
 var colon = []byte(": ")
 
 // tokens passes each piece of valid JSON to take, with its depth and whether it begins a line.
-func tokens(raw []byte, take func(token []byte, depth int, breaks bool)) {
-	depth, breaks := 0, false
+func tokens(raw []byte, yield func(token []byte, depth int, startsLine bool)) {
+	depth := 0
+	startsLine := false
 	for at := 0; at < len(raw); {
 		end := at + 1
 		switch raw[at] {
 		case ' ', '\t', '\r', '\n':
 		case ':':
-			take(colon, depth, false)
+			yield(colon, depth, false)
 		case ',':
-			take(raw[at:end], depth, false)
-			breaks = true
+			yield(raw[at:end], depth, false)
+			startsLine = true
 		case '{', '[':
-			if rest := bytes.TrimSpace(raw[end:]); rest[0] == raw[at]+2 {
-				take([]byte{raw[at], rest[0]}, depth, breaks)
-				end, breaks = end+bytes.IndexByte(raw[end:], rest[0])+1, false
+			if rest := bytes.TrimSpace(raw[end:]); rest[0] == '}' || rest[0] == ']' {
+				// An empty object or array is one token.
+				yield([]byte{raw[at], rest[0]}, depth, startsLine)
+				end = end + bytes.IndexByte(raw[end:], rest[0]) + 1
+				startsLine = false
 			} else {
-				take(raw[at:end], depth, breaks)
-				depth, breaks = depth+1, true
+				yield(raw[at:end], depth, startsLine)
+				depth = depth + 1
+				startsLine = true
 			}
 		case '}', ']':
 			depth--
-			take(raw[at:end], depth, true)
+			yield(raw[at:end], depth, true)
 		default:
 			end = rawjson.ValueEnd(raw, at)
-			take(raw[at:end], depth, breaks)
-			breaks = false
+			yield(raw[at:end], depth, startsLine)
+			startsLine = false
 		}
 		at = end
 	}

@@ -7,22 +7,25 @@ import (
 	"unicode/utf8"
 )
 
-func (l *Layout) next(text []byte) (width float32, size int) {
+// firstChar returns the width and the number of bytes of a text's first character.
+func (l *Layout) firstChar(text []byte) (width float32, size int) {
 	if text[0] < utf8.RuneSelf && l.ascii[text[0]] != 0 {
 		return l.ascii[text[0]], 1
 	}
 	r, size := utf8.DecodeRune(text)
 	known := &l.recent[uint8(r)]
 	if known.char != r || known.width == 0 {
-		known.char, known.width = r, l.advance(sign(r))
+		known.char = r
+		known.width = l.advance(visibleRune(r))
 	}
 	return known.width, size
 }
 
-// SetWidth wraps the lines anew, and reports whether the width was another.
+// SetWidth wraps the lines to a width, and reports whether it has changed.
 func (l *Layout) SetWidth(width float32) bool {
 	changed := width != l.width || l.rows == nil
-	if l.width = width; changed {
+	l.width = width
+	if changed {
 		l.wrap()
 	}
 	return changed
@@ -30,15 +33,17 @@ func (l *Layout) SetWidth(width float32) bool {
 
 func (l *Layout) wrap() {
 	if l.rows == nil {
-		l.rows, l.Doc.room = l.Doc.room, nil
+		l.rows = l.Doc.spareRows
+		l.Doc.spareRows = nil
 	}
 	l.rows = slices.Grow(l.rows[:0], max(l.Doc.Lines(), len(l.Doc.Text)/max(1, int(l.width/l.ascii[' ']))))
 	surelyFits := int(l.width / l.ascii['W'])
 	for line := 0; line < l.Doc.Lines(); line++ {
-		start, text := l.Doc.starts[line], l.Doc.Line(line)
+		start := l.Doc.starts[line]
+		text := l.Doc.Line(line)
 		l.rows = append(l.rows, rowStart{int32(line), start})
 		if len(text) > surelyFits || !l.Doc.IsJSON && bytes.IndexByte(text, '\t') >= 0 {
-			hanging := l.hanging(line)
+			hanging := l.hangingIndent(line)
 			for at := l.fit(text, l.width); at < len(text); at += l.fit(text[at:], l.width-hanging) {
 				l.rows = append(l.rows, rowStart{int32(line), start + int32(at)})
 			}
@@ -49,7 +54,8 @@ func (l *Layout) wrap() {
 	}
 }
 
-func (l *Layout) hanging(line int) float32 {
+// hangingIndent is how far in the later rows of a wrapped line begin.
+func (l *Layout) hangingIndent(line int) float32 {
 	if !l.Doc.IsJSON {
 		return 0
 	}
@@ -57,19 +63,24 @@ func (l *Layout) hanging(line int) float32 {
 }
 
 // fit returns how many bytes of text go on a row, ending after a space if one is near.
-func (l *Layout) fit(text []byte, room float32) int {
-	if columns := int(room / l.ascii['W']); l.ascii['i'] == l.ascii['W'] && 0 < columns && columns < len(text) && isPlainASCII(text[:columns+1]) {
+func (l *Layout) fit(text []byte, width float32) int {
+	monospace := l.ascii['i'] == l.ascii['W']
+	columns := int(width / l.ascii['W'])
+	if monospace && 0 < columns && columns < len(text) && isPlainASCII(text[:columns+1]) {
 		return fitColumns(text, columns)
 	}
 	for at, afterSpace := 0, 0; at < len(text); {
-		width, size := l.next(text[at:])
-		if room -= width; at > 0 && room < 0 && text[at] != ' ' || at > maxRowBytes {
+		charWidth, size := l.firstChar(text[at:])
+		width -= charWidth
+		overflows := at > 0 && width < 0 && text[at] != ' '
+		if overflows || at > maxRowBytes {
 			if afterSpace > at/2 {
 				return afterSpace
 			}
 			return at
 		}
-		if at += size; text[at-1] == ' ' {
+		at += size
+		if text[at-1] == ' ' {
 			afterSpace = at
 		}
 	}
@@ -87,7 +98,8 @@ func fitColumns(text []byte, columns int) int {
 	return columns
 }
 
-// isPlainASCII looks at eight bytes at a time for one that is below a space or above 127.
+// isPlainASCII reports whether no byte is below a space or above 127. It tests eight bytes at a time,
+// which the big row of make bench needs for its longest stall.
 func isPlainASCII(text []byte) bool {
 	const spaces, highBits = 0x2020202020202020, 0x8080808080808080
 	for ; len(text) >= 8; text = text[8:] {

@@ -8,8 +8,8 @@ import (
 	"mcploupe/internal/base/rawjson"
 )
 
-// CacheHint words how long a result says that it stays fresh, and for whom, or
-// returns "". We never act on it: an inspector shows what the server says now.
+// CacheHint describes a result's cache lifetime and scope, or
+// returns "". Results are never cached, since an inspector shows what the server says now.
 func CacheHint(result rawjson.Object) string {
 	var milliseconds float64
 	if rawjson.Decode(result.Get("ttlMs"), &milliseconds) != nil || milliseconds <= 0 {

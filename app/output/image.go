@@ -20,33 +20,39 @@ const (
 	previewSide = 1600
 )
 
-// decodeImage returns an image and its dimensions, or nil and the reason.
-func decodeImage(data []byte) (image.Image, string) {
-	data = withoutDamagedExtras(data)
+// decodePreview decodes an image, scaled down to previewSide. It also returns the image's own size.
+func decodePreview(data []byte) (image.Image, image.Point, error) {
+	const undecodable = "this image cannot be shown (%w). The supported formats are PNG, JPEG, GIF and WebP"
+	data = dropDamagedChunks(data)
 	config, _, err := image.DecodeConfig(bytes.NewReader(data))
-	dimensions := fmt.Sprintf("%d×%d", config.Width, config.Height)
-	if err == nil && int64(config.Width)*int64(config.Height) > maxImagePixels {
-		return nil, "At " + dimensions + " pixels this image is past the limit of 40 million for a preview."
-	}
-	var decoded image.Image
-	if err == nil {
-		decoded, _, err = image.Decode(bytes.NewReader(data))
-	}
+	size := image.Pt(config.Width, config.Height)
 	if err != nil {
-		return nil, "This image cannot be shown (" + err.Error() + "). PNG, JPEG, GIF and WebP can."
+		return nil, size, fmt.Errorf(undecodable, err)
 	}
-	if side := max(config.Width, config.Height); side > previewSide {
-		smaller := image.NewRGBA(image.Rect(0, 0, max(1, config.Width*previewSide/side), max(1, config.Height*previewSide/side)))
-		draw.ApproxBiLinear.Scale(smaller, smaller.Rect, decoded, decoded.Bounds(), draw.Src, nil)
-		decoded = smaller
+	if int64(size.X)*int64(size.Y) > maxImagePixels {
+		return nil, size, fmt.Errorf("no preview: %d×%d is past the limit of 40 million pixels", size.X, size.Y)
 	}
-	return decoded, dimensions
+	decoded, _, err := image.Decode(bytes.NewReader(data))
+	if err != nil {
+		return nil, size, fmt.Errorf(undecodable, err)
+	}
+	side := max(size.X, size.Y)
+	if side <= previewSide {
+		return decoded, size, nil
+	}
+	smaller := image.NewRGBA(image.Rect(0, 0, max(1, size.X*previewSide/side), max(1, size.Y*previewSide/side)))
+	draw.ApproxBiLinear.Scale(smaller, smaller.Rect, decoded, decoded.Bounds(), draw.Src, nil)
+	return smaller, size, nil
 }
 
-// withoutDamagedExtras drops the optional chunks of a PNG whose checksum is
+// dropDamagedChunks drops the optional chunks of a PNG whose checksum is
 // wrong. Browsers show such an image, and Go's decoder refuses it whole.
-func withoutDamagedExtras(data []byte) []byte {
-	const signature, framing, optional = "\x89PNG\r\n\x1a\n", 12, 0x20
+func dropDamagedChunks(data []byte) []byte {
+	const (
+		signature = "\x89PNG\r\n\x1a\n"
+		framing   = 12   // a chunk's length, type and checksum
+		optional  = 0x20 // the bit in its type's first letter
+	)
 	rest, isPNG := bytes.CutPrefix(data, []byte(signature))
 	if !isPNG {
 		return data

@@ -3,7 +3,9 @@
 package output
 
 import (
+	"cmp"
 	"encoding/base64"
+	"fmt"
 	"image"
 	"mime"
 	"strings"
@@ -20,16 +22,16 @@ import (
 type Block struct {
 	// Label says what it is, such as "image · image/png · 4.2 KB".
 	Label string
-	// Text is what there is to read, and Tree the same laid out if it is JSON.
+	// Text is the content as text. Tree is the same, formatted, if it is JSON.
 	Text, Tree *document.Document
 	Image      image.Image
-	// Data is what saving writes, exactly as the server meant it.
+	// Data is the exact content to save, not masked.
 	Data []byte
-	// Extension is that of a file for Data, from a table of ours.
+	// Extension is the file name extension for Data.
 	Extension string
 	// Link is the URI of a resource link.
 	Link string
-	// Remark says why there is no more to see.
+	// Remark says why the content cannot be shown.
 	Remark string
 }
 
@@ -86,9 +88,16 @@ func (b Builder) content(content schema.Content) Block {
 		return b.resource(*content.Resource)
 	case content.Type == schema.ContentLink:
 		text := strings.TrimSpace(content.URI + "\n" + content.Description)
-		return Block{Label: b.label("link", content.Name, content.MIMEType), Link: content.URI, Text: document.Plain(b.Secrets.Text(text))}
+		return Block{
+			Label: b.label("link", content.Name, content.MIMEType),
+			Link:  content.URI,
+			Text:  document.Plain(b.Secrets.Text(text)),
+		}
 	}
-	return Block{Label: b.label(string(content.Type), "not understood"), Remark: "This block is of an unknown type, or lacks its content. The raw result has it as it was sent."}
+	return Block{
+		Label:  b.label(string(content.Type), "not supported"),
+		Remark: "This block has an unknown type or no content. See the raw result.",
+	}
 }
 
 func (b Builder) resource(resource schema.ResourceContents) Block {
@@ -103,9 +112,11 @@ func (b Builder) resource(resource schema.ResourceContents) Block {
 
 func (b Builder) text(data []byte, name, mediaType string) Block {
 	shown := b.Secrets.Bytes(data)
-	block := Block{Label: b.label(name, mediaType, human.Size(int64(len(data)))), Text: document.Plain(shown), Data: data, Extension: extension(mediaType, ".txt")}
+	block := b.file(data, name, mediaType, ".txt")
+	block.Text = document.Plain(shown)
 	if kind := rawjson.Kind(shown); (kind == '{' || kind == '[') && rawjson.Valid(shown) {
-		block.Tree, block.Extension = document.JSON(shown), ".json"
+		block.Tree = document.JSON(shown)
+		block.Extension = ".json"
 	}
 	return block
 }
@@ -118,16 +129,31 @@ func (b Builder) binary(encoded, name, mediaType string) Block {
 	if isText(mediaType) && utf8.Valid(data) {
 		return b.text(data, name, mediaType)
 	}
-	block := Block{Label: b.label(name, mediaType, human.Size(int64(len(data)))), Data: data, Extension: extension(mediaType, ".bin")}
+	block := b.file(data, name, mediaType, ".bin")
 	if b.SkipImages {
 		return block
 	}
 	if name != string(schema.ContentImage) && !strings.HasPrefix(mediaType, "image/") {
-		block.Remark = "There is no preview of this type. Save it to open it in another program."
-	} else if block.Image, block.Remark = decodeImage(data); block.Image != nil {
-		block.Label, block.Remark = block.Label+" · "+block.Remark, ""
+		block.Remark = "No preview for this type. Save the file to open it in another program."
+		return block
 	}
+	preview, size, err := decodePreview(data)
+	if err != nil {
+		block.Remark = human.Sentence(err.Error())
+		return block
+	}
+	block.Image = preview
+	block.Label += fmt.Sprintf(" · %d×%d", size.X, size.Y)
 	return block
+}
+
+// file returns a block that can be saved.
+func (b Builder) file(data []byte, name, mediaType, defaultExtension string) Block {
+	return Block{
+		Label:     b.label(name, mediaType, human.Size(int64(len(data)))),
+		Data:      data,
+		Extension: extension(mediaType, defaultExtension),
+	}
 }
 
 func isText(mediaType string) bool {
@@ -135,16 +161,15 @@ func isText(mediaType string) bool {
 	return strings.HasPrefix(name, "text/") || strings.HasSuffix(name, "json") || strings.HasSuffix(name, "xml")
 }
 
-// extension never takes letters from the server, whose text must not become a path.
+var extensions = map[string]string{
+	"image/png": ".png", "image/jpeg": ".jpg", "image/gif": ".gif", "image/webp": ".webp", "image/svg+xml": ".svg",
+	"audio/wav": ".wav", "audio/mpeg": ".mp3", "audio/ogg": ".ogg",
+	"application/pdf": ".pdf", "application/json": ".json", "application/zip": ".zip", "application/gzip": ".gz",
+	"text/markdown": ".md", "text/html": ".html", "text/csv": ".csv",
+}
+
+// extension uses only our own table, since a server's text must not become part of a path.
 func extension(mediaType, fallback string) string {
 	name, _, _ := mime.ParseMediaType(mediaType)
-	known := map[string]string{
-		"image/png": ".png", "image/jpeg": ".jpg", "image/gif": ".gif", "image/webp": ".webp", "image/svg+xml": ".svg",
-		"audio/wav": ".wav", "audio/mpeg": ".mp3", "audio/ogg": ".ogg", "application/pdf": ".pdf", "application/json": ".json",
-		"application/zip": ".zip", "application/gzip": ".gz", "text/markdown": ".md", "text/html": ".html", "text/csv": ".csv",
-	}
-	if found, ok := known[name]; ok {
-		return found
-	}
-	return fallback
+	return cmp.Or(extensions[name], fallback)
 }

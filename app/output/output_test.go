@@ -44,7 +44,8 @@ func TestOtherContent(t *testing.T) {
 		{Type: schema.ContentAudio, Data: "!"},
 		{Type: "hologram"},
 	})
-	if blocks[0].Tree == nil || blocks[1].Extension != ".bin" || !strings.Contains(blocks[2].Remark, "not base64") || !strings.Contains(blocks[3].Label, "hologram") {
+	if blocks[0].Tree == nil || blocks[1].Extension != ".bin" ||
+		!strings.Contains(blocks[2].Remark, "not base64") || !strings.Contains(blocks[3].Label, "hologram") {
 		t.Errorf("blocks = %+v", blocks)
 	}
 }

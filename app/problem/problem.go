@@ -1,4 +1,4 @@
-// Package problem lays a failure out for people: what happened, the evidence and what to try.
+// Package problem presents a failure to the user: what happened, the evidence and what to try.
 package problem
 
 import (
@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"regexp"
 	"runtime"
 	"strings"
 
@@ -28,18 +29,18 @@ type Problem struct {
 	Title, Detail, Hint string
 	// Reason is the line of the server's stderr that says why it ended, if there is one.
 	Reason string
-	// Evidence is worth seeing at once, and Background on request.
+	// Evidence is shown at once, and Background on request.
 	Evidence, Background []Section
 	// Exchange is the row of the log to look at, or 0.
 	Exchange int64
 
-	// Redirect is the address that the server sent us to, if it did.
+	// Redirect is the URL that the server redirected to, if any.
 	Redirect string
-	// Visit has what the server wants opened before it will answer.
+	// Visit lists the URLs that the server wants opened before it will answer.
 	Visit []schema.Elicitation
-	// NeedsSettings says that the remedy lies in the connection's options.
+	// NeedsSettings says that the fix is in the connection's options.
 	NeedsSettings bool
-	// Refused says that it is one of authorization.
+	// Refused says that authorization failed.
 	Refused bool
 
 	server string
@@ -51,7 +52,7 @@ type Section struct {
 	Text  string `json:"text"`
 }
 
-// Input returns the problem of something that the user gave.
+// Input returns a problem with the user's input.
 func Input(title string, err error) *Problem {
 	return &Problem{Kind: client.ErrInvalidArgument, Title: title, Detail: human.Sentence(err.Error())}
 }
@@ -60,40 +61,71 @@ func Input(title string, err error) *Problem {
 func From(err error, server target.Target, secrets secret.Set, store *capture.Store) *Problem {
 	failure, ok := errors.AsType[*client.Error](err)
 	if !ok {
-		failure = &client.Error{Kind: client.ErrInvalidArgument, Summary: strings.TrimSuffix(human.Sentence(err.Error()), ".")}
+		summary := strings.TrimSuffix(human.Sentence(err.Error()), ".")
+		failure = &client.Error{Kind: client.ErrInvalidArgument, Summary: summary}
 	}
 	p := &Problem{
-		Kind: failure.Kind, Title: secrets.Text(failure.Summary), Detail: secrets.Text(failure.Detail), Hint: failure.Hint,
-		NeedsSettings: errors.Is(err, client.ErrAuthorization) || errors.Is(err, client.ErrTimeout),
-		Refused:       errors.Is(err, client.ErrAuthorization), server: server.Transport().String(),
+		Kind:       failure.Kind,
+		Title:      secrets.Text(failure.Summary),
+		Detail:     secrets.Text(failure.Detail),
+		Hint:       failure.Hint,
+		Evidence:   presentable(evidence(failure), secrets),
+		Background: presentable(background(failure, store), secrets),
+		Redirect:   redirectURL(failure, server.URL),
+		Refused:    errors.Is(err, client.ErrAuthorization),
+		server:     server.Transport().String(),
 	}
 	if reason, hint := readStderr(failure.Stderr); reason != "" {
-		p.Reason, p.Hint = secrets.Text(reason), cmp.Or(hint, p.Hint)
+		p.Reason = secrets.Text(reason)
+		p.Hint = cmp.Or(hint, p.Hint)
 	}
-	p.NeedsSettings = p.NeedsSettings || strings.Contains(p.Hint, "under Options")
-	add := func(sections *[]Section, title, text string) {
-		if text = strings.TrimSpace(text); text != "" {
-			*sections = append(*sections, Section{title, human.Cut(secrets.Text(text), maxSection)})
-		}
-	}
-	add(&p.Evidence, "Its last words on stderr", strings.Join(failure.Stderr, "\n"))
-	add(&p.Evidence, "The error's data", string(rawjson.Indent(failure.Data)))
-	if failure.HTTPStatus != 0 {
-		head := append([]string{human.Status(failure.HTTPStatus)}, target.HeaderLines(failure.HTTPHeader)...)
-		add(&p.Evidence, "The HTTP response", strings.Join(head, "\n")+"\n\n"+failure.Body)
-	}
+	p.NeedsSettings = p.Refused || errors.Is(err, client.ErrTimeout) || mentionsOptions.MatchString(p.Hint)
 	if len(failure.Records) > 0 {
 		p.Exchange = failure.Records[0]
 	}
-	for i, seq := range failure.Records {
-		if record := message(store, seq); record != nil {
-			add(&p.Background, []string{"The request", "The reply"}[min(i, 1)], string(rawjson.Indent(record)))
+	if failure.Code != nil && *failure.Code == schema.CodeURLElicitation {
+		_ = rawjson.Decode(rawjson.Get(failure.Data, "elicitations"), &p.Visit) // the evidence shows the data anyway
+	}
+	return p
+}
+
+// mentionsOptions matches a hint that points to the Options dialog.
+var mentionsOptions = regexp.MustCompile(`\b(under|in) Options\b`)
+
+func evidence(failure *client.Error) []Section {
+	sections := []Section{
+		{"Last lines of stderr", strings.Join(failure.Stderr, "\n")},
+		{"Error data", string(rawjson.Indent(failure.Data))},
+	}
+	if failure.HTTPStatus == 0 {
+		return sections
+	}
+	lines := append([]string{human.Status(failure.HTTPStatus)}, target.HeaderLines(failure.HTTPHeader)...)
+	return append(sections, Section{"HTTP response", strings.Join(lines, "\n") + "\n\n" + failure.Body})
+}
+
+func background(failure *client.Error, store *capture.Store) (sections []Section) {
+	title := "Request"
+	for _, seq := range failure.Records {
+		if raw := message(store, seq); raw != nil {
+			sections = append(sections, Section{title, string(rawjson.Indent(raw))})
+		}
+		title = "Response"
+	}
+	return append(sections,
+		Section{human.Count(len(failure.Attempts), "attempt"), attempts(failure.Attempts)},
+		Section{"Chain of causes", causes(failure)},
+	)
+}
+
+// presentable drops empty sections, and masks and cuts the others.
+func presentable(sections []Section, secrets secret.Set) (kept []Section) {
+	for _, section := range sections {
+		if text := strings.TrimSpace(section.Text); text != "" {
+			kept = append(kept, Section{section.Title, human.Cut(secrets.Text(text), maxSection)})
 		}
 	}
-	add(&p.Background, human.Count(len(failure.Attempts), "attempt"), attempts(failure.Attempts))
-	add(&p.Background, "Chain of causes", causes(failure))
-	p.findRemedies(failure, server)
-	return p
+	return kept
 }
 
 func message(store *capture.Store, seq int64) []byte {
@@ -129,31 +161,35 @@ func causes(failure *client.Error) string {
 	return strings.Join(lines, "\n")
 }
 
-func (p *Problem) findRemedies(failure *client.Error, server target.Target) {
-	if location := failure.HTTPHeader.Get("Location"); failure.HTTPStatus/100 == 3 && !strings.Contains(location, secret.Mask) {
-		if base, err := url.Parse(server.URL); err == nil {
-			if next, err := base.Parse(location); err == nil && location != "" && IsWebURL(next.String()) {
-				p.Redirect = next.String()
-			}
-		}
+// redirectURL returns where an HTTP redirect points, or "" if there is none that the user could follow.
+func redirectURL(failure *client.Error, serverURL string) string {
+	location := failure.HTTPHeader.Get("Location")
+	if failure.HTTPStatus/100 != 3 || location == "" || strings.Contains(location, secret.Mask) {
+		return ""
 	}
-	if failure.Code != nil && *failure.Code == schema.CodeURLElicitation {
-		_ = rawjson.Decode(rawjson.Get(failure.Data, "elicitations"), &p.Visit) // the data is shown as it is
+	base, err := url.Parse(serverURL)
+	if err != nil {
+		return ""
 	}
+	next, err := base.Parse(location)
+	if err != nil || !IsWebURL(next.String()) {
+		return ""
+	}
+	return next.String()
 }
 
-// IsWebURL reports whether an address is one that may be opened: http or https.
-func IsWebURL(address string) bool {
-	parsed, err := url.Parse(address)
+// IsWebURL reports whether a text is an http or https URL, the only kinds that may be opened.
+func IsWebURL(text string) bool {
+	parsed, err := url.Parse(text)
 	return err == nil && (parsed.Scheme == "http" || parsed.Scheme == "https") && parsed.Host != ""
 }
 
-// Sentence is the failure as it appears in place.
+// Sentence is the short form of the failure, for a status line.
 func (p *Problem) Sentence() string {
 	return strings.TrimSpace(p.Title + ". " + cmp.Or(p.Reason, p.Detail))
 }
 
-// Report is text fit for a bug report.
+// Report is the whole problem as text, for a bug report.
 func (p *Problem) Report() string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s. %s\n\nKind: %s\n", p.Title, p.Detail, p.Kind)

@@ -9,25 +9,52 @@ import (
 	"mcploupe/internal/base/human"
 )
 
-// errorLine is how the usual runtimes name what ended them.
-var errorLine = regexp.MustCompile(`^(panic: |fatal error: |thread '.*' panicked|Exception in thread|npm (error|ERR!) (code|404)|(?i:error|fatal)\b.*: |[\w.]*(Error|Exception)\b.*: |\S+\.go:\d+:\d+: )`)
+// errorLine matches the line in which a common runtime says why it ended.
+var errorLine = regexp.MustCompile(`^(` + strings.Join([]string{
+	`panic: |fatal error: |\S+\.go:\d+:\d+: `, // Go
+	`thread '.*' panicked`,                    // Rust
+	`Exception in thread`,                     // Java
+	`npm (error|ERR!) (code|404)`,
+	`[\w.]*(Error|Exception)\b.*: `, // Python and Node
+	`(?i:error|fatal)\b.*: `,
+}, "|") + `)`)
 
-// place is a file and a line in a trace, as Python, Node and Go write it.
-var place = regexp.MustCompile(`File "([^"<]+)", line (\d+)|(?:^\s*|^\s+at (?:.*\()?)(?:file://)?((?:[A-Z]:)?[./\\][^\s:()]*\.\w+):(\d+)`)
+// stackFrame matches a file and a line number in a stack trace: first as Python writes them, then as Node and Go do.
+var stackFrame = regexp.MustCompile(`File "([^"<]+)", line (\d+)|` +
+	`(?:^\s*|^\s+at (?:.*\()?)(?:file://)?((?:[A-Z]:)?[./\\][^\s:()]*\.\w+):(\d+)`)
 
-var othersCode = regexp.MustCompile(`node_modules|site-packages|/lib/python|/src/runtime/|/pkg/mod/`)
+var libraryCode = regexp.MustCompile(`node_modules|site-packages|/lib/python|/src/runtime/|/pkg/mod/`)
 
-// commonCauses have a next step of their own.
+// commonCauses are the errors that have a hint of their own.
 var commonCauses = []struct {
-	words *regexp.Regexp
-	hint  string
+	pattern *regexp.Regexp
+	hint    string
 }{
-	{regexp.MustCompile(`ModuleNotFoundError|Cannot find (module|package)|no required module`), "A file or a package is missing. Check the path and the working folder under Options, install the server's dependencies, or build it first."},
-	{regexp.MustCompile(`can't open file`), "The script is not there. Check its path, and the working folder under Options."},
-	{regexp.MustCompile(`E404|npm (error|ERR!) 404`), "The registry has no such package. Check its name and version."},
-	{regexp.MustCompile(`(?i)EADDRINUSE|address already in use`), "Its port is taken, perhaps by an earlier run of it. If it is an HTTP server, connect to its URL instead."},
-	{regexp.MustCompile(`SyntaxError|IndentationError|\.go:\d+:\d+: `), "Its code does not compile. Mend that line, then start it again."},
-	{regexp.MustCompile(`(?i)environment variable|KeyError: '[A-Z_]+'`), "It seems to need a variable. Set it under Options, or with --env."},
+	{
+		regexp.MustCompile(`ModuleNotFoundError|Cannot find (module|package)|no required module`),
+		"A file or a package is missing. Check the path and the working directory under Options, " +
+			"install the server's dependencies, or build the server first.",
+	},
+	{
+		regexp.MustCompile(`can't open file`),
+		"The script was not found. Check its path, and the working directory under Options.",
+	},
+	{
+		regexp.MustCompile(`E404|npm (error|ERR!) 404`),
+		"The registry has no such package. Check its name and version.",
+	},
+	{
+		regexp.MustCompile(`(?i)EADDRINUSE|address already in use`),
+		"The server's port is taken, perhaps by an earlier run. If it is an HTTP server, connect to its URL instead.",
+	},
+	{
+		regexp.MustCompile(`SyntaxError|IndentationError|\.go:\d+:\d+: `),
+		"The server's code does not compile. Fix that line, then restart the server.",
+	},
+	{
+		regexp.MustCompile(`(?i)environment variable|KeyError: '[A-Z_]+'`),
+		"The server seems to need an environment variable. Set it under Options, or with --env.",
+	},
 }
 
 // readStderr finds the line of a dead server's stderr that says why, and what to do about it.
@@ -38,24 +65,26 @@ func readStderr(lines []string) (reason, hint string) {
 	}
 	reason = human.Line(lines[at], 300)
 	for _, cause := range commonCauses {
-		if hint == "" && cause.words.MatchString(lines[at]) {
+		if hint == "" && cause.pattern.MatchString(lines[at]) {
 			hint = cause.hint
 		}
 	}
-	if where := ownPlace(lines); where != "" && !strings.Contains(reason, where) {
+	if where := ownFrame(lines); where != "" && !strings.Contains(reason, where) {
 		reason += " (" + where + ")"
 	}
 	return reason, hint
 }
 
-// ownPlace returns the innermost place in the server's own code. Python lists that last, and the others first.
-func ownPlace(lines []string) (where string) {
+// ownFrame returns the innermost stack frame in the server's own code. Python lists that last, and the others first.
+func ownFrame(lines []string) (where string) {
 	for _, line := range lines {
-		parts := place.FindStringSubmatch(line)
-		if parts == nil || othersCode.MatchString(line) {
+		parts := stackFrame.FindStringSubmatch(line)
+		if parts == nil || libraryCode.MatchString(line) {
 			continue
 		}
-		if where = path.Base(strings.ReplaceAll(parts[1]+parts[3], `\`, "/")) + ":" + parts[2] + parts[4]; parts[1] == "" {
+		file := strings.ReplaceAll(parts[1]+parts[3], `\`, "/")
+		where = path.Base(file) + ":" + parts[2] + parts[4]
+		if isPython := parts[1] != ""; !isPython {
 			break
 		}
 	}

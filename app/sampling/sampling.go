@@ -1,4 +1,4 @@
-// Package sampling lets a person stand in for the model that a server asks for.
+// Package sampling lets the user answer a server's sampling request in place of a model.
 package sampling
 
 import (
@@ -23,7 +23,7 @@ func Reply(text string) rawjson.Value {
 	}{schema.PromptMessage{Role: "assistant", Content: schema.Text(text)}, "mcploupe-by-hand", "endTurn"})
 }
 
-// Transcript lays out a request's conversation, and then its other settings.
+// Transcript formats a request's conversation, and then its other settings.
 func Transcript(params rawjson.Value) string {
 	request := rawjson.Members(params)
 	var lines []string
@@ -31,17 +31,19 @@ func Transcript(params rawjson.Value) string {
 		lines = append(lines, "system: "+system)
 	}
 	for _, message := range rawjson.Elements(request.Get("messages")) {
+		role := rawjson.Text(rawjson.Get(message, "role"))
 		blocks := []rawjson.Value{rawjson.Get(message, "content")}
 		if rawjson.Kind(blocks[0]) == '[' {
 			blocks = rawjson.Elements(blocks[0])
 		}
 		for _, block := range blocks {
 			content := rawjson.Members(block)
-			lines = append(lines, rawjson.Text(rawjson.Get(message, "role"))+": "+cmp.Or(content.Text("text"), "["+content.Text("type")+"]"))
+			lines = append(lines, role+": "+cmp.Or(content.Text("text"), "["+content.Text("type")+"]"))
 		}
 	}
 	var settings []string
-	for _, setting := range request.With("messages", nil).With("systemPrompt", nil).With("_meta", nil).With("task", nil) {
+	rest := request.With("messages", nil).With("systemPrompt", nil).With("_meta", nil).With("task", nil)
+	for _, setting := range rest {
 		settings = append(settings, setting.Name+" "+human.Cut(rawjson.Plain(setting.Value), 200))
 	}
 	return strings.TrimSpace(strings.Join(lines, "\n") + "\n\n" + strings.Join(settings, ", "))

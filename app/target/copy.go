@@ -11,14 +11,18 @@ import (
 	"mcploupe/internal/base/rawjson"
 )
 
-// OwnParams returns a request's params without what the client adds to each by itself.
+// OwnParams returns a request's params without those that the client adds automatically.
 func OwnParams(params rawjson.Value) rawjson.Value {
 	object := rawjson.Members(params).With("inputResponses", nil).With("requestState", nil)
 	meta := rawjson.Members(object.Get("_meta"))
-	for _, key := range []string{schema.MetaProgressToken, schema.MetaRevision, schema.MetaClientInfo, schema.MetaCapabilities, schema.MetaLogLevel} {
+	automatic := []string{
+		schema.MetaProgressToken, schema.MetaRevision, schema.MetaClientInfo, schema.MetaCapabilities, schema.MetaLogLevel,
+	}
+	for _, key := range automatic {
 		meta = meta.With(key, nil)
 	}
-	if object = object.With("_meta", meta.Raw()); len(meta) == 0 {
+	object = object.With("_meta", meta.Raw())
+	if len(meta) == 0 {
 		object = object.With("_meta", nil)
 	}
 	if len(object) == 0 {
@@ -31,14 +35,19 @@ func OwnParams(params rawjson.Value) rawjson.Value {
 func (t Target) CommandLine(request jsonrpc.Message) string {
 	own := OwnParams(request.Params)
 	params := rawjson.Members(own)
+	name := params.Text("name")
+	uri := params.Text("uri")
+	// The short commands take no other params, and would read a leading - as a flag.
+	onlyArguments := len(params) == 2 && params.Has("arguments") && !strings.HasPrefix(name, "-")
+	onlyURI := len(params) == 1 && !strings.HasPrefix(uri, "-")
 	words := []string{"mcploupe", "send", request.Method}
 	switch {
-	case request.Method == schema.MethodCallTool && len(params) == 2 && params.Has("arguments") && !strings.HasPrefix(params.Text("name"), "-"):
-		words = []string{"mcploupe", "call", params.Text("name"), "--args", string(params.Get("arguments"))}
-	case request.Method == schema.MethodGetPrompt && len(params) == 2 && params.Has("arguments") && !strings.HasPrefix(params.Text("name"), "-"):
-		words = []string{"mcploupe", "prompt", params.Text("name"), "--args", string(params.Get("arguments"))}
-	case request.Method == schema.MethodReadResource && len(params) == 1 && !strings.HasPrefix(params.Text("uri"), "-"):
-		words = []string{"mcploupe", "read", params.Text("uri")}
+	case request.Method == schema.MethodCallTool && onlyArguments:
+		words = []string{"mcploupe", "call", name, "--args", string(params.Get("arguments"))}
+	case request.Method == schema.MethodGetPrompt && onlyArguments:
+		words = []string{"mcploupe", "prompt", name, "--args", string(params.Get("arguments"))}
+	case request.Method == schema.MethodReadResource && onlyURI:
+		words = []string{"mcploupe", "read", uri}
 	case own != nil:
 		words = append(words, "--params", string(own))
 	}
@@ -54,6 +63,7 @@ func (t Target) CommandLine(request jsonrpc.Message) string {
 	return t.Secrets().Text(human.CommandLine(append(words, t.Masked().words()...)...))
 }
 
+// words returns the command-line arguments that name the target.
 func (t Target) words() (words []string) {
 	for _, root := range t.Roots {
 		words = append(words, "--root", root)
@@ -66,8 +76,14 @@ func (t Target) words() (words []string) {
 			words = append(words, "--header", line)
 		}
 		for _, flag := range [][2]string{
-			{"--transport", string(t.Style)}, {"--ca-cert", t.CACert}, {"--client-cert", t.ClientCert}, {"--client-key", t.ClientKey},
-			{"--client-id", t.OAuth.ID}, {"--client-secret", t.OAuth.Secret}, {"--client-key-file", t.OAuth.KeyFile}, {"--scope", t.OAuth.Scope},
+			{"--transport", string(t.Style)},
+			{"--ca-cert", t.CACert},
+			{"--client-cert", t.ClientCert},
+			{"--client-key", t.ClientKey},
+			{"--client-id", t.OAuth.ID},
+			{"--client-secret", t.OAuth.Secret},
+			{"--client-key-file", t.OAuth.KeyFile},
+			{"--scope", t.OAuth.Scope},
 		} {
 			if flag[1] != "" {
 				words = append(words, flag[:]...)
@@ -88,22 +104,25 @@ func (t Target) words() (words []string) {
 }
 
 // Curl returns the curl command for a recorded HTTP request.
-func Curl(head capture.HTTP, body []byte) string {
-	words := []string{"curl", "-N", "-X", head.Method}
-	for _, line := range HeaderLines(head.Header) {
+func Curl(request capture.HTTP, body []byte) string {
+	words := []string{"curl", "-N", "-X", request.Method}
+	for _, line := range HeaderLines(request.Header) {
 		words = append(words, "-H", line)
 	}
 	if len(body) > 0 {
 		words = append(words, "--data-raw", string(body))
 	}
-	return human.CommandLine(append(words, "--url", head.URL)...)
+	return human.CommandLine(append(words, "--url", request.URL)...)
 }
 
-// BehindTap returns the target that starts program as a tap on stdio before t.
+// BehindTap returns a target that starts program as a tap on stdio, which forwards to t.
 func (t Target) BehindTap(program string) Target {
 	tap := Default()
-	tap.Command, tap.Env, tap.Origin = program, slices.Clone(t.Env), t.Origin
-	t.Env, t.Roots = nil, nil // the server inherits the one, and the client has the other
+	tap.Command = program
+	tap.Env = slices.Clone(t.Env)
+	tap.Origin = t.Origin
+	t.Env = nil   // the server inherits the tap's environment
+	t.Roots = nil // the client supplies the roots
 	tap.Args = append([]string{"tap"}, t.words()...)
 	return tap
 }

@@ -11,40 +11,45 @@ import (
 	"mcploupe/internal/base/secret"
 )
 
-// place is one text of a target, which may hold credentials and variables.
-type place struct {
+// field is one text of a target, which may hold credentials and variables.
+type field struct {
 	text *string
 	// name is what a credential here is called, unless the text itself names it.
 	name string
 }
 
 func (t Target) clone() Target {
-	t.Args, t.Env, t.Roots, t.Header = slices.Clone(t.Args), slices.Clone(t.Env), slices.Clone(t.Roots), t.Header.Clone()
+	t.Args = slices.Clone(t.Args)
+	t.Env = slices.Clone(t.Env)
+	t.Roots = slices.Clone(t.Roots)
+	t.Header = t.Header.Clone()
 	return t
 }
 
-// places returns every text, in a fixed order.
-func (t *Target) places() []place {
-	places := []place{{&t.Command, "command"}, {&t.URL, "url"}, {&t.OAuth.Secret, "client-secret"}, {&t.OAuth.ID, "client-id"}}
+// fields returns every text, in a fixed order.
+func (t *Target) fields() []field {
+	fields := []field{
+		{&t.Command, "command"}, {&t.URL, "url"}, {&t.OAuth.Secret, "client-secret"}, {&t.OAuth.ID, "client-id"},
+	}
 	for i := range t.Args {
 		name := "argument"
 		if i > 0 && flagWord.MatchString(t.Args[i-1]) {
 			name = t.Args[i-1]
 		}
-		places = append(places, place{&t.Args[i], name})
+		fields = append(fields, field{&t.Args[i], name})
 	}
 	for i, pair := range t.Env {
-		places = append(places, place{&t.Env[i], strings.TrimSuffix(assignment.FindString(pair), "=")})
+		fields = append(fields, field{&t.Env[i], strings.TrimSuffix(assignment.FindString(pair), "=")})
 	}
 	for _, name := range slices.Sorted(maps.Keys(t.Header)) {
 		for i := range t.Header[name] {
-			places = append(places, place{&t.Header[name][i], name})
+			fields = append(fields, field{&t.Header[name][i], name})
 		}
 	}
 	for _, path := range t.paths() {
-		places = append(places, place{path, "path"})
+		fields = append(fields, field{path, "path"})
 	}
-	return places
+	return fields
 }
 
 // paths returns the settings that name a file or folder.
@@ -71,11 +76,15 @@ func (t Target) Masked() Target {
 func (t Target) withCredentials(replace func(name, value string) string) Target {
 	var masker secret.Masker
 	masked := t.clone()
-	masked.URL, masked.Header, masked.OAuth.Secret = masker.URL(t.URL), masker.Header(t.Header), masker.Value("secret", t.OAuth.Secret)
-	masked.Args, masked.Env = masker.Words(t.Args), masker.Words(t.Env)
-	filled := secret.NewSet(slices.DeleteFunc(slices.Clone(t.filled), func(value string) bool { return strings.Contains(secret.Mask, value) }))
-	for _, place := range masked.places() {
-		*place.text = filled.Text(*place.text)
+	masked.URL = masker.URL(t.URL)
+	masked.Header = masker.Header(t.Header)
+	masked.OAuth.Secret = masker.Value("secret", t.OAuth.Secret)
+	masked.Args = masker.Words(t.Args)
+	masked.Env = masker.Words(t.Env)
+	partOfMask := func(value string) bool { return strings.Contains(secret.Mask, value) }
+	filled := secret.NewSet(slices.DeleteFunc(slices.Clone(t.filled), partOfMask))
+	for _, field := range masked.fields() {
+		*field.text = filled.Text(*field.text)
 	}
 	return t.replaceUnder(masked, replace)
 }
@@ -85,49 +94,64 @@ func (t Target) withMasksFilled(fill func(name string) string) Target {
 	return t.replaceUnder(t, func(name, _ string) string { return fill(name) })
 }
 
-// replaceUnder replaces what stands in t where masked has a mask. No two get the same name.
+// replaceUnder replaces each part of t for which masked has a mask. No two parts get the same name.
 func (t Target) replaceUnder(masked Target, replace func(name, value string) string) Target {
-	t = t.clone()
-	views, uses := masked.places(), map[string]int{}
-	for i, place := range t.places() {
-		text, parts := *place.text, strings.Split(*views[i].text, secret.Mask)
-		result, start := parts[0], len(parts[0])
-		for j, after := range parts[1:] {
-			end := len(text) - len(after)
-			if j < len(parts)-2 {
-				// The credential is empty only if the rest is not found beyond it.
-				end = start + 1 + strings.Index(text[min(start+1, len(text)):], after)
-			}
-			value := text[start:end]
-			if value != "" && !onlyReferences(text, start, end) {
-				// In an address, the colon of ${USER:-me}@host looks like the start of a password.
-				cut := min(start-referenceStart(text, start), len(parts[j]))
-				result, value = result[:len(result)-cut], text[start-cut:end]
-				name := views[i].name
-				if key := keyBefore.FindStringSubmatch(parts[j][:len(parts[j])-cut]); key != nil {
-					name = key[1]
-				}
-				name = cmp.Or(strings.TrimLeft(name, "-"), "argument")
-				if uses[name]++; uses[name] > 1 {
-					name = fmt.Sprintf("%s_%d", name, uses[name])
-				}
-				value = replace(name, value)
-			}
-			result, start = result+value+after, end+len(after)
+	uses := map[string]int{}
+	replaceUniquely := func(name, value string) string {
+		name = cmp.Or(strings.TrimLeft(name, "-"), "argument")
+		uses[name]++
+		if uses[name] > 1 {
+			name = fmt.Sprintf("%s_%d", name, uses[name])
 		}
-		*place.text = result
+		return replace(name, value)
+	}
+	t = t.clone()
+	maskedFields := masked.fields()
+	for i, field := range t.fields() {
+		*field.text = replaceInField(*field.text, maskedFields[i], replaceUniquely)
 	}
 	return t
 }
 
-// onlyReferences reports whether a part of text, but for a scheme such as Bearer,
+// replaceInField is replaceUnder for one text.
+func replaceInField(text string, masked field, replace func(name, value string) string) string {
+	parts := strings.Split(*masked.text, secret.Mask)
+	result := parts[0]
+	start := len(parts[0])
+	for i, after := range parts[1:] {
+		before := parts[i]
+		end := len(text) - len(after)
+		if isLast := i == len(parts)-2; !isLast {
+			// The credential is empty only if the text after it is not found further on.
+			end = start + 1 + strings.Index(text[min(start+1, len(text)):], after)
+		}
+		value := text[start:end]
+		if value != "" && !onlyReferences(text, start, end) {
+			// In a URL, the colon of ${USER:-me}@host looks like the start of a password. Take the whole reference.
+			overlap := min(start-referenceStart(text, start), len(before))
+			result = result[:len(result)-overlap]
+			name := masked.name
+			if key := keyBefore.FindStringSubmatch(before[:len(before)-overlap]); key != nil {
+				name = key[1]
+			}
+			value = replace(name, text[start-overlap:end])
+		}
+		result += value + after
+		start = end + len(after)
+	}
+	return result
+}
+
+// onlyReferences reports whether a part of text, apart from a scheme such as Bearer,
 // is made of references. One with a fallback does not count, as that may be the credential.
 func onlyReferences(text string, start, end int) bool {
 	start += len(schemeBefore.FindString(text[start:end]))
 	found := false
 	for _, span := range reference.FindAllStringSubmatchIndex(text, -1) {
-		if span[0] <= start && start < span[1] && span[5]-span[4] <= len(":-") {
-			start, found = span[1], true
+		hasFallback := span[5]-span[4] > len(":-")
+		if span[0] <= start && start < span[1] && !hasFallback {
+			start = span[1]
+			found = true
 		}
 	}
 	return found && start >= end

@@ -22,8 +22,10 @@ var (
 	assignment = regexp.MustCompile(`^[A-Za-z_]\w*=`)
 )
 
+var shellOperators = []string{"&&", "||", "|", ";", ">", "<", "2>&1"}
+
 // AsURL returns text as a URL if it is meant as one. A local one may lack its scheme.
-func AsURL(text string) (address string, ok bool) {
+func AsURL(text string) (url string, ok bool) {
 	text = strings.TrimSpace(text)
 	if bareLocal.MatchString(text) {
 		return "http://" + text, true
@@ -37,7 +39,9 @@ func AsURL(text string) (address string, ok bool) {
 // WithLine returns the target for a pasted URL or command line, with t's other settings.
 // Words are split as a shell would, but nothing is expanded except a leading ~.
 func (t Target) WithLine(line string) (Target, error) {
-	t.URL, t.Command, t.Args = "", "", nil
+	t.URL = ""
+	t.Command = ""
+	t.Args = nil
 	if address, ok := AsURL(line); ok {
 		t.URL = address
 		return t, nil
@@ -49,23 +53,27 @@ func (t Target) WithLine(line string) (Target, error) {
 	if err != nil {
 		return t, fmt.Errorf("the command line has an %s", strings.ToLower(err.Error()))
 	}
-	for ; len(words) > 0 && assignment.MatchString(words[0]); words = words[1:] {
-		name := assignment.FindString(words[0])
-		t.Env = append(slices.DeleteFunc(slices.Clone(t.Env), func(pair string) bool { return strings.HasPrefix(pair, name) }), words[0])
+	for len(words) > 0 && assignment.MatchString(words[0]) {
+		prefix := assignment.FindString(words[0])
+		t.Env = slices.DeleteFunc(slices.Clone(t.Env), func(pair string) bool { return strings.HasPrefix(pair, prefix) })
+		t.Env = append(t.Env, words[0])
+		words = words[1:]
 	}
 	if len(words) == 0 {
-		return t, errors.New("give the command that starts a server, or its URL")
+		return t, errors.New("enter the command that starts a server, or its URL")
 	}
 	home, _ := os.UserHomeDir()
 	for i, word := range words {
-		if slices.Contains([]string{"&&", "||", "|", ";", ">", "<", "2>&1"}, word) && !strings.Contains(line, human.CommandLine(word)) {
-			return t, fmt.Errorf("%s needs a shell, and commands start without one: set the folder under Options, or write sh -c '…'", word)
+		if slices.Contains(shellOperators, word) && !strings.Contains(line, human.CommandLine(word)) {
+			return t, fmt.Errorf("%s needs a shell, but commands run without one: "+
+				"set the working directory under Options, or use sh -c '…'", word)
 		}
 		if home != "" && (word == "~" || strings.HasPrefix(word, "~/")) {
 			words[i] = home + word[1:]
 		}
 	}
-	t.Command, t.Args = words[0], words[1:]
+	t.Command = words[0]
+	t.Args = words[1:]
 	return t, nil
 }
 
@@ -81,7 +89,9 @@ func (t Target) WithEditedLine(line string) (Target, error) {
 	masker.URL(t.URL)
 	masker.Words(t.Args)
 	if origin(next.URL) != origin(t.URL) {
-		next.Header, next.OAuth, masker.Found = nil, oauth.Client{}, nil
+		next.Header = nil
+		next.OAuth = oauth.Client{}
+		masker.Found = nil
 	}
 	masks := strings.Count(next.URL+strings.Join(next.Args, " "), secret.Mask)
 	if masks != len(masker.Found) {
@@ -93,7 +103,8 @@ func (t Target) WithEditedLine(line string) (Target, error) {
 	unmask := func(text *string) {
 		parts := strings.Split(*text, secret.Mask)
 		for i := range len(parts) - 1 {
-			parts[i], masker.Found = parts[i]+masker.Found[0], masker.Found[1:]
+			parts[i] = parts[i] + masker.Found[0]
+			masker.Found = masker.Found[1:]
 		}
 		*text = strings.Join(parts, "")
 	}
@@ -106,9 +117,9 @@ func (t Target) WithEditedLine(line string) (Target, error) {
 
 var originPattern = regexp.MustCompile(`^(\w+://)(?:[^/?#]*@)?([^/?#]*)`)
 
-// origin returns the scheme, host and port of an address, which may have masks in it.
-func origin(address string) string {
-	if parts := originPattern.FindStringSubmatch(address); parts != nil {
+// origin returns the scheme, host and port of a URL, which may have masks in it.
+func origin(url string) string {
+	if parts := originPattern.FindStringSubmatch(url); parts != nil {
 		return strings.ToLower(parts[1] + parts[2])
 	}
 	return ""

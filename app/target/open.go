@@ -17,21 +17,24 @@ import (
 	"mcploupe/internal/base/files"
 )
 
-// Open reads the certificates, and returns the way to the server. For a URL it
+// Open reads the certificates, and returns the transport. For a URL it
 // also returns the authorizer, made from signIn and the target's own settings.
 func (t Target) Open(signIn oauth.Config) (transport.Transport, *oauth.Authorizer, error) {
-	way, ok := t.Transport().(transport.HTTP)
+	remote, ok := t.Transport().(transport.HTTP)
 	if !ok {
 		return t.Transport(), nil, nil
 	}
 	var err error
-	if way.TLS, err = t.TLS(); err != nil {
+	remote.TLS, err = t.TLS()
+	if err != nil {
 		return nil, nil, err
 	}
-	signIn.Server, signIn.Client, signIn.TLS = t.URL, t.OAuth, way.TLS
+	signIn.Server = t.URL
+	signIn.Client = t.OAuth
+	signIn.TLS = remote.TLS
 	authorizer := oauth.New(signIn)
-	way.Authorizer = authorizer
-	return way, authorizer, nil
+	remote.Authorizer = authorizer
+	return remote, authorizer, nil
 }
 
 // TLS reads the certificates. It returns nil where there are none.
@@ -41,15 +44,17 @@ func (t Target) TLS() (*tls.Config, error) {
 	}
 	config := new(tls.Config)
 	if t.CACert != "" {
-		authorities, err := readPEM(t.CACert)
+		certificates, err := readPEM(t.CACert)
 		if err != nil {
 			return nil, fmt.Errorf("cannot read the CA certificate: %w", err)
 		}
-		// The system's stay, since the issuer of tokens may be a public one.
-		if config.RootCAs, err = x509.SystemCertPool(); err != nil {
+		// The system's CAs stay trusted, since the authorization server may have a public certificate.
+		config.RootCAs, err = x509.SystemCertPool()
+		if err != nil {
 			config.RootCAs = x509.NewCertPool()
 		}
-		if !config.RootCAs.AppendCertsFromPEM(authorities) {
+		found := config.RootCAs.AppendCertsFromPEM(certificates)
+		if !found {
 			return nil, fmt.Errorf("%s holds no certificate in PEM form", t.CACert)
 		}
 	}
@@ -59,7 +64,8 @@ func (t Target) TLS() (*tls.Config, error) {
 	certificate, certificateErr := readPEM(cmp.Or(t.ClientCert, t.ClientKey))
 	key, keyErr := readPEM(cmp.Or(t.ClientKey, t.ClientCert))
 	pair, err := tls.X509KeyPair(certificate, key)
-	if err = cmp.Or(certificateErr, keyErr, err); err != nil {
+	err = cmp.Or(certificateErr, keyErr, err)
+	if err != nil {
 		return nil, fmt.Errorf("cannot use the client certificate: %w", err)
 	}
 	config.Certificates = []tls.Certificate{pair}
@@ -76,7 +82,7 @@ func (t Target) ListRoots() []schema.Root {
 	roots := []schema.Root{}
 	for _, root := range t.Roots {
 		if !withScheme.MatchString(root) {
-			folder, _ := filepath.Abs(root) // which fails only with no working folder
+			folder, _ := filepath.Abs(root) // fails only if there is no working directory
 			root = (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(folder), "/")}).String()
 		}
 		name, _ := url.PathUnescape(path.Base(root))

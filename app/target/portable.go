@@ -16,7 +16,8 @@ func (v Variable) EnvName() string {
 }
 
 func envName(name string) string {
-	if name = strings.ToUpper(notInName.ReplaceAllString(name, "_")); name == "" || name[0] <= '9' {
+	name = strings.ToUpper(notInName.ReplaceAllString(name, "_"))
+	if name == "" || name[0] <= '9' {
 		return "_" + name
 	}
 	return name
@@ -24,8 +25,8 @@ func envName(name string) string {
 
 // Portable returns the target for writing to another file. Each literal credential
 // becomes a reference, and what depends on the Origin's folder is filled in.
-// Spell gives the text for each reference, which is passed as it would be written here.
-func (t Target) Portable(spell func(variable Variable, written string) string) Target {
+// Format returns the text for each reference, which is passed as it would be written here.
+func (t Target) Portable(format func(variable Variable, written string) string) Target {
 	var origin Origin
 	if t.Origin != nil {
 		origin = *t.Origin
@@ -40,19 +41,20 @@ func (t Target) Portable(spell func(variable Variable, written string) string) T
 		credentials[name] = true
 		return "${" + name + "}"
 	})
-	places := t.places()
+	fields := t.fields()
 	envFile := origin.EnvFile
-	for _, place := range append(places, place{text: &envFile}) {
-		*place.text = reference.ReplaceAllStringFunc(*place.text, func(written string) string {
+	for _, field := range append(fields, field{text: &envFile}) {
+		*field.text = reference.ReplaceAllStringFunc(*field.text, func(written string) string {
 			name := reference.FindStringSubmatch(written)[1]
 			if value, ok := origin.builtIn(name); ok {
 				return value
 			}
 			variable := origin.variable(name)
-			if variable.Secret = variable.Secret || credentials[name]; variable.Secret {
+			variable.Secret = variable.Secret || credentials[name]
+			if variable.Secret {
 				variable.Default = ""
 			}
-			return spell(variable, written)
+			return format(variable, written)
 		})
 	}
 	t.anchorPaths(origin)

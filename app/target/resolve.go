@@ -23,7 +23,7 @@ type Origin struct {
 	File string `json:"file"`
 	Name string `json:"name"`
 	// Folder is ${workspaceFolder}, the base of relative paths, and where a
-	// command runs unless it says otherwise. With "" it is the working folder.
+	// command runs unless it says otherwise. With "" it is the working directory.
 	Folder  string     `json:"folder,omitzero"`
 	EnvFile string     `json:"envFile,omitzero"`
 	Inputs  []Variable `json:"inputs,omitempty"`
@@ -110,17 +110,18 @@ func (t *Target) anchorPaths(origin Origin) {
 
 // Resolve returns the target as it is run: with its variables expanded, its
 // envFile read and its masks filled. Given is by Variable.Name, and wins over
-// the envFile and the environment. Values that are lacking give a *MissingError.
+// the envFile and the environment. Missing values give a *MissingError.
 func (t Target) Resolve(given map[string]string) (Target, error) {
 	values := resolver{given: given, secrets: slices.Clone(t.filled)}
 	resolved := t.clone()
 	if t.Origin != nil {
-		values.origin, resolved.Origin = *t.Origin, nil
+		values.origin = *t.Origin
+		resolved.Origin = nil
 		if err := values.readEnvFile(); err != nil {
 			return t, err
 		}
-		for _, place := range resolved.places() {
-			*place.text = values.expand(*place.text)
+		for _, field := range resolved.fields() {
+			*field.text = values.expand(*field.text)
 		}
 		resolved.anchorPaths(values.origin)
 	}
@@ -132,11 +133,13 @@ func (t Target) Resolve(given map[string]string) (Target, error) {
 		return t, &MissingError{values.missing}
 	}
 	for _, name := range slices.Sorted(maps.Keys(values.file)) {
-		if t.Command != "" && !slices.ContainsFunc(resolved.Env, func(pair string) bool { return strings.HasPrefix(pair, name+"=") }) {
+		isSet := slices.ContainsFunc(resolved.Env, func(pair string) bool { return strings.HasPrefix(pair, name+"=") })
+		if t.Command != "" && !isSet {
 			resolved.Env = append(resolved.Env, name+"="+values.file[name])
 		}
 	}
-	if resolved.filled = values.secrets; t.Origin != nil {
+	resolved.filled = values.secrets
+	if t.Origin != nil {
 		resolved.Header = canonical(resolved.Header)
 	}
 	return resolved, nil
@@ -154,7 +157,8 @@ func (r *resolver) expand(text string) string {
 		parts := reference.FindStringSubmatch(written)
 		value, ok := r.lookUp(parts[1])
 		if fallback, has := strings.CutPrefix(parts[2], ":-"); has && value == "" {
-			value, ok = fallback, true
+			value = fallback
+			ok = true
 		}
 		return r.use(r.origin.variable(parts[1]), value, ok)
 	})
@@ -176,7 +180,7 @@ func (r *resolver) lookUp(name string) (string, bool) {
 	return os.LookupEnv(name)
 }
 
-// use notes a value that is lacking or secret.
+// use returns a value, and notes it if it is missing or secret.
 func (r *resolver) use(variable Variable, value string, found bool) string {
 	if !found && !slices.Contains(r.missing, variable) {
 		r.missing = append(r.missing, variable)
@@ -186,7 +190,7 @@ func (r *resolver) use(variable Variable, value string, found bool) string {
 	return value
 }
 
-// quotedContent is where the library's errors go on to repeat the file, credentials and all.
+// quotedContent matches the part of godotenv's errors that quotes the file, which may hold credentials.
 var quotedContent = regexp.MustCompile(`(?s) near .*|(quoted value).*`)
 
 func (r *resolver) readEnvFile() error {
@@ -198,7 +202,8 @@ func (r *resolver) readEnvFile() error {
 	if err != nil {
 		return fmt.Errorf("cannot read the envFile: %w", err)
 	}
-	if r.file, err = godotenv.UnmarshalBytes(bytes.TrimPrefix(text, []byte("\uFEFF"))); err != nil {
+	r.file, err = godotenv.UnmarshalBytes(bytes.TrimPrefix(text, []byte("\uFEFF")))
+	if err != nil {
 		return fmt.Errorf("the envFile %s has an %s", path, quotedContent.ReplaceAllString(err.Error(), "$2"))
 	}
 	if _, nameless := r.file[""]; nameless {

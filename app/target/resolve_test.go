@@ -54,7 +54,8 @@ func TestResolve(t *testing.T) {
 func TestABrokenEnvFileIsNamedAndNotRepeated(t *testing.T) {
 	for _, text := range []string{"A=\"sesame\n", "what is this?\nA=sesame\n", "A=b\nsesame"} {
 		path := mcptest.WriteFile(t, filepath.Join(t.TempDir(), ".env"), text)
-		if _, err := (Target{Command: "x", Origin: &Origin{EnvFile: path}}).Resolve(nil); err == nil || !strings.Contains(err.Error(), path) || strings.Contains(err.Error(), "sesame") {
+		_, err := Target{Command: "x", Origin: &Origin{EnvFile: path}}.Resolve(nil)
+		if err == nil || !strings.Contains(err.Error(), path) || strings.Contains(err.Error(), "sesame") {
 			t.Errorf("%q: error = %v", text, err)
 		}
 	}
@@ -63,7 +64,8 @@ func TestABrokenEnvFileIsNamedAndNotRepeated(t *testing.T) {
 func TestStoreKeepsEverySettingAndNoCredential(t *testing.T) {
 	server := Target{
 		Demo: true, Listeners: "l", URL: "https://me:sesame1@h.example/?token=sesame2&key=${K}", Style: "sse", CACert: "a", ClientCert: "b", ClientKey: "c",
-		Header: http.Header{"Authorization": {"Bearer sesame3"}, "X-Api-Key": {"Bearer ${input:key}"}}, OAuth: oauth.Client{ID: "i", Secret: "sesame4", Machine: true},
+		Header:  http.Header{"Authorization": {"Bearer sesame3"}, "X-Api-Key": {"Bearer ${input:key}"}},
+		OAuth:   oauth.Client{ID: "i", Secret: "sesame4", Machine: true},
 		Command: "x", Args: []string{"--token", "sesame5", "--token=sesame6"}, Env: []string{"API_KEY=${K:-sesame7}"}, Dir: "d", Roots: []string{"r"},
 		Revision: "2025-06-18", Timeout: 1, ConnectTimeout: 2, Retries: 4, MaxMessage: 5, Origin: &Origin{File: "f", Name: "n"},
 	}
@@ -96,7 +98,10 @@ func TestAMaskIsFilledFromTheKeyringOrTheUser(t *testing.T) {
 }
 
 func TestAnyWordsComeBackFromTheStore(t *testing.T) {
-	pieces := rapid.SliceOfN(rapid.SampledFrom([]string{"--token", "KEY", "=", ": ", " ", "Bearer ", "Authorization", "h://", "u:", "@", "?sig=", "&key=", "${A}", "${A:-b}", "${i:d}", "x", "é"}), 0, 8)
+	pieces := rapid.SliceOfN(rapid.SampledFrom([]string{
+		"--token", "KEY", "=", ": ", " ", "Bearer ", "Authorization", "h://", "u:", "@", "?sig=", "&key=",
+		"${A}", "${A:-b}", "${i:d}", "x", "é",
+	}), 0, 8)
 	word := rapid.Map(pieces, func(pieces []string) string { return strings.Join(pieces, "") })
 	rapid.Check(t, func(t *rapid.T) {
 		server := Default()

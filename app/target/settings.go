@@ -16,15 +16,15 @@ import (
 	"mcploupe/internal/base/human"
 )
 
-// Auto stands for a revision that is to be detected.
+// Auto stands for a protocol version or transport that is detected.
 const Auto = "auto"
 
-// FormatDuration writes a time as a person would type it.
+// FormatDuration writes a duration as a person would type it.
 func FormatDuration(duration time.Duration) string {
 	return strconv.FormatFloat(duration.Seconds(), 'f', -1, 64) + "s"
 }
 
-// ParseProtocolVersion reads a revision, or Auto.
+// ParseProtocolVersion reads a protocol version, or Auto.
 func ParseProtocolVersion(text string) (schema.Revision, error) {
 	if strings.EqualFold(text, Auto) {
 		return "", nil
@@ -32,7 +32,7 @@ func ParseProtocolVersion(text string) (schema.Revision, error) {
 	if revision := schema.Revision(text); revision.Known() {
 		return revision, nil
 	}
-	return "", fmt.Errorf("the revision %q is not %s or one of %v", text, Auto, schema.Revisions())
+	return "", fmt.Errorf("the protocol version %q is not %s or one of %v", text, Auto, schema.Revisions())
 }
 
 // ParseStyle reads the name of a transport over HTTP, or Auto.
@@ -52,7 +52,7 @@ func ParseHeaders(lines []string) (http.Header, error) {
 	for _, line := range lines {
 		name, value, ok := strings.Cut(line, ":")
 		if !ok {
-			// Only its start is repeated, since the rest may be a credential.
+			// Quote only its start, since the rest may be a credential.
 			return nil, fmt.Errorf("the header %q is not of the form 'Name: value'", human.Cut(line, 13))
 		}
 		header.Add(strings.TrimSpace(name), strings.Trim(value, " \t"))
@@ -82,59 +82,89 @@ type Settings struct {
 
 // Settings returns the options for editing.
 func (t Target) Settings() Settings {
-	revision := string(t.Revision)
-	if revision == "" {
-		revision = Auto
-	}
 	return Settings{
-		Env: strings.Join(t.Env, "\n"), Dir: t.Dir, Headers: strings.Join(HeaderLines(t.Header), "\n"), Revision: revision,
-		Timeout: FormatDuration(t.Timeout), ConnectTimeout: FormatDuration(t.ConnectTimeout), Retries: strconv.Itoa(t.Retries),
-		Style: cmp.Or(string(t.Style), Auto), CACert: t.CACert, ClientCert: t.ClientCert, ClientKey: t.ClientKey, OAuth: t.OAuth,
+		Env:            strings.Join(t.Env, "\n"),
+		Dir:            t.Dir,
+		Headers:        strings.Join(HeaderLines(t.Header), "\n"),
+		Revision:       cmp.Or(string(t.Revision), Auto),
+		Timeout:        FormatDuration(t.Timeout),
+		ConnectTimeout: FormatDuration(t.ConnectTimeout),
+		Retries:        strconv.Itoa(t.Retries),
+		Style:          cmp.Or(string(t.Style), Auto),
+		CACert:         t.CACert,
+		ClientCert:     t.ClientCert,
+		ClientKey:      t.ClientKey,
+		OAuth:          t.OAuth,
 	}
 }
 
-// WithSettings returns the target with edited options, or names the first that is wrong.
+// WithSettings returns the target with edited options, or an error for the first that is invalid.
 func (t Target) WithSettings(typed Settings) (_ Target, err error) {
-	t.Dir, t.Env = strings.TrimSpace(typed.Dir), nil
-	t.CACert, t.ClientCert, t.ClientKey, t.OAuth = typed.CACert, typed.ClientCert, typed.ClientKey, typed.OAuth
-	for _, text := range []*string{&t.CACert, &t.ClientCert, &t.ClientKey, &t.OAuth.ID, &t.OAuth.Secret, &t.OAuth.KeyFile, &t.OAuth.MetadataURL, &t.OAuth.Scope, &t.OAuth.RedirectURL} {
-		*text = strings.TrimSpace(*text)
-	}
-	if t.Style, err = ParseStyle(typed.Style); err != nil {
+	t.Dir = strings.TrimSpace(typed.Dir)
+	t.CACert = strings.TrimSpace(typed.CACert)
+	t.ClientCert = strings.TrimSpace(typed.ClientCert)
+	t.ClientKey = strings.TrimSpace(typed.ClientKey)
+	t.OAuth = trimClient(typed.OAuth)
+	t.Style, err = ParseStyle(typed.Style)
+	if err != nil {
 		return t, err
 	}
-	for _, line := range Entries(typed.Env) {
-		name, value, ok := strings.Cut(strings.TrimPrefix(line, "export "), "=")
-		if name, value = strings.TrimSpace(name), strings.TrimSpace(value); !ok || name == "" {
-			return t, fmt.Errorf("the environment line %q is not KEY=VALUE", human.Cut(line, 12))
-		}
-		if len(value) > 1 && value[0] == value[len(value)-1] && strings.Contains(`"'`, value[:1]) {
-			value = value[1 : len(value)-1]
-		}
-		t.Env = append(t.Env, name+"="+value)
-	}
-	if t.Header, err = ParseHeaders(Entries(typed.Headers)); err != nil {
+	t.Env, err = parseEnv(Entries(typed.Env))
+	if err != nil {
 		return t, err
 	}
-	if t.Revision, err = ParseProtocolVersion(typed.Revision); err != nil {
+	t.Header, err = ParseHeaders(Entries(typed.Headers))
+	if err != nil {
 		return t, err
 	}
-	if t.Timeout, err = human.ParseDuration(typed.Timeout); err != nil {
+	t.Revision, err = ParseProtocolVersion(typed.Revision)
+	if err != nil {
+		return t, err
+	}
+	t.Timeout, err = human.ParseDuration(typed.Timeout)
+	if err != nil {
 		return t, fmt.Errorf("the request timeout %w", err)
 	}
-	if t.ConnectTimeout, err = human.ParseDuration(typed.ConnectTimeout); err != nil {
+	t.ConnectTimeout, err = human.ParseDuration(typed.ConnectTimeout)
+	if err != nil {
 		return t, fmt.Errorf("the connect timeout %w", err)
 	}
-	if t.Retries, err = strconv.Atoi(strings.TrimSpace(typed.Retries)); err != nil || t.Retries < 0 {
+	t.Retries, err = strconv.Atoi(strings.TrimSpace(typed.Retries))
+	if err != nil || t.Retries < 0 {
 		return t, fmt.Errorf("the number of retries %q is not a whole number from 0 up", typed.Retries)
 	}
 	return t, nil
 }
 
+func trimClient(c oauth.Client) oauth.Client {
+	for _, text := range []*string{&c.ID, &c.Secret, &c.KeyFile, &c.MetadataURL, &c.Scope, &c.RedirectURL} {
+		*text = strings.TrimSpace(*text)
+	}
+	return c
+}
+
+// parseEnv reads lines of the form KEY=VALUE. As in a shell, they may have "export" and quotes.
+func parseEnv(lines []string) (env []string, err error) {
+	for _, line := range lines {
+		name, value, ok := strings.Cut(strings.TrimPrefix(line, "export "), "=")
+		name = strings.TrimSpace(name)
+		value = strings.TrimSpace(value)
+		if !ok || name == "" {
+			return nil, fmt.Errorf("the environment line %q is not KEY=VALUE", human.Cut(line, 12))
+		}
+		if len(value) > 1 && value[0] == value[len(value)-1] && strings.Contains(`"'`, value[:1]) {
+			value = value[1 : len(value)-1]
+		}
+		env = append(env, name+"="+value)
+	}
+	return env, nil
+}
+
 // Entries returns the lines that are neither blank nor comments.
 func Entries(text string) (lines []string) {
 	for line := range strings.Lines(strings.TrimPrefix(text, "\uFEFF")) {
-		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "#") {
+		line = strings.TrimSpace(line)
+		if line != "" && !strings.HasPrefix(line, "#") {
 			lines = append(lines, line)
 		}
 	}

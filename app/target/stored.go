@@ -61,7 +61,7 @@ type privatePart struct {
 const privateVersion = 1
 
 // Store splits the target into what a file may hold and text for the keyring,
-// which is "" where there is no credential.
+// which is "" if there are no credentials.
 func (t Target) Store() (public Stored, private string) {
 	credentials := map[string]string{}
 	t = t.withCredentials(func(name, value string) string {
@@ -87,24 +87,28 @@ func (t Target) Store() (public Stored, private string) {
 		Demo: t.Demo, Listeners: t.Listeners, Origin: t.Origin, URL: t.URL, Header: t.Header, Style: t.Style,
 		CACert: t.CACert, ClientCert: t.ClientCert, ClientKey: t.ClientKey, OAuth: storedClient(t.OAuth),
 		Command: t.Command, Args: t.Args, Env: t.Env, Dir: t.Dir, Roots: t.Roots, Revision: t.Revision,
-		TimeoutNs: int64(t.Timeout), ConnectTimeoutNs: int64(t.ConnectTimeout), Retries: t.Retries, MaxMessage: t.MaxMessage,
+		TimeoutNs: int64(t.Timeout), ConnectTimeoutNs: int64(t.ConnectTimeout),
+		Retries: t.Retries, MaxMessage: t.MaxMessage,
 	}, private
 }
 
 // Target is the reverse of Store. A mask that private has nothing for stays, and Resolve asks for it.
 func (s Stored) Target(private string) Target {
-	var kept privatePart
-	if rawjson.Decode([]byte(private), &kept) != nil || kept.Version != privateVersion {
-		kept.Credentials = nil
+	var secrets privatePart
+	if err := rawjson.Decode([]byte(private), &secrets); err != nil || secrets.Version != privateVersion {
+		secrets.Credentials = nil
 	}
-	usual := Default()
-	return Target{
+	defaults := Default()
+	masked := Target{
 		Demo: s.Demo, Listeners: s.Listeners, Origin: s.Origin, URL: s.URL, Header: s.Header, Style: s.Style,
 		CACert: s.CACert, ClientCert: s.ClientCert, ClientKey: s.ClientKey, OAuth: oauth.Client(s.OAuth),
 		Command: s.Command, Args: s.Args, Env: s.Env, Dir: s.Dir, Roots: s.Roots, Revision: s.Revision,
-		Timeout: cmp.Or(time.Duration(s.TimeoutNs), usual.Timeout), ConnectTimeout: cmp.Or(time.Duration(s.ConnectTimeoutNs), usual.ConnectTimeout),
-		Retries: s.Retries, MaxMessage: cmp.Or(s.MaxMessage, usual.MaxMessage),
-	}.withMasksFilled(func(name string) string { return cmp.Or(kept.Credentials[name], secret.Mask) })
+		Timeout:        cmp.Or(time.Duration(s.TimeoutNs), defaults.Timeout),
+		ConnectTimeout: cmp.Or(time.Duration(s.ConnectTimeoutNs), defaults.ConnectTimeout),
+		Retries:        s.Retries,
+		MaxMessage:     cmp.Or(s.MaxMessage, defaults.MaxMessage),
+	}
+	return masked.withMasksFilled(func(name string) string { return cmp.Or(secrets.Credentials[name], secret.Mask) })
 }
 
 // Fingerprint is a hash of all that decides what is run or contacted, as written.

@@ -20,10 +20,10 @@ import (
 
 // Target has a URL or a Command, or is the local server.
 type Target struct {
-	// Demo says that it is the local server. Local is the way to it, once that runs.
+	// Demo says that it is the local server. Local is the transport to it, once it runs.
 	Demo  bool
 	Local transport.Transport
-	// Listeners is the local server's listeners file, if it is not to have its usual one.
+	// Listeners is the local server's listeners file, if not the default one.
 	Listeners string
 
 	URL    string
@@ -48,7 +48,7 @@ type Target struct {
 	Retries        int
 	MaxMessage     int
 
-	// Origin is set for a server from a configuration file. Only such a one has its variables expanded.
+	// Origin is set for a server from a configuration file. Variables are expanded only then.
 	Origin *Origin
 	// filled are the secret values that Resolve put in.
 	filled []string
@@ -65,7 +65,7 @@ func Default() Target {
 	}
 }
 
-// Transport returns the way to reach the server, without what Open adds.
+// Transport returns the transport, without the TLS and OAuth settings that Open adds.
 func (t Target) Transport() transport.Transport {
 	if t.Local != nil {
 		return t.Local
@@ -93,15 +93,19 @@ func (t Target) TransportName(connected client.Server) string {
 // ClientOptions returns the settings as a client takes them.
 func (t Target) ClientOptions() []client.Option {
 	return []client.Option{
-		client.WithRevision(t.Revision), client.WithRequestTimeout(t.Timeout), client.WithConnectTimeout(t.ConnectTimeout),
-		client.WithRetries(t.Retries), client.WithMaxMessage(t.MaxMessage), client.WithCredentials(t.filled...),
+		client.WithRevision(t.Revision),
+		client.WithRequestTimeout(t.Timeout),
+		client.WithConnectTimeout(t.ConnectTimeout),
+		client.WithRetries(t.Retries),
+		client.WithMaxMessage(t.MaxMessage),
+		client.WithCredentials(t.filled...),
 	}
 }
 
 // Secrets returns a new set of the credentials.
 func (t Target) Secrets() secret.Set { return secret.NewSet(t.Credentials()) }
 
-// Credentials returns those that the server can know of, and so may repeat.
+// Credentials returns the secrets that the server can know, and so might echo.
 func (t Target) Credentials() []string {
 	masker := secret.Masker{Found: append([]string{t.OAuth.Secret}, t.filled...)}
 	masker.URL(t.URL)
@@ -113,13 +117,17 @@ func (t Target) Credentials() []string {
 	}
 	if address, err := url.Parse(t.URL); err == nil && address.User != nil {
 		password, _ := address.User.Password()
-		masker.Found = append(masker.Found, base64.StdEncoding.EncodeToString([]byte(address.User.Username()+":"+password)))
+		basicAuth := base64.StdEncoding.EncodeToString([]byte(address.User.Username() + ":" + password))
+		masker.Found = append(masker.Found, basicAuth)
 	}
 	return slices.DeleteFunc(masker.Found, isReference)
 }
 
-// launchers are the words of a command line that say nothing of which server it is.
-var launchers = []string{"npx", "node", "bun", "bunx", "deno", "uv", "uvx", "python", "python3", "go", "run", "docker", "pnpm", "dlx", "tsx", "java", "dotnet", "sh", "bash", "env"}
+// launchers are the words of a command line that do not identify the server.
+var launchers = []string{
+	"npx", "node", "bun", "bunx", "deno", "pnpm", "dlx", "tsx", "uv", "uvx", "python", "python3",
+	"go", "run", "docker", "java", "dotnet", "sh", "bash", "env",
+}
 
 // Name returns a short name, for use until the server has given its own.
 func (t Target) Name() string {

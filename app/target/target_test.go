@@ -17,7 +17,8 @@ func TestWithLine(t *testing.T) {
 		" HTTPS://h.example/mcp\n":                        `https://h.example/mcp| [] [] h.example`,
 		"localhost:3001/mcp":                              `http://localhost:3001/mcp| [] [] localhost:3001`,
 		`node "x`:                                         `the command line has an unterminated double-quoted string`,
-		`cd x && node y`:                                  `&& needs a shell, and commands start without one: set the folder under Options, or write sh -c '…'`,
+		`cd x && node y`: `&& needs a shell, but commands run without one: ` +
+			`set the working directory under Options, or use sh -c '…'`,
 	} {
 		server, err := Default().WithLine(line)
 		got := fmt.Sprintf("%s|%s %q %v %s", server.URL, server.Command, server.Args, server.Env, server.Name())
@@ -59,7 +60,10 @@ func TestSettingsAsPeopleTypeThem(t *testing.T) {
 }
 
 func TestCommandLine(t *testing.T) {
-	server := Target{Command: "node", Args: []string{"my server.js"}, Env: []string{"TOKEN=sesame-open"}, Timeout: 2 * time.Second, ConnectTimeout: Default().ConnectTimeout}
+	server := Target{
+		Command: "node", Args: []string{"my server.js"}, Env: []string{"TOKEN=sesame-open"},
+		Timeout: 2 * time.Second, ConnectTimeout: Default().ConnectTimeout,
+	}
 	request := jsonrpc.Message{Method: "tools/call", Params: []byte(`{"name":"a;b","arguments":{"q":"it's $x"},"_meta":{"progressToken":1}}`)}
 	const want = `mcploupe call 'a;b' --args '{"q":"it'\''s $x"}' --timeout 2s --env 'TOKEN=[masked]' -- node 'my server.js'`
 	if got := server.CommandLine(request); got != want {

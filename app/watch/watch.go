@@ -1,4 +1,4 @@
-// Package watch tells when the code in a folder has changed.
+// Package watch reports when the code in a folder has changed.
 package watch
 
 import (
@@ -18,21 +18,23 @@ import (
 )
 
 const (
-	// quiet is how long the folder must rest, so that a save of several files is one change.
-	quiet      = 200 * time.Millisecond
+	// debounce is how long to wait for further changes, so that a save of several files is one change.
+	debounce   = 200 * time.Millisecond
 	maxFolders = 5000
 )
 
 var (
 	// Data files do not count, or a server that writes one would be restarted for ever.
-	codeExtensions = strings.Fields(".go .py .js .mjs .cjs .jsx .ts .mts .cts .tsx .rs .java .jar .kt .cs .dll .exe .rb .php .swift .c .cc .cpp .h .ex .exs .lua .dart .sh .toml .yaml .yml .env")
+	codeExtensions = strings.Fields(`
+		.go .py .js .mjs .cjs .jsx .ts .mts .cts .tsx .rs .java .jar .kt .cs .dll .exe .rb .php
+		.swift .c .cc .cpp .h .ex .exs .lua .dart .sh .toml .yaml .yml .env`)
 	skippedFolders = []string{"node_modules", "__pycache__", "venv", "vendor"}
 )
 
 // Watcher watches a folder and those below it.
 type Watcher struct {
 	events *fsnotify.Watcher
-	// sums has the content last seen of each file that was written, since a build rewrites files as they were.
+	// sums has the last hash of each written file, since a build may rewrite a file without changing it.
 	sums    map[string][sha256.Size]byte
 	folders int
 }
@@ -58,7 +60,7 @@ func skipped(name string) bool {
 }
 
 func (w *Watcher) add(top string) error {
-	// The slash has a link to a folder followed.
+	// The trailing slash makes WalkDir follow a link to a folder.
 	top += string(filepath.Separator)
 	return filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error {
 		switch {
@@ -67,8 +69,9 @@ func (w *Watcher) add(top string) error {
 		case path != top && skipped(entry.Name()):
 			return filepath.SkipDir
 		}
-		if w.folders++; w.folders > maxFolders {
-			return fmt.Errorf("there are more than %d folders to watch: choose one further down", maxFolders)
+		w.folders++
+		if w.folders > maxFolders {
+			return fmt.Errorf("cannot watch more than %d folders: choose a subfolder", maxFolders)
 		}
 		return w.events.Add(path)
 	})
@@ -77,7 +80,7 @@ func (w *Watcher) add(top string) error {
 // Run calls changed with the name of a file after each change, until ctx ends.
 func (w *Watcher) Run(ctx context.Context, changed func(name string)) {
 	defer func() { _ = w.events.Close() }()
-	var rested <-chan time.Time
+	var settled <-chan time.Time
 	written := map[string]bool{}
 	for {
 		select {
@@ -85,11 +88,16 @@ func (w *Watcher) Run(ctx context.Context, changed func(name string)) {
 			return
 		case <-w.events.Errors: //nolint:errcheck // events were lost, and the next change is seen again
 		case event := <-w.events.Events:
-			if w.isCode(event) {
-				written[event.Name], rested = true, time.After(quiet)
+			if event.Has(fsnotify.Create) {
+				w.addIfFolder(event.Name)
 			}
-		case <-rested:
-			if differing := slices.DeleteFunc(slices.Sorted(maps.Keys(written)), w.unchanged); len(differing) > 0 {
+			if event.Op != fsnotify.Chmod && isCode(event.Name) {
+				written[event.Name] = true
+				settled = time.After(debounce)
+			}
+		case <-settled:
+			differing := w.updateSums(slices.Sorted(maps.Keys(written)))
+			if len(differing) > 0 {
 				changed(filepath.Base(differing[0]))
 			}
 			clear(written)
@@ -97,25 +105,34 @@ func (w *Watcher) Run(ctx context.Context, changed func(name string)) {
 	}
 }
 
-func (w *Watcher) isCode(event fsnotify.Event) bool {
-	name := filepath.Base(event.Name)
-	info, err := os.Stat(event.Name)
-	switch {
-	case event.Op == fsnotify.Chmod || strings.HasPrefix(name, ".") && name != ".env":
-		return false
-	case err == nil && info.IsDir():
-		if event.Has(fsnotify.Create) && !skipped(name) {
-			_ = w.add(event.Name) // the rest is still watched
-		}
+// addIfFolder starts watching a folder that has just been created.
+func (w *Watcher) addIfFolder(path string) {
+	if info, err := os.Stat(path); err == nil && info.IsDir() && !skipped(filepath.Base(path)) {
+		_ = w.add(path) // the other folders are still watched
+	}
+}
+
+// isCode reports whether a path is a source file, a configuration file or a program.
+func isCode(path string) bool {
+	name := filepath.Base(path)
+	info, err := os.Stat(path)
+	exists := err == nil
+	if exists && info.IsDir() || strings.HasPrefix(name, ".") && name != ".env" {
 		return false
 	}
-	isProgram := err == nil && filepath.Ext(name) == "" && info.Mode()&0o100 != 0
+	isProgram := exists && filepath.Ext(name) == "" && info.Mode()&0o100 != 0
 	return isProgram || slices.Contains(codeExtensions, strings.ToLower(filepath.Ext(name)))
 }
 
-func (w *Watcher) unchanged(path string) bool {
-	content, _ := os.ReadFile(path) // one that is gone counts as empty
-	before, now := w.sums[path], sha256.Sum256(content)
-	w.sums[path] = now
-	return before == now
+// updateSums hashes files again, and returns those whose content has changed.
+func (w *Watcher) updateSums(paths []string) (changed []string) {
+	for _, path := range paths {
+		content, _ := os.ReadFile(path) // a removed file counts as empty
+		sum := sha256.Sum256(content)
+		if sum != w.sums[path] {
+			changed = append(changed, path)
+		}
+		w.sums[path] = sum
+	}
+	return changed
 }

@@ -19,30 +19,30 @@ import (
 	"mcploupe/internal/base/rawjson"
 )
 
-// Version is that of every file of the workspace.
+// Version is the format version of every workspace file.
 const Version = 1
 
-// errNewer is for a file that is left where it is, since a newer release still needs it.
-var errNewer = errors.New("it is from a newer release of MCP Loupe, and is left as it is")
+// errNewer reports a file that must not be touched, since a newer release still needs it.
+var errNewer = errors.New("the file is from a newer release of MCP Loupe, and was left unchanged")
 
-// Document is a JSON file that several running copies may share. Each saves only what it has changed.
+// Document is a JSON file that several running instances may share. Each saves only what it has changed.
 type Document[T any] struct {
 	path string
-	// base is the value as this copy last read or saved it.
+	// base is the value as this instance last read or saved it.
 	base rawjson.Value
 }
 
-// Load reads the file over a value. It reports whether there was one to read.
+// Load decodes the file into a value. It reports whether there was a usable file.
 func (d *Document[T]) Load(value *T) (found bool, err error) {
 	text, err := d.read()
 	if text != nil {
-		_ = rawjson.Decode(text, value) // read has tried it
+		_ = rawjson.Decode(text, value) // read has checked that it decodes
 	}
 	d.base = rawjson.MustEncode(*value)
 	return text != nil, err
 }
 
-// read returns nil where there is no usable file. One that is damaged is set aside.
+// read returns nil if there is no usable file. It renames a damaged file, as a backup.
 func (d *Document[T]) read() (rawjson.Value, error) {
 	text, err := os.ReadFile(d.path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -63,26 +63,28 @@ func (d *Document[T]) read() (rawjson.Value, error) {
 	case errors.Is(err, errNewer):
 		return nil, fmt.Errorf("%s: %w", d.path, err)
 	}
-	aside := d.path + time.Now().Format(".unreadable-20060102-150405.000")
-	return nil, errors.Join(fmt.Errorf("%s: %w. It is kept as %s", d.path, err, aside), os.Rename(d.path, aside))
+	backup := d.path + time.Now().Format(".unreadable-20060102-150405.000")
+	renameErr := os.Rename(d.path, backup)
+	return nil, errors.Join(fmt.Errorf("could not read %s: %w. The file was renamed to %s", d.path, err, backup), renameErr)
 }
 
 func checkVersion(text []byte) error {
-	var head struct {
+	var header struct {
 		Version int `json:"version"`
 	}
-	switch err := rawjson.Decode(text, &head); {
+	err := rawjson.Decode(text, &header)
+	switch {
 	case err != nil:
 		return err
-	case head.Version < 1:
-		return errors.New("it has no version")
-	case head.Version > Version:
+	case header.Version < 1:
+		return errors.New("the file has no version")
+	case header.Version > Version:
 		return errNewer
 	}
 	return nil
 }
 
-// Save lays this copy's changes over the file as it is now.
+// Save merges this instance's changes into the file as it is now.
 func (d *Document[T]) Save(value T) error {
 	if err := os.MkdirAll(filepath.Dir(d.path), 0o700); err != nil {
 		return err
@@ -95,30 +97,34 @@ func (d *Document[T]) Save(value T) error {
 
 	ours := rawjson.MustEncode(value)
 	merged := ours
-	theirs, damage := d.read()
+	theirs, readErr := d.read()
 	if theirs != nil {
 		merged = merge(d.base, ours, theirs)
 	} else if _, err := os.Lstat(d.path); err == nil {
-		return damage // it could not be set aside, or must not be
+		return readErr // the file is newer, or could not be renamed
 	}
 	if err := files.WriteBytes(d.path, append(rawjson.Indent(merged), '\n')); err != nil {
 		return err
 	}
 	d.base = ours
-	return damage
+	return readErr
 }
 
-// tables are the members whose entries are merged one by one. Any other is one value.
-var tables = []string{"items", "splits"}
+// mergedByKey are the members whose entries are merged one by one. Any other is one value.
+var mergedByKey = []string{"items", "splits"}
 
+// merge applies to theirs the changes that lead from base to ours.
 func merge(base, ours, theirs rawjson.Value) rawjson.Value {
-	before, after, merged := rawjson.Members(base), rawjson.Members(ours), rawjson.Members(theirs)
+	before := rawjson.Members(base)
+	after := rawjson.Members(ours)
+	merged := rawjson.Members(theirs)
 	for _, member := range slices.Concat(after, before) {
-		was, now := before.Get(member.Name), after.Get(member.Name)
+		was := before.Get(member.Name)
+		now := after.Get(member.Name)
 		if bytes.Equal(was, now) {
 			continue
 		}
-		if slices.Contains(tables, member.Name) {
+		if slices.Contains(mergedByKey, member.Name) {
 			now = merge(was, now, merged.Get(member.Name))
 		}
 		merged = merged.With(member.Name, now)

@@ -52,16 +52,16 @@ type Failure struct {
 	Evidence []problem.Section `json:"evidence,omitempty"`
 }
 
-// Facts are what is known of a result without reading it.
+// Facts describe a result, so that it need not be read.
 type Facts struct {
 	Size    int64  `json:"size"`
 	Digest  uint32 `json:"digest"`
 	Tokens  int    `json:"tokens"`
 	IsError bool   `json:"isError,omitzero"`
-	// Checked says that it was held against an output schema, and Warnings how it breaks it.
+	// Checked says that it was validated against an output schema. Warnings are the violations.
 	Checked  bool     `json:"checked,omitzero"`
 	Warnings []string `json:"warnings,omitempty"`
-	// Cache is how long the server says that it stays fresh.
+	// Cache describes its cache lifetime.
 	Cache string `json:"cache,omitzero"`
 }
 
@@ -71,7 +71,7 @@ func (f *Folder) runsOf(key string) string {
 	return filepath.Join(f.dir, "runs", hex.EncodeToString(sum[:8]))
 }
 
-// RunPath names the file of the item's run that started then.
+// RunPath returns the file of an item's run, given its start time.
 func (f *Folder) RunPath(key string, started time.Time) string {
 	return filepath.Join(f.runsOf(key), fmt.Sprintf("%020d.jsonl", started.UnixNano()))
 }
@@ -96,21 +96,23 @@ func (f *Folder) SaveRun(key string, run Run, result []byte) error {
 		_, err := (&net.Buffers{rawjson.MustEncode(run), []byte("\n"), result}).WriteTo(file)
 		return err
 	})
-	if paths := f.runFiles(key); err == nil {
-		for _, old := range paths[:max(0, len(paths)-KeptRuns)] {
-			_ = os.Remove(old) // another copy may have been quicker
-		}
+	if err != nil {
+		return err
 	}
-	return err
+	paths := f.runFiles(key)
+	for _, old := range paths[:max(0, len(paths)-KeptRuns)] {
+		_ = os.Remove(old) // another instance may have removed it already
+	}
+	return nil
 }
 
 // LoadRuns returns an item's history, oldest first, without reading the results.
 func (f *Folder) LoadRuns(key string) (runs []Run, failures error) {
 	for _, path := range f.runFiles(key) {
 		var run Run
-		head, err := firstLine(path)
+		header, err := firstLine(path)
 		if err == nil {
-			err = cmp.Or(checkVersion(head), rawjson.Decode(head, &run))
+			err = cmp.Or(checkVersion(header), rawjson.Decode(header, &run))
 		}
 		if err != nil {
 			failures = errors.Join(failures, fmt.Errorf("%s: %w", path, err))

@@ -12,7 +12,7 @@ const (
 	DarkAppearance   Appearance = "dark"
 )
 
-// Layout is what the window remembers of its looks.
+// Layout is the window's saved size, theme and splits.
 type Layout struct {
 	Version    int        `json:"version"`
 	Width      float32    `json:"width"`

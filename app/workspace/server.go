@@ -20,17 +20,17 @@ type Server struct {
 	Version int       `json:"version"`
 	Name    string    `json:"name"`
 	Added   time.Time `json:"added"`
-	// Used is when it was last gone to, and Connected whether it was left connected.
+	// Used is when it was last selected, and Connected whether it was left connected.
 	Used      time.Time     `json:"used"`
 	Connected bool          `json:"connected,omitzero"`
 	Target    target.Stored `json:"target"`
-	// Imported says that it follows the file that it came from. Approved is
+	// Imported says that it is kept in step with a client's configuration file. Approved is
 	// the fingerprint of what the user has agreed to run.
 	Imported bool   `json:"imported,omitzero"`
 	Approved string `json:"approved,omitzero"`
 	// Answers are the values that the user gave for its variables.
 	Answers map[string]string `json:"answers,omitempty"`
-	// HasSecrets says that the keyring has more.
+	// HasSecrets says that the keyring holds credentials for it.
 	HasSecrets bool `json:"hasSecrets,omitzero"`
 
 	Pane string `json:"pane,omitzero"`
@@ -43,7 +43,7 @@ type Server struct {
 	Items map[string]Item `json:"items,omitempty"`
 }
 
-// Item is what was typed for a tool, a template, a prompt or a request by hand.
+// Item is what was typed for a tool, a template, a prompt or a custom request.
 type Item struct {
 	// Arguments is text, since it may be half written.
 	Arguments string `json:"arguments,omitzero"`
@@ -84,7 +84,8 @@ func LoadServers(home string) (all []Saved, failures error) {
 		}
 		saved := Saved{Folder: FolderOf(home, entry.Name())}
 		found, err := saved.Folder.Load(&saved.Server)
-		if failures = errors.Join(failures, err); found {
+		failures = errors.Join(failures, err)
+		if found {
 			all = append(all, saved)
 		}
 	}
@@ -95,7 +96,7 @@ func LoadServers(home string) (all []Saved, failures error) {
 // Remove deletes the server's files.
 func (f *Folder) Remove() error { return os.RemoveAll(f.dir) }
 
-// list is a server's list as it last gave it.
+// list is a server's last known list of tools, resources or prompts.
 type list struct {
 	Version int             `json:"version"`
 	Entries []rawjson.Value `json:"entries"`
@@ -106,14 +107,20 @@ func (f *Folder) SaveList(kind string, entries []rawjson.Value, secrets secret.S
 	if err := os.MkdirAll(f.dir, 0o700); err != nil {
 		return err
 	}
-	return files.WriteBytes(filepath.Join(f.dir, kind+"s.json"), secrets.Bytes(rawjson.MustEncode(list{Version, entries})))
+	return files.WriteBytes(f.listPath(kind), secrets.Bytes(rawjson.MustEncode(list{Version, entries})))
 }
 
-// LoadList returns what SaveList kept. The server gives it anew, so damage is no loss.
+func (f *Folder) listPath(kind string) string { return filepath.Join(f.dir, kind+"s.json") }
+
+// LoadList returns what SaveList wrote. It ignores a damaged file, since the server will send the list again.
 func (f *Folder) LoadList(kind string) []rawjson.Value {
-	var kept list
-	if text, err := os.ReadFile(filepath.Join(f.dir, kind+"s.json")); err != nil || rawjson.Decode(text, &kept) != nil || kept.Version != Version {
+	text, err := os.ReadFile(f.listPath(kind))
+	if err != nil {
 		return nil
 	}
-	return kept.Entries
+	var saved list
+	if err := rawjson.Decode(text, &saved); err != nil || saved.Version != Version {
+		return nil
+	}
+	return saved.Entries
 }

@@ -70,12 +70,12 @@ func TestUnreadableFileIsSetAsideAndHidesNoOther(t *testing.T) {
 		mcptest.WriteFile(t, bad.path, damaged)
 
 		all, err := LoadServers(home)
-		aside := mcptest.Must(filepath.Glob(bad.path + ".unreadable-*"))
-		if len(all) != 1 || len(aside) != 1 || err == nil {
-			t.Fatalf("%q: %d servers, set aside %v, %v", damaged, len(all), aside, err)
+		backup := mcptest.Must(filepath.Glob(bad.path + ".unreadable-*"))
+		if len(all) != 1 || len(backup) != 1 || err == nil {
+			t.Fatalf("%q: %d servers, set aside %v, %v", damaged, len(all), backup, err)
 		}
-		mcptest.Contains(t, err.Error(), aside[0])
-		mcptest.Equal(t, "what was set aside", string(mcptest.Must(os.ReadFile(aside[0]))), damaged)
+		mcptest.Contains(t, err.Error(), backup[0])
+		mcptest.Equal(t, "what was set aside", string(mcptest.Must(os.ReadFile(backup[0]))), damaged)
 	}
 }
 
