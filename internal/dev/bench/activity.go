@@ -4,7 +4,7 @@ package main
 
 import "time"
 
-// A process is at rest once it has wanted under half a core for quietFor. That leaves room for a blinking caret.
+// A process is at rest once it has needed less than half a core for quietFor. That leaves room for a blinking caret.
 const (
 	quietFor   = 400 * time.Millisecond
 	quietSlice = 100 * time.Millisecond
@@ -14,21 +14,27 @@ const (
 type activity struct {
 	pid               int
 	lastBusy, checked time.Time
-	demand            time.Duration
+	busyTime          time.Duration
 }
 
 func (a *activity) restart() {
-	a.lastBusy, a.checked, a.demand = time.Now(), time.Now(), demand(a.pid)
+	a.lastBusy = time.Now()
+	a.checked = time.Now()
+	a.busyTime = busyTime(a.pid)
 }
 
-func (a *activity) resting() bool {
+// sample looks at the process, at most once a quietSlice.
+func (a *activity) sample() {
 	slice := time.Since(a.checked)
 	if slice < quietSlice {
-		return false
+		return
 	}
-	before := a.demand
-	if a.checked, a.demand = time.Now(), demand(a.pid); a.demand-before > slice/2 {
+	before := a.busyTime
+	a.checked = time.Now()
+	a.busyTime = busyTime(a.pid)
+	if a.busyTime-before > slice/2 {
 		a.lastBusy = a.checked
 	}
-	return a.checked.Sub(a.lastBusy) >= quietFor
 }
+
+func (a *activity) resting() bool { return a.checked.Sub(a.lastBusy) >= quietFor }

@@ -73,7 +73,8 @@ func TestAnErrorReplyIsNoRoundTrip(t *testing.T) {
 	answering := func(reply string) *caller {
 		return &caller{input: io.Discard, replies: bufio.NewReader(strings.NewReader(`{"method":"n"}` + "\n" + reply + "\n"))}
 	}
-	_, _, err := turns{count: 1, trips: 1}.interleave(answering(`{"id":1,"result":"Echo: hello"}`), answering(`{"id":1,"error":"refused"}`))
+	echoing := answering(`{"id":1,"result":"Echo: hello"}`)
+	_, _, err := turns{count: 1, trips: 1}.interleave(echoing, answering(`{"id":1,"error":"refused"}`))
 	if err == nil || !strings.Contains(err.Error(), "refused") {
 		t.Error("the error is", err)
 	}

@@ -22,8 +22,8 @@ func (b *bench) start(stderr io.Writer, env []string, command ...string) (child,
 	return child{started}, err
 }
 
-// end ends the program with all that it has started.
-func (c child) end() {
+// stop ends the program and its children.
+func (c child) stop() {
 	c.Stop(time.Second)
 	for _, pipe := range []*os.File{c.Stdin, c.Stdout, c.Stderr} {
 		_ = pipe.Close()

@@ -19,8 +19,9 @@ func commandRow(b *bench) error {
 	if err := b.buildCLI(); err != nil {
 		return err
 	}
-	ours := b.echoes(b.cli, "call", "echo", "--arg", "message=hello", "--", b.server)
-	theirs := b.echoes(b.node, filepath.Join(peers, "mcp-inspector"), "--cli", b.server, "--method", "tools/call", "--tool-name", "echo", "--tool-arg", "message=hello")
+	ours := b.echoCommand(b.cli, "call", "echo", "--arg", "message=hello", "--", b.server)
+	theirs := b.echoCommand(b.node, filepath.Join(peers, "mcp-inspector"), "--cli", b.server,
+		"--method", "tools/call", "--tool-name", "echo", "--tool-arg", "message=hello")
 	our, their, err := b.both(func() (figures, error) { return medians(7, ours) }, theirs)
 	if err == nil {
 		b.report.add(timed("one command-line call", our, their).faster(30))
@@ -28,9 +29,9 @@ func commandRow(b *bench) error {
 	return err
 }
 
-// echoes times a command that calls echo, from its start to its exit.
-func (b *bench) echoes(line ...string) scenario {
-	env := append(os.Environ(), fresh(b.folder())...)
+// echoCommand times a command that calls echo, from its start to its exit.
+func (b *bench) echoCommand(line ...string) scenario {
+	env := append(os.Environ(), cleanEnv(b.newFolder())...)
 	return func() (figures, error) {
 		command := exec.CommandContext(b.ctx, line[0], line[1:]...)
 		command.Env = env
@@ -40,6 +41,7 @@ func (b *bench) echoes(line ...string) scenario {
 		if err != nil || !bytes.Contains(output, []byte("Echo: hello")) {
 			return nil, fmt.Errorf("%s gave no echo (%v): %.300q", line[0], command.ProcessState, output)
 		}
-		return figures{took: spent.Seconds(), processor: (command.ProcessState.UserTime() + command.ProcessState.SystemTime()).Seconds()}, nil
+		used := command.ProcessState.UserTime() + command.ProcessState.SystemTime()
+		return figures{took: spent.Seconds(), processor: used.Seconds()}, nil
 	}
 }

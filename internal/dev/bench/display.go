@@ -19,7 +19,7 @@ import (
 	"github.com/jezek/xgb/xtest"
 )
 
-// The keys that are no character.
+// The keys that are not characters.
 const (
 	backspace xproto.Keysym = 0xff08
 	enter     xproto.Keysym = 0xff0d
@@ -42,11 +42,15 @@ type display struct {
 
 func (b *bench) newDisplay() (d *display, err error) {
 	d = new(display)
-	folder, size := b.folder(), fmt.Sprintf("%dx%dx24", screenArea.Dx(), screenArea.Dy())
-	if d.xvfb, err = b.start(io.Discard, nil, "Xvfb", "-displayfd", "1", "-screen", "0", size, "-fbdir", folder, "-nolisten", "tcp", "-noreset", "-nocursor"); err != nil {
+	folder := b.newFolder()
+	size := fmt.Sprintf("%dx%dx24", screenArea.Dx(), screenArea.Dy())
+	d.xvfb, err = b.start(io.Discard, nil, "Xvfb", "-displayfd", "1", "-screen", "0", size,
+		"-fbdir", folder, "-nolisten", "tcp", "-noreset", "-nocursor")
+	if err != nil {
 		return nil, err
 	}
-	if err = d.connect(folder); err != nil {
+	err = d.connect(folder)
+	if err != nil {
 		d.close()
 		return nil, fmt.Errorf("cannot use Xvfb: %w", err)
 	}
@@ -59,11 +63,13 @@ func (d *display) connect(folder string) error {
 		return err
 	}
 	d.name = ":" + strings.TrimSpace(number)
-	if d.screen, err = mapScreen(filepath.Join(folder, "Xvfb_screen0")); err != nil {
+	d.screen, err = mapScreen(filepath.Join(folder, "Xvfb_screen0"))
+	if err != nil {
 		return err
 	}
-	xgb.Logger.SetOutput(io.Discard) // it remarks that the display needs no authority
-	if d.conn, err = xgb.NewConnDisplay(d.name); err != nil {
+	xgb.Logger.SetOutput(io.Discard) // it would log that there is no Xauthority file
+	d.conn, err = xgb.NewConnDisplay(d.name)
+	if err != nil {
 		return err
 	}
 	setup := xproto.Setup(d.conn)
@@ -72,8 +78,9 @@ func (d *display) connect(folder string) error {
 	d.keymap, err = xproto.GetKeyboardMapping(d.conn, setup.MinKeycode, byte(setup.MaxKeycode-setup.MinKeycode+1)).Reply()
 	d.pinging.Store(true)
 	go d.manage()
+	events := []uint32{xproto.EventMaskSubstructureNotify}
 	return errors.Join(err, xtest.Init(d.conn),
-		xproto.ChangeWindowAttributesChecked(d.conn, root, xproto.CwEventMask, []uint32{xproto.EventMaskSubstructureNotify}).Check())
+		xproto.ChangeWindowAttributesChecked(d.conn, root, xproto.CwEventMask, events).Check())
 }
 
 func (d *display) close() {
@@ -81,7 +88,7 @@ func (d *display) close() {
 		d.conn.Close()
 	}
 	d.xvfb.Signal(syscall.SIGTERM)
-	d.xvfb.end()
+	d.xvfb.stop()
 	_ = syscall.Munmap(d.mapped)
 }
 
@@ -96,12 +103,14 @@ func (d *display) atom(name string) xproto.Atom {
 // manage focuses the window that appears, and pings it. The first ping is not
 // counted, since it waits for the event loop to start.
 func (d *display) manage() {
-	protocols, pingAtom := d.atom("WM_PROTOCOLS"), uint32(d.atom("_NET_WM_PING"))
+	protocols := d.atom("WM_PROTOCOLS")
+	pingAtom := uint32(d.atom("_NET_WM_PING"))
 	var window xproto.Window
 	var sent time.Time
 	ping := func() {
 		data := xproto.ClientMessageDataUnionData32New([]uint32{pingAtom, 0, uint32(window), 0, 0})
-		xproto.SendEvent(d.conn, false, window, 0, string(xproto.ClientMessageEvent{Format: 32, Window: window, Type: protocols, Data: data}.Bytes()))
+		message := xproto.ClientMessageEvent{Format: 32, Window: window, Type: protocols, Data: data}
+		xproto.SendEvent(d.conn, false, window, 0, string(message.Bytes()))
 	}
 	for {
 		event, err := d.conn.WaitForEvent()
@@ -122,7 +131,8 @@ func (d *display) manage() {
 			if !sent.IsZero() {
 				d.longestPing.Store(max(d.longestPing.Load(), int64(time.Since(sent))))
 			}
-			if time.Sleep(5 * time.Millisecond); d.pinging.Load() {
+			time.Sleep(5 * time.Millisecond)
+			if d.pinging.Load() {
 				sent = time.Now()
 				ping()
 			}
@@ -132,7 +142,8 @@ func (d *display) manage() {
 
 // press presses keys together, with Shift where one needs it.
 func (d *display) press(keys ...xproto.Keysym) {
-	perCode, first := int(d.keymap.KeysymsPerKeycode), int(xproto.Setup(d.conn).MinKeycode)
+	perCode := int(d.keymap.KeysymsPerKeycode)
+	first := int(xproto.Setup(d.conn).MinKeycode)
 	var codes []byte
 	for _, key := range keys {
 		at := slices.Index(d.keymap.Keysyms, key)

@@ -7,6 +7,7 @@ import (
 	"time"
 )
 
+// quantity names a figure.
 type quantity int
 
 // Times are in seconds, and memory in bytes.
@@ -33,7 +34,7 @@ func median(values []float64) float64 {
 	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
 }
 
-// medians repeats a scenario, but not once it has taken long.
+// medians repeats a scenario, and returns the median of each figure. It stops early after a long run.
 func medians(runs int, run scenario) (figures, error) {
 	const long = 20 * time.Second
 	all := map[quantity][]float64{}

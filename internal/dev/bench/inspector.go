@@ -27,17 +27,17 @@ const inspectorLimit = time.Minute
 //go:embed inspector.js
 var inspectorScript string
 
-var pageAddress = regexp.MustCompile(`http://127\.0\.0\.1:\d+/?\?\S+`)
+var pageURL = regexp.MustCompile(`http://127\.0\.0\.1:\d+/?\?\S+`)
 
 // inspectorLists times the Inspector from its launch to a painted list of tools.
-func (b *bench) inspectorLists(shot string, l load) scenario {
+func (b *bench) inspectorLists(screenshotName string, l serverLoad) scenario {
 	return func() (figures, error) {
-		return b.inInspector(shot, l, func(context.Context, figures) error { return nil })
+		return b.inInspector(screenshotName, l, func(context.Context, figures) error { return nil })
 	}
 }
 
 // inspectorCalls times it from a click on Execute to a painted result that has a text.
-func (b *bench) inspectorCalls(tool string, l load, text string) scenario {
+func (b *bench) inspectorCalls(tool string, l serverLoad, text string) scenario {
 	return func() (figures, error) {
 		return b.inInspector(fmt.Sprint(tool, "-", l.size+l.burst), l, func(page context.Context, result figures) error {
 			if _, err := evaluate(page, fmt.Sprintf("bench.select(%q)", tool)); err != nil {
@@ -45,8 +45,13 @@ func (b *bench) inspectorCalls(tool string, l load, text string) scenario {
 			}
 			began := time.Now()
 			longest, err := evaluate(page, fmt.Sprintf("bench.call(%q)", text))
-			if result[took], result[stall], result[gaveUp] = time.Since(began).Seconds(), longest, 0; errors.Is(err, context.DeadlineExceeded) {
-				result[took], result[gaveUp], err = inspectorLimit.Seconds(), 1, nil
+			result[took] = time.Since(began).Seconds()
+			result[stall] = longest
+			result[gaveUp] = 0
+			if errors.Is(err, context.DeadlineExceeded) {
+				result[took] = inspectorLimit.Seconds()
+				result[gaveUp] = 1
+				err = nil
 			}
 			return err
 		})
@@ -61,16 +66,17 @@ func evaluate(page context.Context, script string) (float64, error) {
 }
 
 // inInspector starts the Inspector and its browser at the same time, lists the tools, and plays a scenario.
-func (b *bench) inInspector(shot string, l load, play func(context.Context, figures) error) (figures, error) {
-	home, began := b.folder(), time.Now()
+func (b *bench) inInspector(screenshotName string, l serverLoad, play func(context.Context, figures) error) (figures, error) {
+	home := b.newFolder()
+	began := time.Now()
 	node, err := b.startInspector(home, l)
 	if err != nil {
 		return nil, err
 	}
-	defer node.end()
+	defer node.stop()
 	defer node.Signal(syscall.SIGTERM)
 	browser, closeBrowser := chromedp.NewExecAllocator(b.ctx, append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.WindowSize(1280, 800), chromedp.UserDataDir(b.folder()), chromedp.Env(fresh(home)...), chromedp.DisableGPU,
+		chromedp.WindowSize(1280, 800), chromedp.UserDataDir(b.newFolder()), chromedp.Env(cleanEnv(home)...), chromedp.DisableGPU,
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
 		// The page asks a font service for its fonts, and nothing may leave the machine.
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.Flag("no-proxy-server", true))...)
@@ -80,26 +86,29 @@ func (b *bench) inInspector(shot string, l load, play func(context.Context, figu
 
 	peak := watchMemory(func() []int { return descendants(b.server) })
 	result := figures{}
-	if err = openInspector(page, node); err == nil {
+	err = openInspector(page, node)
+	if err == nil {
 		result[stall], err = evaluate(page, fmt.Sprintf("bench.list(%d)", l.tools))
 	}
-	if result[took] = time.Since(began).Seconds(); err == nil {
+	result[took] = time.Since(began).Seconds()
+	if err == nil {
 		err = play(page, result)
 	}
 	result[memory] = peak()
-	unseen := shootPage(page, filepath.Join(b.shots, "inspector-"+shot+".png"))
+	screenshotErr := screenshotPage(page, filepath.Join(b.shots, "inspector-"+screenshotName+".png"))
 	if result[gaveUp] > 0 {
 		return result, err // a frozen page gives no screenshot
 	}
-	return result, errors.Join(err, unseen)
+	return result, errors.Join(err, screenshotErr)
 }
 
-func (b *bench) startInspector(home string, l load) (child, error) {
+func (b *bench) startInspector(home string, l serverLoad) (child, error) {
 	type entry struct {
 		Command string   `json:"command"`
 		Args    []string `json:"args"`
 	}
-	command, config := b.serving(l), filepath.Join(home, "servers.json")
+	command := b.serverCommand(l)
+	config := filepath.Join(home, "servers.json")
 	servers := map[string]map[string]entry{"mcpServers": {"bench": {command[0], command[1:]}}}
 	if err := os.WriteFile(config, rawjson.MustEncode(servers), 0o600); err != nil {
 		return child{}, err
@@ -110,17 +119,18 @@ func (b *bench) startInspector(home string, l load) (child, error) {
 	}
 	_, port, _ := net.SplitHostPort(free.Addr().String())
 	_ = free.Close()
-	env := append(fresh(home), "HOST=127.0.0.1", "CLIENT_PORT="+port, "MCP_SANDBOX_PORT=0", "MCP_APP_ORIGIN_PORT=0", "MCP_AUTO_OPEN_ENABLED=false")
+	env := append(cleanEnv(home), "HOST=127.0.0.1", "CLIENT_PORT="+port,
+		"MCP_SANDBOX_PORT=0", "MCP_APP_ORIGIN_PORT=0", "MCP_AUTO_OPEN_ENABLED=false")
 	return b.start(io.Discard, env, b.node, filepath.Join(peers, "mcp-inspector"), "--web", "--config", config)
 }
 
-// openInspector starts the browser, and goes to the address that the Inspector prints.
+// openInspector starts the browser, and goes to the URL that the Inspector prints.
 func openInspector(page context.Context, node child) error {
 	if err := errors.Join(chromedp.Do(page), node.Stdout.SetReadDeadline(time.Now().Add(inspectorLimit))); err != nil {
 		return err
 	}
 	for lines := bufio.NewScanner(node.Stdout); lines.Scan(); {
-		if address := pageAddress.FindString(lines.Text()); address != "" {
+		if address := pageURL.FindString(lines.Text()); address != "" {
 			if err := chromedp.Do(page, chromedp.Navigate(address)); err != nil {
 				return err
 			}
@@ -128,10 +138,10 @@ func openInspector(page context.Context, node child) error {
 			return err
 		}
 	}
-	return errors.New("it printed no address: does -node name Node 22?")
+	return errors.New("no URL was printed: check that -node is Node 22 or later")
 }
 
-func shootPage(page context.Context, path string) error {
+func screenshotPage(page context.Context, path string) error {
 	ctx, cancel := context.WithTimeout(page, inspectorLimit/3)
 	defer cancel()
 	picture, err := chromedp.Run(ctx, chromedp.CaptureScreenshot())

@@ -37,8 +37,16 @@ type row struct {
 }
 
 var rows = []row{
-	{"launch", launchRow}, {"tools", toolsRow}, {"big", bigRow("big")}, {"bigjson", bigRow("big_json")}, {"burst", burstRow},
-	{"cli", commandRow}, {"tap", tapRow}, {"capture", captureRow}, {"idle", idleRow}, {"listener", listenerRow},
+	{"launch", launchRow},
+	{"tools", toolsRow},
+	{"big", bigRow("big")},
+	{"bigjson", bigRow("big_json")},
+	{"burst", burstRow},
+	{"cli", commandRow},
+	{"tap", tapRow},
+	{"capture", captureRow},
+	{"idle", idleRow},
+	{"listener", listenerRow},
 }
 
 func main() {
@@ -49,14 +57,15 @@ func main() {
 	b := &bench{report: report{out: os.Stdout}}
 	only := flag.String("only", strings.Join(names, ","), "the rows to measure")
 	flag.BoolVar(&b.oursOnly, "ours", false, "leave the Inspector out")
-	flag.IntVar(&b.runs, "runs", 3, "how many runs a median is taken of")
+	flag.IntVar(&b.runs, "runs", 3, "the number of runs for each median")
 	flag.StringVar(&b.app, "app", "", "the mcploupe to measure (default: build it)")
 	flag.StringVar(&b.cli, "cli", "", "the mcploupe-cli to measure (default: build it)")
 	flag.StringVar(&b.node, "node", "node", "Node 22 or later, for the Inspector")
 	flag.StringVar(&b.shots, "shots", "", "the folder for screenshots (default: a new temporary one)")
 	flag.Parse()
 	chosen := strings.Split(*only, ",")
-	if flag.NArg() > 0 || b.runs < 1 || slices.ContainsFunc(chosen, func(name string) bool { return !slices.Contains(names, name) }) {
+	unknown := slices.ContainsFunc(chosen, func(name string) bool { return !slices.Contains(names, name) })
+	if flag.NArg() > 0 || b.runs < 1 || unknown {
 		flag.Usage()
 		os.Exit(2)
 	}
@@ -70,17 +79,21 @@ func (b *bench) run(chosen []string) (err error) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	b.ctx = ctx
-	if b.scratch, err = os.MkdirTemp("", "bench"); err != nil {
+	b.scratch, err = os.MkdirTemp("", "bench")
+	if err != nil {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(b.scratch) }()
 	if b.shots == "" {
 		b.shots = b.scratch + "-shots"
 	}
-	if err := errors.Join(os.MkdirAll(b.shots, 0o700), b.build(&b.server, "./internal/dev/bench/server", "CGO_ENABLED=0")); err != nil {
+	if err := os.MkdirAll(b.shots, 0o700); err != nil {
 		return err
 	}
-	b.report.head()
+	if err := b.build(&b.server, "./internal/dev/bench/server", "CGO_ENABLED=0"); err != nil {
+		return err
+	}
+	b.report.printHeader()
 	for _, row := range rows {
 		if slices.Contains(chosen, row.name) && ctx.Err() == nil {
 			if failure := row.measure(b); failure != nil {
@@ -97,7 +110,7 @@ func (b *bench) build(path *string, pkg string, env ...string) error {
 	if *path != "" {
 		return nil
 	}
-	*path = filepath.Join(b.folder(), filepath.Base(pkg))
+	*path = filepath.Join(b.newFolder(), filepath.Base(pkg))
 	command := exec.CommandContext(b.ctx, "go", "build", "-o", *path, pkg)
 	command.Env = append(os.Environ(), env...)
 	if output, err := command.CombinedOutput(); err != nil {
@@ -106,8 +119,8 @@ func (b *bench) build(path *string, pkg string, env ...string) error {
 	return nil
 }
 
-// folder returns a new, empty folder. If there can be none, the first use of it says so.
-func (b *bench) folder() string {
+// newFolder returns a new, empty folder. If it cannot be made, its first use fails.
+func (b *bench) newFolder() string {
 	folder, err := os.MkdirTemp(b.scratch, "")
 	if err != nil {
 		return filepath.Join(b.scratch, "missing")
@@ -115,8 +128,8 @@ func (b *bench) folder() string {
 	return folder
 }
 
-// fresh is the environment of a user with no settings and no keyring. The caches of fonts and shaders stay.
-func fresh(home string) []string {
+// cleanEnv is the environment of a user with no settings and no keyring. The caches of fonts and shaders stay.
+func cleanEnv(home string) []string {
 	cache, _ := os.UserCacheDir()
 	return []string{
 		"HOME=" + home, "MCPLOUPE_HOME=" + home, "XDG_CONFIG_HOME=" + home, "XDG_CACHE_HOME=" + cache,
@@ -126,10 +139,12 @@ func fresh(home string) []string {
 
 // both measures a scenario on our side and, unless that is left out, on the Inspector's.
 func (b *bench) both(ours, theirs scenario) (our, their figures, err error) {
-	if our, err = medians(b.runs, ours); err != nil || b.oursOnly {
+	our, err = medians(b.runs, ours)
+	if err != nil || b.oursOnly {
 		return our, nil, err
 	}
-	if their, err = medians(b.runs, theirs); err != nil {
+	their, err = medians(b.runs, theirs)
+	if err != nil {
 		err = fmt.Errorf("the Inspector: %w", err)
 	}
 	return our, their, err

@@ -38,7 +38,9 @@ func (l line) judge() (goal, verdict string) {
 	met := l.ours <= l.limit
 	switch {
 	case l.factor > 0:
-		if goal, met = fmt.Sprintf("ratio ≥ %g", l.factor), l.ours*l.factor <= l.theirs; l.theirs == 0 {
+		goal = fmt.Sprintf("ratio ≥ %g", l.factor)
+		met = l.ours*l.factor <= l.theirs
+		if l.theirs == 0 {
 			return goal, ""
 		}
 	case l.limit > 0:
@@ -59,10 +61,11 @@ type report struct {
 }
 
 func (r *report) print(work, ours, theirs, ratio, goal, verdict, note string) {
-	_, _ = fmt.Fprintf(r.out, "| %-44s | %9s | %12s | %9s | %-11s | %-6s | %s |\n", work, ours, theirs, ratio, goal, verdict, note)
+	const format = "| %-44s | %9s | %12s | %9s | %-11s | %-6s | %s |\n"
+	_, _ = fmt.Fprintf(r.out, format, work, ours, theirs, ratio, goal, verdict, note)
 }
 
-func (r *report) head() {
+func (r *report) printHeader() {
 	r.print("work", "ours", "Inspector", "ratio", "goal", "result", "note")
 	_, _ = fmt.Fprintln(r.out, "|---|--:|--:|--:|---|---|---|")
 }
@@ -70,10 +73,12 @@ func (r *report) head() {
 func (r *report) add(l line) {
 	var theirs, ratio string
 	if l.theirs > 0 {
-		theirs, ratio = l.unit(l.theirs), fmt.Sprintf("%.1f", l.theirs/l.ours)
+		theirs = l.unit(l.theirs)
+		ratio = fmt.Sprintf("%.1f", l.theirs/l.ours)
 	}
 	if l.theyGaveUp {
-		theirs, ratio = fmt.Sprintf("over %.0f s", l.theirs), fmt.Sprintf("over %.0f", l.theirs/l.ours)
+		theirs = fmt.Sprintf("over %.0f s", l.theirs)
+		ratio = fmt.Sprintf("over %.0f", l.theirs/l.ours)
 	}
 	goal, verdict := l.judge()
 	if verdict == "MISSED" {
@@ -84,20 +89,33 @@ func (r *report) add(l line) {
 
 // timed is the line of a scenario's time, still without a goal.
 func timed(work string, ours, theirs figures) line {
-	return line{work: work, unit: seconds, ours: ours[took], theirs: theirs[took], theyGaveUp: theirs[gaveUp] > 0, note: "CPU " + seconds(ours[processor])}
+	return line{
+		work: work, unit: seconds, ours: ours[took], theirs: theirs[took], theyGaveUp: theirs[gaveUp] > 0,
+		note: "CPU " + seconds(ours[processor]),
+	}
 }
 
-func (l line) faster(factor float64) line { l.factor = factor; return l }
-func (l line) within(limit float64) line  { l.limit = limit; return l }
+func (l line) faster(factor float64) line {
+	l.factor = factor
+	return l
+}
 
-// throughout adds the goals that hold in every scenario of the window.
-func (r *report) throughout(ours, theirs figures) {
+func (l line) within(limit float64) line {
+	l.limit = limit
+	return l
+}
+
+// addStallAndMemory adds the goals that hold in every scenario of the window.
+func (r *report) addStallAndMemory(ours, theirs figures) {
 	r.add(line{work: "· longest stall", unit: seconds, ours: ours[stall], theirs: theirs[stall], limit: 0.1})
-	r.add(line{work: "· peak memory", unit: megabytes, ours: ours[memory], theirs: theirs[memory], limit: 300e6, note: "RSS " + megabytes(ours[resident])})
+	r.add(line{
+		work: "· peak memory", unit: megabytes, ours: ours[memory], theirs: theirs[memory], limit: 300e6,
+		note: "RSS " + megabytes(ours[resident]),
+	})
 }
 
-// tenfold adds what ten times the work costs. The goal of about ten times is read as 12.
-func (r *report) tenfold(against string, whole, tenth float64) {
+// addScaling adds what ten times the work costs. The goal of about ten times is read as 12.
+func (r *report) addScaling(against string, whole, tenth float64) {
 	r.add(line{work: "· against " + against, unit: times, ours: whole / tenth, limit: 12, note: seconds(tenth) + " for those"})
 }
 

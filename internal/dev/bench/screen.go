@@ -36,7 +36,12 @@ func mapScreen(path string) (screen, error) {
 	if err != nil {
 		return screen{}, err
 	}
-	const headerSize, bytesPerLine, colors, colorSize = 0, 12, 19, 12
+	const (
+		headerSize   = 0 // these three are the indexes of header fields
+		bytesPerLine = 12
+		colors       = 19
+		colorSize    = 12 // in bytes
+	)
 	field := func(index int) int { return int(binary.BigEndian.Uint32(mapped[4*index:])) }
 	return screen{mapped, mapped[field(headerSize)+field(colors)*colorSize:], field(bytesPerLine)}, nil
 }
@@ -55,18 +60,24 @@ func (s screen) digest(area image.Rectangle) (sum uint32) {
 
 // textLines counts the bands of an area that have the many sharp edges of text.
 func (s screen) textLines(area image.Rectangle) (count int) {
-	const contrast, leastEdges, leastHeight = 40, 6, 5
+	const (
+		contrast  = 40
+		minEdges  = 6
+		minHeight = 5
+	)
 	height := 0
 	for y := area.Min.Y; y < area.Max.Y; y++ {
-		pixels, edges := s.scanline(area, y), 0
-		for green := 5; green < len(pixels) && edges < leastEdges; green += 4 {
+		pixels := s.scanline(area, y)
+		edges := 0
+		for green := 5; green < len(pixels) && edges < minEdges; green += 4 {
 			if step := int(pixels[green]) - int(pixels[green-4]); max(step, -step) > contrast {
 				edges++
 			}
 		}
-		if height++; edges < leastEdges {
+		height++
+		if edges < minEdges {
 			height = 0
-		} else if height == leastHeight {
+		} else if height == minHeight {
 			count++
 		}
 	}

@@ -26,36 +26,40 @@ type caller struct {
 
 func newCaller(input io.Writer, output io.Reader) *caller {
 	c := &caller{input: input, replies: bufio.NewReaderSize(output, 64<<10)}
-	c.ask(`"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"bench","version":"1"}}`, "serverInfo")
+	c.call(`"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},`+
+		`"clientInfo":{"name":"bench","version":"1"}}`, "serverInfo")
 	if c.err == nil {
 		_, c.err = io.WriteString(input, `{"jsonrpc":"2.0","method":"notifications/initialized"}`+"\n")
 	}
 	return c
 }
 
-func (c *caller) ask(request, want string) {
-	if c.id++; c.err == nil {
+func (c *caller) call(request, want string) {
+	c.id++
+	if c.err == nil {
 		_, c.err = fmt.Fprintf(c.input, `{"jsonrpc":"2.0","id":%d,"method":%s}`+"\n", c.id, request)
 	}
 	for c.err == nil {
 		var reply []byte
-		if reply, c.err = c.replies.ReadSlice('\n'); bytes.Contains(reply, []byte(want)) {
+		reply, c.err = c.replies.ReadSlice('\n')
+		if bytes.Contains(reply, []byte(want)) {
 			return
-		} else if bytes.Contains(reply, []byte(`"id"`)) {
-			c.err = fmt.Errorf("the reply is not the one wanted: %.200q", reply)
+		}
+		if bytes.Contains(reply, []byte(`"id"`)) {
+			c.err = fmt.Errorf("unexpected response: %.200q", reply)
 		}
 	}
 }
 
 // interleave has two callers take turns, so that both meet the same load, and
-// returns each one's median over the turns of a round trip's mean.
+// returns each one's round-trip time: the median of its turns' means.
 func (t turns) interleave(first, second *caller) (a, b float64, err error) {
 	var means [2][]float64
 	for range t.count {
 		for side, c := range []*caller{first, second} {
 			began := time.Now()
 			for range t.trips {
-				c.ask(`"tools/call","params":{"name":"echo","arguments":{"message":"hello"}}`, "Echo: hello")
+				c.call(`"tools/call","params":{"name":"echo","arguments":{"message":"hello"}}`, "Echo: hello")
 			}
 			if c.err != nil {
 				return 0, 0, c.err

@@ -39,9 +39,9 @@ func processorTime(pid int) time.Duration {
 	return time.Duration(statField(stat, 14)+statField(stat, 15)) * 10 * time.Millisecond
 }
 
-// demand is the time that a process's threads have run or waited for a core. Unlike
+// busyTime is the time that a process's threads have run or waited for a core. Unlike
 // processorTime, it tells a busy process from a resting one on a loaded machine.
-func demand(pid int) (sum time.Duration) {
+func busyTime(pid int) (sum time.Duration) {
 	threads, _ := os.ReadDir(fmt.Sprintf("/proc/%d/task", pid))
 	for _, thread := range threads {
 		var ran, waited time.Duration
@@ -51,7 +51,7 @@ func demand(pid int) (sum time.Duration) {
 	return sum
 }
 
-// descendants returns all the processes under this one, but for those that run one program.
+// descendants returns all the processes under this one, except those that run one program.
 func descendants(except string) []int {
 	entries, _ := os.ReadDir("/proc")
 	children := map[int][]int{}
@@ -68,7 +68,7 @@ func descendants(except string) []int {
 	return found
 }
 
-// watchMemory samples the summed PSS of some processes until peak is called, which must be once.
+// watchMemory samples the summed PSS of some processes until peak is called. Call peak exactly once.
 func watchMemory(pids func() []int) (peak func() float64) {
 	sample := func() (sum float64) {
 		for _, pid := range pids() {
@@ -76,7 +76,8 @@ func watchMemory(pids func() []int) (peak func() float64) {
 		}
 		return sum
 	}
-	stop, result := make(chan struct{}), make(chan float64)
+	stop := make(chan struct{})
+	result := make(chan float64)
 	go func() {
 		for highest := 0.0; ; {
 			began := time.Now()

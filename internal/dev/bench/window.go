@@ -14,22 +14,29 @@ import (
 )
 
 const (
-	// A run fails after patience, or once it has settled mostWrong times on the wrong thing.
-	patience  = 3 * time.Minute
-	mostWrong = 20
+	// A run fails after timeLimit, or once the screen has settled maxMismatches times on the wrong content.
+	timeLimit     = 3 * time.Minute
+	maxMismatches = 20
 )
 
-// sight is what an area must come to show.
-type sight struct {
-	area        image.Rectangle
-	least, most int // lines of text
+// expectation is what an area of the screen must come to show.
+type expectation struct {
+	area               image.Rectangle
+	minLines, maxLines int
+	// blank, if set, is a part of the area that must have no text.
+	blank image.Rectangle
 	// recorded, if set, must be in the capture exactly count times.
 	recorded string
 	count    int
 }
 
-// timing says when an area first had enough text, when it got its final content, and when the work behind it ended.
-type timing struct{ first, final, rested, processor float64 }
+// timing is in seconds from the start of a gesture.
+type timing struct {
+	first     float64 // the area first had enough text
+	final     float64 // it got its final content
+	rested    float64 // the process became idle
+	processor float64 // the processor time used until final
+}
 
 // window is the real binary on a display of its own.
 type window struct {
@@ -41,11 +48,11 @@ type window struct {
 }
 
 // inWindow launches the app, plays a scenario in it, and adds the stall and the memory to its figures.
-func (b *bench) inWindow(shot string, args []string, play func(*window) (figures, error)) (figures, error) {
+func (b *bench) inWindow(screenshotName string, args []string, play func(*window) (figures, error)) (figures, error) {
 	if err := b.build(&b.app, "mcploupe"); err != nil {
 		return nil, err
 	}
-	if demand(os.Getpid()) == 0 {
+	if busyTime(os.Getpid()) == 0 {
 		return nil, errors.New("this kernel has no /proc/PID/schedstat, which tells when the app is at rest")
 	}
 	d, err := b.newDisplay()
@@ -53,47 +60,57 @@ func (b *bench) inWindow(shot string, args []string, play func(*window) (figures
 		return nil, err
 	}
 	defer d.close()
-	w := &window{display: d, b: b, home: b.folder(), launched: time.Now()}
+	w := &window{display: d, b: b, home: b.newFolder(), launched: time.Now()}
 	defer func() { _ = os.RemoveAll(w.home) }()
-	if w.app, err = b.start(os.Stderr, append(fresh(w.home), "DISPLAY="+d.name), append([]string{b.app}, args...)...); err != nil {
+	env := append(cleanEnv(w.home), "DISPLAY="+d.name)
+	w.app, err = b.start(os.Stderr, env, append([]string{b.app}, args...)...)
+	if err != nil {
 		return nil, err
 	}
-	defer w.app.end()
+	defer w.app.stop()
 	defer w.app.Signal(syscall.SIGTERM)
 
 	peak := watchMemory(func() []int { return []int{w.app.PID()} })
 	result, err := play(w)
-	highest, longest := peak(), time.Duration(d.longestPing.Load())
+	highest := peak()
+	longest := time.Duration(d.longestPing.Load())
 	if err == nil && longest == 0 {
 		err = errors.New("the window answered no ping")
 	}
-	if err = errors.Join(err, w.shoot(shot)); err != nil {
-		return nil, fmt.Errorf("%s: %w", shot, err)
+	err = errors.Join(err, w.screenshot(screenshotName))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", screenshotName, err)
 	}
-	result[stall], result[memory], result[resident] = longest.Seconds(), highest, sizeIn(procFile(w.app.PID(), "status"), "VmHWM")
+	result[stall] = longest.Seconds()
+	result[memory] = highest
+	result[resident] = sizeIn(procFile(w.app.PID(), "status"), "VmHWM")
 	return result, nil
 }
 
-func (w *window) shoot(name string) error { return w.save(filepath.Join(w.b.shots, name+".png")) }
+func (w *window) screenshot(name string) error { return w.save(filepath.Join(w.b.shots, name+".png")) }
 
-// sinceLaunch times the way from the launch to a sight.
-func (w *window) sinceLaunch(want sight) (timing, error) {
+// sinceLaunch measures the time from the launch until an expectation is met.
+func (w *window) sinceLaunch(want expectation) (timing, error) {
 	return w.await(want, w.launched, 0, w.digest(want.area))
 }
 
-// after times the way from a gesture to a sight.
-func (w *window) after(gesture func(), want sight) (timing, error) {
-	before, used, began := w.digest(want.area), processorTime(w.app.PID()), time.Now()
+// after measures the time from a gesture until an expectation is met.
+func (w *window) after(gesture func(), want expectation) (timing, error) {
+	before := w.digest(want.area)
+	used := processorTime(w.app.PID())
+	began := time.Now()
 	gesture()
 	return w.await(want, began, used, before)
 }
 
-// await watches an area until it has settled on the sight, which must differ from what was there before.
-func (w *window) await(want sight, began time.Time, usedBefore time.Duration, before uint32) (t timing, err error) {
-	last, lines, wrong := before, 0, 0
+// await watches an area until it has settled as expected. Its content must differ from the digest before.
+func (w *window) await(want expectation, began time.Time, usedBefore time.Duration, before uint32) (t timing, err error) {
+	last := before
+	var lines, mismatches int
 	activity := activity{pid: w.app.PID()}
 	activity.restart()
-	for err = errors.New("the area never settled"); time.Since(began) < patience && wrong < mostWrong; {
+	err = errors.New("the area never settled")
+	for time.Since(began) < timeLimit && mismatches < maxMismatches {
 		select {
 		case <-w.b.ctx.Done():
 			return t, w.b.ctx.Err()
@@ -102,29 +119,40 @@ func (w *window) await(want sight, began time.Time, usedBefore time.Duration, be
 		case <-time.After(2 * time.Millisecond):
 		}
 		if digest := w.digest(want.area); digest != last {
-			t.final, t.processor = time.Since(began).Seconds(), (processorTime(w.app.PID()) - usedBefore).Seconds()
-			if last, lines = digest, w.textLines(want.area); t.first == 0 && lines >= want.least {
+			t.final = time.Since(began).Seconds()
+			t.processor = (processorTime(w.app.PID()) - usedBefore).Seconds()
+			last = digest
+			lines = w.textLines(want.area)
+			if t.first == 0 && lines >= want.minLines {
 				t.first = t.final
 			}
 			activity.restart()
-		} else if activity.resting() {
-			if err = w.check(want, last != before, lines); err == nil {
-				t.rested = max(t.final, activity.lastBusy.Sub(began).Seconds())
-				return t, nil
-			}
-			wrong++
-			activity.restart()
+			continue
 		}
+		activity.sample()
+		if !activity.resting() {
+			continue
+		}
+		err = w.check(want, last != before, lines)
+		if err == nil {
+			t.rested = max(t.final, activity.lastBusy.Sub(began).Seconds())
+			return t, nil
+		}
+		mismatches++
+		activity.restart()
 	}
 	return t, err
 }
 
-func (w *window) check(want sight, changed bool, lines int) error {
+func (w *window) check(want expectation, changed bool, lines int) error {
 	if !changed {
 		return fmt.Errorf("the area %v did not change", want.area)
 	}
-	if lines < want.least || want.most > 0 && lines > want.most {
+	if lines < want.minLines || want.maxLines > 0 && lines > want.maxLines {
 		return fmt.Errorf("the area %v has %d lines of text", want.area, lines)
+	}
+	if w.textLines(want.blank) > 0 {
+		return fmt.Errorf("the area %v is not blank", want.blank)
 	}
 	if want.recorded == "" {
 		return nil

@@ -16,8 +16,9 @@ import (
 )
 
 func main() {
-	tools := flag.Int("tools", 20, "how many tools to list, the four that work among them")
-	size := flag.Int("size", 0, "the bytes of text in the results of big and big_json, prepared at the start (default 10 MB, prepared on the first call)")
+	tools := flag.Int("tools", 20, "how many tools to list, including the four that work")
+	size := flag.Int("size", 0, "the bytes of text in the results of big and big_json, prepared at the start "+
+		"(default 10 MB, prepared on the first call)")
 	burst := flag.Int("burst", 1000, "how many notifications burst sends if it is given no count")
 	relayed := flag.Bool("relay", false, "only copy bytes to and from the command that follows")
 	path := flag.String("capture", "", "write a capture to this new file, and exit")
@@ -36,7 +37,8 @@ func main() {
 	default:
 		s := newServer(*tools, cmp.Or(*size, 10_000_000), *burst)
 		if *size > 0 {
-			_, _ = s.big(), s.bigJSON()
+			s.big() // prepares the result
+			s.bigJSON()
 		}
 		err = s.serve(os.Stdin, os.Stdout)
 	}
@@ -47,7 +49,9 @@ func main() {
 
 func relay(command []string) error {
 	child := exec.Command(command[0], command[1:]...)
-	// The wrappers hide that these are files, which the child would be given outright.
-	child.Stdin, child.Stdout, child.Stderr = struct{ io.Reader }{os.Stdin}, struct{ io.Writer }{os.Stdout}, os.Stderr
+	// The wrappers hide that these are files, which the child would otherwise inherit directly.
+	child.Stdin = struct{ io.Reader }{os.Stdin}
+	child.Stdout = struct{ io.Writer }{os.Stdout}
+	child.Stderr = os.Stderr
 	return child.Run()
 }

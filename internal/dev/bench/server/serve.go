@@ -9,7 +9,8 @@ import (
 	"sync"
 )
 
-const introduction = `{"protocolVersion":"2025-11-25","capabilities":{"tools":{},"logging":{}},"serverInfo":{"name":"bench","version":"1.0.0"}}`
+const initializeResult = `{"protocolVersion":"2025-11-25","capabilities":{"tools":{},"logging":{}},` +
+	`"serverInfo":{"name":"bench","version":"1.0.0"}}`
 
 type server struct {
 	tools, big, bigJSON func() []byte
@@ -38,7 +39,8 @@ func newServer(tools, size, burst int) *server {
 }
 
 func (s *server) serve(input io.Reader, output io.Writer) error {
-	lines, out := bufio.NewScanner(input), bufio.NewWriterSize(output, 64<<10)
+	lines := bufio.NewScanner(input)
+	out := bufio.NewWriterSize(output, 64<<10)
 	lines.Buffer(nil, 64<<20)
 	for lines.Scan() {
 		var r request
@@ -46,7 +48,8 @@ func (s *server) serve(input io.Reader, output io.Writer) error {
 		if r.ID == nil || r.Method == "" {
 			continue
 		}
-		member, value := "error", []byte(`{"code":-32602,"message":"Invalid params"}`)
+		member := "error"
+		value := []byte(`{"code":-32602,"message":"Invalid params"}`)
 		if err == nil {
 			member, value = s.answer(r, out)
 		}
@@ -63,7 +66,7 @@ func (s *server) serve(input io.Reader, output io.Writer) error {
 func (s *server) answer(r request, out *bufio.Writer) (member string, value []byte) {
 	switch r.Method {
 	case "initialize":
-		return "result", []byte(introduction)
+		return "result", []byte(initializeResult)
 	case "ping", "logging/setLevel":
 		return "result", []byte("{}")
 	case "tools/list":
@@ -83,7 +86,8 @@ func (s *server) call(r request, out *bufio.Writer) []byte {
 	case "burst":
 		count := cmp.Or(r.Params.Arguments.Count, s.burst)
 		for n := range count {
-			line := append(out.AvailableBuffer(), `{"jsonrpc":"2.0","method":"notifications/message","params":{"level":"info","logger":"worker","data":"processed item `...)
+			line := append(out.AvailableBuffer(), `{"jsonrpc":"2.0","method":"notifications/message",`+
+				`"params":{"level":"info","logger":"worker","data":"processed item `...)
 			_, _ = out.Write(append(strconv.AppendInt(line, int64(n+1), 10), " of the batch\"}}\n"...))
 		}
 		return textResult("sent " + strconv.Itoa(count) + " notifications")
