@@ -6,13 +6,16 @@ import (
 	"runtime/metrics"
 )
 
-// heapSlack is about how much garbage may gather. Most of a large heap has no pointers, so collecting it is cheap.
+// heapSlack is about how much garbage may accumulate. Most of a large heap has no pointers, so collecting it is cheap.
 const heapSlack = 24 << 20
 
-// keepHeapTight sets the collector's target after each collection, between a tenth and all of what is live.
+// keepHeapTight sets GOGC after each collection, between 10 and 100, so that the heap grows by about heapSlack.
+// The bigjson and capture rows of make bench need it, for their peak memory.
 func keepHeapTight() {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	debug.SetGCPercent(int(min(max(100*heapSlack/(live[0].Value.Uint64()+1), 10), 100)))
+	percent := 100 * heapSlack / (live[0].Value.Uint64() + 1)
+	debug.SetGCPercent(int(min(max(percent, 10), 100)))
+	// The next collection frees this object, which runs the cleanup.
 	runtime.AddCleanup(new(*int), func(struct{}) { keepHeapTight() }, struct{}{})
 }

@@ -8,20 +8,23 @@ import (
 	"github.com/go-gl/glfw/v3.3/glfw"
 )
 
-// cacheLife is how long Fyne keeps a texture that is not drawn. It has no setter, and no one value will do:
-// at its default of a minute a busy log holds over a gigabyte, and under 10 s an idle window walks all
-// its widgets 60 times a second.
+// cacheLife is how long Fyne keeps a texture that is not drawn. It has no setter, and no single value works:
+// at the default of a minute a busy log holds over a gigabyte, and under 10 s an idle window walks all its
+// widgets 60 times a second. In make bench, the burst and capture rows need the short life for their
+// peak memory, and the idle row needs the long one.
 //
 //go:linkname cacheLife fyne.io/fyne/v2/internal/cache.ValidDuration
 var cacheLife time.Duration
 
 const (
 	busyCacheLife = 2 * time.Second
-	// idleCacheLife has the widgets walked once a second, before what was last drawn expires.
+	// idleCacheLife makes Fyne walk its widgets once a second, before what was last drawn expires.
 	idleCacheLife = 11 * time.Second
+	// idleAfter is how long after its last frame the window counts as idle.
+	idleAfter = 200 * time.Millisecond
 )
 
-// pacer gives Fyne's cache the life that suits the moment.
+// pacer sets cacheLife: short while the window draws, and long while it is idle.
 type pacer struct {
 	post func(func())
 	idle *time.Timer
@@ -29,14 +32,17 @@ type pacer struct {
 
 // drawing is called before each frame.
 func (p *pacer) drawing() {
-	const idleAfter = 200 * time.Millisecond
-	if cacheLife = busyCacheLife; p.idle == nil {
-		p.idle = time.AfterFunc(idleAfter, func() { p.post(func() { cacheLife = idleCacheLife }) })
+	cacheLife = busyCacheLife
+	if p.idle == nil {
+		p.idle = time.AfterFunc(idleAfter, func() {
+			p.post(func() { cacheLife = idleCacheLife })
+		})
 	}
 	p.idle.Reset(idleAfter)
 }
 
-// stillToolkit has no animations. A blinking cursor would have the whole window drawn all the time.
+// stillToolkit turns animations off, since a blinking caret would redraw the whole window
+// all the time. The idle row of make bench needs it.
 type stillToolkit struct{ fyne.App }
 
 type stillSettings struct{ fyne.Settings }

@@ -4,22 +4,26 @@ package fyneenv
 
 import "os"
 
-var ours []string
+// added are the variables that this package has set.
+var added []string
 
 func init() {
-	// Fyne complains on stderr of a locale such as C.UTF-8, and our text is English anyway.
-	set("LANGUAGE", "en")
+	// Fyne complains on stderr about a locale such as C.UTF-8, and our text is English anyway.
+	setDefault("LANGUAGE", "en")
 }
 
-func set(name, value string) {
-	if _, given := os.LookupEnv(name); !given && os.Setenv(name, value) == nil {
-		ours = append(ours, name)
+func setDefault(name, value string) {
+	if _, isSet := os.LookupEnv(name); isSet {
+		return
+	}
+	if err := os.Setenv(name, value); err == nil {
+		added = append(added, name)
 	}
 }
 
-// Restore takes the settings out of the environment, which servers inherit. Call it from main.
+// Restore removes the settings from the environment, so that servers do not inherit them. Call it from main.
 func Restore() {
-	for _, name := range ours {
+	for _, name := range added {
 		_ = os.Unsetenv(name)
 	}
 }

@@ -20,7 +20,7 @@ func Contains(t testing.TB, text string, parts ...string) {
 	}
 }
 
-// Equal fails the test unless got is want.
+// Equal fails the test unless got equals want.
 func Equal[T comparable](t testing.TB, what string, got, want T) {
 	t.Helper()
 	if got != want {
@@ -28,7 +28,7 @@ func Equal[T comparable](t testing.TB, what string, got, want T) {
 	}
 }
 
-// Must returns the value of a call that a test has no reason to see fail.
+// Must returns the value of a call that should not fail, and panics if it does.
 func Must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)
@@ -45,7 +45,7 @@ func WriteFile(t testing.TB, path, content string) string {
 	return path
 }
 
-// NoSecretsUnder fails the test if any file in a folder holds one of the secrets, or if there is nothing to look at.
+// NoSecretsUnder fails the test if any file in a folder holds one of the secrets, or if it has no files.
 func NoSecretsUnder(t testing.TB, folder string, secrets []string) {
 	t.Helper()
 	files := 0

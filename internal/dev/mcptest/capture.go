@@ -71,7 +71,7 @@ func Faults(t testing.TB, store *capture.Store) string {
 var officialDefinitions sync.Map
 
 // Official returns a definition of the protocol's own JSON Schema. It skips the
-// test where no copy of the schemas stands beside the checkout.
+// test if there is no copy of the schemas beside the checkout.
 func Official(t testing.TB, revision schema.Revision, definition string) *schema.Validator {
 	t.Helper()
 	key := string(revision) + definition
@@ -82,7 +82,8 @@ func Official(t testing.TB, revision schema.Revision, definition string) *schema
 	if err != nil {
 		t.Skip("the official schemas are absent")
 	}
-	document, section := rawjson.Members(text), "$defs"
+	document := rawjson.Members(text)
+	section := "$defs"
 	if !document.Has(section) {
 		section = "definitions"
 	}

@@ -65,7 +65,7 @@ func Stream(w http.ResponseWriter, text string) {
 }
 
 // Respond returns an Intercept that gives a fixed response to one JSON-RPC
-// method, or to everything if method is "". The header has names and values by turns.
+// method, or to everything if method is "". Header alternates names and values.
 func Respond(method string, status int, body string, header ...string) Intercept {
 	return func(w http.ResponseWriter, _ *http.Request, message jsonrpc.Message) bool {
 		if method != "" && message.Method != method {

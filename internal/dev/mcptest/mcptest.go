@@ -49,11 +49,11 @@ type Behaviour struct {
 	Idle bool
 }
 
-// Main is a TestMain. It lets the test binary stand in as a stdio server, and
+// Main is a TestMain. It lets the test binary act as a stdio server, and
 // fails the tests if they leave a goroutine behind.
 func Main(m *testing.M, options ...goleak.Option) {
 	var behaviour Behaviour
-	if rawjson.Decode([]byte(os.Getenv(behaviourVariable)), &behaviour) == nil {
+	if err := rawjson.Decode([]byte(os.Getenv(behaviourVariable)), &behaviour); err == nil {
 		os.Exit(serveStdio(behaviour))
 	}
 	// No test may touch the keyring of whoever runs it, nor may a program that it starts.
@@ -62,14 +62,15 @@ func Main(m *testing.M, options ...goleak.Option) {
 	goleak.VerifyTestMain(m, options...)
 }
 
-// Stdio returns the way to start the server as a process.
+// Stdio returns a transport that starts the server as a process.
 func Stdio(behaviour Behaviour) transport.Stdio {
 	self, err := os.Executable()
 	if err != nil {
 		panic(err)
 	}
 	// The race detector would otherwise add a second to every exit.
-	return transport.Stdio{Command: self, Env: []string{behaviourVariable + "=" + string(rawjson.MustEncode(behaviour)), "GORACE=atexit_sleep_ms=0"}}
+	env := []string{behaviourVariable + "=" + string(rawjson.MustEncode(behaviour)), "GORACE=atexit_sleep_ms=0"}
+	return transport.Stdio{Command: self, Env: env}
 }
 
 // Eventually waits for a condition, with a limit that only a hang should reach.

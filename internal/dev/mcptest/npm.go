@@ -1,6 +1,7 @@
 package mcptest
 
 import (
+	"errors"
 	"io"
 	"net"
 	"os"
@@ -32,10 +33,11 @@ func Need(t testing.TB, program string) string {
 	return path
 }
 
-// NPM returns the way to start a program of the packages in testdata/npm.
+// NPM returns a transport that starts a program of the packages in testdata/npm.
 func NPM(t testing.TB, program string, args ...string) transport.Stdio {
 	t.Helper()
-	return transport.Stdio{Command: Need(t, filepath.Join(Root(), "internal/dev/mcptest/testdata/npm/node_modules/.bin", program)), Args: args}
+	path := filepath.Join(Root(), "internal/dev/mcptest/testdata/npm/node_modules/.bin", program)
+	return transport.Stdio{Command: Need(t, path), Args: args}
 }
 
 // EverythingHTTP starts the reference server on Streamable HTTP.
@@ -70,7 +72,7 @@ func Background(t testing.TB, spec process.Spec) *process.Child {
 	}
 	t.Cleanup(func() {
 		child.Stop(0)
-		_, _, _ = child.Stdin.Close(), child.Stdout.Close(), child.Stderr.Close()
+		_ = errors.Join(child.Stdin.Close(), child.Stdout.Close(), child.Stderr.Close())
 	})
 	return child
 }

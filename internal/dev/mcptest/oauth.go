@@ -22,7 +22,7 @@ import (
 	"golang.org/x/oauth2"
 )
 
-// OAuthOptions shape the issuer that Protect starts. The zero value registers any client.
+// OAuthOptions configure the issuer that Protect starts. The zero value registers any client.
 type OAuthOptions struct {
 	// CallScope is a scope that tools/call needs besides "read".
 	CallScope string
@@ -33,7 +33,7 @@ type OAuthOptions struct {
 	NoRegistration         bool
 	// IssuerPath, such as "/tenant", ends the issuer's URL.
 	IssuerPath string
-	// Metadata is laid over the issuer's metadata.
+	// Metadata overrides parts of the issuer's metadata.
 	Metadata map[string]json.RawMessage
 	// Intercept sees each request to either server first, and reports whether it answered.
 	Intercept func(w http.ResponseWriter, r *http.Request) bool
@@ -49,7 +49,7 @@ type Protected struct {
 	clients map[string]string
 	codes   map[string]url.Values
 	access  map[string]accessToken
-	// refresh has the scope of each refresh token that is still good.
+	// refresh has the scope of each refresh token that is still valid.
 	refresh map[string]string
 	secrets []string
 	grants  []string
@@ -62,7 +62,13 @@ type accessToken struct {
 
 // Protect serves handler on loopback, to those who have a token from an issuer on another port.
 func Protect(t testing.TB, handler http.Handler, options OAuthOptions) *Protected {
-	p := &Protected{options: options, clients: map[string]string{}, codes: map[string]url.Values{}, access: map[string]accessToken{}, refresh: map[string]string{}}
+	p := &Protected{
+		options: options,
+		clients: map[string]string{},
+		codes:   map[string]url.Values{},
+		access:  map[string]accessToken{},
+		refresh: map[string]string{},
+	}
 	if options.ClientID != "" {
 		p.clients[options.ClientID] = options.ClientSecret
 	}
@@ -81,16 +87,21 @@ func Protect(t testing.TB, handler http.Handler, options OAuthOptions) *Protecte
 		})
 		return server.URL
 	}
-	resource, issuer := http.NewServeMux(), http.NewServeMux()
+	resource := http.NewServeMux()
+	issuer := http.NewServeMux()
 	origin := serve(resource)
-	p.URL, p.Issuer = origin+"/mcp", serve(issuer)+options.IssuerPath
+	p.URL = origin + "/mcp"
+	p.Issuer = serve(issuer) + options.IssuerPath
 	const metadataPath = "/.well-known/oauth-protected-resource/mcp"
 	resource.Handle("/mcp", p.guard(handler, origin+metadataPath))
 	resource.HandleFunc(metadataPath, func(w http.ResponseWriter, _ *http.Request) {
 		answerJSON(w, http.StatusOK, `{"resource":%q,"authorization_servers":[%q],"scopes_supported":["read"]}`, p.URL, p.Issuer)
 	})
 	issuer.HandleFunc("/.well-known/oauth-authorization-server"+options.IssuerPath, p.ServeMetadata)
-	for path, endpoint := range map[string]http.HandlerFunc{"/register": p.register, "/authorize": p.authorize, "/token": p.token, "/revoke": p.revoke} {
+	endpoints := map[string]http.HandlerFunc{
+		"/register": p.register, "/authorize": p.authorize, "/token": p.token, "/revoke": p.revoke,
+	}
+	for path, endpoint := range endpoints {
 		issuer.HandleFunc(options.IssuerPath+path, func(w http.ResponseWriter, r *http.Request) {
 			p.mu.Lock()
 			defer p.mu.Unlock()
@@ -100,7 +111,7 @@ func Protect(t testing.TB, handler http.Handler, options OAuthOptions) *Protecte
 	return p
 }
 
-// Browse does what a browser would with the address of a sign-in.
+// Browse does what a browser would with a sign-in URL.
 func Browse(ctx context.Context, address string) error {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
@@ -156,7 +167,10 @@ func (p *Protected) ServeMetadata(w http.ResponseWriter, _ *http.Request) {
 
 		"authorization_response_iss_parameter_supported": json.RawMessage(`true`),
 	}
-	for name, path := range map[string]string{"authorization": "/authorize", "token": "/token", "registration": "/register", "revocation": "/revoke"} {
+	endpoints := map[string]string{
+		"authorization": "/authorize", "token": "/token", "registration": "/register", "revocation": "/revoke",
+	}
+	for name, path := range endpoints {
 		metadata[name+"_endpoint"] = json.RawMessage(strconv.Quote(p.Issuer + path))
 	}
 	if p.options.NoRegistration {
@@ -180,7 +194,8 @@ func (p *Protected) guard(handler http.Handler, metadata string) http.HandlerFun
 			w.Header().Set("WWW-Authenticate", fmt.Sprintf(`Bearer resource_metadata=%q`, metadata))
 			w.WriteHeader(http.StatusUnauthorized)
 		case message.Method == "tools/call" && needed != "" && !slices.Contains(strings.Fields(token.scope), needed):
-			w.Header().Set("WWW-Authenticate", fmt.Sprintf(`Bearer error="insufficient_scope", scope=%q, resource_metadata=%q`, needed, metadata))
+			challenge := fmt.Sprintf(`Bearer error="insufficient_scope", scope=%q, resource_metadata=%q`, needed, metadata)
+			w.Header().Set("WWW-Authenticate", challenge)
 			w.WriteHeader(http.StatusForbidden)
 		default:
 			handler.ServeHTTP(w, r)
@@ -202,7 +217,8 @@ func (p *Protected) register(w http.ResponseWriter, _ *http.Request) {
 
 func (p *Protected) authorize(w http.ResponseWriter, r *http.Request) {
 	query := r.URL.Query()
-	if _, known := p.clients[query.Get("client_id")]; !known || query.Get("resource") != p.URL || query.Get("code_challenge_method") != "S256" {
+	_, known := p.clients[query.Get("client_id")]
+	if !known || query.Get("resource") != p.URL || query.Get("code_challenge_method") != "S256" {
 		http.Error(w, "wrong client_id, resource or code_challenge_method", http.StatusBadRequest)
 		return
 	}
@@ -213,9 +229,11 @@ func (p *Protected) authorize(w http.ResponseWriter, r *http.Request) {
 }
 
 func (p *Protected) knowsClient(w http.ResponseWriter, r *http.Request) bool {
-	id, secret := r.FormValue("client_id"), r.FormValue("client_secret")
+	id := r.FormValue("client_id")
+	secret := r.FormValue("client_secret")
 	if user, password, ok := r.BasicAuth(); ok {
-		id, secret = Must(url.QueryUnescape(user)), Must(url.QueryUnescape(password))
+		id = Must(url.QueryUnescape(user))
+		secret = Must(url.QueryUnescape(password))
 	}
 	if want, known := p.clients[id]; !known || secret != want {
 		answerJSON(w, http.StatusUnauthorized, `{"error":"invalid_client"}`)
@@ -228,14 +246,18 @@ func (p *Protected) token(w http.ResponseWriter, r *http.Request) {
 	if !p.knowsClient(w, r) {
 		return
 	}
-	grant, scope, good := r.FormValue("grant_type"), r.FormValue("scope"), false
+	grant := r.FormValue("grant_type")
+	scope := r.FormValue("scope")
+	good := false
 	switch grant {
 	case "authorization_code":
-		asked, verifier := p.codes[r.FormValue("code")], r.FormValue("code_verifier")
+		asked := p.codes[r.FormValue("code")]
+		verifier := r.FormValue("code_verifier")
 		delete(p.codes, r.FormValue("code"))
 		p.secrets = append(p.secrets, verifier)
 		scope = asked.Get("scope")
-		good = asked.Get("code_challenge") == oauth2.S256ChallengeFromVerifier(verifier) && asked.Get("redirect_uri") == r.FormValue("redirect_uri")
+		good = asked.Get("code_challenge") == oauth2.S256ChallengeFromVerifier(verifier) &&
+			asked.Get("redirect_uri") == r.FormValue("redirect_uri")
 	case "refresh_token":
 		scope, good = p.refresh[r.FormValue("refresh_token")]
 		delete(p.refresh, r.FormValue("refresh_token"))
@@ -247,14 +269,16 @@ func (p *Protected) token(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	lifetime := cmp.Or(p.options.Lifetime, time.Hour)
-	access, refresh := p.newSecret("access"), ""
+	access := p.newSecret("access")
+	refresh := ""
 	p.access[access] = accessToken{scope, time.Now().Add(lifetime)}
 	if grant != "client_credentials" {
 		refresh = p.newSecret("refresh")
 		p.refresh[refresh] = scope
 	}
 	p.grants = append(p.grants, grant)
-	answerJSON(w, http.StatusOK, `{"token_type":"Bearer","access_token":%q,"refresh_token":%q,"expires_in":%d,"scope":%q}`, access, refresh, lifetime/time.Second, scope)
+	answerJSON(w, http.StatusOK, `{"token_type":"Bearer","access_token":%q,"refresh_token":%q,"expires_in":%d,"scope":%q}`,
+		access, refresh, lifetime/time.Second, scope)
 }
 
 func (p *Protected) revoke(w http.ResponseWriter, r *http.Request) {

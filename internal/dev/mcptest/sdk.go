@@ -33,7 +33,8 @@ func SDKServer() *mcp.Server {
 	add("echo", anything, echo)
 	add("regional", `{"type":"object","properties":{"region":{"type":"string","x-mcp-header":"Region"}}}`, echo)
 	add("hang", anything, func(ctx context.Context, call *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		if err := call.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: call.Params.GetProgressToken(), Progress: 1, Total: 2}); err != nil {
+		progress := &mcp.ProgressNotificationParams{ProgressToken: call.Params.GetProgressToken(), Progress: 1, Total: 2}
+		if err := call.Session.NotifyProgress(ctx, progress); err != nil {
 			return nil, err
 		}
 		<-ctx.Done()
@@ -57,7 +58,8 @@ func SDKServer() *mcp.Server {
 	server.AddResource(&mcp.Resource{URI: "test://note", Name: "note"}, read)
 	server.AddResourceTemplate(&mcp.ResourceTemplate{URITemplate: "test://users/{id}", Name: "user"}, read)
 	server.AddPrompt(&mcp.Prompt{Name: "greet"}, func(_ context.Context, request *mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
-		return &mcp.GetPromptResult{Messages: []*mcp.PromptMessage{{Role: "user", Content: &mcp.TextContent{Text: "Hello " + request.Params.Arguments["name"]}}}}, nil
+		greeting := &mcp.TextContent{Text: "Hello " + request.Params.Arguments["name"]}
+		return &mcp.GetPromptResult{Messages: []*mcp.PromptMessage{{Role: "user", Content: greeting}}}, nil
 	})
 	return server
 }

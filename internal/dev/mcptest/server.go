@@ -15,20 +15,25 @@ import (
 )
 
 // Question is the params with which the tool "ask" elicits.
-const Question = `{"mode":"form","message":"Who are you?","requestedSchema":{"type":"object","properties":{"name":{"type":"string","default":"Ada"},"age":{"type":"integer"}}}}`
+const Question = `{"mode":"form","message":"Who are you?",` +
+	`"requestedSchema":{"type":"object","properties":{"name":{"type":"string","default":"Ada"},"age":{"type":"integer"}}}}`
 
 const toolList = `{"tools":[
-{"name":"echo","description":"Returns its arguments as text.","annotations":{"readOnlyHint":true},"inputSchema":{"type":"object","properties":{
-	"message":{"type":"string"},"count":{"anyOf":[{"$ref":"#/$defs/Count"},{"type":"null"}]},"loud":{"type":"boolean"},"tags":{"type":"array","items":{"type":"string"}}},
+{"name":"echo","description":"Returns its arguments as text.","annotations":{"readOnlyHint":true},
+	"inputSchema":{"type":"object","properties":{
+	"message":{"type":"string"},"count":{"anyOf":[{"$ref":"#/$defs/Count"},{"type":"null"}]},
+	"loud":{"type":"boolean"},"tags":{"type":"array","items":{"type":"string"}}},
 	"$defs":{"Count":{"type":"integer","maximum":100}}}},
 {"name":"write","description":"Writes each of lines as it is, with $ID replaced.","inputSchema":{"type":"object"}},
-{"name":"big","description":"Returns that many bytes of text, with the id first or last.","inputSchema":{"type":"object","properties":{"bytes":{"type":"integer"},"idLast":{"type":"boolean"}}}},
+{"name":"big","description":"Returns that many bytes of text, with the id first or last.",
+	"inputSchema":{"type":"object","properties":{"bytes":{"type":"integer"},"idLast":{"type":"boolean"}}}},
 {"name":"fail","description":"Returns isError.","inputSchema":{"type":"object"}},
 {"name":"exit","description":"Exits with status 23.","inputSchema":{"type":"object"}},
 {"name":"hang","description":"Reports progress once, and answers only when it is too late.","inputSchema":{"type":"object"}},
 {"name":"ask","description":"Elicits, and returns the answer.","inputSchema":{"type":"object"}},
 {"name":"process","description":"Returns its pids, arguments and environment.","inputSchema":{"type":"object"}},
-{"name":"typed","description":"Returns its arguments as structured content.","inputSchema":{"type":"object"},"outputSchema":{"type":"object","properties":{"total":{"type":"integer"}}}}
+{"name":"typed","description":"Returns its arguments as structured content.","inputSchema":{"type":"object"},
+	"outputSchema":{"type":"object","properties":{"total":{"type":"integer"}}}}
 ]}`
 
 // server answers messages for either transport.
@@ -40,7 +45,7 @@ type server struct {
 	waiting map[string]chan jsonrpc.Message
 }
 
-// exchange is a request, and the way to write to whoever sent it.
+// exchange is a request, with a function that writes to its sender.
 type exchange struct {
 	jsonrpc.Message
 	ctx   context.Context
@@ -59,7 +64,7 @@ func (e exchange) text(text string) {
 	e.result(`{"content":[{"type":"text","text":` + string(rawjson.Quote(text)) + `}]}`)
 }
 
-// mailbox is where a reply or a cancellation meets the request that waits for it.
+// mailbox returns the channel that carries a response or a cancellation to the request that waits for it.
 func (s *server) mailbox(key string) chan jsonrpc.Message {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -101,12 +106,14 @@ func (s *server) handleRequest(e exchange) {
 	uri := rawjson.Get(e.Params, "uri")
 	switch method := e.Method; {
 	case method == schema.MethodDiscover && s.Modern:
-		e.result(`{"resultType":"complete","supportedVersions":["2026-07-28"],` + capabilities + `,"_meta":{"` + schema.MetaServerInfo + `":` + info + `}}`)
+		e.result(`{"resultType":"complete","supportedVersions":["2026-07-28"],` + capabilities +
+			`,"_meta":{"` + schema.MetaServerInfo + `":` + info + `}}`)
 	case method == schema.MethodDiscover && s.OnProbe == "silence":
 	case method == schema.MethodDiscover && s.OnProbe == "exit":
 		os.Exit(1)
 	case method == schema.MethodInitialize && !s.Modern:
-		e.result(`{"protocolVersion":` + string(rawjson.Get(e.Params, "protocolVersion")) + `,` + capabilities + `,"serverInfo":` + info + `,"instructions":"Try echo."}`)
+		e.result(`{"protocolVersion":` + string(rawjson.Get(e.Params, "protocolVersion")) + `,` + capabilities +
+			`,"serverInfo":` + info + `,"instructions":"Try echo."}`)
 	case method == schema.MethodListTools && len(s.Pages) > 0:
 		e.result(s.Pages[rawjson.Text(rawjson.Get(e.Params, "cursor"))])
 	case method == schema.MethodListTools:
@@ -161,9 +168,11 @@ func (s *server) callTool(e exchange, arguments rawjson.Value) {
 		os.Exit(23)
 	case "hang":
 		if token := rawjson.Get(e.Params, "_meta", "progressToken"); token != nil {
-			e.write(`{"jsonrpc":"2.0","method":"notifications/progress","params":{"progressToken":` + string(token) + `,"progress":40,"total":100}}`)
+			e.write(`{"jsonrpc":"2.0","method":"notifications/progress",` +
+				`"params":{"progressToken":` + string(token) + `,"progress":40,"total":100}}`)
 		}
-		if _, cancelled := s.await(e, "cancel"+string(e.ID)); cancelled {
+		_, cancelled := s.await(e, "cancel"+string(e.ID))
+		if cancelled {
 			e.text("too late")
 		}
 	case "ask":
@@ -176,19 +185,26 @@ func (s *server) callTool(e exchange, arguments rawjson.Value) {
 	}
 }
 
+// ask elicits in the way of the server's protocol version, and returns the answer as text.
 func (s *server) ask(e exchange) {
-	if !s.Modern {
-		id := "ask" + string(e.ID)
-		e.write(`{"jsonrpc":"2.0","id":"` + id + `","method":"elicitation/create","params":` + Question + `}`)
-		if answer, ok := s.await(e, id); ok && answer.Error != nil {
-			e.text(answer.Error.Error())
-		} else if ok {
-			e.text(string(answer.Result))
+	const elicit = `"method":"elicitation/create","params":` + Question
+	if s.Modern {
+		answer := rawjson.Get(e.Params, "inputResponses", "who")
+		if answer != nil && rawjson.Text(rawjson.Get(e.Params, "requestState")) == "opaque" {
+			e.text(string(answer))
+			return
 		}
-	} else if answer := rawjson.Get(e.Params, "inputResponses", "who"); answer != nil && rawjson.Text(rawjson.Get(e.Params, "requestState")) == "opaque" {
-		e.text(string(answer))
-	} else {
-		e.result(`{"resultType":"input_required","requestState":"opaque","inputRequests":{"who":{"method":"elicitation/create","params":` + Question + `}}}`)
+		e.result(`{"resultType":"input_required","requestState":"opaque","inputRequests":{"who":{` + elicit + `}}}`)
+		return
+	}
+	id := "ask" + string(e.ID)
+	e.write(`{"jsonrpc":"2.0","id":"` + id + `",` + elicit + `}`)
+	answer, answered := s.await(e, id)
+	switch {
+	case answered && answer.Error != nil:
+		e.text(answer.Error.Error())
+	case answered:
+		e.text(string(answer.Result))
 	}
 }
 

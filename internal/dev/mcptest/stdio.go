@@ -37,7 +37,8 @@ func serveStdio(behaviour Behaviour) (exitStatus int) {
 	}
 	if behaviour.StartsFile != "" {
 		starts, _ := os.ReadFile(behaviour.StartsFile)
-		if os.WriteFile(behaviour.StartsFile, append(starts, '.'), 0o600) != nil || len(starts) < behaviour.FailStarts {
+		err := os.WriteFile(behaviour.StartsFile, append(starts, '.'), 0o600)
+		if err != nil || len(starts) < behaviour.FailStarts {
 			return 1
 		}
 	}
@@ -74,7 +75,7 @@ func (s *server) becomeStubborn() {
 	idle := Stdio(Behaviour{Idle: true})
 	child := exec.Command(idle.Command)
 	child.Env = idle.Env
-	if child.Start() == nil {
+	if err := child.Start(); err == nil {
 		s.childPID = child.Process.Pid
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// UIThread stands in for the toolkit's thread: what is posted runs on the test's goroutine.
+// UIThread replaces the toolkit's thread: what is posted runs on the test's goroutine.
 type UIThread chan func()
 
 // NewUIThread returns an empty queue.
