@@ -51,7 +51,7 @@ func TestCheckSaysWhatWasExpectedAndWhatCame(t *testing.T) {
 	}
 }
 
-func TestSuggestionsHold(t *testing.T) {
+func TestSuggestionsPass(t *testing.T) {
 	for result, first := range map[string]string{
 		`{"content":[{"type":"text","text":"a\\(b)\n"}]}`:                            `.content[0].text == "a\\(b)\n"`,
 		`{"content":[],"structuredContent":{"a b":{"end":-1.10e2},"c":[],"d":null}}`: `.structuredContent."a b".end == -1.10e2`,

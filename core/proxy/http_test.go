@@ -56,7 +56,7 @@ func TestAnEventStreamPassesExactlyAndAtOnce(t *testing.T) {
 	}
 }
 
-func TestHeadsPassAsTheyAreAndAreRecordedMasked(t *testing.T) {
+func TestHeadersPassAsTheyAreAndAreRecordedMasked(t *testing.T) {
 	server := mcptest.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header()["Date"], w.Header()["Content-Type"] = nil, nil
 		w.Header().Set("WWW-Authenticate", `Bearer realm="r"`)
@@ -75,7 +75,7 @@ func TestHeadsPassAsTheyAreAndAreRecordedMasked(t *testing.T) {
 	}
 	r.Close()
 	mcptest.NoSecretsUnder(t, filepath.Dir(r.store.Path()), []string{"the-clients-token", "the-users-token"})
-	mcptest.Equal(t, "the heads", len(mcptest.Records(t, r.store, capture.KindHTTPResponse)), 4)
+	mcptest.Equal(t, "the recorded responses", len(mcptest.Records(t, r.store, capture.KindHTTPResponse)), 4)
 }
 
 func TestACompressedReplyPassesAndIsRecorded(t *testing.T) {

@@ -77,8 +77,8 @@ func TestABatchGetsOneReplyForEachRequest(t *testing.T) {
 	k.hears("[" + rpc(`"id":2,"error":{"code":1,"message":"no"}`) + "," + rpc(`"id":1,"result":{}`) + "]")
 }
 
-func TestOnlyAHeldMessageIsOvertakenAndCancellingDropsIt(t *testing.T) {
-	k := newTalk(t, `{"name":"look","on":"request","when":"$method == \"held\"","break":true}`)
+func TestOnlyAPausedMessageIsOvertakenAndCancellingDropsIt(t *testing.T) {
+	k := newTalk(t, `{"name":"look","on":"request","when":"$method == \"paused\"","break":true}`)
 	release := make(chan struct{})
 	k.config.Listeners.Attach(func(ctx context.Context, _ dispatch.Pause) (decision dispatch.Decision) {
 		select {
@@ -87,8 +87,8 @@ func TestOnlyAHeldMessageIsOvertakenAndCancellingDropsIt(t *testing.T) {
 		}
 		return decision
 	})
-	kept, free, cancel := rpc(`"id":1,"method":"held"`), rpc(`"id":3,"method":"free"`), rpc(`"method":"notifications/cancelled","params":{"requestId":2}`)
-	k.say(kept, rpc(`"id":2,"method":"held"`), free, "noise", cancel)
+	kept, free, cancel := rpc(`"id":1,"method":"paused"`), rpc(`"id":3,"method":"free"`), rpc(`"method":"notifications/cancelled","params":{"requestId":2}`)
+	k.say(kept, rpc(`"id":2,"method":"paused"`), free, "noise", cancel)
 	k.hears(free, "noise", cancel)
 	close(release)
 	k.hears(kept)

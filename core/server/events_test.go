@@ -199,7 +199,7 @@ func TestMessagesKeepTheirOrderButAStuckOneIsOvertaken(t *testing.T) {
 	mcptest.Contains(t, strings.Join(p.rest(), ""), `"isError":true`)
 }
 
-func TestDebuggerHoldsStepsEditsAndFails(t *testing.T) {
+func TestDebuggerPausesStepsEditsAndFails(t *testing.T) {
 	s := newSubject(t)
 	s.events.OnRequest("first", appending("1"))
 	s.events.OnResponse("second", func(context.Context, *event.Response) error { return nil })
@@ -207,9 +207,9 @@ func TestDebuggerHoldsStepsEditsAndFails(t *testing.T) {
 	p := s.pipe()
 	mcptest.Equal(t, "with no debugger", p.ask(echo(1, "a")), echoed(1, "a1"))
 
-	holds, decisions := make(chan string), make(chan dispatch.Decision)
-	s.Listeners.Attach(func(ctx context.Context, hold dispatch.Pause) (decision dispatch.Decision) {
-		holds <- hold.Listener
+	pauses, decisions := make(chan string), make(chan dispatch.Decision)
+	s.Listeners.Attach(func(ctx context.Context, pause dispatch.Pause) (decision dispatch.Decision) {
+		pauses <- pause.Listener
 		select {
 		case decision = <-decisions:
 		case <-ctx.Done():
@@ -217,25 +217,25 @@ func TestDebuggerHoldsStepsEditsAndFails(t *testing.T) {
 		return decision
 	})
 	p.write(echo(1, "a"))
-	mcptest.Equal(t, "held at", <-holds, "first")
+	mcptest.Equal(t, "paused at", <-pauses, "first")
 	decisions <- dispatch.Decision{Step: true, Message: []byte(echo(1, "edited"))}
-	mcptest.Equal(t, "stepped to", <-holds, "second")
+	mcptest.Equal(t, "stepped to", <-pauses, "second")
 	decisions <- dispatch.Decision{}
 	mcptest.Equal(t, "edited", p.read(), echoed(1, "edited1"))
 
 	p.write(echo(1, "a"))
-	<-holds
+	<-pauses
 	decisions <- dispatch.Decision{Fail: &schema.Error{Code: 7, Message: "by hand"}}
 	mcptest.Contains(t, p.read(), `"code":7`)
 
 	p.write(echo(1, "a"))
-	<-holds
+	<-pauses
 	p.write(cancel1)
 	mcptest.Equal(t, "replies to a cancelled request", len(p.rest()), 0)
 }
 
 func TestSessions(t *testing.T) {
-	eachWay(t, func(t *testing.T, s subject, connect func(...client.Option) *client.Client, modern bool) {
+	eachTransport(t, func(t *testing.T, s subject, connect func(...client.Option) *client.Client, modern bool) {
 		var visits event.Key[int]
 		var rounds atomic.Int64
 		s.events.OnRequest("count", func(_ context.Context, e *event.Request) error {
@@ -270,7 +270,7 @@ func TestSessions(t *testing.T) {
 }
 
 func TestListChangesDispatchAndNotify(t *testing.T) {
-	eachWay(t, func(t *testing.T, s subject, connect func(...client.Option) *client.Client, _ bool) {
+	eachTransport(t, func(t *testing.T, s subject, connect func(...client.Option) *client.Client, _ bool) {
 		mcptest.Equal(t, "events of start-up", s.trace(), "")
 		var mu sync.Mutex
 		var dispatched []string

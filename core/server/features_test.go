@@ -23,7 +23,7 @@ import (
 
 const offersAll = `{"elicitation":{},"sampling":{},"roots":{},"extensions":{"io.modelcontextprotocol/tasks":{}}}`
 
-// talker is a raw client of either era, which makes one request at a time.
+// talker is a raw client of any protocol version, which makes one request at a time.
 type talker struct {
 	pipe
 	modern  bool

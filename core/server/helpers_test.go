@@ -128,8 +128,8 @@ func (s subject) connect(way transport.Transport, revision schema.Revision, opti
 	return connected
 }
 
-// eachWay runs a test with our client in both eras, in memory and over HTTP.
-func eachWay(t *testing.T, test func(t *testing.T, s subject, connect func(...client.Option) *client.Client, modern bool)) {
+// eachTransport runs a test with our client, with and without a session, in memory and over HTTP.
+func eachTransport(t *testing.T, test func(t *testing.T, s subject, connect func(...client.Option) *client.Client, modern bool)) {
 	for _, revision := range []schema.Revision{schema.Revision20251125, schema.Revision20260728} {
 		for _, name := range []string{"memory", "http"} {
 			t.Run(string(revision)+"/"+name, func(t *testing.T) {

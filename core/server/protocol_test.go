@@ -60,7 +60,7 @@ func useEverything(t *testing.T, c *client.Client) {
 }
 
 func TestEverythingOnEveryTransport(t *testing.T) {
-	eachWay(t, func(t *testing.T, s subject, connect func(...client.Option) *client.Client, _ bool) {
+	eachTransport(t, func(t *testing.T, s subject, connect func(...client.Option) *client.Client, _ bool) {
 		t.Parallel()
 		c := connect()
 		useEverything(t, c)
@@ -123,7 +123,7 @@ func TestWhatWeServeValidatesAgainstTheOfficialSchema(t *testing.T) {
 }
 
 func TestSeveralQuestionsInOneCall(t *testing.T) {
-	eachWay(t, func(t *testing.T, s subject, connect func(...client.Option) *client.Client, _ bool) {
+	eachTransport(t, func(t *testing.T, s subject, connect func(...client.Option) *client.Client, _ bool) {
 		mcptest.Equal(t, "adding", s.AddTool(schema.Tool{Name: "twice"}, func(ctx context.Context, call *server.Call) (result schema.ToolResult, err error) {
 			for _, key := range []string{"a", "b"} {
 				answer, err := call.Elicit(ctx, key, schema.Elicitation{Message: key, RequestedSchema: []byte(`{"type":"object","properties":{}}`)})

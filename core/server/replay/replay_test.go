@@ -18,14 +18,14 @@ import (
 	"mcploupe/internal/dev/mcptest"
 )
 
-func standIn(t *testing.T, store *capture.Store) *Replay {
+func newReplay(t *testing.T, store *capture.Store) *Replay {
 	replay := mcptest.Must(New(t.Context(), store))
 	t.Cleanup(replay.Close)
 	return replay
 }
 
 func TestAnswersComeInOrderAndByteForByte(t *testing.T) {
-	replay := standIn(t, mcptest.Conversation(t,
+	replay := newReplay(t, mcptest.Conversation(t,
 		`>{"id":1,"method":"tools/call","params":{"name":"a","arguments":{"x":1,"y":2},"_meta":{"progressToken":5}}}`,
 		`<{"method":"notifications/progress","params":{"progressToken":5,"progress":1.0}}`,
 		`<{"method":"notifications/message","params":{"level":"info","data":{"n":1}}}`,
@@ -73,15 +73,15 @@ func survey(t *testing.T, address string, revision schema.Revision) string {
 }
 
 func TestTheSDKsClientOfEitherEraCannotTellAReplayOfEither(t *testing.T) {
-	eras := []schema.Revision{schema.Revision20250618, schema.Revision20251125, schema.Revision20260728}
-	for _, recorded := range eras {
+	versions := []schema.Revision{schema.Revision20250618, schema.Revision20251125, schema.Revision20260728}
+	for _, recorded := range versions {
 		store := mcptest.NewCapture(t)
 		local := demo.New(server.WithCapture(store))
 		want := survey(t, mcptest.Serve(t, local.Handler()).URL, recorded)
 		local.Close()
 		mcptest.Contains(t, want, demo.Name, "hi Hello, Ada!", "Internal error")
-		for _, asking := range eras {
-			mcptest.Equal(t, fmt.Sprint(recorded, " replayed to ", asking), survey(t, mcptest.Serve(t, standIn(t, store).Handler()).URL, asking), want)
+		for _, asking := range versions {
+			mcptest.Equal(t, fmt.Sprint(recorded, " replayed to ", asking), survey(t, mcptest.Serve(t, newReplay(t, store).Handler()).URL, asking), want)
 		}
 	}
 }
