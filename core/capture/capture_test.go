@@ -50,7 +50,9 @@ func TestVersion1OpensWhole(t *testing.T) {
 	for _, record := range records {
 		kinds = append(kinds, string(record.Kind))
 	}
-	if got, want := strings.Join(kinds, " "), "connect process noise message stderr message http-request http-response stream abandoned gap from-the-future exit disconnect"; got != want {
+	const want = "connect process noise message stderr message http-request http-response stream abandoned gap " +
+		"from-the-future exit disconnect"
+	if got := strings.Join(kinds, " "); got != want {
 		t.Errorf("kinds = %s", got)
 	}
 	if got := records[2]; string(got.Raw) != "\xff\xfe" || got.EOL != "\r\n" {
@@ -191,7 +193,8 @@ func TestABatchIsWrittenOrLostAsAWhole(t *testing.T) {
 			t.Fatal("a lost batch was not reported")
 		}
 	}
-	if disk.full = false; !store.AppendBatch(fill) || !slices.Equal(seqs, []int64{2, 3}) {
+	disk.full = false
+	if !store.AppendBatch(fill) || !slices.Equal(seqs, []int64{2, 3}) {
 		t.Fatalf("seqs = %v", seqs)
 	}
 	for _, records := range [][]Record{all(store), all(opened(t, Open, store.Path()))} {
@@ -223,7 +226,8 @@ func FuzzOpen(f *testing.F) {
 
 func BenchmarkAppend(b *testing.B) {
 	store := opened(b, Create, filepath.Join(b.TempDir(), "c.jsonl"))
-	record := Record{Time: time.Now(), Kind: KindMessage, Dir: ToClient, Raw: []byte(`{"jsonrpc":"2.0","method":"notifications/message","params":{"level":"info","data":"x"}}`)}
+	raw := []byte(`{"jsonrpc":"2.0","method":"notifications/message","params":{"level":"info","data":"x"}}`)
+	record := Record{Time: time.Now(), Kind: KindMessage, Dir: ToClient, Raw: raw}
 	for b.Loop() {
 		store.Append(record)
 	}
@@ -233,7 +237,10 @@ func BenchmarkAppend(b *testing.B) {
 func BenchmarkAppendListener(b *testing.B) {
 	store := opened(b, Create, filepath.Join(b.TempDir(), "c.jsonl"))
 	const id = "7f3c9a52-6d1e-4b08-9c47-2a5e8d0b1f63"
-	record := Record{Kind: KindListener, Connection: id, Session: id, Exchange: 1, Event: EventRequest, Listener: "idle", Source: "main.go:12", Outcome: OutcomeUnchanged, DurationNS: new(int64(90))}
+	record := Record{
+		Kind: KindListener, Connection: id, Session: id, Exchange: 1, Event: EventRequest,
+		Listener: "idle", Source: "main.go:12", Outcome: OutcomeUnchanged, DurationNS: new(int64(90)),
+	}
 	for b.Loop() {
 		store.Append(record)
 	}

@@ -7,29 +7,30 @@ import (
 	"mcploupe/internal/base/rawjson"
 )
 
-// quickDecoder reads lines as appendLine writes them, without reflection. Any other is left to decodeLine.
+// quickDecoder reads the lines that appendLine writes, without reflection. It leaves all others to decodeLine.
 type quickDecoder struct {
 	rest   []byte
 	failed bool
-	// recent has the short texts that record after record repeats.
+	// recent caches short strings, such as the kind and the connection, which most records repeat.
 	recent [32]struct{ quoted, text string }
 }
 
-// decode puts the record's Raw into the memory of line, and may spoil the line even if it gives up.
+// decode reports whether it could read the line. It unescapes Raw in place, so it may overwrite line even on failure.
 func (d *quickDecoder) decode(line []byte, r *Record) bool {
 	*r = Record{}
-	d.rest, d.failed = line, false
+	d.rest = line
+	d.failed = false
 	if !d.skip(`{"seq":`) {
 		return false
 	}
-	r.Seq, r.Time = d.number(), d.time()
+	r.Seq = d.number()
+	r.Time = d.time()
 	for !d.failed && !d.skip(`,"raw":"`) {
 		if !d.skip(`,"`) {
 			return string(d.rest) == "}" && r.Kind != ""
 		}
-		end := rawjson.PlainEnd(d.rest, 0)
-		name := d.rest[:end]
-		if d.rest = d.rest[end:]; !d.skip(`":`) {
+		name := d.plainText()
+		if !d.skip(`":`) {
 			return false
 		}
 		d.member(name, r)
@@ -95,6 +96,14 @@ func (d *quickDecoder) member(name []byte, r *Record) {
 	}
 }
 
+// plainText reads up to the next quote or escape.
+func (d *quickDecoder) plainText() []byte {
+	text := d.rest[:rawjson.PlainEnd(d.rest, 0)]
+	d.rest = d.rest[len(text):]
+	return text
+}
+
+// skip reads text if that comes next, and reports whether it did.
 func (d *quickDecoder) skip(text string) bool {
 	found := len(d.rest) >= len(text) && string(d.rest[:len(text)]) == text
 	if found {
@@ -109,7 +118,8 @@ func (d *quickDecoder) value(opener byte) (value []byte) {
 		d.failed = true
 		return nil
 	}
-	value, d.rest = d.rest[:end], d.rest[end:]
+	value = d.rest[:end]
+	d.rest = d.rest[end:]
 	return value
 }
 
@@ -118,21 +128,25 @@ func (d *quickDecoder) text() string {
 	if quoted == nil || len(quoted) > 128 {
 		return rawjson.Text(quoted)
 	}
-	known := &d.recent[(len(quoted)+int(quoted[len(quoted)/2]))%len(d.recent)]
-	if known.quoted != string(quoted) {
-		known.quoted, known.text = string(quoted), rawjson.Text(quoted)
+	hash := len(quoted) + int(quoted[len(quoted)/2])
+	cached := &d.recent[hash%len(d.recent)]
+	if cached.quoted != string(quoted) {
+		cached.quoted = string(quoted)
+		cached.text = rawjson.Text(quoted)
 	}
-	return known.text
+	return cached.text
 }
 
 func (d *quickDecoder) number() (number int64) {
 	const maxDigits = 18
-	sign, digits := int64(1), 0
+	sign := int64(1)
 	if d.skip("-") {
 		sign = -1
 	}
-	for ; digits < len(d.rest) && d.rest[digits]-'0' <= 9; digits++ {
+	digits := 0
+	for digits < len(d.rest) && '0' <= d.rest[digits] && d.rest[digits] <= '9' {
 		number = 10*number + int64(d.rest[digits]-'0')
+		digits++
 	}
 	if digits == 0 || digits > maxDigits || digits > 1 && d.rest[0] == '0' {
 		d.failed = true
@@ -146,15 +160,17 @@ func (d *quickDecoder) time() (at time.Time) {
 		d.failed = true
 		return at
 	}
-	end := rawjson.PlainEnd(d.rest, 0)
-	text := d.rest[:end]
-	if d.rest = d.rest[end:]; !d.skip(`"`) || at.UnmarshalText(text) != nil || !strictTime(text) {
+	text := d.plainText()
+	closed := d.skip(`"`)
+	err := at.UnmarshalText(text)
+	if !closed || err != nil || !strictTime(text) {
 		d.failed = true
 	}
 	return at
 }
 
-// strictTime refuses what package time reads but RFC 3339 does not allow.
+// strictTime refuses what package time accepts but RFC 3339 does not:
+// a one-digit hour, a comma before the fraction, and a zone offset that is out of range.
 func strictTime(text []byte) bool {
 	zone := text[len(text)-len("00:00"):]
 	return text[len("2006-01-02T15")] == ':' && text[len("2006-01-02T15:04:05")] != ',' &&

@@ -14,9 +14,9 @@ import (
 // rawPiece is how much of a large record is encoded at a time. Base64 needs a multiple of three.
 const rawPiece = 3 << 15
 
-// appendLine writes what the JSON library makes of a storedRecord, without
-// reflection. Spill may take away what there is so far of a long line.
-func appendLine(out []byte, r *Record, spill func([]byte) []byte) []byte {
+// appendLine encodes a record exactly as the JSON library encodes a storedRecord, but without reflection.
+// In a long line it calls flush, which may write out the buffer and return it empty.
+func appendLine(out []byte, r *Record, flush func([]byte) []byte) []byte {
 	out = strconv.AppendInt(append(out, `{"seq":`...), r.Seq, 10)
 	out = r.Time.AppendFormat(append(out, `,"time":"`...), time.RFC3339Nano)
 	out = appendQuoted(out, `","kind":`, string(r.Kind))
@@ -54,18 +54,22 @@ func appendLine(out []byte, r *Record, spill func([]byte) []byte) []byte {
 	out = appendObject(out, `,"http":`, r.HTTP)
 	out = appendObject(out, `,"sse":`, r.SSE)
 	if r.Raw != nil {
-		out = appendRaw(out, r.Raw, spill)
+		out = appendRaw(out, r.Raw, flush)
 	}
 	return append(out, "}\n"...)
 }
 
-func appendRaw(out, raw []byte, spill func([]byte) []byte) []byte {
-	name, encode := `,"raw":"`, rawjson.AppendEscaped
+func appendRaw(out, raw []byte, flush func([]byte) []byte) []byte {
+	name := `,"raw":"`
+	encode := rawjson.AppendEscaped
 	if !utf8.Valid(raw) {
-		name, encode = `,"rawBase64":"`, base64.StdEncoding.AppendEncode
+		name = `,"rawBase64":"`
+		encode = base64.StdEncoding.AppendEncode
 	}
-	for out = append(out, name...); len(raw) > rawPiece; raw = raw[rawPiece:] {
-		out = spill(encode(out, raw[:rawPiece]))
+	out = append(out, name...)
+	for len(raw) > rawPiece {
+		out = flush(encode(out, raw[:rawPiece]))
+		raw = raw[rawPiece:]
 	}
 	return append(encode(out, raw), '"')
 }

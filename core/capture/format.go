@@ -23,20 +23,22 @@ type header struct {
 	Created time.Time `json:"created"`
 }
 
-var errNotCapture = errors.New("it is not a capture: its first line is not a capture's header")
+var errNotCapture = errors.New("the file is not a capture: its first line is not a capture's header")
 
 func checkHeader(line []byte) error {
 	var head header
-	if rawjson.Decode(bytes.TrimPrefix(line, []byte("\uFEFF")), &head) != nil || head.Format != formatName || head.Version < 1 {
+	err := rawjson.Decode(bytes.TrimPrefix(line, []byte("\uFEFF")), &head)
+	if err != nil || head.Format != formatName || head.Version < 1 {
 		return errNotCapture
 	}
 	if head.Version > formatVersion {
-		return fmt.Errorf("it has format version %d, and this release reads up to version %d: use a newer MCP Loupe", head.Version, formatVersion)
+		return fmt.Errorf("the file has format version %d, and this release reads up to version %d: use a newer MCP Loupe",
+			head.Version, formatVersion)
 	}
 	return nil
 }
 
-// storedRecord holds the bytes of a record as text where they are text.
+// storedRecord is a record as the file has it: Raw is a string if it is UTF-8, and otherwise base64.
 type storedRecord struct {
 	Record
 	Text   *string `json:"raw,omitzero"`
@@ -51,7 +53,8 @@ func decodeLine(line []byte, position int64) Record {
 		err = errors.New("it has no kind")
 	}
 	if err != nil {
-		return Record{Seq: position, Kind: KindUnreadable, Raw: bytes.Clone(line), Fault: "This line of the capture is not a record: " + err.Error()}
+		fault := "This line of the capture is not a record: " + err.Error()
+		return Record{Seq: position, Kind: KindUnreadable, Raw: bytes.Clone(line), Fault: fault}
 	}
 	stored.Raw = stored.Base64
 	if stored.Text != nil {

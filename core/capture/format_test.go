@@ -94,7 +94,8 @@ func FuzzQuickDecoder(f *testing.F) {
 		{Kind: KindHTTPResponse, Masked: true, HTTP: &HTTP{Status: 200}, SSE: &SSE{Event: "message"}},
 	} {
 		line := bytes.TrimSpace(libraryLine(record))
-		if f.Add(line); !checkQuickDecoder(f, line) {
+		f.Add(line)
+		if !checkQuickDecoder(f, line) {
 			f.Errorf("a usual line goes the slow way: %s", line)
 		}
 	}

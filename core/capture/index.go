@@ -24,22 +24,22 @@ const (
 // Open reads a capture up to its last whole record.
 func Open(path string) (*Store, error) { return open(path, wholeFile) }
 
-// OpenStart is Open for the first records alone, however large the file. Refresh takes in the rest.
+// OpenStart is Open for the first records only, so it is quick however large the file is. Refresh reads the rest.
 func OpenStart(path string) (*Store, error) { return open(path, indexStep) }
 
-func open(path string, most int) (*Store, error) {
+func open(path string, maxRecords int) (*Store, error) {
 	handle, err := openRegular(path, os.O_RDONLY)
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the capture: %w", err)
 	}
 	store := &Store{path: path, file: handle}
-	if err := store.index(most); err != nil {
+	if err := store.index(maxRecords); err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot open %s: %w", path, err), handle.Close())
 	}
 	return store, nil
 }
 
-// Refresh takes in the records that another process has added since.
+// Refresh reads the records that are not indexed yet, such as those that another process has added.
 func (s *Store) Refresh() error {
 	if s.writable {
 		return nil
@@ -49,8 +49,8 @@ func (s *Store) Refresh() error {
 	return s.index(wholeFile)
 }
 
-// index finds the lines after s.end without decoding them, until the index has most.
-func (s *Store) index(most int) error {
+// index finds the lines after s.end without decoding them, until the index has maxRecords.
+func (s *Store) index(maxRecords int) error {
 	if s.end == 0 {
 		if err := s.readHeader(); err != nil {
 			return err
@@ -58,8 +58,8 @@ func (s *Store) index(most int) error {
 	}
 	reader := bufio.NewReaderSize(io.NewSectionReader(s.file, s.end, math.MaxInt64-s.end), 64<<10)
 	var starts []int64
-	var length int64
-	var last byte
+	var length int64 // of the current line
+	var last byte    // the current line's last byte that is not white space
 	end := s.end
 	defer func() { s.extend(starts, end) }()
 	for {
@@ -90,11 +90,13 @@ func (s *Store) index(most int) error {
 		}
 		if len(starts) == indexStep {
 			s.extend(starts, end)
-			if starts = starts[:0]; s.starts.Len() >= most {
+			starts = starts[:0]
+			if s.starts.Len() >= maxRecords {
 				return nil
 			}
 		}
-		length, last = 0, 0
+		length = 0
+		last = 0
 	}
 }
 
@@ -105,8 +107,9 @@ func (s *Store) extend(starts []int64, end int64) {
 	for _, start := range starts {
 		s.starts.Append(start)
 	}
-	if s.end = end; len(starts) > 0 {
-		s.announce()
+	s.end = end
+	if len(starts) > 0 {
+		s.notifyChanged()
 	}
 }
 

@@ -11,7 +11,8 @@ import (
 // a byte far past the end of any capture.
 func lock(handle *os.File) error {
 	place := windows.Overlapped{OffsetHigh: 1 << 30}
-	err := windows.LockFileEx(windows.Handle(handle.Fd()), windows.LOCKFILE_EXCLUSIVE_LOCK|windows.LOCKFILE_FAIL_IMMEDIATELY, 0, 1, 0, &place)
+	const flags = windows.LOCKFILE_EXCLUSIVE_LOCK | windows.LOCKFILE_FAIL_IMMEDIATELY
+	err := windows.LockFileEx(windows.Handle(handle.Fd()), flags, 0, 1, 0, &place)
 	if errors.Is(err, windows.ERROR_LOCK_VIOLATION) {
 		return errors.New("another program is recording to it")
 	}

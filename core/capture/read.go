@@ -27,10 +27,10 @@ func (s *Store) Line(position int64) ([]byte, error) {
 	return bytes.TrimSpace(block), err
 }
 
-// Lines is Line for a position and as many of the next as one read brings, up to limit in all.
-// It returns them as one text, in the memory of room if that is large enough.
-func (s *Store) Lines(position int64, limit int, room []byte) (text []byte, count int, err error) {
-	text, ends, err := s.readBlock(position, limit, room)
+// Lines returns up to limit lines from a position on, as many as fit in one read.
+// They come as one text, which reuses buffer if that is large enough.
+func (s *Store) Lines(position int64, limit int, buffer []byte) (text []byte, count int, err error) {
+	text, ends, err := s.readBlock(position, limit, buffer)
 	return text, len(ends), err
 }
 
@@ -41,8 +41,8 @@ func (s *Store) Record(position int64) (Record, error) {
 	return one[0], err
 }
 
-// ReadRecords reads the record at a position, and as many of the next as fit into
-// records and into one read. It returns their number. Their Raws share one block of memory.
+// ReadRecords fills records from a position on, with as many as fit in one read,
+// and returns their number. Their Raw fields share one block of memory.
 func (s *Store) ReadRecords(position int64, records []Record) (int, error) {
 	block, ends, err := s.readBlock(position, len(records), nil)
 	if err != nil {
@@ -51,7 +51,9 @@ func (s *Store) ReadRecords(position int64, records []Record) (int, error) {
 	var decoder quickDecoder
 	start := 0
 	for i, end := range ends {
-		if !decoder.decode(bytes.TrimSpace(block[start:end:end]), &records[i]) {
+		decoded := decoder.decode(bytes.TrimSpace(block[start:end:end]), &records[i])
+		if !decoded {
+			// The decoder may have overwritten the line, so read it again.
 			line, err := s.Line(position + int64(i))
 			if err != nil {
 				return i, err
@@ -64,13 +66,13 @@ func (s *Store) ReadRecords(position int64, records []Record) (int, error) {
 }
 
 // readBlock reads at most limit lines, and says where each ends.
-func (s *Store) readBlock(position int64, limit int, room []byte) (block []byte, ends []int, err error) {
+func (s *Store) readBlock(position int64, limit int, buffer []byte) (block []byte, ends []int, err error) {
 	start, ends := s.locate(position, limit)
 	if len(ends) == 0 {
 		return nil, nil, fmt.Errorf("the capture has no record %d", position)
 	}
 	size := ends[len(ends)-1]
-	block = slices.Grow(room[:0], size)[:size]
+	block = slices.Grow(buffer[:0], size)[:size]
 	if _, err := s.file.ReadAt(block, start); err != nil {
 		return nil, nil, fmt.Errorf("cannot read record %d of %s: %w", position, s.path, err)
 	}
@@ -85,9 +87,11 @@ func (s *Store) locate(position int64, limit int) (start int64, ends []int) {
 		return 0, nil
 	}
 	next := int(position)
-	start, ends = *s.starts.At(next - 1), make([]int, 0, min(limit, count-next+1))
+	start = *s.starts.At(next - 1)
+	ends = make([]int, 0, min(limit, count-next+1))
 	for end := start; len(ends) < cap(ends) && end-start < blockSize; next++ {
-		if end = s.end; next < count {
+		end = s.end
+		if next < count {
 			end = *s.starts.At(next)
 		}
 		ends = append(ends, int(end-start))

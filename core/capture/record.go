@@ -20,15 +20,15 @@ const (
 	KindDisconnect   Kind = "disconnect"    // a connection is over
 	KindProcess      Kind = "process"       // the server's process started
 	KindExit         Kind = "exit"          // the server's process ended
-	KindHTTPRequest  Kind = "http-request"  // the head of an HTTP request
-	KindHTTPResponse Kind = "http-response" // the head of an HTTP response
-	KindHTTPBody     Kind = "http-body"     // the body of a response that is no reply
+	KindHTTPRequest  Kind = "http-request"  // an HTTP request's method, URL and headers
+	KindHTTPResponse Kind = "http-response" // an HTTP response's status and headers
+	KindHTTPBody     Kind = "http-body"     // an HTTP body that is not a JSON-RPC reply
 	KindStream       Kind = "stream"        // a part of an event stream that has no message
-	KindAbandoned    Kind = "abandoned"     // a request is no longer awaited
+	KindAbandoned    Kind = "abandoned"     // a request was cancelled, timed out or failed
 	KindNote         Kind = "note"          // a remark, or a fault found in an earlier record
 	KindEvent        Kind = "event"         // a server dispatched an event
-	KindListener     Kind = "listener"      // a listener had its turn
-	KindHold         Kind = "hold"          // a message waits at a breakpoint
+	KindListener     Kind = "listener"      // a listener ran, or was skipped
+	KindHold         Kind = "hold"          // a message is paused at a breakpoint
 	KindHandler      Kind = "handler"       // a server's handler returned
 	KindAuth         Kind = "auth"          // a step of authorization begins, or with an Outcome ends
 	KindGap          Kind = "gap"           // records that could not be written
@@ -88,7 +88,7 @@ const (
 	EventPromptsChanged   Event = "prompts-changed"
 )
 
-// NewExchange stands for a record's own Seq, in the Exchange of one that is to be appended.
+// NewExchange, as the Exchange of a record to append, is replaced with that record's own Seq.
 const NewExchange int64 = -1
 
 // Record is one thing that happened. Which fields are set depends on Kind.
@@ -107,9 +107,9 @@ type Record struct {
 	Raw []byte `json:"-"`
 	// EOL is the line ending that followed Raw on a stream of lines.
 	EOL string `json:"eol,omitzero"`
-	// Truncated says that Raw is only the start of something past a limit.
+	// Truncated is set if the content was over a limit, and Raw is only its start.
 	Truncated bool `json:"truncated,omitzero"`
-	// Masked says that a credential was replaced before recording.
+	// Masked is set if a credential was replaced before recording.
 	Masked bool `json:"masked,omitzero"`
 
 	Note    string  `json:"note,omitzero"`
@@ -151,7 +151,7 @@ type Process struct {
 	Signal     string   `json:"signal,omitzero"`
 }
 
-// HTTP is the head of a request or a response.
+// HTTP is a request or a response without its body.
 type HTTP struct {
 	Method string      `json:"method,omitzero"`
 	URL    string      `json:"url,omitzero"`

@@ -29,13 +29,13 @@ type Store struct {
 	file     file
 	writable bool
 
-	// writing is held by whoever adds to the index, for as long as the disk takes.
+	// writing is held while the file is written or indexed, which can be slow.
 	writing sync.Mutex
 	batch   batch
 	lost    int64 // records dropped since the last good write
 	closed  bool
 
-	// mu is held only for moments. Changing starts, end or lostErr takes both locks.
+	// mu is never held during I/O. Changing starts, end or lostErr takes both locks.
 	mu      sync.Mutex
 	starts  chunked.List[int64] // where each record's line begins
 	end     int64               // where the last whole line ends
@@ -65,6 +65,7 @@ func openRegular(path string, flags int) (*os.File, error) {
 	return os.OpenFile(path, flags, 0o600)
 }
 
+// prepare locks the file, and writes its header or indexes its records.
 func (s *Store) prepare(handle *os.File) error {
 	if err := lock(handle); err != nil {
 		return err
@@ -116,7 +117,7 @@ func (s *Store) Changed() <-chan struct{} {
 	return s.grown
 }
 
-func (s *Store) announce() {
+func (s *Store) notifyChanged() {
 	if s.grown != nil {
 		close(s.grown)
 		s.grown = nil
@@ -135,8 +136,12 @@ func (s *Store) Close() error {
 	}
 	s.closed = true
 	var err error
-	if s.startBatch(); s.lost > 0 && !s.commit() {
-		err = fmt.Errorf("the last %d records are missing from %s: %w", s.lost, s.path, s.lostErr)
+	if s.lost > 0 {
+		s.startBatch() // which adds the gap record
+		written := s.commit()
+		if !written {
+			err = fmt.Errorf("the last %d records are missing from %s: %w", s.lost, s.path, s.lostErr)
+		}
 	}
 	return errors.Join(err, s.file.Close())
 }

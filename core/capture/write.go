@@ -2,22 +2,24 @@ package capture
 
 import "time"
 
-// Append writes a record, and returns the Seq that it gave it. If the write
+// Append writes a record, and returns its Seq. If the write
 // fails it returns 0, and the next one that succeeds begins with a gap record.
 func (s *Store) Append(record Record) int64 {
 	if !s.begin() {
 		return 0
 	}
 	defer s.writing.Unlock()
-	if seq := s.add(record); s.commit() {
-		return seq
+	seq := s.add(record)
+	written := s.commit()
+	if !written {
+		return 0
 	}
-	return 0
+	return seq
 }
 
-// AppendBatch is Append for several records that share one write. Fill hands each
-// to add, which returns its Seq, and must not call the store. If the result is
-// false none of them was written, and their Seqs will be given again.
+// AppendBatch writes several records at once. Fill passes each to add, which
+// returns its Seq. Fill must not call the store. If the result is false, no
+// record was written and their Seqs will be reused.
 func (s *Store) AppendBatch(fill func(add func(Record) int64)) bool {
 	if !s.begin() {
 		fill(func(Record) int64 { return 0 })
@@ -31,13 +33,13 @@ func (s *Store) AppendBatch(fill func(add func(Record) int64)) bool {
 // batch is the lines that are on their way to the file.
 type batch struct {
 	starts []int64
-	// lines belong at offset. What comes before is written, but not yet part of the capture.
+	// lines will be written at offset. Earlier lines of the batch are in the file, but not committed.
 	lines  []byte
 	offset int64
 	err    error
 }
 
-// begin takes the writer's turn, unless the store cannot be written.
+// begin locks s.writing and starts a batch. It returns false, with no lock, if the store cannot be written.
 func (s *Store) begin() bool {
 	if s == nil || !s.writable {
 		return false
@@ -68,19 +70,21 @@ func (s *Store) add(record Record) int64 {
 	if record.Time.IsZero() {
 		record.Time = time.Now()
 	}
-	if b.lines = appendLine(b.lines, &record, s.spill); len(b.lines) > blockSize {
-		b.lines = s.spill(b.lines)
+	b.lines = appendLine(b.lines, &record, s.flush)
+	if len(b.lines) > blockSize {
+		b.lines = s.flush(b.lines)
 	}
 	return record.Seq
 }
 
-// spill writes lines, and returns their memory to be filled again.
-func (s *Store) spill(lines []byte) []byte {
+// flush writes lines, and returns the emptied buffer unless it has grown too large to keep.
+func (s *Store) flush(lines []byte) []byte {
 	b := &s.batch
 	if b.err == nil {
 		_, b.err = s.file.WriteAt(lines, b.offset)
 	}
-	if b.offset += int64(len(lines)); cap(lines) > 4*blockSize {
+	b.offset += int64(len(lines))
+	if cap(lines) > 4*blockSize {
 		return nil
 	}
 	return lines[:0]
@@ -89,20 +93,23 @@ func (s *Store) spill(lines []byte) []byte {
 // commit makes the batch part of the capture, or counts it as lost.
 func (s *Store) commit() bool {
 	b := &s.batch
-	if b.lines = s.spill(b.lines); b.err != nil {
+	b.lines = s.flush(b.lines)
+	if b.err != nil {
 		// If this fails too, the next line overwrites the fragment.
 		_ = s.file.Truncate(s.end)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	defer s.announce()
-	if s.lostErr = b.err; b.err != nil {
-		s.lost += int64(len(b.starts)) - min(s.lost, 1) // the gap record is no loss
+	defer s.notifyChanged()
+	s.lostErr = b.err
+	if b.err != nil {
+		s.lost += int64(len(b.starts)) - min(s.lost, 1) // not counting the batch's gap record
 		return false
 	}
 	for _, start := range b.starts {
 		s.starts.Append(start)
 	}
-	s.end, s.lost = b.offset, 0
+	s.end = b.offset
+	s.lost = 0
 	return true
 }

@@ -26,7 +26,7 @@ type ID string
 // NumberID returns the id with that number.
 func NumberID(number int64) ID { return ID(strconv.FormatInt(number, 10)) }
 
-// Key is equal for ids that differ only in how a string is escaped.
+// Key returns the id in a form for comparing: ids that differ only in how a string is escaped have the same key.
 func (id ID) Key() ID {
 	if strings.Contains(string(id), `\`) {
 		return ID(rawjson.Quote(rawjson.Text([]byte(id))))

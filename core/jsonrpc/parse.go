@@ -12,7 +12,7 @@ import (
 // MaxDepth is how deeply the arrays and objects of a message may nest.
 const MaxDepth = 1000
 
-// Why bytes are not a message.
+// The errors of Parse.
 var (
 	ErrNotJSON    = errors.New("not JSON")
 	ErrNotJSONRPC = errors.New("JSON, but not JSON-RPC")
@@ -22,8 +22,8 @@ var (
 // Parse reads one message, or the messages of a batch.
 func Parse(raw []byte) (messages []Message, batch bool, err error) {
 	var room rawjson.Room
-	object, usual := rawjson.Split(raw, &room)
-	if !usual {
+	object, ok := rawjson.Split(raw, &room)
+	if !ok {
 		return parseAny(raw)
 	}
 	messages = make([]Message, 1)
@@ -33,6 +33,7 @@ func Parse(raw []byte) (messages []Message, batch bool, err error) {
 	return messages, false, nil
 }
 
+// parseAny is the slower path of Parse, for batches and for whatever else rawjson.Split does not read.
 func parseAny(raw []byte) (messages []Message, batch bool, err error) {
 	kind := rawjson.Kind(raw)
 	if (kind == '{' || kind == '[') && tooDeep(raw) {
@@ -52,7 +53,8 @@ func parseAny(raw []byte) (messages []Message, batch bool, err error) {
 	for _, element := range rawjson.Elements(raw) {
 		message, err := parseOne(element)
 		if err != nil {
-			message = Message{Raw: element, Kind: Request, Malformed: "an element of the batch is not a JSON-RPC message"}
+			message = Message{Raw: element, Kind: Request}
+			message.Malformed = "an element of the batch is not a JSON-RPC message"
 		}
 		anyMessage = anyMessage || err == nil
 		messages = append(messages, message)
@@ -74,9 +76,12 @@ func parseOne(raw []byte) (Message, error) {
 }
 
 func (m *Message) read(raw []byte, object rawjson.Object) error {
-	m.Raw, m.ID, m.Params, m.Result = raw, idOf(object), object.Get("params"), object.Get("result")
+	m.Raw = raw
+	m.ID = idOf(object)
+	m.Params = object.Get("params")
+	m.Result = object.Get("result")
 	version := object.Get("jsonrpc")
-	// A structured log line may well have an id, a method or an error, but hardly a result object.
+	// A structured log line can have an id, a method or an error, but rarely a result object.
 	if version == nil && (m.ID == "" || rawjson.Kind(m.Result) != '{') {
 		return ErrNotJSONRPC
 	}
@@ -101,7 +106,8 @@ func idOf(object rawjson.Object) ID {
 }
 
 func (m *Message) readCall(object rawjson.Object) {
-	m.Kind, m.Method = Notification, object.Text("method")
+	m.Method = object.Text("method")
+	m.Kind = Notification
 	if object.Has("id") {
 		m.Kind = Request
 	}
@@ -129,7 +135,8 @@ func (m *Message) readResponse(object rawjson.Object) {
 	}
 	m.Error = &decoded
 	if m.Result != nil {
-		m.Result, m.Fault = nil, "it has both a result and an error"
+		m.Result = nil
+		m.Fault = "it has both a result and an error"
 	} else if rawjson.Get(failure, "code") == nil {
 		m.Fault = "its error has no code"
 	}
@@ -160,7 +167,8 @@ func tooDeep(raw []byte) bool {
 	if bytes.Count(raw, []byte("{"))+bytes.Count(raw, []byte("[")) <= MaxDepth {
 		return false
 	}
-	depth, quoted := 0, false
+	depth := 0
+	quoted := false
 	for i := 0; i < len(raw); i++ {
 		switch c := raw[i]; {
 		case c == '"':
@@ -170,7 +178,8 @@ func tooDeep(raw []byte) bool {
 				i++
 			}
 		case c == '{' || c == '[':
-			if depth++; depth > MaxDepth {
+			depth++
+			if depth > MaxDepth {
 				return true
 			}
 		case c == '}' || c == ']':

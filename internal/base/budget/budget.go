@@ -1,4 +1,4 @@
-// Package budget limits the time and memory of work that someone else's text decides, such as a jq expression.
+// Package budget limits the time and memory spent on untrusted input, such as a jq expression or a schema.
 package budget
 
 import (
@@ -13,25 +13,27 @@ const (
 	interval  = 5 * time.Millisecond
 )
 
-// Exceeded says which limit ended some work. It is worded to follow the work's name.
+// Exceeded says which limit was reached. Its text completes a sentence such as "The expression …".
 type Exceeded string
 
 func (e Exceeded) Error() string { return string(e) }
 
 // Start returns a context that ends after limit, or once the heap has grown by
-// 512 MiB. Go counts memory for the whole process only, so that is generous.
+// 512 MiB. That is generous because Go only measures the heap of the whole process.
 func Start(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	// Most work is over before the watch starts.
 	watch := time.AfterFunc(interval, func() {
-		before, timeout := heap(), time.After(limit-interval)
-		for tick := time.Tick(interval); ctx.Err() == nil; {
+		before := heapSize()
+		timeout := time.After(limit - interval)
+		tick := time.Tick(interval)
+		for ctx.Err() == nil {
 			select {
 			case <-ctx.Done():
 			case <-timeout:
 				cancel(Exceeded(fmt.Sprintf("ran for longer than %s", limit)))
 			case <-tick:
-				if heap() > before+maxGrowth {
+				if heapSize() > before+maxGrowth {
 					cancel(Exceeded(fmt.Sprintf("took more than %d MiB of memory", maxGrowth>>20)))
 				}
 			}
@@ -43,7 +45,7 @@ func Start(ctx context.Context, limit time.Duration) (context.Context, context.C
 	}
 }
 
-func heap() uint64 {
+func heapSize() uint64 {
 	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
 	metrics.Read(sample)
 	return sample[0].Value.Uint64()

@@ -12,7 +12,7 @@ type List[T any] struct {
 // Len returns the number of values.
 func (l *List[T]) Len() int { return l.length }
 
-// At returns the place of a value, which never moves.
+// At returns a pointer to a value. The pointer stays valid as the list grows.
 func (l *List[T]) At(index int) *T { return &l.chunks[uint(index)/chunkSize][uint(index)%chunkSize] }
 
 // Append adds a value at the end.

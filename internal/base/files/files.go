@@ -1,4 +1,4 @@
-// Package files reads a user's files within a limit, and writes them so that a failure or a crash never leaves half of one.
+// Package files reads a user's files up to a size limit, and writes them atomically.
 package files
 
 import (
@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 )
 
-// WriteBytes is Write for content that is at hand.
+// WriteBytes is Write for content that is already in memory.
 func WriteBytes(path string, content []byte) error {
 	return Write(path, func(file *os.File) error {
 		_, err := file.Write(content)
@@ -16,7 +16,7 @@ func WriteBytes(path string, content []byte) error {
 }
 
 // Write replaces a file only once all of the new one is on disk. A file
-// that exists keeps its permissions, and a link to it stays a link.
+// that exists keeps its permissions, and a symbolic link to it stays a link.
 func Write(path string, write func(*os.File) error) error {
 	if linked, err := filepath.EvalSymlinks(path); err == nil {
 		path = linked
@@ -26,9 +26,10 @@ func Write(path string, write func(*os.File) error) error {
 		return err
 	}
 	if old, err := os.Stat(path); err == nil {
-		_ = file.Chmod(old.Mode().Perm()) // else it stays private
+		_ = file.Chmod(old.Mode().Perm()) // on failure the file stays private
 	}
-	if err = errors.Join(write(file), file.Sync(), file.Close()); err == nil {
+	err = errors.Join(write(file), file.Sync(), file.Close())
+	if err == nil {
 		err = os.Rename(file.Name(), path)
 	}
 	if err != nil {

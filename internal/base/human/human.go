@@ -1,4 +1,4 @@
-// Package human words sizes, times and a peer's text for people.
+// Package human formats sizes, times and untrusted text for people to read.
 package human
 
 import (
@@ -14,19 +14,21 @@ import (
 	"unicode/utf8"
 )
 
-// Size gives a number of bytes, such as "412 B" or "6.8 KB". A KB is 1,024 bytes.
+// Size formats a number of bytes, such as "412 B" or "6.8 KB". A KB is 1,024 bytes.
 func Size(bytes int64) string {
 	if bytes < 1024 {
 		return fmt.Sprintf("%d B", bytes)
 	}
-	size, units := float64(bytes)/1024, []string{"KB", "MB", "GB"}
+	size := float64(bytes) / 1024
+	units := []string{"KB", "MB", "GB"}
 	for len(units) > 1 && size >= 1024 {
-		size, units = size/1024, units[1:]
+		size /= 1024
+		units = units[1:]
 	}
 	return strings.TrimSuffix(strconv.FormatFloat(size, 'f', 1, 64), ".0") + " " + units[0]
 }
 
-// Duration gives a measured time, such as "18.4 ms" or "2.10 s".
+// Duration formats a measured time, such as "18.4 ms" or "2.10 s".
 func Duration(d time.Duration) string {
 	switch {
 	case d > 0 && d < time.Microsecond:
@@ -43,7 +45,7 @@ func Duration(d time.Duration) string {
 	return d.Round(time.Second).String()
 }
 
-// Count gives a number with its noun, such as "1 tool" or "9 tools".
+// Count formats a number with its noun, such as "1 tool" or "9 tools".
 func Count[N int | int64](number N, noun string) string {
 	if number == 1 {
 		return "1 " + noun
@@ -51,7 +53,7 @@ func Count[N int | int64](number N, noun string) string {
 	return fmt.Sprintf("%d %ss", number, noun)
 }
 
-// Status gives an HTTP status with its name.
+// Status formats an HTTP status with its name.
 func Status(code int) string {
 	return strings.TrimSpace(fmt.Sprintf("%d %s", code, http.StatusText(code)))
 }
@@ -67,16 +69,17 @@ func Cut(text string, limit int) string {
 	return text[:limit] + "…"
 }
 
-// Line makes a peer's text fit on one harmless line of about limit bytes.
+// Line fits untrusted text on one line of about limit bytes, with no control characters.
 func Line(text string, limit int) string {
-	if text = Cut(text, limit); isTidy(strings.TrimSuffix(text, "…")) {
+	text = Cut(text, limit)
+	if isPlainLine(strings.TrimSuffix(text, "…")) {
 		return text
 	}
 	return Harmless(strings.Join(strings.Fields(text), " "))
 }
 
-// isTidy reports words of printable ASCII with one space between them.
-func isTidy(text string) bool {
+// isPlainLine reports whether text is words of printable ASCII with single spaces between them.
+func isPlainLine(text string) bool {
 	previous := byte(' ')
 	for _, c := range []byte(text) {
 		if c < ' ' || c > '~' || c == ' ' && previous == ' ' {
@@ -87,7 +90,7 @@ func isTidy(text string) bool {
 	return previous != ' ' || text == ""
 }
 
-// Harmless replaces the characters that could steer a terminal or reorder the
+// Harmless replaces the characters that could control a terminal or reorder the
 // text around them. Newlines and tabs stay.
 func Harmless(text string) string {
 	return strings.Map(func(r rune) rune {
@@ -98,7 +101,7 @@ func Harmless(text string) string {
 	}, strings.ReplaceAll(text, "\r\n", "\n"))
 }
 
-// Visible returns a sign for a control character, and any other as it is.
+// Visible returns a printable symbol for a control character, and any other character unchanged.
 func Visible(r rune) rune {
 	switch {
 	case r < ' ':
@@ -120,7 +123,7 @@ func Sentence(text string) string {
 	return Ended(string(unicode.ToUpper(first)) + text[size:])
 }
 
-// Ended gives text a full stop unless it has an ending.
+// Ended gives text a full stop unless it already ends a sentence.
 func Ended(text string) string {
 	if last, _ := utf8.DecodeLastRuneInString(text); text == "" || strings.ContainsRune(".!?…", last) {
 		return text
@@ -151,7 +154,8 @@ func ParseDuration(text string) (time.Duration, error) {
 	text = strings.ToLower(strings.ReplaceAll(text, " ", ""))
 	duration, err := time.ParseDuration(text)
 	if seconds, numberErr := strconv.ParseFloat(text, 64); numberErr == nil && math.Abs(seconds) < 1e9 {
-		duration, err = time.Duration(seconds*float64(time.Second)), nil
+		duration = time.Duration(seconds * float64(time.Second))
+		err = nil
 	}
 	if err != nil || duration <= 0 {
 		return 0, fmt.Errorf("%q is not a finite, positive time such as 30, 500ms or 2m", text)
@@ -161,8 +165,8 @@ func ParseDuration(text string) (time.Duration, error) {
 
 var shellSafe = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
 
-// CommandLine joins words for a POSIX shell, in single quotes where they need
-// any: JSON with a backslash before each sign cannot be read.
+// CommandLine joins words for a POSIX shell. It uses single quotes, because
+// JSON with a backslash before each punctuation mark is unreadable.
 func CommandLine(words ...string) string {
 	quoted := slices.Clone(words)
 	for i, word := range words {

@@ -1,5 +1,5 @@
-// Package nesting guards the parsers of JSON with comments and of TOML. They recurse with
-// no limit and take hundreds of bytes for each value, and running out of either ends the process.
+// Package nesting guards the parsers of JSON with comments and of TOML. They recurse without limit and
+// allocate hundreds of bytes for each value, and running out of stack or memory ends the process.
 package nesting
 
 import (
@@ -19,13 +19,16 @@ func Check(text []byte) error {
 	for i := 0; i < len(text); i++ {
 		switch c := text[i]; {
 		case c == '[' || c == '{':
-			brackets, values = brackets+1, values+1
+			brackets++
+			values++
 		case c == ']' || c == '}':
-			brackets, dots = max(brackets-1, 0), 0
+			brackets = max(brackets-1, 0)
+			dots = 0
 		case c == '.':
 			dots++
 		case c == ',':
-			dots, values = 0, values+1
+			values++
+			dots = 0
 		case c == '\n':
 			dots = 0
 		case c == '"' || c == '\'':
@@ -36,11 +39,12 @@ func Check(text []byte) error {
 			i = find(text, i+2, "*/") + 1
 		}
 		if brackets > maxDepth || dots > maxDepth {
-			return fmt.Errorf("line %d: nested deeper than the limit of %d levels", bytes.Count(text[:i], []byte("\n"))+1, maxDepth)
+			line := bytes.Count(text[:i], []byte("\n")) + 1
+			return fmt.Errorf("line %d: nested deeper than the limit of %d levels", line, maxDepth)
 		}
 	}
 	if values > maxValues {
-		return fmt.Errorf("it has more values than the limit of %d", maxValues)
+		return fmt.Errorf("the text has more values than the limit of %d", maxValues)
 	}
 	return nil
 }
@@ -55,6 +59,7 @@ func endOfString(text []byte, start int) int {
 	return end
 }
 
+// find returns the index of the next mark, or len(text).
 func find(text []byte, from int, mark string) int {
 	before, _, _ := bytes.Cut(text[from:], []byte(mark))
 	return from + len(before)

@@ -1,4 +1,4 @@
-// Package network makes the HTTP connections of the transports and of sign-in alike.
+// Package network makes the HTTP connections for the transports and for OAuth.
 package network
 
 import (
@@ -15,7 +15,7 @@ import (
 type Dialer func(ctx context.Context, network, address string) (net.Conn, error)
 
 // Transport returns a round tripper that honours the proxy variables. With a nil
-// config it trusts what the system does, and with a nil dial it uses the network.
+// config it trusts the system's CAs, and with a nil dial it uses a net.Dialer.
 func Transport(config *tls.Config, dial Dialer) *http.Transport {
 	if dial == nil {
 		dial = (&net.Dialer{KeepAlive: 30 * time.Second}).DialContext
@@ -40,10 +40,10 @@ func Transport(config *tls.Config, dial Dialer) *http.Transport {
 	}
 }
 
-// IsLocalhostName reports a name that RFC 6761 makes loopback, which not every resolver knows.
+// IsLocalhostName reports whether RFC 6761 makes a host name loopback. Not every resolver knows that rule.
 func IsLocalhostName(host string) bool {
 	return strings.HasSuffix("."+strings.ToLower(strings.TrimSuffix(host, ".")), ".localhost")
 }
 
-// NoRedirects is a client's CheckRedirect that hands a redirect back, so that no credential follows it.
+// NoRedirects is a CheckRedirect that follows no redirect, so that credentials never reach another URL.
 func NoRedirects(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }

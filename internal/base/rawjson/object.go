@@ -23,14 +23,16 @@ func ParseObject(raw []byte) (Object, error) {
 		return nil, errors.New("not a JSON object")
 	}
 	object := make(Object, 0, 4)
-	end := walk(raw, skipSpace(raw, 0), 0, func(name, value []byte) { object = append(object, Member{Text(name), value}) })
+	end := walk(raw, skipSpace(raw, 0), 0, func(name, value []byte) {
+		object = append(object, Member{Text(name), value})
+	})
 	if end == broken || skipSpace(raw, end) < len(raw) {
 		return object, errors.New("not one whole JSON object")
 	}
 	return object, nil
 }
 
-// Members is ParseObject for callers to whom anything else is an empty object.
+// Members is ParseObject that returns nil for anything but a valid object.
 func Members(raw []byte) Object {
 	object, err := ParseObject(raw)
 	if err != nil {
@@ -85,7 +87,8 @@ func (o Object) Raw() Value {
 			out = append(out, ',')
 		}
 		out = append(out, Quote(member.Name)...)
-		out = append(append(out, ':'), member.Value...)
+		out = append(out, ':')
+		out = append(out, member.Value...)
 	}
 	return append(out, '}')
 }
@@ -99,20 +102,21 @@ func Set(raw []byte, value Value, path ...string) Value {
 	return object.With(path[0], Set(object.Get(path[0]), value, path[1:]...)).Raw()
 }
 
-// Room holds the members of a usual object, on its caller's stack.
+// Room is space for the members of a small object. A caller declares it on the stack to avoid an allocation.
 type Room [8]Member
 
-// shallow is the deepest nesting that Split reads.
-const shallow = 64
+// maxSplitDepth is the deepest nesting that Split reads.
+const maxSplitDepth = 64
 
-// Split is ParseObject with no allocation, for work that is done once a record. Names too share the
-// memory of raw. It gives up on what is deep, has space around it, or has names that need decoding.
+// Split is a fast path for ParseObject that allocates nothing: names, too, share the memory of raw.
+// It fails on an object that is deeply nested, has white space around it, or has names that need decoding.
 func Split(raw []byte, room *Room) (object Object, ok bool) {
 	if byteAt(raw, 0) != '{' {
 		return nil, false
 	}
-	object, ok = room[:0], true
-	end := walk(raw, 0, maxDepth-shallow, func(name, value []byte) {
+	object = room[:0]
+	ok = true
+	end := walk(raw, 0, maxDepth-maxSplitDepth, func(name, value []byte) {
 		for _, c := range name {
 			if c == '\\' || c >= utf8.RuneSelf {
 				ok = false
@@ -123,7 +127,7 @@ func Split(raw []byte, room *Room) (object Object, ok bool) {
 	return object, ok && end == len(raw)
 }
 
-// MembersIn is Members by way of Split.
+// MembersIn is Members that tries Split first.
 func MembersIn(raw []byte, room *Room) Object {
 	if object, ok := Split(raw, room); ok || len(raw) == 0 {
 		return object

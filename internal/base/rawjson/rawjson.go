@@ -19,7 +19,7 @@ import (
 // Value is the text of one JSON value.
 type Value = stdjson.RawMessage
 
-// Lenient accepts what a faulty peer may send and we must still show.
+// Lenient accepts duplicate names and invalid UTF-8, since a faulty peer's messages must still be shown.
 var Lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 
 // Decode fills out from raw, matching keys exactly.
@@ -38,10 +38,11 @@ func Decode[T any](raw []byte, out *T) error {
 
 // Encode writes value on one line. It refuses invalid UTF-8.
 func Encode[T any](value T) (Value, error) {
-	return json.Marshal(value, jsontext.AllowDuplicateNames(true), jsontext.PreserveRawStrings(true), json.Deterministic(true))
+	return json.Marshal(value,
+		jsontext.AllowDuplicateNames(true), jsontext.PreserveRawStrings(true), json.Deterministic(true))
 }
 
-// MustEncode is Encode for values of our own making. Invalid UTF-8 is replaced.
+// MustEncode is Encode for values that are known to be encodable. Invalid UTF-8 is replaced.
 func MustEncode[T any](value T) Value {
 	raw, err := json.Marshal(value, Lenient, jsontext.PreserveRawStrings(true), json.Deterministic(true))
 	if err != nil {
@@ -101,7 +102,8 @@ func Check(raw []byte) error {
 // Position turns a byte offset into a line and column, both counted from 1.
 func Position(text []byte, offset int) (line, column int) {
 	before := text[:min(offset, len(text))]
-	return bytes.Count(before, []byte("\n")) + 1, len(bytes.Runes(before[bytes.LastIndexByte(before, '\n')+1:])) + 1
+	lastLine := before[bytes.LastIndexByte(before, '\n')+1:]
+	return bytes.Count(before, []byte("\n")) + 1, utf8.RuneCount(lastLine) + 1
 }
 
 // Text returns the content of a JSON string, or "" for any other value.
@@ -134,7 +136,8 @@ func Compact(raw []byte) Value { return format(raw) }
 func Indent(raw []byte) Value { return format(raw, jsontext.WithIndent("  ")) }
 
 func format(raw []byte, layout ...jsontext.Options) Value {
-	formatted, err := jsontext.AppendFormat(make([]byte, 0, len(raw)), raw, append(layout, Lenient, jsontext.PreserveRawStrings(true))...)
+	options := append(layout, Lenient, jsontext.PreserveRawStrings(true))
+	formatted, err := jsontext.AppendFormat(make([]byte, 0, len(raw)), raw, options...)
 	if err != nil {
 		return raw
 	}

@@ -1,12 +1,14 @@
 package rawjson
 
-// The library reads about a byte at a time and allocates a decoder for each value, which is most of the cost
-// of a large result or a flood of messages. A fuzz test holds this scanner to the same verdicts.
+// This scanner replaces the jsontext decoder, which is allocated for each value and was most of the cost of a
+// large result or a flood of messages. A fuzz test checks that both accept the same input.
+//
+// Each skip function takes an offset, and returns the offset after what it skipped, or broken.
 
-// Each function takes an offset, and returns the one after what it has passed, or broken.
+// broken is returned in place of an offset after a syntax error.
 const broken = -1
 
-// maxDepth is the library's.
+// maxDepth is the same limit as in jsontext.
 const maxDepth = 10_000
 
 func skipSpace(raw []byte, at int) int {
@@ -16,7 +18,7 @@ func skipSpace(raw []byte, at int) int {
 	return at
 }
 
-// byteAt is 0 past the end.
+// byteAt returns 0 for an offset outside raw, including broken.
 func byteAt(raw []byte, at int) byte {
 	if uint(at) < uint(len(raw)) {
 		return raw[at]
@@ -43,33 +45,34 @@ func skipValue(raw []byte, at, depth int) int {
 	return skipNumber(raw, at)
 }
 
-// walk passes an object or an array, and shows each child to visit unless that is nil.
+// walk skips an object or an array, and calls visit, if it is not nil, for each child.
 // The name is nil in an array, and the value is nil if it is broken.
 func walk(raw []byte, at, depth int, visit func(name, value []byte)) int {
-	isObject, closer := raw[at] == '{', raw[at]+2
 	if depth == maxDepth {
 		return broken
 	}
-	if at = skipSpace(raw, at+1); byteAt(raw, at) == closer {
+	isObject := raw[at] == '{'
+	closer := byte(']')
+	if isObject {
+		closer = '}'
+	}
+	at = skipSpace(raw, at+1)
+	if byteAt(raw, at) == closer {
 		return at + 1
 	}
 	for {
 		var name, value []byte
-		end := broken
 		if isObject {
 			nameEnd := skipString(raw, at)
 			if nameEnd == broken {
 				return broken
 			}
-			name, at = raw[at:nameEnd], skipSpace(raw, nameEnd)
+			name = raw[at:nameEnd]
+			at = skipColon(raw, nameEnd)
 		}
-		if !isObject || byteAt(raw, at) == ':' {
-			if isObject {
-				at = skipSpace(raw, at+1)
-			}
-			if end = skipValue(raw, at, depth+1); end != broken {
-				value = raw[at:end:end]
-			}
+		end := skipValue(raw, at, depth+1)
+		if end != broken {
+			value = raw[at:end:end]
 		}
 		if visit != nil {
 			visit(name, value)
@@ -77,13 +80,24 @@ func walk(raw []byte, at, depth int, visit func(name, value []byte)) int {
 		if end == broken {
 			return broken
 		}
-		if at = skipSpace(raw, end); byteAt(raw, at) == closer {
+		at = skipSpace(raw, end)
+		if byteAt(raw, at) == closer {
 			return at + 1
-		} else if byteAt(raw, at) != ',' {
+		}
+		if byteAt(raw, at) != ',' {
 			return broken
 		}
 		at = skipSpace(raw, at+1)
 	}
+}
+
+// skipColon also skips the white space around the colon.
+func skipColon(raw []byte, at int) int {
+	at = skipSpace(raw, at)
+	if byteAt(raw, at) != ':' {
+		return broken
+	}
+	return skipSpace(raw, at+1)
 }
 
 func skipWord(raw []byte, at int, word string) int {
@@ -95,7 +109,7 @@ func skipWord(raw []byte, at int, word string) int {
 
 func skipDigits(raw []byte, from int) int {
 	at := from
-	for byteAt(raw, at)-'0' <= 9 {
+	for '0' <= byteAt(raw, at) && byteAt(raw, at) <= '9' {
 		at++
 	}
 	if at == from {
@@ -116,8 +130,9 @@ func skipNumber(raw []byte, at int) int {
 	if byteAt(raw, at) == '.' {
 		at = skipDigits(raw, at+1)
 	}
-	if byteAt(raw, at)|0x20 == 'e' {
-		if at++; byteAt(raw, at) == '+' || byteAt(raw, at) == '-' {
+	if byteAt(raw, at) == 'e' || byteAt(raw, at) == 'E' {
+		at++
+		if byteAt(raw, at) == '+' || byteAt(raw, at) == '-' {
 			at++
 		}
 		at = skipDigits(raw, at)
@@ -130,8 +145,10 @@ func skipString(raw []byte, at int) int {
 	if byteAt(raw, at) != '"' {
 		return broken
 	}
-	for at++; ; {
-		switch at = PlainEnd(raw, at); {
+	at++
+	for {
+		at = PlainEnd(raw, at)
+		switch {
 		case byteAt(raw, at) == '"':
 			return at + 1
 		case byteAt(raw, at) != '\\':

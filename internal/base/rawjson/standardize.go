@@ -5,9 +5,9 @@ import (
 	"errors"
 	"strings"
 
-	"mcploupe/internal/base/nesting"
-
 	"github.com/tailscale/hujson"
+
+	"mcploupe/internal/base/nesting"
 )
 
 // Standardize turns JSON as people save it (a byte order mark, comments,

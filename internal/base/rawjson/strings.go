@@ -84,7 +84,7 @@ func AppendUnescaped(out, text []byte) (_ []byte, ok bool) {
 	}
 }
 
-// Abridge returns JSON in which each string is cut to about limit bytes. What is not JSON stays so.
+// Abridge returns JSON in which each string is cut to about limit bytes. Invalid JSON stays invalid.
 func Abridge(raw []byte, limit int) []byte {
 	var out []byte
 	kept := 0
@@ -98,7 +98,8 @@ func Abridge(raw []byte, limit int) []byte {
 			break
 		}
 		if end-i > limit+len(`"\u0000"`) {
-			out, kept = append(out, raw[kept:cutPoint(raw, i+1, i+1+limit)]...), end-1
+			out = append(out, raw[kept:cutPoint(raw, i+1, i+1+limit)]...)
+			kept = end - 1 // the closing quote
 		}
 		i = end
 	}
@@ -108,7 +109,7 @@ func Abridge(raw []byte, limit int) []byte {
 	return append(out, raw[kept:]...)
 }
 
-// cutPoint returns the first index from least on that is not within an escape of a valid string.
+// cutPoint returns the first index at or after least that does not split an escape. The string's content starts at i.
 func cutPoint(raw []byte, i, least int) int {
 	for i < least {
 		switch {

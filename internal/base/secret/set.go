@@ -21,7 +21,7 @@ type Set struct {
 
 type known struct {
 	mu sync.Mutex
-	// values is replaced, never changed.
+	// values is replaced whole, so that readers can use it without the lock.
 	values []string
 }
 

@@ -13,17 +13,17 @@ import (
 
 // Vault is safe for concurrent use. The zero value uses the keyring.
 type Vault struct {
-	// MemoryOnly leaves the keyring alone.
+	// MemoryOnly keeps every value in memory, and never uses the keyring.
 	MemoryOnly bool
 
 	mu sync.Mutex
-	// memory has what the keyring would not take.
+	// memory holds the values that the keyring refused.
 	memory map[string]string
 }
 
 const (
 	service = "mcploupe"
-	// partSize fits the keyrings of Windows and macOS, which a token may not. A full part is followed by the next.
+	// A token can be too long for the keyrings of Windows and macOS, so values are stored in parts of this size.
 	partSize = 2000
 	maxParts = 64
 )
@@ -39,18 +39,21 @@ func (v *Vault) Get(key string) string {
 	return value
 }
 
-// Set stores a value, or with "" forgets it. It reports whether that outlasts this process.
-func (v *Vault) Set(key, value string) (lasting bool) {
+// Set stores a value, or removes it if the value is "". It reports whether the keyring took the change.
+func (v *Vault) Set(key, value string) (persisted bool) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	lasting = !v.MemoryOnly && write(key, value) == nil
+	if !v.MemoryOnly {
+		if err := write(key, value); err == nil {
+			delete(v.memory, key)
+			return true
+		}
+	}
 	if v.memory == nil {
 		v.memory = map[string]string{}
 	}
-	if v.memory[key] = value; lasting {
-		delete(v.memory, key)
-	}
-	return lasting
+	v.memory[key] = value
+	return false
 }
 
 // InMemory reports whether the value of a key will be lost with this process.
@@ -71,7 +74,8 @@ func read(key string) string {
 	var value strings.Builder
 	for index := range maxParts {
 		part, _ := keyring.Get(service, partKey(key, index)) // no keyring is the same as no entry
-		if value.WriteString(part); len(part) != partSize {
+		value.WriteString(part)
+		if len(part) != partSize {
 			break
 		}
 	}
@@ -95,9 +99,11 @@ func write(key, value string) error {
 
 func deleteFrom(key string, first int) error {
 	for index := first; index < maxParts; index++ {
-		if err := keyring.Delete(service, partKey(key, index)); errors.Is(err, keyring.ErrNotFound) {
+		err := keyring.Delete(service, partKey(key, index))
+		if errors.Is(err, keyring.ErrNotFound) {
 			break
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 	}

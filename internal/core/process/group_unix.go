@@ -44,8 +44,9 @@ func loginPath(ctx context.Context) string {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
 	const marker = "mcploupe-path:"
-	shell := exec.CommandContext(ctx, cmp.Or(os.Getenv("SHELL"), "/bin/sh"), "-i", "-l", "-c", `printf '\n`+marker+`%s\n' "$PATH"`)
-	shell.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // away from our terminal
+	const script = `printf '\n` + marker + `%s\n' "$PATH"`
+	shell := exec.CommandContext(ctx, cmp.Or(os.Getenv("SHELL"), "/bin/sh"), "-i", "-l", "-c", script)
+	shell.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // so that the shell cannot take over our terminal
 	shell.Cancel = func() error { return syscall.Kill(-shell.Process.Pid, syscall.SIGKILL) }
 	shell.WaitDelay = 100 * time.Millisecond
 	output, _ := shell.Output() // a failing profile may still have printed it

@@ -21,7 +21,8 @@ func startGroup(command *exec.Cmd) (group, error) {
 	}
 	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
 	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
-	_, err = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
+	_, err = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
+		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
 	if err == nil {
 		command.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW}
 		err = command.Start()
@@ -33,13 +34,13 @@ func startGroup(command *exec.Cmd) (group, error) {
 	err = command.Process.WithHandle(func(handle uintptr) {
 		assignErr = windows.AssignProcessToJobObject(job, windows.Handle(handle))
 	})
-	if err = errors.Join(err, assignErr); err != nil {
+	if err := errors.Join(err, assignErr); err != nil {
 		return 0, errors.Join(err, command.Process.Kill(), command.Wait(), windows.CloseHandle(job))
 	}
 	return group(job), nil
 }
 
-// Windows has no gentle way to end a process but closing its stdin.
+// Windows has no SIGTERM, so there is nothing to wait for after terminate.
 func (group) alive() bool  { return false }
 func (g group) terminate() { _ = windows.TerminateJobObject(windows.Handle(g), 1) }
 func (g group) kill()      { _ = windows.CloseHandle(windows.Handle(g)) }

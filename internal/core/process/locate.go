@@ -28,7 +28,8 @@ func locate(ctx context.Context, spec Spec) (path string, env []string, err erro
 		}
 	}
 	if path, ok := findIn(searched, spec.Command); ok {
-		return path, append(slices.Clip(spec.Env), "PATH="+strings.Join(searched, string(os.PathListSeparator))), nil
+		pathVariable := "PATH=" + strings.Join(searched, string(os.PathListSeparator))
+		return path, append(slices.Clip(spec.Env), pathVariable), nil
 	}
 	return "", nil, &wire.NotFoundError{Command: spec.Command, Searched: searched}
 }
@@ -36,7 +37,8 @@ func locate(ctx context.Context, spec Spec) (path string, env []string, err erro
 func locateFile(spec Spec) (path string, env []string, err error) {
 	path = spec.Command
 	if !filepath.IsAbs(path) {
-		if path, err = filepath.Abs(filepath.Join(spec.Dir, path)); err != nil {
+		path, err = filepath.Abs(filepath.Join(spec.Dir, path))
+		if err != nil {
 			return "", nil, err
 		}
 	}
@@ -58,7 +60,7 @@ func pathOf(env []string) string {
 	return os.Getenv("PATH")
 }
 
-// findIn leaves it to LookPath to know what is executable, such as npx.cmd on Windows.
+// findIn searches absolute folders only. LookPath decides what is executable, such as npx.cmd on Windows.
 func findIn(folders []string, command string) (path string, ok bool) {
 	for _, folder := range folders {
 		if !filepath.IsAbs(folder) {

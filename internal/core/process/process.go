@@ -44,14 +44,15 @@ func Start(ctx context.Context, spec Spec) (*Child, error) {
 	command.Env = append(command.Environ(), env...)
 	child := &Child{command: command, exited: make(chan struct{})}
 
-	// Our own pipes, since Wait would close those of exec before they are read to the end.
+	// The pipes of exec.Cmd will not do: Wait closes them before they are read to the end.
 	stdin, ourStdin, errIn := os.Pipe()
 	ourStdout, stdout, errOut := os.Pipe()
 	ourStderr, stderr, errErr := os.Pipe()
 	defer closeAll(stdin, stdout, stderr)
 	command.Stdin, command.Stdout, command.Stderr = stdin, stdout, stderr
 	child.Stdin, child.Stdout, child.Stderr = ourStdin, ourStdout, ourStderr
-	if err = errors.Join(errIn, errOut, errErr); err == nil {
+	err = errors.Join(errIn, errOut, errErr)
+	if err == nil {
 		child.group, err = startGroup(command)
 	}
 	if err != nil {
@@ -74,16 +75,17 @@ func closeAll(files ...*os.File) {
 // PID returns the id of the process.
 func (c *Child) PID() int { return c.command.Process.Pid }
 
-// Path returns the program that the command turned out to be.
+// Path returns the full path of the program.
 func (c *Child) Path() string { return c.command.Path }
 
 // Exited is closed when the process itself has ended.
 func (c *Child) Exited() <-chan struct{} { return c.exited }
 
-// Stop asks what is left of the group to end, and kills it after grace. Call it once.
+// Stop sends SIGTERM to the process group, and SIGKILL after grace. Call it once.
 func (c *Child) Stop(grace time.Duration) {
 	c.group.terminate()
-	for deadline := time.Now().Add(grace); c.group.alive() && time.Now().Before(deadline); {
+	deadline := time.Now().Add(grace)
+	for c.group.alive() && time.Now().Before(deadline) {
 		time.Sleep(5 * time.Millisecond)
 	}
 	c.group.kill()
@@ -93,7 +95,7 @@ func (c *Child) Stop(grace time.Duration) {
 // Signal sends a signal to the group. On Windows, which has none, it ends the group.
 func (c *Child) Signal(signal syscall.Signal) { c.group.signal(signal) }
 
-// ShellStatus returns the status as a shell gives it, which for a signal is 128 and its number.
+// ShellStatus returns the exit status as a shell reports it: for a signal, 128 plus its number.
 func (c *Child) ShellStatus() int {
 	if status, ok := c.command.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
 		return 128 + int(status.Signal())

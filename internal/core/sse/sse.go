@@ -15,8 +15,8 @@ import (
 // ErrTooLarge comes with the start of an event whose data is past the limit.
 var ErrTooLarge = errors.New("the event is larger than the limit")
 
-// fieldRoom is what an event may hold besides its data.
-const fieldRoom = 64 << 10
+// maxOtherFields limits the bytes of an event's fields other than data.
+const maxOtherFields = 64 << 10
 
 // Event is a block of lines, or a comment that stands before any field.
 type Event struct {
@@ -42,20 +42,23 @@ func NewReader(source io.Reader, limit int) *Reader {
 // unfinished one, which the standard says must not be acted on.
 func (r *Reader) Next() (Event, error) {
 	var event Event
-	for otherBytes := 0; ; {
-		line, err := r.line(r.limit + fieldRoom - len(event.Data))
+	otherBytes := 0
+	for {
+		line, err := r.line(r.limit + maxOtherFields - len(event.Data))
 		if len(line) == 0 && err == nil {
 			if event.Data != nil || otherBytes > 0 {
 				return event, nil
 			}
 			continue
 		}
-		isData := len(line) > 0 && event.add(line)
-		if !isData {
-			otherBytes += len(line)
+		if len(line) > 0 {
+			isData := event.addField(line)
+			if !isData {
+				otherBytes += len(line)
+			}
 		}
 		switch {
-		case len(event.Data) > r.limit || otherBytes > fieldRoom:
+		case len(event.Data) > r.limit || otherBytes > maxOtherFields:
 			return event, ErrTooLarge
 		case err != nil:
 			return event, err
@@ -66,7 +69,7 @@ func (r *Reader) Next() (Event, error) {
 	}
 }
 
-func (e *Event) add(line []byte) (isData bool) {
+func (e *Event) addField(line []byte) (isData bool) {
 	name, value, _ := bytes.Cut(line, []byte(":"))
 	value = bytes.TrimPrefix(value, []byte(" "))
 	switch string(name) {
@@ -83,10 +86,14 @@ func (e *Event) add(line []byte) (isData bool) {
 			e.RetryMS = new(int64(wait))
 		}
 	case "data":
-		if e.Data != nil {
-			e.Data = append(append(e.Data, '\n'), value...)
-		} else if e.Data = value; value == nil {
+		switch {
+		case e.Data != nil:
+			e.Data = append(e.Data, '\n')
+			e.Data = append(e.Data, value...)
+		case value == nil:
 			e.Data = []byte{}
+		default:
+			e.Data = value
 		}
 		return true
 	}

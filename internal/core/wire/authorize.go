@@ -6,8 +6,8 @@ import "context"
 type Authorizer interface {
 	// Token returns the token to send, or "" for none. It never asks the user.
 	Token(ctx context.Context) string
-	// Renew acts on a 401 or 403, for as long as the user takes. It reports
-	// whether the request is worth sending again. Round counts from 1 for each request.
+	// Renew gets a new token after a 401 or 403, and may wait for the user to sign in.
+	// It reports whether to send the request again. Round counts from 1 for each request.
 	Renew(ctx context.Context, refusal *StatusError, round int) (again bool, err error)
 }
 
@@ -17,7 +17,7 @@ type AuthError struct {
 	Step, Hint string
 	// Exchange is its row in the capture, or 0.
 	Exchange int64
-	// NeedsSignIn says that nothing is wrong, but that only the user can go on.
+	// NeedsSignIn is set when nothing is wrong except that the user has to sign in.
 	NeedsSignIn bool
 	Err         error
 }

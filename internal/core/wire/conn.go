@@ -1,5 +1,5 @@
-// Package wire is the seam between transports and those who use them. All that
-// crosses it is recorded first.
+// Package wire sits between a transport and the client or server that uses it.
+// It records each packet, and pairs replies with their requests.
 package wire
 
 import (
@@ -21,9 +21,9 @@ type Peer struct {
 // Outgoing is a recorded message on its way to the server.
 type Outgoing struct {
 	Message
-	// Revision is "" until one has been chosen.
+	// Revision is the protocol version, or "" until one has been negotiated.
 	Revision schema.Revision
-	// Header has what a tool call adds to the HTTP request.
+	// Header holds the HTTP headers that mirror a tool call's arguments.
 	Header http.Header
 	// Answered is closed once the reply to a request has been delivered.
 	Answered <-chan struct{}
@@ -31,8 +31,8 @@ type Outgoing struct {
 
 // Conn is one connection to a server.
 type Conn interface {
-	// Send starts sending and returns at once. The channel gets nil once the
-	// transport has done its part, or why the message failed. Ending ctx closes
+	// Send starts sending and returns at once. The channel gets nil when the
+	// transport has finished with the message, or an error. Cancelling ctx closes
 	// the request's own stream, where it has one.
 	Send(ctx context.Context, message Outgoing) <-chan error
 	// HTTP reports whether each request has headers and a stream of its own.
@@ -41,7 +41,7 @@ type Conn interface {
 	Close()
 }
 
-// IsSSE reports whether a connection speaks HTTP+SSE, which is older than the probe for a server's era.
+// IsSSE reports whether a connection uses HTTP+SSE, whose servers all predate server/discover.
 func IsSSE(conn Conn) bool {
 	older, ok := conn.(interface{ SSE() bool })
 	return ok && older.SSE()

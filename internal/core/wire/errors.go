@@ -12,7 +12,7 @@ import (
 	"mcploupe/internal/base/human"
 )
 
-// LimitError is a message past the size limit, or with Bytes 0 the nesting limit.
+// LimitError is a message over the size limit or, if Bytes is 0, over the nesting limit.
 type LimitError struct {
 	Bytes int
 }
@@ -44,7 +44,7 @@ type ExitError struct {
 	Stderr       []string
 }
 
-// How words the end for a sentence, such as "exited with status 3".
+// How describes the exit for use in a sentence, such as "exited with status 3".
 func (e *ExitError) How() string {
 	switch {
 	case e.ClosedStdout:
@@ -66,12 +66,12 @@ type StatusError struct {
 	Body []byte
 	// RPC is the JSON-RPC error in the body, if there is one.
 	RPC *jsonrpc.Error
-	// HadSession and HadCredential describe the request. The credential is one that the user gave.
+	// HadSession and HadCredential say whether the request had a session ID, and the user's own Authorization header.
 	HadSession    bool
 	HadCredential bool
 	// Token is the authorizer's token that the request carried, if any.
 	Token string
-	// Resuming says that the request itself was accepted, and only the rest of its stream refused.
+	// Resuming is set if the request was accepted, and only resuming its stream was refused.
 	Resuming bool
 }
 
@@ -94,9 +94,9 @@ type NetworkError struct {
 func (e *NetworkError) Error() string { return e.Err.Error() }
 func (e *NetworkError) Unwrap() error { return e.Err }
 
-// StreamError is an event stream that ended before the reply, for good.
+// StreamError is an event stream that ended before the reply and cannot be resumed.
 type StreamError struct {
-	// Why says what stands in the way of resuming it.
+	// Why says why the stream cannot be resumed.
 	Why string
 	Err error
 }
@@ -104,9 +104,13 @@ type StreamError struct {
 func (e *StreamError) Error() string { return "the event stream ended early: " + e.Why }
 func (e *StreamError) Unwrap() error { return e.Err }
 
-// Unreachable reports that a request never got to a server, as opposed to one
-// that hung up on it.
+// Unreachable reports whether a request never reached a server, as opposed to a server closing the connection.
 func Unreachable(err error) bool {
 	network, ok := errors.AsType[*NetworkError](err)
-	return ok && !errors.Is(network, io.EOF) && !errors.Is(network, io.ErrUnexpectedEOF) && !errors.Is(network, syscall.ECONNRESET)
+	if !ok {
+		return false
+	}
+	closedByServer := errors.Is(network, io.EOF) || errors.Is(network, io.ErrUnexpectedEOF) ||
+		errors.Is(network, syscall.ECONNRESET)
+	return !closedByServer
 }

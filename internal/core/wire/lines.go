@@ -10,8 +10,8 @@ import (
 // maxBatch bounds how long the first line of a batch waits for the others to be recorded.
 const maxBatch = 256
 
-// ReadLines hands each line to take until source ends. A line longer than limit
-// is handed over as soon as that is known, marked Truncated, and its rest skipped.
+// ReadLines calls take with each line until source ends. A line longer than limit
+// is passed as soon as that is known, marked Truncated, and its rest is skipped.
 func ReadLines(source io.Reader, limit int, take func(Packet)) {
 	ReadBatches(source, limit, func(packets []Packet) {
 		for _, packet := range packets {
@@ -20,13 +20,14 @@ func ReadLines(source io.Reader, limit int, take func(Packet)) {
 	})
 }
 
-// ReadBatches is ReadLines with the lines that arrived together handed over
-// together. It never waits for more. The slice is used again, and the bytes are not.
+// ReadBatches is ReadLines that passes together the lines that arrived together.
+// It never waits to fill a batch. It reuses the slice, but take may keep the packets.
 func ReadBatches(source io.Reader, limit int, take func([]Packet)) {
 	reader := bufio.NewReaderSize(source, 64<<10)
 	var packets []Packet
 	var line Pieces
-	for skipping := false; ; {
+	skipping := false // inside the rest of a line that is too long
+	for {
 		piece, err := reader.ReadSlice('\n')
 		unfinished := errors.Is(err, bufio.ErrBufferFull)
 		switch size := line.Len() + len(piece); {
@@ -34,10 +35,11 @@ func ReadBatches(source io.Reader, limit int, take func([]Packet)) {
 		case unfinished && size <= limit+1: // one byte of grace, for a CR whose LF is still to come
 			line.Add(piece)
 		default:
-			packets, skipping = append(packets, Line(line.Finish(piece), limit)), true
+			packets = append(packets, Line(line.Finish(piece), limit))
+			skipping = true
 		}
 		skipping = skipping && unfinished
-		if waiting, _ := reader.Peek(reader.Buffered()); len(packets) == maxBatch || len(packets) > 0 && bytes.IndexByte(waiting, '\n') < 0 {
+		if len(packets) == maxBatch || len(packets) > 0 && !hasBufferedLine(reader) {
 			take(packets)
 			clear(packets)
 			packets = packets[:0]
@@ -48,7 +50,12 @@ func ReadBatches(source io.Reader, limit int, take func([]Packet)) {
 	}
 }
 
-// Pieces gathers a line, and copies it once more when it is whole, where a growing slice would do so many times.
+func hasBufferedLine(reader *bufio.Reader) bool {
+	buffered, _ := reader.Peek(reader.Buffered())
+	return bytes.IndexByte(buffered, '\n') >= 0
+}
+
+// Pieces collects a long line and joins it once, where a growing slice would copy it many times.
 type Pieces struct {
 	pieces [][]byte
 	size   int
@@ -77,7 +84,7 @@ func (p *Pieces) Finish(last []byte) []byte {
 	return line
 }
 
-// Line returns a line, or as much of one as has come, as a packet.
+// Line makes a packet of a whole or partial line, truncated to limit.
 func Line(line []byte, limit int) Packet {
 	packet := splitEnding(line)
 	if len(packet.Raw) > limit {

@@ -23,11 +23,11 @@ type Packet struct {
 	Raw []byte
 	EOL string
 	SSE *capture.SSE
-	// Truncated says that Raw is the start of something past the size limit.
+	// Truncated is set if the packet was over the size limit, and Raw is only its start.
 	Truncated bool
 	// Via is the request in whose HTTP response the packet came, if any.
 	Via jsonrpc.ID
-	// Time is when it arrived, if that is not now.
+	// Time is when the packet arrived. The zero value means now.
 	Time time.Time
 }
 
@@ -38,7 +38,7 @@ type Message struct {
 	Exchange int64
 }
 
-// Frame is what a recorded packet turned out to be.
+// Frame is a packet that has been recorded and parsed.
 type Frame struct {
 	Seq      int64
 	Dir      capture.Direction
@@ -48,7 +48,7 @@ type Frame struct {
 	Via      jsonrpc.ID
 	// Err says why there are no messages: noise, or a *LimitError.
 	Err error
-	// Start is what could be read of a message past a limit.
+	// Start is what could be read of a message that is over a limit.
 	Start jsonrpc.Message
 }
 
@@ -78,7 +78,7 @@ type exchange struct {
 	abandoned bool
 }
 
-// NewLink starts the record of a connection. The store may be nil.
+// NewLink returns the link for a new connection. The store may be nil.
 func NewLink(store *capture.Store, maxMessage int) *Link {
 	return &Link{
 		MaxMessage: maxMessage, store: store, id: uuid.NewString(),
@@ -86,8 +86,8 @@ func NewLink(store *capture.Store, maxMessage int) *Link {
 	}
 }
 
-// NewRelayLink returns a link for the far side of a relay, which records the
-// packets itself, as it passes them on. All other records go to record.
+// NewRelayLink returns a link that records no packets, for a proxy that records them
+// itself as it forwards them. All other records go to record.
 func NewRelayLink(maxMessage int, record func(capture.Record) int64) *Link {
 	link := NewLink(nil, maxMessage)
 	link.relayed = record
@@ -116,7 +116,8 @@ func (l *Link) Record(record capture.Record) int64 {
 }
 
 func (l *Link) append(record capture.Record) int64 {
-	record.Connection, record.Session = l.id, cmp.Or(record.Session, l.session)
+	record.Connection = l.id
+	record.Session = cmp.Or(record.Session, l.session)
 	return l.store.Append(record)
 }
 
@@ -128,7 +129,9 @@ func (l *Link) Abandon(dir capture.Direction, request Message, outcome capture.O
 	if open := l.open[requestKey{dir, request.ID.Key()}]; open != nil {
 		open.abandoned = true
 	}
-	return l.append(capture.Record{Kind: capture.KindAbandoned, Exchange: request.Exchange, Outcome: outcome, Error: reason})
+	return l.append(capture.Record{
+		Kind: capture.KindAbandoned, Exchange: request.Exchange, Outcome: outcome, Error: reason,
+	})
 }
 
 // Awaits reports whether the request with that id, sent in dir, is still to be answered.

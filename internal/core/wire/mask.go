@@ -5,37 +5,35 @@ import (
 	"mcploupe/internal/base/secret"
 )
 
-// Masking has the link mask known credentials in all but messages and stderr, and returns it.
+// Masking makes the link mask known credentials in every record except messages and stderr. It returns the link.
 func (l *Link) Masking(known secret.Set) *Link {
 	l.known = known
 	return l
 }
 
-// mask changes the record's process and head in place. They are its own.
+// mask changes the record's Process and HTTP in place, so callers must not share them.
 func (l *Link) mask(record *capture.Record) {
-	one := func(text *string) {
-		if masked := l.known.Text(*text); masked != *text {
-			*text, record.Masked = masked, true
-		}
+	maskText := func(text string) string {
+		masked := l.known.Text(text)
+		record.Masked = record.Masked || masked != text
+		return masked
 	}
-	each := func(texts []string) {
-		for i := range texts {
-			one(&texts[i])
+	maskAll := func(texts []string) {
+		for i, text := range texts {
+			texts[i] = maskText(text)
 		}
 	}
 	if record.Kind == capture.KindConnect {
-		line := string(record.Raw)
-		one(&line)
-		record.Raw = []byte(line)
+		record.Raw = []byte(maskText(string(record.Raw)))
 	}
-	if process := record.Process; process != nil {
-		each(process.Args)
-		each(process.Env)
+	if record.Process != nil {
+		maskAll(record.Process.Args)
+		maskAll(record.Process.Env)
 	}
-	if head := record.HTTP; head != nil {
-		one(&head.URL)
-		for _, values := range head.Header {
-			each(values)
+	if record.HTTP != nil {
+		record.HTTP.URL = maskText(record.HTTP.URL)
+		for _, values := range record.HTTP.Header {
+			maskAll(values)
 		}
 	}
 }

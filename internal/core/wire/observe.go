@@ -18,11 +18,13 @@ func (l *Link) Observe(dir capture.Direction, packet Packet) Frame {
 	frame := l.Read(dir, packet)
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.settle(&frame, l.store.Append(l.label(&frame)))
+	record := l.label(&frame)
+	seq := l.store.Append(record)
+	l.setSeq(&frame, seq)
 	return frame
 }
 
-// ObserveLines observes each line until source ends, and then delivers it. Lines that arrived together share a write.
+// ObserveLines records and then delivers each line, until source ends. Lines that arrived together share a write.
 func (l *Link) ObserveLines(dir capture.Direction, source io.Reader, deliver func(Frame)) {
 	var frames []Frame
 	ReadBatches(source, l.MaxMessage, func(packets []Packet) {
@@ -38,13 +40,16 @@ func (l *Link) ObserveLines(dir capture.Direction, source io.Reader, deliver fun
 	})
 }
 
-// Read is the first half of Observe. Nothing may act on the frame before RecordFrames has had it.
+// Read parses a packet without recording it. Pass the frame to RecordFrames before acting on it.
 func (l *Link) Read(dir capture.Direction, packet Packet) Frame {
 	frame := Frame{Dir: dir, Packet: packet, Via: packet.Via}
 	var messages []jsonrpc.Message
 	if packet.Truncated {
 		frame.Err = &LimitError{Bytes: l.MaxMessage}
-	} else if messages, frame.Batch, frame.Err = jsonrpc.Parse(packet.Raw); errors.Is(frame.Err, jsonrpc.ErrTooDeep) {
+	} else {
+		messages, frame.Batch, frame.Err = jsonrpc.Parse(packet.Raw)
+	}
+	if errors.Is(frame.Err, jsonrpc.ErrTooDeep) {
 		frame.Err = &LimitError{}
 	}
 	if _, overLimit := errors.AsType[*LimitError](frame.Err); overLimit {
@@ -56,24 +61,26 @@ func (l *Link) Read(dir capture.Direction, packet Packet) Frame {
 	return frame
 }
 
-// RecordFrames is the second half of Observe, for several frames with one write.
+// RecordFrames records frames from Read, with one write.
 func (l *Link) RecordFrames(frames []Frame) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	written := l.store.AppendBatch(func(add func(capture.Record) int64) {
 		for i := range frames {
-			l.settle(&frames[i], add(l.label(&frames[i])))
+			record := l.label(&frames[i])
+			seq := add(record)
+			l.setSeq(&frames[i], seq)
 		}
 	})
 	if !written && len(frames) > 0 && frames[0].Seq != 0 {
-		l.forgetSeqs(frames)
+		l.clearSeqs(frames)
 	}
 }
 
-// forgetSeqs unlinks what was lost, since other records will get its Seqs.
-func (l *Link) forgetSeqs(lost []Frame) {
+// clearSeqs removes references to frames that could not be written, since later records will get their Seqs.
+func (l *Link) clearSeqs(lost []Frame) {
 	first := lost[0].Seq
-	forget := func(seq *int64) {
+	clearIfLost := func(seq *int64) {
 		if *seq >= first {
 			*seq = 0
 		}
@@ -81,12 +88,12 @@ func (l *Link) forgetSeqs(lost []Frame) {
 	for i := range lost {
 		lost[i].Seq = 0
 		for j := range lost[i].Messages {
-			forget(&lost[i].Messages[j].Exchange)
+			clearIfLost(&lost[i].Messages[j].Exchange)
 		}
 	}
 	for _, exchanges := range []map[requestKey]*exchange{l.open, l.tokens} {
 		for _, open := range exchanges {
-			forget(&open.seq)
+			clearIfLost(&open.seq)
 		}
 	}
 }
@@ -102,15 +109,17 @@ func (l *Link) label(frame *Frame) capture.Record {
 		record.Raw = packet.Raw[:min(len(packet.Raw), keptStart)]
 	}
 	if frame.Batch {
-		record.Note = fmt.Sprintf("A batch of %d messages, which only revision 2025-03-26 allows.", len(frame.Messages))
+		record.Note = fmt.Sprintf("A batch of %d messages, which only protocol version 2025-03-26 allows.",
+			len(frame.Messages))
 	}
 	if frame.Err != nil {
-		l.labelRefused(&record, frame)
+		l.labelUnparsed(&record, frame)
 	}
 	var faults []string
 	for i := range frame.Messages {
 		message := &frame.Messages[i]
-		if fault := l.pair(frame.Dir, message, packet.Via); fault != "" {
+		fault := l.pair(frame.Dir, message, packet.Via)
+		if fault != "" {
 			faults = append(faults, fault)
 		}
 		record.Exchange = cmp.Or(record.Exchange, message.Exchange)
@@ -119,14 +128,16 @@ func (l *Link) label(frame *Frame) capture.Record {
 	return record
 }
 
-func (l *Link) settle(frame *Frame, seq int64) {
+// setSeq tells a frame and its messages the Seq of their record.
+func (l *Link) setSeq(frame *Frame, seq int64) {
 	frame.Seq = seq
 	for i := range frame.Messages {
 		l.remember(frame.Dir, &frame.Messages[i], seq)
 	}
 }
 
-func (l *Link) labelRefused(record *capture.Record, frame *Frame) {
+// labelUnparsed labels noise, or a message that is over a limit.
+func (l *Link) labelUnparsed(record *capture.Record, frame *Frame) {
 	record.Fault = "This is " + frame.Err.Error() + "."
 	id := frame.Via
 	switch frame.Start.Kind {

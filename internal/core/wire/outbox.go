@@ -2,11 +2,12 @@ package wire
 
 import (
 	"io"
+	"slices"
 	"sync"
 )
 
 // Outbox writes lines in order without making its callers wait, so that a peer
-// which has stopped reading holds up nothing else.
+// that has stopped reading blocks nothing else.
 type Outbox struct {
 	mu      sync.Mutex
 	sink    io.Writer
@@ -48,7 +49,7 @@ func (o *Outbox) drain() {
 		o.queue = nil
 		o.mu.Unlock()
 		for _, line := range lines {
-			_, err := o.sink.Write(append(line.raw[:len(line.raw):len(line.raw)], '\n'))
+			_, err := o.sink.Write(append(slices.Clip(line.raw), '\n'))
 			line.done <- err
 		}
 		o.mu.Lock()

@@ -38,11 +38,11 @@ func (l *Link) pairResponse(dir capture.Direction, message *Message, via jsonrpc
 	case open == nil:
 		return fmt.Sprintf("This is a reply to the id %s, which no open request has.", message.ID)
 	case open.abandoned:
-		fault = "This reply came late: its request was no longer awaited."
+		fault = "This reply came late: its request had already been cancelled, timed out or failed."
 	}
 	message.Exchange = open.seq
 	delete(l.open, key)
-	// The progress of a task goes on after the short reply that announces it.
+	// A task keeps reporting progress after the reply that announces it. That reply is short, so skip long ones.
 	if len(message.Result) > keptStart || open.token == "" || rawjson.Get(message.Result, "task", "taskId") == nil {
 		delete(l.tokens, requestKey{key.dir, open.token})
 	}
@@ -58,7 +58,8 @@ func (l *Link) pairNotification(dir capture.Direction, message *Message) (fault 
 			fault = "This progress is for a token that no open request has."
 		}
 	case schema.NotifyCancelled:
-		if open = l.open[requestKey{dir, IDAt(message.Params, "requestId")}]; open != nil {
+		open = l.open[requestKey{dir, IDAt(message.Params, "requestId")}]
+		if open != nil {
 			open.abandoned = true
 		}
 	case schema.NotifyAcknowledged:

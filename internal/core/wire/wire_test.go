@@ -33,7 +33,8 @@ func TestLinesAreTheSameHoweverTheyArrive(t *testing.T) {
 		if rapid.Bool().Draw(t, "in halves") {
 			source = iotest.DataErrReader(iotest.HalfReader(source))
 		}
-		if ReadLines(source, limit, func(packet Packet) { got = append(got, packet) }); !reflect.DeepEqual(got, want) {
+		ReadLines(source, limit, func(packet Packet) { got = append(got, packet) })
+		if !reflect.DeepEqual(got, want) {
 			t.Fatalf("got %d lines, want %d, or they differ", len(got), len(want))
 		}
 	})
@@ -48,12 +49,14 @@ func TestLinesAreInTheFileWhenDeliveredAndWaitForNoMore(t *testing.T) {
 	link := NewLink(store, DefaultMaxMessage)
 	source, server := io.Pipe()
 	go func() {
-		_, _ = io.WriteString(server, `{"jsonrpc":"2.0","id":1,"method":"ping"}`+"\n"+`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":1}}`+"\nhalf")
+		_, _ = io.WriteString(server, `{"jsonrpc":"2.0","id":1,"method":"ping"}`+"\n"+
+			`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":1}}`+"\nhalf")
 	}()
 	var got []string
 	link.ObserveLines(capture.ToClient, source, func(frame Frame) {
 		record, err := store.Record(frame.Seq)
-		if got = append(got, fmt.Sprint(record.Seq, record.Exchange, store.Len(), err)); len(got) == 2 {
+		got = append(got, fmt.Sprint(record.Seq, record.Exchange, store.Len(), err))
+		if len(got) == 2 {
 			_ = server.Close()
 		}
 	})
