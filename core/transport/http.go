@@ -18,22 +18,22 @@ import (
 // Style is one of the protocol's two transports over HTTP.
 type Style string
 
-// The styles. With none, Streamable is tried first and SSE detected.
+// The styles. If none is set, Streamable is tried first and SSE second.
 const (
 	Streamable Style = "http"
-	SSE        Style = "sse" // HTTP+SSE, of revision 2024-11-05
+	SSE        Style = "sse" // HTTP+SSE, from protocol version 2024-11-05
 )
 
 // HTTP reaches a server at a URL. Redirects are never followed.
 type HTTP struct {
 	URL   string
 	Style Style
-	// Header is added to every request, and wins over the protocol's own headers.
+	// Header is added to every request, and overrides the protocol's own headers.
 	Header http.Header
-	// RoundTripper sends the requests. If nil, each connection has one of its
-	// own, which honours the proxy variables.
+	// RoundTripper sends the requests. If it is nil, each connection makes its
+	// own, which honours HTTP_PROXY, HTTPS_PROXY and NO_PROXY.
 	RoundTripper http.RoundTripper
-	// TLS has the authorities to trust and the certificate to present, for a connection's own RoundTripper.
+	// TLS has the CAs to trust and the client certificate. It is ignored if RoundTripper is set.
 	TLS *tls.Config
 	// Authorizer signs in, unless Header has an Authorization. Package oauth makes one.
 	Authorizer Authorizer
@@ -45,10 +45,10 @@ func (h HTTP) String() string { return new(secret.Masker).URL(h.URL) }
 func (h HTTP) Validate() error {
 	address, err := url.Parse(h.URL)
 	if err != nil {
-		return fmt.Errorf("%s is not a valid address: %w", h, errors.Unwrap(err))
+		return fmt.Errorf("%s is not a valid URL: %w", h, errors.Unwrap(err))
 	}
 	if address.Scheme != "http" && address.Scheme != "https" || address.Hostname() == "" {
-		return fmt.Errorf("%q is not an http or https address", h)
+		return fmt.Errorf("%q is not an http or https URL", h)
 	}
 	if h.Style != "" && h.Style != Streamable && h.Style != SSE {
 		return fmt.Errorf("the transport %q is not %s or %s", h.Style, Streamable, SSE)

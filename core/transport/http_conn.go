@@ -23,11 +23,13 @@ const (
 
 	maxErrorBody  = 1 << 20
 	bodyStartSize = 2 << 10
-	// errorBodyWait keeps a body that never ends from holding up the error.
+	// errorBodyWait keeps a body that never ends from delaying the error.
 	errorBodyWait = time.Second
-	farewellWait  = time.Second
+	// deleteWait limits the DELETE that ends a session.
+	deleteWait = time.Second
 )
 
+// httpConn is a connection over Streamable HTTP, or over HTTP+SSE once that has been detected.
 type httpConn struct {
 	settings HTTP
 	peer     wire.Peer
@@ -41,7 +43,7 @@ type httpConn struct {
 	session       string
 	revision      schema.Revision
 	stopListening context.CancelFunc
-	// endpoint is where messages go, once the server has turned out to speak HTTP+SSE.
+	// endpoint is the URL that an HTTP+SSE server named for messages. It is "" for Streamable HTTP.
 	endpoint string
 }
 
@@ -49,13 +51,14 @@ func (c *httpConn) HTTP() bool { return true }
 
 func (c *httpConn) Send(ctx context.Context, message wire.Outgoing) <-chan error {
 	done := make(chan error, 1)
-	if !c.spawn(ctx, func(ctx context.Context) { done <- c.post(ctx, message) }) {
+	started := c.spawn(ctx, func(ctx context.Context) { done <- c.post(ctx, message) })
+	if !started {
 		done <- net.ErrClosed
 	}
 	return done
 }
 
-// spawn runs work until ctx or the connection ends. It refuses once the connection has.
+// spawn runs work in a goroutine, until ctx or the connection ends. It returns false if the connection is closed.
 func (c *httpConn) spawn(ctx context.Context, work func(context.Context)) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -65,7 +68,8 @@ func (c *httpConn) spawn(ctx context.Context, work func(context.Context)) bool {
 	c.running.Go(func() {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
-		defer context.AfterFunc(c.ctx, cancel)()
+		stop := context.AfterFunc(c.ctx, cancel)
+		defer stop()
 		work(ctx)
 	})
 	return true
@@ -77,27 +81,36 @@ func (c *httpConn) Close() {
 	c.mu.Unlock()
 	c.running.Wait()
 
-	if header := c.sessionHeader(); header.Get(mcpheader.Session) != "" {
-		c.startSession("")
-		ctx, cancel := context.WithTimeout(context.Background(), farewellWait)
-		defer cancel()
-		if response, err := c.do(ctx, http.MethodDelete, header, nil, capture.NewExchange); err == nil {
-			response.close()
-		}
-	}
+	c.deleteSession()
 	if c.settings.RoundTripper == nil {
 		c.client.CloseIdleConnections()
 	}
 }
 
-// startSession forgets the old session and its GET stream.
+// deleteSession tells the server that the session is over, if there is one. A failure is only recorded.
+func (c *httpConn) deleteSession() {
+	header := c.sessionHeader()
+	if header.Get(mcpheader.Session) == "" {
+		return
+	}
+	c.startSession("")
+	ctx, cancel := context.WithTimeout(context.Background(), deleteWait)
+	defer cancel()
+	response, err := c.do(ctx, http.MethodDelete, header, nil, capture.NewExchange)
+	if err == nil {
+		response.close()
+	}
+}
+
+// startSession replaces the session, and closes the old session's GET stream.
 func (c *httpConn) startSession(id string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.stopListening != nil {
 		c.stopListening()
 	}
-	c.session, c.stopListening = id, nil
+	c.stopListening = nil
+	c.session = id
 }
 
 func (c *httpConn) sessionHeader() http.Header {
@@ -147,7 +160,7 @@ func (c *httpConn) post(ctx context.Context, message wire.Outgoing) error {
 	if c.settings.Style != "" || !opensSession(message) || !suggestsSSE(err) {
 		return err
 	}
-	// Unless it wants authorization, a server that has no such stream either is best explained by the first refusal.
+	// If HTTP+SSE fails too, the first error is the more useful one, unless the server wants authorization.
 	if streamErr := c.openSSE(ctx); streamErr != nil {
 		if status, ok := errors.AsType[*wire.StatusError](streamErr); ok && status.Refused() {
 			return streamErr
@@ -168,7 +181,7 @@ func (c *httpConn) postStreamable(ctx context.Context, message wire.Outgoing) er
 		via = message.ID
 	}
 	if response.StatusCode/100 != 2 {
-		return c.refusal(response, via)
+		return c.failure(response, via)
 	}
 	if opensSession(message) {
 		c.startSession(response.Header.Get(mcpheader.Session))
@@ -176,7 +189,7 @@ func (c *httpConn) postStreamable(ctx context.Context, message wire.Outgoing) er
 	}
 	switch {
 	case via == "":
-		c.readStray(response, via)
+		c.recordBody(response, via)
 		if message.Method == schema.NotifyInitialized {
 			c.listen()
 		}
@@ -186,14 +199,14 @@ func (c *httpConn) postStreamable(ctx context.Context, message wire.Outgoing) er
 	case mediaType(response) == mediaJSON:
 		return c.readReply(response, message)
 	}
-	return c.refusal(response, via)
+	return c.failure(response, via)
 }
 
-func (c *httpConn) readReply(response *reply, message wire.Outgoing) error {
+func (c *httpConn) readReply(response *httpResponse, message wire.Outgoing) error {
 	limit := c.peer.Link.MaxMessage
 	body, err := io.ReadAll(io.LimitReader(response.Body, int64(limit)+1))
 	if len(body) > 0 {
-		c.peer.Deliver(c.peer.Link.Observe(capture.ToClient, wire.Packet{Raw: body, Truncated: len(body) > limit, Via: message.ID}))
+		c.deliver(wire.Packet{Raw: body, Truncated: len(body) > limit, Via: message.ID})
 	}
 	switch {
 	case answered(message):
@@ -202,6 +215,12 @@ func (c *httpConn) readReply(response *reply, message wire.Outgoing) error {
 		return &wire.NetworkError{Host: response.Request.URL.Host, Err: err}
 	}
 	return response.statusError(body)
+}
+
+// deliver records a packet from the server, and passes it to the client.
+func (c *httpConn) deliver(packet wire.Packet) {
+	frame := c.peer.Link.Observe(capture.ToClient, packet)
+	c.peer.Deliver(frame)
 }
 
 func answered(message wire.Outgoing) bool {
@@ -213,9 +232,9 @@ func answered(message wire.Outgoing) bool {
 	}
 }
 
-// refusal records the body of a response that is no answer, and returns the error for it.
-func (c *httpConn) refusal(response *reply, via jsonrpc.ID) error {
-	body, frame := c.readStray(response, via)
+// failure records the body of a response that is not a reply, and returns the error for it.
+func (c *httpConn) failure(response *httpResponse, via jsonrpc.ID) error {
+	body, frame := c.recordBody(response, via)
 	failure := response.statusError(body)
 	if len(frame.Messages) > 0 {
 		failure.RPC = frame.Messages[0].Error
@@ -223,15 +242,18 @@ func (c *httpConn) refusal(response *reply, via jsonrpc.ID) error {
 	return failure
 }
 
-// readStray records a body that is not to be delivered.
-func (c *httpConn) readStray(response *reply, via jsonrpc.ID) ([]byte, wire.Frame) {
-	defer time.AfterFunc(errorBodyWait, response.abort).Stop()
-	body, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBody)) // the status is the news
+// recordBody reads and records a body, without delivering it to the client.
+func (c *httpConn) recordBody(response *httpResponse, via jsonrpc.ID) ([]byte, wire.Frame) {
+	timeout := time.AfterFunc(errorBodyWait, response.abort)
+	defer timeout.Stop()
+	body, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBody)) // a partial body will do
 	if len(body) == 0 {
 		return nil, wire.Frame{}
 	}
 	if _, _, err := jsonrpc.Parse(body); err != nil || via == "" {
-		c.peer.Link.Record(capture.Record{Kind: capture.KindHTTPBody, Exchange: response.exchange, Raw: body, Truncated: len(body) == maxErrorBody})
+		c.peer.Link.Record(capture.Record{
+			Kind: capture.KindHTTPBody, Exchange: response.exchange, Raw: body, Truncated: len(body) == maxErrorBody,
+		})
 		return body, wire.Frame{}
 	}
 	return body, c.peer.Link.Observe(capture.ToClient, wire.Packet{Raw: body, Via: via})

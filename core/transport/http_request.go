@@ -15,11 +15,12 @@ import (
 	"mcploupe/internal/core/wire"
 )
 
-// reply is a recorded HTTP response.
-type reply struct {
+// httpResponse is a recorded HTTP response.
+type httpResponse struct {
 	*http.Response
 	exchange int64
-	masked   http.Header
+	// masked is the response's headers, with credentials masked.
+	masked http.Header
 	// token is the authorizer's, if the request carried it.
 	token string
 
@@ -27,26 +28,29 @@ type reply struct {
 	abort context.CancelFunc
 }
 
-func (r *reply) close() {
+func (r *httpResponse) close() {
 	_ = r.Body.Close()
 	r.abort()
 }
 
-func mediaType(response *reply) string {
+func mediaType(response *httpResponse) string {
 	name, _, _ := mime.ParseMediaType(response.Header.Get("Content-Type"))
 	return name
 }
 
-func (r *reply) statusError(body []byte) *wire.StatusError {
+func (r *httpResponse) statusError(body []byte) *wire.StatusError {
 	return &wire.StatusError{
-		Status: r.StatusCode, Header: r.masked, Body: body[:min(len(body), bodyStartSize)],
+		Status:        r.StatusCode,
+		Header:        r.masked,
+		Body:          body[:min(len(body), bodyStartSize)],
 		HadSession:    r.Request.Header.Get(mcpheader.Session) != "",
-		HadCredential: r.token == "" && r.Request.Header.Get("Authorization") != "", Token: r.token,
+		HadCredential: r.token == "" && r.Request.Header.Get("Authorization") != "",
+		Token:         r.token,
 	}
 }
 
-// do sends one request, and records its head and that of the response.
-func (c *httpConn) do(ctx context.Context, method string, header http.Header, body []byte, exchange int64) (*reply, error) {
+// do sends one request, and records its headers and those of the response.
+func (c *httpConn) do(ctx context.Context, method string, header http.Header, body []byte, exchange int64) (*httpResponse, error) {
 	address := cmp.Or(c.messageEndpoint(), c.settings.URL)
 	ctx, abort := context.WithCancel(ctx)
 	request, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(body))
@@ -59,9 +63,10 @@ func (c *httpConn) do(ctx context.Context, method string, header http.Header, bo
 	}
 	var token string
 	if c.settings.Authorizer != nil && header.Get("Authorization") == "" && request.URL.User == nil {
-		if token = c.settings.Authorizer.Token(ctx); token != "" {
-			header.Set("Authorization", "Bearer "+token)
-		}
+		token = c.settings.Authorizer.Token(ctx)
+	}
+	if token != "" {
+		header.Set("Authorization", "Bearer "+token)
 	}
 	request.Header = header
 	if host := header.Get("Host"); host != "" {
@@ -69,14 +74,16 @@ func (c *httpConn) do(ctx context.Context, method string, header http.Header, bo
 	}
 
 	var masker secret.Masker
-	head := capture.HTTP{Method: method, URL: masker.URL(address), Header: masker.Header(header)}
-	seq := c.peer.Link.Record(capture.Record{Kind: capture.KindHTTPRequest, Exchange: exchange, HTTP: &head, Masked: len(masker.Found) > 0})
+	sent := capture.HTTP{Method: method, URL: masker.URL(address), Header: masker.Header(header)}
+	seq := c.peer.Link.Record(capture.Record{
+		Kind: capture.KindHTTPRequest, Exchange: exchange, HTTP: &sent, Masked: len(masker.Found) > 0,
+	})
 	if exchange == capture.NewExchange {
 		exchange = seq
 	}
 	response, err := c.client.Do(request)
 	if err != nil {
-		// The wrapper repeats the address, with any credential in it.
+		// A url.Error repeats the URL, which may hold a credential.
 		if wrapper, ok := errors.AsType[*url.Error](err); ok {
 			err = wrapper.Err
 		}
@@ -87,7 +94,9 @@ func (c *httpConn) do(ctx context.Context, method string, header http.Header, bo
 		return nil, &wire.NetworkError{Host: request.URL.Host, Err: err}
 	}
 	masker = secret.Masker{}
-	head = capture.HTTP{Status: response.StatusCode, Header: masker.Header(response.Header)}
-	c.peer.Link.Record(capture.Record{Kind: capture.KindHTTPResponse, Exchange: exchange, HTTP: &head, Masked: len(masker.Found) > 0})
-	return &reply{Response: response, exchange: exchange, masked: head.Header, token: token, abort: abort}, nil
+	received := capture.HTTP{Status: response.StatusCode, Header: masker.Header(response.Header)}
+	c.peer.Link.Record(capture.Record{
+		Kind: capture.KindHTTPResponse, Exchange: exchange, HTTP: &received, Masked: len(masker.Found) > 0,
+	})
+	return &httpResponse{Response: response, exchange: exchange, masked: received.Header, token: token, abort: abort}, nil
 }

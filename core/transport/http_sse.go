@@ -17,7 +17,7 @@ import (
 	"mcploupe/internal/core/wire"
 )
 
-// endpointWait keeps a stream that is not HTTP+SSE from holding up the error.
+// endpointWait keeps a stream that is not HTTP+SSE from delaying the error.
 const endpointWait = 5 * time.Second
 
 // SSE reports whether the connection speaks HTTP+SSE.
@@ -29,10 +29,11 @@ func (c *httpConn) messageEndpoint() string {
 	return c.endpoint
 }
 
-// suggestsSSE reports the answers to initialize after which the specification has a client try the older transport.
+// suggestsSSE reports whether initialize failed in a way after which the specification says to try HTTP+SSE.
 func suggestsSSE(err error) bool {
 	status, ok := errors.AsType[*wire.StatusError](err)
-	return ok && slices.Contains([]int{http.StatusBadRequest, http.StatusNotFound, http.StatusMethodNotAllowed}, status.Status)
+	statuses := []int{http.StatusBadRequest, http.StatusNotFound, http.StatusMethodNotAllowed}
+	return ok && slices.Contains(statuses, status.Status)
 }
 
 // postSSE sends a message whose reply, if it has one, comes on the connection's one stream.
@@ -42,22 +43,24 @@ func (c *httpConn) postSSE(ctx context.Context, message wire.Outgoing) error {
 			return err
 		}
 	}
-	response, err := c.do(ctx, http.MethodPost, http.Header{"Content-Type": {mediaJSON}}, message.Raw, message.Exchange)
+	header := http.Header{"Content-Type": {mediaJSON}}
+	response, err := c.do(ctx, http.MethodPost, header, message.Raw, message.Exchange)
 	if err != nil {
 		return err
 	}
 	defer response.close()
 	if response.StatusCode/100 != 2 {
-		return c.refusal(response, "")
+		return c.failure(response, "")
 	}
-	c.readStray(response, "")
+	c.recordBody(response, "")
 	return nil
 }
 
 // openSSE opens the stream, and returns once that has named the endpoint for messages.
 func (c *httpConn) openSSE(ctx context.Context) error {
 	opened := make(chan error, 1)
-	if !c.spawn(c.ctx, func(ctx context.Context) { c.followSSE(ctx, opened) }) {
+	started := c.spawn(c.ctx, func(ctx context.Context) { c.followSSE(ctx, opened) })
+	if !started {
 		return net.ErrClosed
 	}
 	select {
@@ -77,22 +80,24 @@ func (c *httpConn) followSSE(ctx context.Context, opened chan<- error) {
 	}
 	defer response.close()
 	events := sse.NewReader(response.Body, c.peer.Link.MaxMessage)
-	impatience := time.AfterFunc(endpointWait, response.abort)
+	timeout := time.AfterFunc(endpointWait, response.abort)
 	err = c.readEndpoint(&stream, events, response.Request.URL)
-	impatience.Stop()
-	if opened <- err; err != nil {
+	timeout.Stop()
+	opened <- err
+	if err != nil {
 		return
 	}
 	for {
 		event, err := events.Next()
-		if err == nil {
-			stream.take(event)
-			continue
+		if err != nil {
+			stream.takeUnfinished(event, err)
+			break
 		}
-		if stream.takeUnfinished(event, err); ctx.Err() == nil {
-			c.peer.Ended(&wire.NetworkError{Host: response.Request.URL.Host, Err: fmt.Errorf("its event stream ended, and the session with it: %w", io.EOF)})
-		}
-		return
+		stream.take(event)
+	}
+	if ctx.Err() == nil {
+		cause := fmt.Errorf("the event stream ended, which ends the session: %w", io.EOF)
+		c.peer.Ended(&wire.NetworkError{Host: response.Request.URL.Host, Err: cause})
 	}
 }
 
@@ -102,7 +107,8 @@ func (c *httpConn) readEndpoint(stream *eventStream, events *sse.Reader, base *u
 		if err != nil || event.Event != "endpoint" && len(event.Data) > 0 {
 			return errors.New("the event stream does not begin with an endpoint event, as HTTP+SSE must")
 		}
-		if stream.take(event); event.Event != "endpoint" {
+		stream.take(event)
+		if event.Event != "endpoint" {
 			continue
 		}
 		// Credentials go with every message, so they must stay with this server.

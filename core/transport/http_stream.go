@@ -14,10 +14,10 @@ import (
 
 const (
 	defaultRetry = 250 * time.Millisecond
-	// maxFruitless is how often in a row a stream is reopened with no new event.
-	maxFruitless = 3
-	// listenWait gives the GET stream a head start on the first request, whose
-	// questions may come on it. Some servers send no headers until they have an event.
+	// maxEmptyReads is how many times in a row a stream may end with no new event before it is given up.
+	maxEmptyReads = 3
+	// listenWait is how long the first request waits for the GET stream, on which the server may send
+	// requests of its own. The wait is limited because some servers send no headers until they have an event.
 	listenWait = 250 * time.Millisecond
 	// lingerWait lets a server end a stream after the reply, so that its connection is reused.
 	lingerWait = time.Second
@@ -30,14 +30,14 @@ type eventStream struct {
 	exchange int64
 	lastID   string
 	retry    time.Duration
-	// polled says that the server named a retry time, so it may close as often as it likes.
+	// polled is set if the server sent a retry time. It may then close the stream any number of times.
 	polled bool
-	// fruitless counts the responses in a row that brought no new event id.
-	fruitless int
+	// emptyReads counts the responses in a row that brought no new event id.
+	emptyReads int
 }
 
 // awaitReply reads the stream of a request, resuming it if it breaks before the reply.
-func (c *httpConn) awaitReply(ctx context.Context, response *reply, message wire.Outgoing) error {
+func (c *httpConn) awaitReply(ctx context.Context, response *httpResponse, message wire.Outgoing) error {
 	stream := eventStream{conn: c, via: message.ID, exchange: message.Exchange, retry: defaultRetry}
 	for {
 		err := stream.read(response, func() bool { return answered(message) })
@@ -47,13 +47,15 @@ func (c *httpConn) awaitReply(ctx context.Context, response *reply, message wire
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case message.Revision.Stateless():
-			return &wire.StreamError{Why: "revision " + string(message.Revision) + " cannot resume a stream", Err: err}
+			why := "protocol version " + string(message.Revision) + " cannot resume a stream"
+			return &wire.StreamError{Why: why, Err: err}
 		case stream.lastID == "":
 			return &wire.StreamError{Why: "its events had no id to resume from", Err: err}
-		case stream.fruitless >= maxFruitless && !stream.polled:
+		case stream.exhausted():
 			return &wire.StreamError{Why: "resuming it brought nothing new", Err: err}
 		}
-		if response, err = stream.reopen(ctx); err != nil {
+		response, err = stream.reopen(ctx)
+		if err != nil {
 			if status, ok := errors.AsType[*wire.StatusError](err); ok && (status.Refused() || status.SessionExpired()) {
 				status.Resuming = true
 				return err
@@ -63,7 +65,7 @@ func (c *httpConn) awaitReply(ctx context.Context, response *reply, message wire
 	}
 }
 
-// listen opens the stream on which a server of the handshake era speaks unasked.
+// listen opens the GET stream, on which servers up to 2025-11-25 send their own requests and notifications.
 func (c *httpConn) listen() {
 	ctx, stop := context.WithCancel(c.ctx)
 	c.mu.Lock()
@@ -75,24 +77,27 @@ func (c *httpConn) listen() {
 		stream := eventStream{conn: c, exchange: capture.NewExchange, retry: defaultRetry}
 		response, err := stream.open(ctx)
 		close(opened)
-		// A server need not offer this stream, and the log shows how it said no.
+		// A server need not offer this stream, and the capture has its refusal.
 		for err == nil {
 			began := time.Now()
 			_ = stream.read(response, func() bool { return false })
 			if time.Since(began) > time.Second {
-				stream.fruitless = 0 // an idle stream that a proxy cut
+				stream.emptyReads = 0 // an idle stream that a proxy cut
 			}
-			if stream.fruitless >= maxFruitless && !stream.polled {
+			if stream.exhausted() {
 				return
 			}
 			stream.exchange = capture.NewExchange
 			response, err = stream.reopen(ctx)
 		}
 	})
-	within(listenWait, opened)
+	waitUpTo(listenWait, opened)
 }
 
-func (s *eventStream) reopen(ctx context.Context) (*reply, error) {
+// exhausted reports whether reopening the stream has stopped bringing new events.
+func (s *eventStream) exhausted() bool { return s.emptyReads >= maxEmptyReads && !s.polled }
+
+func (s *eventStream) reopen(ctx context.Context) (*httpResponse, error) {
 	select {
 	case <-time.After(max(s.retry, 10*time.Millisecond)):
 		return s.open(ctx)
@@ -101,7 +106,7 @@ func (s *eventStream) reopen(ctx context.Context) (*reply, error) {
 	}
 }
 
-func (s *eventStream) open(ctx context.Context) (*reply, error) {
+func (s *eventStream) open(ctx context.Context) (*httpResponse, error) {
 	header := s.conn.sessionHeader()
 	header.Set("Accept", mediaStream)
 	if s.lastID != "" {
@@ -114,17 +119,18 @@ func (s *eventStream) open(ctx context.Context) (*reply, error) {
 	s.exchange = response.exchange
 	if response.StatusCode != http.StatusOK || mediaType(response) != mediaStream {
 		defer response.close()
-		return nil, s.conn.refusal(response, "")
+		return nil, s.conn.failure(response, "")
 	}
 	return response, nil
 }
 
-// read takes in the events of one response, until it ends or a while after done.
-func (s *eventStream) read(response *reply, done func() bool) error {
+// read handles the events of one response, until it ends or until lingerWait after done reports true.
+func (s *eventStream) read(response *httpResponse, done func() bool) error {
 	defer response.close()
-	s.fruitless++
+	s.emptyReads++
 	events := sse.NewReader(response.Body, s.conn.peer.Link.MaxMessage)
-	for lingering := false; ; {
+	lingering := false
+	for {
 		event, err := events.Next()
 		if err != nil {
 			s.takeUnfinished(event, err)
@@ -140,27 +146,31 @@ func (s *eventStream) read(response *reply, done func() bool) error {
 
 func (s *eventStream) take(event sse.Event) {
 	if event.ID != nil && *event.ID != s.lastID {
-		s.lastID, s.fruitless = *event.ID, 0
+		s.lastID = *event.ID
+		s.emptyReads = 0
 	}
 	if event.RetryMS != nil {
-		s.retry, s.polled = time.Duration(*event.RetryMS)*time.Millisecond, true
+		s.retry = time.Duration(*event.RetryMS) * time.Millisecond
+		s.polled = true
 	}
-	peer := s.conn.peer
 	if len(event.Data) == 0 || event.Event != "" && event.Event != "message" {
-		peer.Link.Record(capture.Record{Kind: capture.KindStream, Exchange: s.exchange, SSE: &event.SSE, Raw: event.Data})
+		s.record(event, "")
 		return
 	}
-	peer.Deliver(peer.Link.Observe(capture.ToClient, wire.Packet{Raw: event.Data, SSE: &event.SSE, Via: s.via}))
+	s.conn.deliver(wire.Packet{Raw: event.Data, SSE: &event.SSE, Via: s.via})
 }
 
 func (s *eventStream) takeUnfinished(event sse.Event, err error) {
-	peer := s.conn.peer
 	if errors.Is(err, sse.ErrTooLarge) {
-		peer.Deliver(peer.Link.Observe(capture.ToClient, wire.Packet{Raw: event.Data, Truncated: true, Via: s.via}))
+		s.conn.deliver(wire.Packet{Raw: event.Data, Truncated: true, Via: s.via})
 	} else if len(event.Data) > 0 {
-		peer.Link.Record(capture.Record{
-			Kind: capture.KindStream, Exchange: s.exchange, SSE: &event.SSE, Raw: event.Data,
-			Fault: "The stream ended inside this event, before the blank line that completes it.",
-		})
+		s.record(event, "The stream ended inside this event, before the blank line that completes it.")
 	}
+}
+
+// record records an event that is not delivered as a message.
+func (s *eventStream) record(event sse.Event, fault string) {
+	s.conn.peer.Link.Record(capture.Record{
+		Kind: capture.KindStream, Exchange: s.exchange, SSE: &event.SSE, Raw: event.Data, Fault: fault,
+	})
 }

@@ -35,7 +35,7 @@ type Stdio struct {
 	Args    []string
 	// Env has KEY=VALUE pairs to add to this process's environment.
 	Env []string
-	// Dir is the working folder; this process's if empty.
+	// Dir is the working folder. If it is empty, the server inherits this process's.
 	Dir string
 }
 
@@ -63,7 +63,9 @@ func (s Stdio) Dial(ctx context.Context, peer Peer) (Conn, error) {
 		return nil, err
 	}
 	var masker secret.Masker
-	launch := capture.Process{PID: child.PID(), Command: child.Path(), Args: masker.Words(s.Args), Env: masker.Words(s.Env), Dir: s.Dir}
+	launch := capture.Process{
+		PID: child.PID(), Command: child.Path(), Args: masker.Words(s.Args), Env: masker.Words(s.Env), Dir: s.Dir,
+	}
 	peer.Link.Record(capture.Record{Kind: capture.KindProcess, Process: &launch, Masked: len(masker.Found) > 0})
 
 	conn := &stdioConn{
@@ -78,7 +80,8 @@ type stdioConn struct {
 	peer   wire.Peer
 	child  *process.Child
 	outbox *wire.Outbox
-	tail   []string
+	// tail is the last lines of stderr.
+	tail []string
 
 	closeOnce sync.Once
 	closing   chan struct{}
@@ -96,29 +99,33 @@ func (c *stdioConn) Close() {
 	<-c.done
 }
 
-// supervise reads the process's output, and sees the process out however it ends.
+// supervise reads the process's output, and stops its whole group when either side ends the connection.
 func (c *stdioConn) supervise() {
 	defer close(c.done)
 	stdoutEnded := inBackground(c.readStdout)
 	stderrEnded := inBackground(c.readStderr)
 
-	closedStdout, grace := false, orphanGrace
+	closedStdout := false
+	grace := orphanGrace
 	select {
 	case <-c.child.Exited():
 	case <-stdoutEnded:
-		closedStdout = !within(exitGrace, c.child.Exited())
+		closedStdout = !waitUpTo(exitGrace, c.child.Exited())
 	case <-c.closing:
 		// A last notification, such as a cancellation, should still get out.
-		within(orphanGrace, inBackground(c.outbox.Wait))
+		waitUpTo(orphanGrace, inBackground(c.outbox.Wait))
 		_ = c.child.Stdin.Close()
-		within(exitGrace, c.child.Exited())
+		waitUpTo(exitGrace, c.child.Exited())
 		grace = termGrace
 	}
 	c.child.Stop(grace)
 
 	// A descendant that left the process group may hold the pipes open for ever.
-	bothEnded := inBackground(func() { <-stdoutEnded; <-stderrEnded })
-	within(exitGrace/2, bothEnded)
+	bothEnded := inBackground(func() {
+		<-stdoutEnded
+		<-stderrEnded
+	})
+	waitUpTo(exitGrace/2, bothEnded)
 	for _, pipe := range []*os.File{c.child.Stdin, c.child.Stdout, c.child.Stderr} {
 		_ = pipe.Close()
 	}
@@ -130,7 +137,8 @@ func (c *stdioConn) supervise() {
 func (c *stdioConn) reportExit(closedStdout bool) {
 	exit := &wire.ExitError{ClosedStdout: closedStdout, Stderr: slices.Clone(c.tail)}
 	exit.Status, exit.Signal = c.child.Status()
-	record := capture.Record{Kind: capture.KindExit, Process: &capture.Process{PID: c.child.PID(), ExitStatus: exit.Status, Signal: exit.Signal}}
+	ended := capture.Process{PID: c.child.PID(), ExitStatus: exit.Status, Signal: exit.Signal}
+	record := capture.Record{Kind: capture.KindExit, Process: &ended}
 	select {
 	case <-c.closing:
 		c.peer.Link.Record(record)
@@ -147,7 +155,9 @@ func (c *stdioConn) readStdout() {
 
 func (c *stdioConn) readStderr() {
 	wire.ReadLines(c.child.Stderr, maxStderrLine, func(packet wire.Packet) {
-		c.peer.Link.Record(capture.Record{Kind: capture.KindStderr, Raw: packet.Raw, EOL: packet.EOL, Truncated: packet.Truncated})
+		c.peer.Link.Record(capture.Record{
+			Kind: capture.KindStderr, Raw: packet.Raw, EOL: packet.EOL, Truncated: packet.Truncated,
+		})
 		c.tail = append(c.tail, human.Cut(string(packet.Raw), stderrTailWidth))
 		c.tail = c.tail[max(0, len(c.tail)-stderrTailLines):]
 	})
@@ -162,8 +172,8 @@ func inBackground(work func()) <-chan struct{} {
 	return done
 }
 
-// within reports whether done was closed before the time ran out.
-func within(limit time.Duration, done <-chan struct{}) bool {
+// waitUpTo reports whether done was closed before the time ran out.
+func waitUpTo(limit time.Duration, done <-chan struct{}) bool {
 	select {
 	case <-done:
 		return true

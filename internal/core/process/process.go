@@ -42,15 +42,16 @@ func Start(ctx context.Context, spec Spec) (*Child, error) {
 	command := exec.Command(path, spec.Args...)
 	command.Dir = spec.Dir
 	command.Env = append(command.Environ(), env...)
-	child := &Child{command: command, exited: make(chan struct{})}
 
 	// The pipes of exec.Cmd will not do: Wait closes them before they are read to the end.
 	stdin, ourStdin, errIn := os.Pipe()
 	ourStdout, stdout, errOut := os.Pipe()
 	ourStderr, stderr, errErr := os.Pipe()
 	defer closeAll(stdin, stdout, stderr)
-	command.Stdin, command.Stdout, command.Stderr = stdin, stdout, stderr
-	child.Stdin, child.Stdout, child.Stderr = ourStdin, ourStdout, ourStderr
+	command.Stdin = stdin
+	command.Stdout = stdout
+	command.Stderr = stderr
+	child := &Child{Stdin: ourStdin, Stdout: ourStdout, Stderr: ourStderr, command: command, exited: make(chan struct{})}
 	err = errors.Join(errIn, errOut, errErr)
 	if err == nil {
 		child.group, err = startGroup(command)
