@@ -27,7 +27,7 @@ type request struct {
 	params   rawjson.Object
 	revision schema.Revision
 	header   http.Header
-	// connecting marks the probe and the handshake, which are never cancelled on the wire.
+	// connecting marks server/discover and initialize, for which no notifications/cancelled is sent.
 	connecting bool
 	// acknowledged gets the params of a subscription's acknowledgement.
 	acknowledged chan json.RawMessage
@@ -49,21 +49,16 @@ type call struct {
 	clock    *clock
 	outcome  outcome
 	answered chan struct{}
-	// ctx ends if the call is given up, and with it its stream and its questions.
-	// The stream of an answered call is left to end in good order.
+	// ctx ends if the call is abandoned, which closes its stream and withdraws the server's requests for input.
+	// It does not end when the call is answered, so that the server can close the stream itself.
 	ctx    context.Context
-	giveUp context.CancelFunc
+	cancel context.CancelFunc
 }
 
 type outcome struct {
 	reply jsonrpc.Message
 	err   error
 	seq   int64
-}
-
-func (c *call) settle(result outcome) {
-	c.outcome = result
-	close(c.answered)
 }
 
 func (c *call) progressed(progress schema.Progress) {
@@ -91,16 +86,17 @@ type reply struct {
 
 // malformed returns the error for a result that is not what its method promises.
 func (r reply) malformed(cause error) *Error {
-	return r.evidenced(malformedResult(r.label, cause))
+	return r.withRecords(malformedResult(r.label, cause))
 }
 
-func (r reply) evidenced(failure *Error) *Error {
+// withRecords adds the records of the request and its reply to an error.
+func (r reply) withRecords(failure *Error) *Error {
 	failure.addRecord(r.exchange)
 	failure.addRecord(r.seq)
 	return failure
 }
 
-// roundTrip sends one request and waits for whatever ends it.
+// roundTrip sends one request, and waits for its reply, a timeout, cancellation or the end of the connection.
 func (c *connection) roundTrip(ctx context.Context, asked request) (reply, *Error) {
 	answer := reply{label: asked.label()}
 	if ctx.Err() != nil {
@@ -111,32 +107,39 @@ func (c *connection) roundTrip(ctx context.Context, asked request) (reply, *Erro
 
 	sentAt := time.Now()
 	raw := jsonrpc.NewRequest(call.id, asked.method, c.paramsOf(call))
-	sent, done := c.send(call.ctx, raw, wire.Outgoing{Revision: asked.revision, Header: asked.header, Answered: call.answered})
+	outgoing := wire.Outgoing{Revision: asked.revision, Header: asked.header, Answered: call.answered}
+	sent, done := c.send(call.ctx, raw, outgoing)
 	answer.exchange = sent.Exchange
 	if asked.onSent != nil {
 		asked.onSent(sent.Exchange)
 	}
-	if err := c.await(ctx, call, done); err != nil && c.take(call.id) != nil {
-		failure := explain(answer.label, time.Since(sentAt), err)
-		answer.seq = c.abandon(call, sent, failure)
-		return answer, answer.evidenced(failure)
+	if err := c.await(ctx, call, done); err != nil {
+		// The reply may have arrived at the same moment, and then it wins.
+		unanswered := c.take(call.id) != nil
+		if unanswered {
+			failure := explain(answer.label, time.Since(sentAt), err)
+			answer.seq = c.abandon(call, sent, failure)
+			return answer, answer.withRecords(failure)
+		}
 	}
 	<-call.answered
-	answer.seq, answer.result = call.outcome.seq, call.outcome.reply.Result
+	answer.seq = call.outcome.seq
+	answer.result = call.outcome.reply.Result
 	if call.outcome.err != nil {
 		failure := explain(answer.label, time.Since(sentAt), call.outcome.err)
 		c.abandon(call, sent, failure)
-		return answer, answer.evidenced(failure)
+		return answer, answer.withRecords(failure)
 	}
-	return answer, answer.judge(call.outcome.reply)
+	return answer, answer.check(call.outcome.reply)
 }
 
-func (r reply) judge(message jsonrpc.Message) *Error {
+// check returns the error for a reply that is malformed or is a JSON-RPC error.
+func (r reply) check(message jsonrpc.Message) *Error {
 	switch {
 	case message.Malformed != "":
 		return r.malformed(errors.New(message.Malformed))
 	case message.Error != nil:
-		return r.evidenced(refused(r.label, message.Error))
+		return r.withRecords(refused(r.label, message.Error))
 	case rawjson.Kind(message.Result) != '{':
 		return r.malformed(errors.New("its result is " + rawjson.Describe(message.Result) + ", not an object"))
 	}
@@ -145,14 +148,15 @@ func (r reply) judge(message jsonrpc.Message) *Error {
 
 func (c *connection) register(asked request) *call {
 	call := &call{request: asked, answered: make(chan struct{})}
-	call.ctx, call.giveUp = context.WithCancel(context.Background())
+	call.ctx, call.cancel = context.WithCancel(context.Background())
 	if asked.timeout == nil && !asked.connecting {
 		call.clock = startClock(c.client.settings.requestTimeout)
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.lastID++
-	call.number, call.id = c.lastID, jsonrpc.NumberID(c.lastID)
+	call.number = c.lastID
+	call.id = jsonrpc.NumberID(c.lastID)
 	c.calls[call.id] = call
 	return call
 }
@@ -161,7 +165,9 @@ func (c *connection) register(asked request) *call {
 func (c *connection) paramsOf(call *call) json.RawMessage {
 	ours := c.client.meta(call.revision)
 	if call.revision.Stateless() && (call.asTask || strings.HasPrefix(call.method, "tasks/")) {
-		ours = ours.With(schema.MetaCapabilities, rawjson.Set(ours.Get(schema.MetaCapabilities), rawjson.Value(`{}`), "extensions", schema.ExtensionTasks))
+		capabilities := ours.Get(schema.MetaCapabilities)
+		capabilities = rawjson.Set(capabilities, rawjson.Value(`{}`), "extensions", schema.ExtensionTasks)
+		ours = ours.With(schema.MetaCapabilities, capabilities)
 	}
 	if call.onProgress != nil {
 		ours = ours.With(schema.MetaProgressToken, rawjson.Value(call.id))
@@ -182,7 +188,7 @@ func (c *connection) paramsOf(call *call) json.RawMessage {
 	return call.params.With("_meta", meta.Raw()).Raw()
 }
 
-// await returns nil once the call is settled, or else why it is to be given up.
+// await returns nil once the call is settled, or else the reason to abandon it.
 func (c *connection) await(ctx context.Context, call *call, sent <-chan error) error {
 	for {
 		select {
@@ -214,24 +220,30 @@ func (c *connection) sendFailure(err error) error {
 	return cmp.Or(context.Cause(c.ctx), err)
 }
 
-// abandon records that a call was given up, and tells the server where it may still be at work.
+// abandon records that a call is no longer awaited. After a timeout or cancellation it also tells the server.
 func (c *connection) abandon(call *call, sent wire.Message, failure *Error) (seq int64) {
-	defer call.giveUp()
-	outcome, reason := capture.OutcomeFailed, ""
+	defer call.cancel()
+	outcome := capture.OutcomeFailed
+	reason := ""
 	switch failure.Kind {
 	case ErrCancelled:
-		outcome, reason = capture.OutcomeCancelled, "The user cancelled the request"
+		outcome = capture.OutcomeCancelled
+		reason = "The user cancelled the request"
 	case ErrTimeout:
-		outcome, reason = capture.OutcomeTimeout, "The request timed out"
+		outcome = capture.OutcomeTimeout
+		reason = "The request timed out"
 	}
 	if sent.Raw != nil {
 		seq = c.link.Abandon(capture.ToServer, sent, outcome, failure.Error())
 	}
-	closingStreamTells := c.wire.HTTP() && call.revision.Stateless()
-	if reason != "" && !call.connecting && !closingStreamTells {
+	cancelsByClosingStream := c.wire.HTTP() && call.revision.Stateless()
+	if reason != "" && !call.connecting && !cancelsByClosingStream {
 		ctx, cancel := context.WithTimeout(context.Background(), cancelWait)
 		defer cancel()
-		params := rawjson.Object{{Name: "requestId", Value: rawjson.Value(call.id)}, {Name: "reason", Value: rawjson.Quote(reason)}}
+		params := rawjson.Object{
+			{Name: "requestId", Value: rawjson.Value(call.id)},
+			{Name: "reason", Value: rawjson.Quote(reason)},
+		}
 		_ = c.notify(ctx, call.revision, schema.NotifyCancelled, params.Raw()) // the log shows a failure
 	}
 	return seq

@@ -1,6 +1,6 @@
-// Package client is an MCP client for every revision of the protocol. It keeps
-// the bytes that a server sent, survives what a server gets wrong, and says in
-// an *Error what happened, with the evidence.
+// Package client is an MCP client for every protocol version. It keeps the exact
+// bytes that a server sent, and stays connected when a server breaks the protocol.
+// Every error is an *Error, which says what failed and holds the evidence.
 package client
 
 import (
@@ -28,29 +28,32 @@ type Client struct {
 	logLevel     schema.LogLevel
 }
 
-// Server is what a server says of itself on connecting.
+// Server is the details that a server sends while connecting.
 type Server struct {
 	Revision     schema.Revision
 	Info         schema.Implementation
 	Instructions string
 	Capabilities schema.ServerCapabilities
-	// SSE says that it speaks HTTP+SSE.
+	// SSE is set if the server uses the HTTP+SSE transport.
 	SSE bool
 	// Raw is the result of initialize or server/discover.
 	Raw json.RawMessage
 }
 
 // New returns a client that is not yet connected.
-func New(info schema.Implementation, way transport.Transport, options ...Option) (*Client, error) {
-	client := &Client{info: info, transport: way, settings: settings{
-		connectTimeout: DefaultConnectTimeout, requestTimeout: DefaultRequestTimeout,
-		retries: DefaultRetries, maxMessage: DefaultMaxMessage, fallback: schema.Revision20251125,
+func New(info schema.Implementation, server transport.Transport, options ...Option) (*Client, error) {
+	client := &Client{info: info, transport: server, settings: settings{
+		connectTimeout: DefaultConnectTimeout,
+		requestTimeout: DefaultRequestTimeout,
+		retries:        DefaultRetries,
+		maxMessage:     DefaultMaxMessage,
+		fallback:       schema.Revision20251125,
 	}}
 	for _, option := range options {
 		option(&client.settings)
 	}
 	_, infoErr := rawjson.Encode(info)
-	for _, err := range []error{client.settings.validate(), way.Validate(), infoErr} {
+	for _, err := range []error{client.settings.validate(), server.Validate(), infoErr} {
 		if err != nil {
 			return nil, invalidArgument("A connection setting is invalid", err)
 		}
@@ -58,7 +61,7 @@ func New(info schema.Implementation, way transport.Transport, options ...Option)
 	return client, nil
 }
 
-// Server returns what the connected server said of itself, or the zero value.
+// Server returns the connected server's details, or the zero value.
 func (c *Client) Server() Server {
 	conn, failure := c.current()
 	if failure != nil {
@@ -99,7 +102,7 @@ func (c *Client) disconnect() {
 	}
 }
 
-// capabilities returns what the client offers, in the terms of a revision.
+// capabilities returns the client's capabilities, as a protocol version writes them.
 func (c *Client) capabilities(revision schema.Revision) json.RawMessage {
 	var offered rawjson.Object
 	switch {
@@ -123,7 +126,7 @@ func (c *Client) capabilities(revision schema.Revision) json.RawMessage {
 	return offered.Raw()
 }
 
-// meta returns what every request of a stateless revision carries.
+// meta returns the _meta that every request carries in a stateless protocol version.
 func (c *Client) meta(revision schema.Revision) rawjson.Object {
 	if !revision.Stateless() {
 		return nil

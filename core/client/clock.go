@@ -11,12 +11,13 @@ const maxWithProgress = 10 * time.Minute
 // clock is the timeout of one request. A nil clock never runs out.
 type clock struct {
 	limit time.Duration
-	// out gets the limit that was reached.
+	// out receives the limit that was reached.
 	out chan time.Duration
 
 	mu       sync.Mutex
 	timer    *time.Timer
 	deadline time.Time
+	// latest is the furthest that progress can move the deadline.
 	latest   time.Time
 	pauses   int
 	pausedAt time.Time
@@ -24,7 +25,12 @@ type clock struct {
 
 func startClock(limit time.Duration) *clock {
 	now := time.Now()
-	c := &clock{limit: limit, out: make(chan time.Duration, 1), deadline: now.Add(limit), latest: now.Add(max(limit, maxWithProgress))}
+	c := &clock{
+		limit:    limit,
+		out:      make(chan time.Duration, 1),
+		deadline: now.Add(limit),
+		latest:   now.Add(max(limit, maxWithProgress)),
+	}
 	c.timer = time.AfterFunc(limit, func() {
 		c.mu.Lock()
 		defer c.mu.Unlock()
@@ -58,7 +64,8 @@ func (c *clock) locked(change func()) {
 func (c *clock) restart() {
 	c.locked(func() {
 		if c.pauses == 0 {
-			if c.deadline = time.Now().Add(c.limit); c.deadline.After(c.latest) {
+			c.deadline = time.Now().Add(c.limit)
+			if c.deadline.After(c.latest) {
 				c.deadline = c.latest
 			}
 			c.timer.Reset(time.Until(c.deadline))
@@ -66,10 +73,11 @@ func (c *clock) restart() {
 	})
 }
 
-// pause holds the clock until as many calls of resume. Without one it stops it for good.
+// pause stops the clock until resume has been called as often as pause.
 func (c *clock) pause() {
 	c.locked(func() {
-		if c.pauses++; c.pauses == 1 {
+		c.pauses++
+		if c.pauses == 1 {
 			c.pausedAt = time.Now()
 			c.timer.Stop()
 		}
@@ -78,9 +86,11 @@ func (c *clock) pause() {
 
 func (c *clock) resume() {
 	c.locked(func() {
-		if c.pauses--; c.pauses == 0 {
-			stood := time.Since(c.pausedAt)
-			c.deadline, c.latest = c.deadline.Add(stood), c.latest.Add(stood)
+		c.pauses--
+		if c.pauses == 0 {
+			pausedFor := time.Since(c.pausedAt)
+			c.deadline = c.deadline.Add(pausedFor)
+			c.latest = c.latest.Add(pausedFor)
 			c.timer.Reset(time.Until(c.deadline))
 		}
 	})

@@ -10,6 +10,3 @@ const (
 	CodeInvalidParams  = jsonrpc.CodeInvalidParams
 	CodeInternalError  = jsonrpc.CodeInternalError
 )
-
-// RPCError is a JSON-RPC error. An elicitation, sampling or roots handler returns one to choose the error code.
-type RPCError = jsonrpc.Error

@@ -10,7 +10,7 @@ import (
 
 // Completing is an argument of a prompt, or a variable of a resource template, as it is being typed.
 type Completing struct {
-	// Prompt is a prompt's name, or else Template a URI template.
+	// Set either Prompt to a prompt's name, or Template to a URI template.
 	Prompt, Template string
 	Argument, Typed  string
 	// Others has the arguments that are already filled in.

@@ -12,8 +12,8 @@ import (
 
 const retryStep = 100 * time.Millisecond
 
-// Connect starts or reaches the server and settles the revision. It replaces
-// any earlier connection. The context governs connecting only.
+// Connect starts or contacts the server, and negotiates the protocol version. It
+// replaces any earlier connection. The context applies only to connecting.
 func (c *Client) Connect(ctx context.Context) error {
 	c.connecting.Lock()
 	defer c.connecting.Unlock()
@@ -29,7 +29,7 @@ func (c *Client) Connect(ctx context.Context) error {
 	for {
 		began := time.Now()
 		var conn *connection
-		// Signing in lies outside the attempt, whose timeout is no measure for a person.
+		// Signing in happens between attempts, so that the connect timeout does not hurry the user.
 		failure := c.authorized(ctx, func() (failure *Error) {
 			conn, failure = dialer.attempt(ctx, len(attempts)+1)
 			return failure
@@ -42,28 +42,37 @@ func (c *Client) Connect(ctx context.Context) error {
 		}
 		attempts = append(attempts, Attempt{Took: time.Since(began), Err: failure})
 		if failure.Kind == ErrAuthorization || len(attempts) > c.settings.retries {
-			return gaveUp(ctx, attempts)
+			return connectError(ctx, attempts)
 		}
 		select {
 		case <-ctx.Done():
-			return gaveUp(ctx, attempts)
+			return connectError(ctx, attempts)
 		case <-time.After(time.Duration(len(attempts)) * retryStep):
 		}
 	}
 }
 
-// gaveUp tells the story of the last attempt, which has the freshest evidence.
-func gaveUp(ctx context.Context, attempts []Attempt) *Error {
+// connectError returns the error for a failed Connect. It describes the last attempt, and lists them all.
+func connectError(ctx context.Context, attempts []Attempt) *Error {
 	last := attempts[len(attempts)-1].Err
-	failure := &Error{Kind: ErrConnection, Summary: last.Summary, Detail: last.Detail, Hint: last.Hint, Evidence: last.Evidence, Cause: last}
+	failure := &Error{
+		Kind:     ErrConnection,
+		Summary:  last.Summary,
+		Detail:   last.Detail,
+		Hint:     last.Hint,
+		Evidence: last.Evidence,
+		Cause:    last,
+	}
 	switch {
 	case errors.Is(ctx.Err(), context.Canceled):
 		failure = interrupted(ctx, "connecting")
 	case last.Kind == ErrTimeout:
-		failure.Hint = "Check that this is an MCP server, and that it is not waiting for input. If it is slow to start, raise the connect timeout."
+		failure.Hint = "Check that this is an MCP server, and that it is not waiting for input. " +
+			"If it is slow to start, raise the connect timeout."
 	case has[*wire.ExitError](last):
 		exit, _ := errors.AsType[*wire.ExitError](last)
-		failure.Summary, failure.Detail = "The server exited while starting", "It "+exit.How()+" before it had answered."
+		failure.Summary = "The server exited while starting"
+		failure.Detail = "The process " + exit.How() + " before responding."
 	}
 	failure.Attempts = attempts
 	return failure
@@ -81,7 +90,7 @@ func (d *dialer) attempt(ctx context.Context, number int) (*connection, *Error) 
 	if settings.onAttempt != nil {
 		settings.onAttempt(number)
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, settings.connectTimeout, ownDeadline(settings.connectTimeout))
+	ctx, cancel := withTimeout(ctx, settings.connectTimeout)
 	defer cancel()
 	note := fmt.Sprintf("attempt %d", number)
 
@@ -96,20 +105,21 @@ func (d *dialer) attempt(ctx context.Context, number int) (*connection, *Error) 
 			return conn, failure
 		}
 	}
-	conn, failure := d.start(ctx, note+", without "+schema.MethodDiscover, func(conn *connection) *Error { return conn.handshake(ctx, settings.fallback) })
-	// One that lives to refuse the handshake may be modern, and have died of something else.
+	note += ", without " + schema.MethodDiscover
+	conn, failure := d.start(ctx, note, func(conn *connection) *Error { return conn.handshake(ctx, settings.fallback) })
+	// A server that stays up but refuses initialize may be stateless, and have exited for another reason.
 	d.diesOnProbe = failure != nil && has[*wire.ExitError](failure)
 	return conn, failure
 }
 
-// start dials, and keeps the connection if greeting the server succeeds.
-func (d *dialer) start(ctx context.Context, note string, greet func(*connection) *Error) (*connection, *Error) {
+// start dials, and keeps the connection if negotiation succeeds.
+func (d *dialer) start(ctx context.Context, note string, negotiate func(*connection) *Error) (*connection, *Error) {
 	conn, failure := d.client.dial(ctx, note)
 	if failure != nil {
 		return nil, failure
 	}
-	if failure = greet(conn); failure != nil {
-		// In full before the next process starts, which may want the same port or file.
+	if failure := negotiate(conn); failure != nil {
+		// Wait for this process to end, since the next one may need the same port or file.
 		conn.close()
 		return nil, failure
 	}

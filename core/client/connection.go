@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -14,7 +15,7 @@ import (
 	"mcploupe/internal/core/wire"
 )
 
-// connection is one dial of the transport, with all that lasts as long as it does.
+// connection is the state of one connection to the server. Reconnecting makes a new one.
 type connection struct {
 	client *Client
 	link   *wire.Link
@@ -35,20 +36,24 @@ type connection struct {
 	server        Server
 	lastID        int64
 	calls         map[jsonrpc.ID]*call
-	asked         map[jsonrpc.ID]context.CancelFunc
+	asked         map[jsonrpc.ID]context.CancelFunc // the server's requests that are being answered
 	tools         map[string]knownTool
 	subscriptions map[string]context.CancelFunc
 	hosted        map[string]*hostedTask
-	// session counts handshakes, and expired is the last that the server has forgotten.
+	// session counts handshakes, and expired is the number of the last session that expired.
 	session, expired int
 }
 
 func (c *Client) dial(ctx context.Context, note string) (*connection, *Error) {
 	conn := &connection{
-		client: c, link: wire.NewLink(c.settings.capture, c.settings.maxMessage).Masking(c.settings.credentials),
-		dialed: make(chan struct{}), renewing: make(chan struct{}, 1),
-		calls: map[jsonrpc.ID]*call{}, asked: map[jsonrpc.ID]context.CancelFunc{}, subscriptions: map[string]context.CancelFunc{},
-		hosted: map[string]*hostedTask{},
+		client:        c,
+		link:          wire.NewLink(c.settings.capture, c.settings.maxMessage).Masking(c.settings.credentials),
+		dialed:        make(chan struct{}),
+		renewing:      make(chan struct{}, 1),
+		calls:         map[jsonrpc.ID]*call{},
+		asked:         map[jsonrpc.ID]context.CancelFunc{},
+		subscriptions: map[string]context.CancelFunc{},
+		hosted:        map[string]*hostedTask{},
 	}
 	conn.ctx, conn.end = context.WithCancelCause(context.Background())
 	seq := conn.link.Record(capture.Record{Kind: capture.KindConnect, Raw: []byte(c.transport.String()), Note: note})
@@ -81,7 +86,7 @@ func (c *connection) spawn(work func()) (started bool) {
 	return c.ctx.Err() == nil
 }
 
-// shutDown ends the connection for a reason, and reports whether it was the first to.
+// shutDown ends the connection for a reason, and reports whether it was still open.
 func (c *connection) shutDown(reason error) (first bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -91,26 +96,32 @@ func (c *connection) shutDown(reason error) (first bool) {
 }
 
 func (c *connection) ended(reason error) {
-	hear := c.client.settings.onDisconnect
-	if !c.shutDown(reason) || hear == nil || c.serverInfo().Revision == "" {
+	callback := c.client.settings.onDisconnect
+	first := c.shutDown(reason)
+	if !first || callback == nil || c.serverInfo().Revision == "" {
 		return
 	}
 	switch reason := reason.(type) {
 	case *wire.ExitError:
-		hear(explainExit(reason))
+		callback(explainExit(reason))
 	case *wire.NetworkError:
-		hear(explainNetwork(reason))
+		callback(explainNetwork(reason))
 	}
 }
 
 func (c *connection) close() {
-	c.shutDown(&Error{Kind: ErrConnection, Summary: "Disconnected", Detail: "The connection was closed while an answer was awaited.", Hint: "Connect again."})
+	c.shutDown(&Error{
+		Kind:    ErrConnection,
+		Summary: "Disconnected",
+		Detail:  "The connection was closed before the response arrived.",
+		Hint:    "Connect again.",
+	})
 	c.wire.Close()
 	c.running.Wait()
 	c.link.Record(capture.Record{Kind: capture.KindDisconnect})
 }
 
-// send records a message and starts it on its way.
+// send records a message and starts sending it.
 func (c *connection) send(ctx context.Context, raw []byte, outgoing wire.Outgoing) (wire.Message, <-chan error) {
 	<-c.dialed // a server may ask something before Dial has returned
 	c.sending.Lock()
@@ -140,18 +151,12 @@ func (c *connection) deliver(frame wire.Frame) {
 	for _, message := range frame.Messages {
 		switch {
 		case message.Kind == jsonrpc.Response:
-			id := message.ID
-			if id == "" {
-				id = frame.Via
-			}
-			if call := c.take(id); call != nil {
-				call.settle(outcome{reply: message.Message, seq: frame.Seq})
-			}
+			c.settle(cmp.Or(message.ID, frame.Via), outcome{reply: message.Message, seq: frame.Seq})
 		case message.Malformed != "":
 		case message.Kind == jsonrpc.Request:
 			c.answer(message, frame.Via)
 		default:
-			c.hear(message.Message)
+			c.handleNotification(message.Message)
 		}
 	}
 }
@@ -163,6 +168,15 @@ func (c *connection) take(id jsonrpc.ID) *call {
 	call := c.calls[id.Key()]
 	delete(c.calls, id.Key())
 	return call
+}
+
+// settle ends a call, if it is still awaited.
+func (c *connection) settle(id jsonrpc.ID, result outcome) {
+	call := c.take(id)
+	if call != nil {
+		call.outcome = result
+		close(call.answered)
+	}
 }
 
 func (c *connection) awaited(id jsonrpc.ID) *call {
@@ -177,6 +191,7 @@ func (c *connection) allAwaited() []*call {
 	return slices.SortedFunc(maps.Values(c.calls), func(a, b *call) int { return int(a.number - b.number) })
 }
 
+// failOverLimit fails the call whose reply is over a limit. If the reply's id is unknown, it fails every call.
 func (c *connection) failOverLimit(frame wire.Frame, limit *wire.LimitError) {
 	var ids []jsonrpc.ID
 	switch {
@@ -191,17 +206,19 @@ func (c *connection) failOverLimit(frame wire.Frame, limit *wire.LimitError) {
 		}
 	}
 	for _, id := range ids {
-		if call := c.take(id); call != nil {
-			call.settle(outcome{err: limit, seq: frame.Seq})
-		}
+		c.settle(id, outcome{err: limit, seq: frame.Seq})
 	}
 }
 
-func (c *connection) hear(message jsonrpc.Message) {
+func (c *connection) handleNotification(message jsonrpc.Message) {
 	switch message.Method {
 	case schema.NotifyProgress:
+		call := c.awaited(wire.IDAt(message.Params, "progressToken"))
+		if call == nil {
+			break
+		}
 		var progress schema.Progress
-		if call := c.awaited(wire.IDAt(message.Params, "progressToken")); call != nil && rawjson.Decode(message.Params, &progress) == nil {
+		if err := rawjson.Decode(message.Params, &progress); err == nil {
 			call.progressed(progress)
 		}
 	case schema.NotifyAcknowledged:
@@ -211,30 +228,24 @@ func (c *connection) hear(message jsonrpc.Message) {
 	case schema.NotifyCancelled:
 		c.withdraw(wire.IDAt(message.Params, "requestId"))
 	}
-	if hear := c.client.settings.onNotification; hear != nil {
-		hear(message.Method, message.Params)
+	if callback := c.client.settings.onNotification; callback != nil {
+		callback(message.Method, message.Params)
 	}
 }
 
-// withdraw acts on the server's cancellation of its question, or of our subscription.
+// withdraw handles notifications/cancelled, which names one of the server's requests or one of our subscriptions.
 func (c *connection) withdraw(id jsonrpc.ID) {
 	c.mu.Lock()
 	cancel := c.asked[id]
 	c.mu.Unlock()
 	if cancel != nil {
 		cancel()
-	} else if call := c.awaited(id); call != nil && call.method == schema.MethodListen && c.take(id) != nil {
-		call.settle(outcome{reply: jsonrpc.Message{Result: rawjson.Value(`{}`)}})
+	} else if call := c.awaited(id); call != nil && call.method == schema.MethodListen {
+		c.settle(id, outcome{reply: jsonrpc.Message{Result: rawjson.Value(`{}`)}})
 	}
 }
 
 // note puts a fault that was found in a reply into the log.
 func (c *connection) note(exchange int64, fault string) {
 	c.link.Record(capture.Record{Kind: capture.KindNote, Exchange: exchange, Fault: fault})
-}
-
-func (e *Evidence) addRecord(seq int64) {
-	if seq != 0 {
-		e.Records = append(slices.Clip(e.Records), seq)
-	}
 }

@@ -3,6 +3,7 @@ package client
 import (
 	"encoding/json"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 )
@@ -44,18 +45,24 @@ type Evidence struct {
 	Data json.RawMessage
 
 	HTTPStatus int
-	// HTTPHeader is the response's, with credentials masked.
+	// HTTPHeader is the response's headers, with credentials masked.
 	HTTPHeader http.Header
 	// Body is the start of the response's body.
 	Body string
 
 	ExitStatus *int
 	Signal     string
-	// Stderr is the last lines that the process wrote there.
+	// Stderr is the last lines of the process's stderr.
 	Stderr []string
 
 	// Records has the Seq of the capture's records of the exchange. The first is the request.
 	Records []int64
+}
+
+func (e *Evidence) addRecord(seq int64) {
+	if seq != 0 {
+		e.Records = append(slices.Clip(e.Records), seq)
+	}
 }
 
 // Attempt is one failed attempt to connect.

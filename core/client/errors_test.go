@@ -213,8 +213,8 @@ func TestCancellingTellsTheServerAndSparesOtherCalls(t *testing.T) {
 func TestInvalidSettings(t *testing.T) {
 	for name, option := range map[string]client.Option{
 		"request timeout": client.WithRequestTimeout(0), "connect timeout": client.WithConnectTimeout(-1),
-		"retries": client.WithRetries(-1), "fallback revision": client.WithFallbackRevision(schema.Revision20260728),
-		"revision": client.WithRevision("1999-01-01"), "message limit": client.WithMaxMessage(0),
+		"retries": client.WithRetries(-1), "fallback protocol version": client.WithFallbackRevision(schema.Revision20260728),
+		"protocol version": client.WithRevision("1999-01-01"), "message limit": client.WithMaxMessage(0),
 	} {
 		_, err := client.New(info, transport.Stdio{Command: "x"}, option)
 		mcptest.Contains(t, wantKind(t, err, client.ErrInvalidArgument).Detail, name)

@@ -17,7 +17,7 @@ import (
 // maxOpenQuestions bounds the requests from a server that are being answered at once.
 const maxOpenQuestions = 256
 
-// handle gets the result for a server's request from the handler that it belongs to.
+// handle runs the elicitation, sampling or roots handler for a request from the server.
 func (c *Client) handle(ctx context.Context, during, method string, params json.RawMessage) (result json.RawMessage, err error) {
 	defer func() {
 		if value := recover(); value != nil {
@@ -39,7 +39,10 @@ func (c *Client) handle(ctx context.Context, during, method string, params json.
 			Roots []schema.Root `json:"roots"`
 		}{roots}, err)
 	}
-	return nil, &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: "this client has no handler for " + human.Line(method, 120)}
+	return nil, &jsonrpc.Error{
+		Code:    jsonrpc.CodeMethodNotFound,
+		Message: "this client has no handler for " + human.Line(method, 120),
+	}
 }
 
 func encodeResult[T any](result T, err error) (json.RawMessage, error) {
@@ -60,7 +63,8 @@ func (c *connection) gatherInput(ctx context.Context, label string, requests jso
 	}
 	asking, cancel := context.WithCancel(ctx)
 	defer cancel()
-	defer context.AfterFunc(c.ctx, cancel)()
+	stop := context.AfterFunc(c.ctx, cancel)
+	defer stop()
 
 	var responses rawjson.Object
 	for _, input := range asked {
@@ -73,9 +77,11 @@ func (c *connection) gatherInput(ctx context.Context, label string, requests jso
 			return nil, explain(label, 0, context.Cause(c.ctx))
 		case err != nil:
 			return nil, &Error{
-				Kind: ErrRuntime, Summary: "The server's request for input during " + label + " went unanswered", Cause: err,
-				Detail: human.Ended("It asked for " + human.Line(method, 120) + ": " + err.Error()),
-				Hint:   "A server may ask only for what the client's capabilities offer.",
+				Kind:    ErrRuntime,
+				Summary: "Could not answer the server's request for input during " + label,
+				Detail:  human.Ended("The server asked for " + human.Line(method, 120) + ": " + err.Error()),
+				Hint:    "A server may ask only for what the client's capabilities offer.",
+				Cause:   err,
 			}
 		}
 		responses = responses.With(input.Name, result)
@@ -83,9 +89,10 @@ func (c *connection) gatherInput(ctx context.Context, label string, requests jso
 	return responses.Raw(), nil
 }
 
-// answer starts on a request from the server, which came in the stream of via, if any.
+// answer handles a request from the server in the background. Via is the call in whose stream it came, if any.
+// The timeouts of the calls that may be waiting for the answer are paused meanwhile.
 func (c *connection) answer(asked wire.Message, via jsonrpc.ID) {
-	// Without a stream to tell which call asks, it may be any of them.
+	// Without a stream, the request may belong to any open call.
 	calls := slices.DeleteFunc(c.allAwaited(), func(call *call) bool {
 		return via != "" && call.id != via || call.method == schema.MethodListen
 	})
@@ -101,12 +108,16 @@ func (c *connection) answer(asked wire.Message, via jsonrpc.ID) {
 	}
 
 	started := c.spawn(func() {
-		result, err := json.RawMessage(`{}`), error(nil)
-		if busy {
+		var result json.RawMessage
+		var err error
+		switch {
+		case busy:
 			err = fmt.Errorf("more than %d requests are open", maxOpenQuestions)
-		} else if concernsHostedTask(asked.Message) {
+		case concernsHostedTask(asked.Message):
 			result, err = c.serveHostedTask(ctx, calls, asked.Message)
-		} else if asked.Method != schema.MethodPing {
+		case asked.Method == schema.MethodPing:
+			result = json.RawMessage(`{}`)
+		default:
 			result, err = c.handleDuring(ctx, calls, asked.Message)
 		}
 		c.mu.Lock()
@@ -125,7 +136,7 @@ func (c *connection) answer(asked wire.Message, via jsonrpc.ID) {
 	}
 }
 
-// handleDuring runs a handler until every call that may have asked is given up.
+// handleDuring runs a handler, and cancels it if all the calls that it may belong to are abandoned.
 func (c *connection) handleDuring(ctx context.Context, calls []*call, asked jsonrpc.Message) (json.RawMessage, error) {
 	if len(calls) == 0 {
 		return c.client.handle(ctx, "", asked.Method, asked.Params)
@@ -158,7 +169,7 @@ func (c *connection) reply(asked wire.Message, result json.RawMessage, err error
 	select {
 	case err := <-done:
 		if err != nil && c.ctx.Err() == nil {
-			c.note(asked.Exchange, "The answer to "+asked.Method+" did not reach the server: "+err.Error())
+			c.note(asked.Exchange, "The response to "+asked.Method+" did not reach the server: "+err.Error())
 		}
 	case <-c.ctx.Done():
 	}

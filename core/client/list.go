@@ -39,15 +39,19 @@ type Entry[T any] struct {
 	Dropped bool
 }
 
-// listing is how one kind of list is asked for and checked.
+// listing describes one kind of list.
 type listing[T any] struct {
-	method, member, key string
-	check               func(*connection, *Entry[T]) error
+	method string
+	// member names the result's array, and key the member that identifies an entry.
+	member, key string
+	// check, if it is not nil, finds further faults in an entry.
+	check func(*connection, *Entry[T]) error
 }
 
 // ListTools returns the server's tools, and notes their schemas for later calls.
 func (c *Client) ListTools(ctx context.Context, options ...CallOption) (List[schema.Tool], error) {
-	conn, list, failure := listing[schema.Tool]{schema.MethodListTools, "tools", "name", checkTool}.fetch(ctx, c, options)
+	tools := listing[schema.Tool]{method: schema.MethodListTools, member: "tools", key: "name", check: checkTool}
+	conn, list, failure := tools.fetch(ctx, c, options)
 	if failure == nil {
 		conn.learnTools(list.Entries)
 	}
@@ -56,19 +60,24 @@ func (c *Client) ListTools(ctx context.Context, options ...CallOption) (List[sch
 
 // ListResources returns the server's resources.
 func (c *Client) ListResources(ctx context.Context, options ...CallOption) (List[schema.Resource], error) {
-	_, list, failure := listing[schema.Resource]{schema.MethodListResources, "resources", "uri", nil}.fetch(ctx, c, options)
+	resources := listing[schema.Resource]{method: schema.MethodListResources, member: "resources", key: "uri"}
+	_, list, failure := resources.fetch(ctx, c, options)
 	return list, asError(failure)
 }
 
 // ListResourceTemplates returns the server's resource templates.
 func (c *Client) ListResourceTemplates(ctx context.Context, options ...CallOption) (List[schema.ResourceTemplate], error) {
-	_, list, failure := listing[schema.ResourceTemplate]{schema.MethodListTemplates, "resourceTemplates", "uriTemplate", checkTemplate}.fetch(ctx, c, options)
+	templates := listing[schema.ResourceTemplate]{
+		method: schema.MethodListTemplates, member: "resourceTemplates", key: "uriTemplate", check: checkTemplate,
+	}
+	_, list, failure := templates.fetch(ctx, c, options)
 	return list, asError(failure)
 }
 
 // ListPrompts returns the server's prompts.
 func (c *Client) ListPrompts(ctx context.Context, options ...CallOption) (List[schema.Prompt], error) {
-	_, list, failure := listing[schema.Prompt]{schema.MethodListPrompts, "prompts", "name", nil}.fetch(ctx, c, options)
+	prompts := listing[schema.Prompt]{method: schema.MethodListPrompts, member: "prompts", key: "name"}
+	_, list, failure := prompts.fetch(ctx, c, options)
 	return list, asError(failure)
 }
 
@@ -82,7 +91,9 @@ func checkTemplate(_ *connection, entry *Entry[schema.ResourceTemplate]) error {
 func (l listing[T]) fetch(ctx context.Context, client *Client, options []CallOption) (*connection, List[T], *Error) {
 	var list List[T]
 	var params rawjson.Object
-	cursors, keys, faults := map[string]bool{}, map[string]bool{}, 0
+	cursors := map[string]bool{}
+	keys := map[string]bool{}
+	faults := 0
 	for {
 		conn, page, failure := client.request(ctx, l.method, params, options)
 		if failure != nil {
@@ -102,8 +113,10 @@ func (l listing[T]) fetch(ctx context.Context, client *Client, options []CallOpt
 			if entry.Fault == "" {
 				continue
 			}
-			if faults++; faults <= maxNotedFaults {
-				conn.note(page.exchange, fmt.Sprintf("Entry %d of %s (%s): %s", len(list.Entries), l.member, human.Line(entry.Key, 120), entry.Fault))
+			faults++
+			if faults <= maxNotedFaults {
+				conn.note(page.exchange, fmt.Sprintf("Entry %d of %s (%s): %s",
+					len(list.Entries), l.member, human.Line(entry.Key, 120), entry.Fault))
 			}
 		}
 
@@ -114,7 +127,7 @@ func (l listing[T]) fetch(ctx context.Context, client *Client, options []CallOpt
 		case next == nil || rawjson.Kind(next) == 'n' || cursor == "" && !conn.serverInfo().Revision.Stateless():
 			return conn, list, nil
 		case cursors[cursor]:
-			list.Fault = fmt.Sprintf("The server gave the cursor %.80q a second time, so its pages go round in a loop. Listing stopped there.", cursor)
+			list.Fault = fmt.Sprintf("Listing stopped because the pages form a loop: the server repeated the cursor %.80q.", cursor)
 		case len(cursors)+1 == maxPages:
 			list.Fault = fmt.Sprintf("Listing stopped at the limit of %d pages.", maxPages)
 		}
@@ -122,7 +135,8 @@ func (l listing[T]) fetch(ctx context.Context, client *Client, options []CallOpt
 			conn.note(page.exchange, list.Fault)
 			return conn, list, nil
 		}
-		cursors[cursor], params = true, rawjson.Object{{Name: "cursor", Value: next}}
+		cursors[cursor] = true
+		params = rawjson.Object{{Name: "cursor", Value: next}}
 	}
 }
 
@@ -139,7 +153,8 @@ func (l listing[T]) read(conn *connection, raw json.RawMessage, keys map[string]
 	if err == nil && keys[entry.Key] {
 		err = errors.New("an earlier entry has the same " + l.key)
 	}
-	if keys[entry.Key] = true; err != nil {
+	keys[entry.Key] = true
+	if err != nil {
 		entry.Fault = human.Sentence(err.Error())
 	}
 	return entry

@@ -17,24 +17,25 @@ import (
 // probeSilence is how long server/discover goes unanswered before initialize is sent too.
 const probeSilence = 3 * time.Second
 
-type greeting struct {
+// callResult is the reply to a request, or its failure.
+type callResult struct {
 	reply   reply
 	failure *Error
 }
 
-// detect finds the server's era: it probes, and falls back to the handshake
-// unless the answer is one that only a modern server gives.
+// detect negotiates the protocol version. It probes with server/discover, and falls
+// back to initialize unless the response is one that only a stateless server gives.
 func (c *connection) detect(ctx context.Context) *Error {
 	settings := &c.client.settings
 	if wire.IsSSE(c.wire) {
 		return c.handshake(ctx, settings.fallback)
 	}
-	racing, giveUp := context.WithCancel(ctx)
-	defer giveUp()
+	racing, cancel := context.WithCancel(ctx)
+	defer cancel()
 	newest := schema.Revisions()[0]
 	probe := c.inBackground(racing, probeRequest(newest))
 	silence := time.After(min(probeSilence, settings.connectTimeout/2))
-	var handshake <-chan greeting
+	var handshake <-chan callResult
 	var refusal *Error
 
 	for probe != nil || handshake != nil {
@@ -45,50 +46,55 @@ func (c *connection) detect(ctx context.Context) *Error {
 			}
 			handshake = c.inBackground(racing, c.initializeRequest(settings.fallback))
 		case answer := <-probe:
-			if isModern(answer) {
-				giveUp()
+			if isStateless(answer) {
+				cancel()
 				return c.acceptDiscovery(ctx, newest, answer)
 			}
 			if isFinal(answer.failure) {
 				return answer.failure
 			}
-			if probe, silence = nil, nil; handshake == nil && refusal == nil {
+			probe = nil
+			silence = nil
+			if handshake == nil && refusal == nil {
 				handshake = c.inBackground(racing, c.initializeRequest(settings.fallback))
 			}
 		case answer := <-handshake:
 			if answer.failure == nil {
-				giveUp()
+				cancel()
 				return c.acceptHandshake(ctx, answer.reply)
 			}
-			// A modern server that was slow to start may answer the two in either order.
-			handshake, refusal, silence = nil, answer.failure, time.After(probeSilence)
+			// A stateless server that was slow to start may answer the two in either order, so wait for the probe.
+			handshake = nil
+			refusal = answer.failure
+			silence = time.After(probeSilence)
 		}
 	}
 	return refusal
 }
 
-func (c *connection) inBackground(ctx context.Context, asked request) <-chan greeting {
-	answer := make(chan greeting, 1)
-	if !c.spawn(func() { answer <- c.greet(ctx, asked) }) {
-		answer <- greeting{failure: explain(asked.method, 0, context.Cause(c.ctx))}
+func (c *connection) inBackground(ctx context.Context, asked request) <-chan callResult {
+	answer := make(chan callResult, 1)
+	started := c.spawn(func() { answer <- c.resultOf(ctx, asked) })
+	if !started {
+		answer <- callResult{failure: explain(asked.method, 0, context.Cause(c.ctx))}
 	}
 	return answer
 }
 
-func (c *connection) greet(ctx context.Context, asked request) greeting {
+func (c *connection) resultOf(ctx context.Context, asked request) callResult {
 	reply, failure := c.roundTrip(ctx, asked)
-	return greeting{reply, failure}
+	return callResult{reply, failure}
 }
 
-func isModern(answer greeting) bool {
+func isStateless(answer callResult) bool {
 	if answer.failure == nil {
 		return rawjson.Get(answer.reply.result, "supportedVersions") != nil
 	}
-	modernCodes := []int64{schema.CodeHeaderMismatch, schema.CodeMissingCapability, schema.CodeUnsupportedRevision}
-	return answer.failure.Code != nil && slices.Contains(modernCodes, *answer.failure.Code)
+	statelessCodes := []int64{schema.CodeHeaderMismatch, schema.CodeMissingCapability, schema.CodeUnsupportedRevision}
+	return answer.failure.Code != nil && slices.Contains(statelessCodes, *answer.failure.Code)
 }
 
-// isFinal reports a failure of the probe that a handshake would meet as well.
+// isFinal reports whether the probe failed in a way that initialize would too.
 func isFinal(failure *Error) bool {
 	if failure == nil {
 		return false
@@ -102,11 +108,11 @@ func probeRequest(revision schema.Revision) request {
 }
 
 func (c *connection) discover(ctx context.Context, revision schema.Revision) *Error {
-	return c.acceptDiscovery(ctx, revision, c.greet(ctx, probeRequest(revision)))
+	return c.acceptDiscovery(ctx, revision, c.resultOf(ctx, probeRequest(revision)))
 }
 
-// acceptDiscovery goes on with the best revision that a modern server lists.
-func (c *connection) acceptDiscovery(ctx context.Context, tried schema.Revision, answer greeting) *Error {
+// acceptDiscovery continues with the newest protocol version that both sides support.
+func (c *connection) acceptDiscovery(ctx context.Context, tried schema.Revision, answer callResult) *Error {
 	failure := answer.failure
 	if failure != nil && (failure.Code == nil || *failure.Code != schema.CodeUnsupportedRevision) {
 		return failure
@@ -124,7 +130,8 @@ func (c *connection) acceptDiscovery(ctx context.Context, tried schema.Revision,
 	case !chosen.Stateless():
 		return c.handshake(ctx, chosen)
 	case failure != nil || chosen != tried:
-		if answer = c.greet(ctx, probeRequest(chosen)); answer.failure != nil {
+		answer = c.resultOf(ctx, probeRequest(chosen))
+		if answer.failure != nil {
 			return answer.failure
 		}
 	}
@@ -140,21 +147,24 @@ func (c *connection) acceptable() []schema.Revision {
 
 func (c *connection) choose(listed json.RawMessage) schema.Revision {
 	for _, revision := range c.acceptable() {
-		if slices.ContainsFunc(rawjson.Elements(listed), func(name json.RawMessage) bool { return rawjson.Text(name) == string(revision) }) {
-			return revision
+		for _, name := range rawjson.Elements(listed) {
+			if rawjson.Text(name) == string(revision) {
+				return revision
+			}
 		}
 	}
 	return ""
 }
 
-func (c *connection) noCommonRevision(answer greeting, theirs string) *Error {
+func (c *connection) noCommonRevision(answer callResult, theirs string) *Error {
 	failure := answer.failure
 	if failure == nil {
-		failure = answer.reply.evidenced(&Error{Kind: ErrConnection})
+		failure = answer.reply.withRecords(&Error{Kind: ErrConnection})
 	}
-	failure.Summary = "The server speaks another revision of the protocol"
-	failure.Detail = fmt.Sprintf("It offers %.200s, and this connection accepts %v.", cmp.Or(theirs, "none"), c.acceptable())
-	failure.Hint = "Let the revision be detected, or pin one that both sides have."
+	failure.Summary = "The server uses another protocol version"
+	failure.Detail = fmt.Sprintf("The server offers %.200s, and this connection accepts %v.",
+		cmp.Or(theirs, "none"), c.acceptable())
+	failure.Hint = "Use automatic detection, or choose a protocol version that both sides support."
 	return failure
 }
 
@@ -181,7 +191,7 @@ func (c *connection) acceptHandshake(ctx context.Context, answer reply) *Error {
 	}
 	revision := schema.Revision(rawjson.Text(version))
 	if revision.Stateless() || !slices.Contains(c.acceptable(), revision) {
-		return c.noCommonRevision(greeting{reply: answer}, string(version)+" by handshake")
+		return c.noCommonRevision(callResult{reply: answer}, string(version)+" by handshake")
 	}
 	if failure := c.adopt(answer, revision, rawjson.Get(answer.result, "serverInfo")); failure != nil {
 		return failure
@@ -189,20 +199,28 @@ func (c *connection) acceptHandshake(ctx context.Context, answer reply) *Error {
 	return c.notify(ctx, revision, schema.NotifyInitialized, nil)
 }
 
-// adopt takes in what a server says of itself.
+// adopt stores the server's details, and starts a session.
 func (c *connection) adopt(answer reply, revision schema.Revision, info json.RawMessage) *Error {
-	var said struct {
+	var result struct {
 		Capabilities *schema.ServerCapabilities `json:"capabilities"`
 		Instructions string                     `json:"instructions"`
 	}
-	if err := rawjson.Decode(answer.result, &said); err != nil {
+	if err := rawjson.Decode(answer.result, &result); err != nil {
 		return answer.malformed(err)
 	}
-	if said.Capabilities == nil {
+	if result.Capabilities == nil {
 		return answer.malformed(errors.New("it has no capabilities"))
 	}
-	server := Server{Revision: revision, Instructions: said.Instructions, Capabilities: *said.Capabilities, SSE: wire.IsSSE(c.wire), Raw: answer.result}
-	if rawjson.Decode(info, &server.Info) != nil && (info != nil || !revision.Stateless()) {
+	server := Server{
+		Revision:     revision,
+		Instructions: result.Instructions,
+		Capabilities: *result.Capabilities,
+		SSE:          wire.IsSSE(c.wire),
+		Raw:          answer.result,
+	}
+	err := rawjson.Decode(info, &server.Info)
+	mayBeMissing := info == nil && revision.Stateless()
+	if err != nil && !mayBeMissing {
 		c.note(answer.exchange, "The serverInfo is not an object with a name and a version as strings.")
 	}
 	c.mu.Lock()

@@ -13,7 +13,7 @@ import (
 	"mcploupe/internal/core/wire"
 )
 
-// The settings of a client that is given no others.
+// The default settings.
 const (
 	DefaultConnectTimeout = 30 * time.Second
 	DefaultRequestTimeout = 120 * time.Second
@@ -55,9 +55,9 @@ func (s *settings) validate() error {
 	case s.maxMessage <= 0 || s.maxMessage > 128<<20:
 		return errors.New("the message limit must be between 1 byte and 128 MiB")
 	case s.pinned != "" && !s.pinned.Known():
-		return fmt.Errorf("the revision %q is not one of %v", s.pinned, schema.Revisions())
+		return fmt.Errorf("the protocol version %q is not one of %v", s.pinned, schema.Revisions())
 	case !s.fallback.Known() || s.fallback.Stateless():
-		return fmt.Errorf("the fallback revision %q is not one that has a handshake", s.fallback)
+		return fmt.Errorf("the fallback protocol version %q is not one that uses initialize", s.fallback)
 	}
 	return nil
 }
@@ -67,8 +67,8 @@ func WithConnectTimeout(limit time.Duration) Option {
 	return func(s *settings) { s.connectTimeout = limit }
 }
 
-// WithRequestTimeout limits the wait for a reply. Progress restarts the clock,
-// for up to 10 minutes, and it stands still while a handler answers the server.
+// WithRequestTimeout limits the wait for a reply. Progress restarts the timeout, for
+// up to 10 minutes in all. The timeout is paused while a handler answers the server.
 func WithRequestTimeout(limit time.Duration) Option {
 	return func(s *settings) { s.requestTimeout = limit }
 }
@@ -76,7 +76,7 @@ func WithRequestTimeout(limit time.Duration) Option {
 // WithRetries sets how often connecting is tried again after a failure.
 func WithRetries(retries int) Option { return func(s *settings) { s.retries = retries } }
 
-// WithRevision speaks that revision only, in place of detecting the server's.
+// WithRevision uses only that protocol version, instead of detecting the server's.
 func WithRevision(pinned schema.Revision) Option { return func(s *settings) { s.pinned = pinned } }
 
 // WithFallbackRevision sets what initialize offers when the server/discover probe fails.
@@ -91,7 +91,7 @@ func WithMaxMessage(bytes int) Option { return func(s *settings) { s.maxMessage 
 func WithCapture(store *capture.Store) Option { return func(s *settings) { s.capture = store } }
 
 // WithCredentials names values to mask in the recorded command, environment,
-// address and headers, besides those that are recognized by their names.
+// URL and headers, besides those that are recognized by their names.
 func WithCredentials(values ...string) Option {
 	return func(s *settings) { s.credentials = secret.NewSet(values) }
 }
@@ -113,7 +113,7 @@ func WithElicitation(handle func(context.Context, Question) (schema.ElicitResult
 // Sampling is a server's request for a message from a model.
 type Sampling struct {
 	Params json.RawMessage
-	// During is as in a Question.
+	// During names the request that this is part of, like Question.During.
 	During string
 }
 
@@ -127,21 +127,23 @@ func WithRoots(list func(context.Context) ([]schema.Root, error)) Option {
 	return func(s *settings) { s.roots = list }
 }
 
-// OnNotification hears every notification, in order. It must not block.
-func OnNotification(hear func(method string, params json.RawMessage)) Option {
-	return func(s *settings) { s.onNotification = hear }
+// OnNotification sets a callback for every notification, in order. It must not block.
+func OnNotification(callback func(method string, params json.RawMessage)) Option {
+	return func(s *settings) { s.onNotification = callback }
 }
 
-// OnAttempt hears of each attempt to connect as it begins, counted from 1.
-func OnAttempt(hear func(number int)) Option { return func(s *settings) { s.onAttempt = hear } }
+// OnAttempt sets a callback for the start of each attempt to connect. Attempts count from 1.
+func OnAttempt(callback func(number int)) Option { return func(s *settings) { s.onAttempt = callback } }
 
-// OnDisconnect hears when the server ends an established connection. It must not block.
-func OnDisconnect(hear func(*Error)) Option { return func(s *settings) { s.onDisconnect = hear } }
+// OnDisconnect sets a callback for when the server ends an established connection. It must not block.
+func OnDisconnect(callback func(*Error)) Option {
+	return func(s *settings) { s.onDisconnect = callback }
+}
 
-// OnSubscriptionEnd hears when the server ends a subscription, with a nil error
-// if it did so in good order. The URI is "" for that of WatchLists.
-func OnSubscriptionEnd(hear func(uri string, err error)) Option {
-	return func(s *settings) { s.onSubscriptionEnd = hear }
+// OnSubscriptionEnd sets a callback for when the server ends a subscription. The error
+// is nil if it ended normally. The URI is "" for the subscription of WatchLists.
+func OnSubscriptionEnd(callback func(uri string, err error)) Option {
+	return func(s *settings) { s.onSubscriptionEnd = callback }
 }
 
 // CallOption is a setting of one request.
@@ -158,12 +160,12 @@ type callSettings struct {
 // Timeout gives a call a hard deadline, in place of the request timeout.
 func Timeout(limit time.Duration) CallOption { return func(s *callSettings) { s.timeout = &limit } }
 
-// OnProgress asks the server for progress, and hears it. It must not block.
-func OnProgress(hear func(schema.Progress)) CallOption {
-	return func(s *callSettings) { s.onProgress = hear }
+// OnProgress asks the server for progress, and sets a callback for it. It must not block.
+func OnProgress(callback func(schema.Progress)) CallOption {
+	return func(s *callSettings) { s.onProgress = callback }
 }
 
-// OnSent hears the capture's exchange id of each request that the call sends.
-func OnSent(hear func(exchange int64)) CallOption {
-	return func(s *callSettings) { s.onSent = hear }
+// OnSent sets a callback for each request that the call sends. It gets the request's exchange in the capture.
+func OnSent(callback func(exchange int64)) CallOption {
+	return func(s *callSettings) { s.onSent = callback }
 }

@@ -10,14 +10,13 @@ import (
 
 	"mcploupe/core/schema"
 	"mcploupe/internal/base/rawjson"
-	"mcploupe/internal/core/wire"
 )
 
 // maxRounds stops a server that asks for input for ever.
 const maxRounds = 100
 
 // Send makes any request, and returns its result as the server wrote it.
-// Params is a JSON object, or nil. The _meta of the revision is added to it.
+// Params is a JSON object, or nil. The _meta that the protocol version requires is added to it.
 func (c *Client) Send(ctx context.Context, method string, params json.RawMessage, options ...CallOption) (json.RawMessage, error) {
 	object, failure := encodeObject("params", params)
 	if failure != nil {
@@ -39,8 +38,7 @@ func (c *Client) Notify(ctx context.Context, method string, params json.RawMessa
 	if object != nil {
 		params = object.Raw()
 	}
-	limit := c.settings.requestTimeout
-	ctx, cancel := context.WithTimeoutCause(ctx, limit, ownDeadline(limit))
+	ctx, cancel := withTimeout(ctx, c.settings.requestTimeout)
 	defer cancel()
 	conn, failure := c.current()
 	if failure != nil {
@@ -55,8 +53,9 @@ func (c *Client) Notify(ctx context.Context, method string, params json.RawMessa
 func (c *Client) NotifyRootsChanged(ctx context.Context) error {
 	if c.settings.roots == nil || c.Server().Revision.Stateless() {
 		return &Error{
-			Kind: ErrRuntime, Summary: "Cannot announce a change of roots",
-			Detail: "That needs the roots capability, and a revision up to 2025-11-25.",
+			Kind:    ErrRuntime,
+			Summary: "Cannot announce a change of roots",
+			Detail:  "That needs the roots capability, and a protocol version up to 2025-11-25.",
 		}
 	}
 	return c.Notify(ctx, schema.NotifyRootsChanged, nil)
@@ -73,7 +72,8 @@ func (c *Client) SetLogLevel(ctx context.Context, level schema.LogLevel) error {
 		c.logLevel = level
 		return nil
 	}
-	_, _, failure := c.request(ctx, schema.MethodSetLogLevel, rawjson.Object{{Name: "level", Value: rawjson.Quote(string(level))}}, nil)
+	params := rawjson.Object{{Name: "level", Value: rawjson.Quote(string(level))}}
+	_, _, failure := c.request(ctx, schema.MethodSetLogLevel, params, nil)
 	return asError(failure)
 }
 
@@ -99,7 +99,7 @@ func checkText(text string) *Error {
 	return nil
 }
 
-// request makes a call, with as many round trips as the protocol makes part of it.
+// request makes a call, including the further round trips for authorization, input and tasks.
 func (c *Client) request(ctx context.Context, method string, params rawjson.Object, options []CallOption) (*connection, reply, *Error) {
 	asked := request{method: method, params: params}
 	for _, option := range options {
@@ -113,7 +113,7 @@ func (c *Client) request(ctx context.Context, method string, params rawjson.Obje
 			return nil, reply{}, invalidArgument("The timeout is invalid", fmt.Errorf("it must be positive, not %s", *limit))
 		}
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, *limit, ownDeadline(*limit))
+		ctx, cancel = withTimeout(ctx, *limit)
 		defer cancel()
 	}
 	conn, failure := c.current()
@@ -123,7 +123,8 @@ func (c *Client) request(ctx context.Context, method string, params rawjson.Obje
 	var answer reply
 	failure = conn.inSession(ctx, func() (failure *Error) {
 		asked.revision = conn.serverInfo().Revision
-		if answer, failure = conn.rounds(ctx, conn.withTask(asked)); failure == nil {
+		answer, failure = conn.rounds(ctx, conn.withTask(asked))
+		if failure == nil {
 			answer, failure = conn.followTask(ctx, conn.withTask(asked), answer)
 		}
 		return failure
@@ -144,68 +145,27 @@ func (c *connection) rounds(ctx context.Context, asked request) (reply, *Error) 
 			return answer, failure
 		}
 		result := rawjson.Members(answer.result)
-		switch resultType := result.Get("resultType"); {
-		case resultType == nil || rawjson.Text(resultType) == "complete" || rawjson.Text(resultType) == "task" && asked.asTask:
+		resultType := result.Get("resultType")
+		typeName := rawjson.Text(resultType)
+		switch {
+		case resultType == nil || typeName == "complete" || typeName == "task" && asked.asTask:
 			return answer, nil
-		case rawjson.Text(resultType) != "input_required":
+		case typeName != "input_required":
 			return answer, answer.malformed(fmt.Errorf("its resultType %.80s is not complete or input_required", resultType))
 		case !result.Has("inputRequests") && !result.Has("requestState"):
 			return answer, answer.malformed(errors.New("it requires input, but has neither inputRequests nor requestState"))
 		case round == maxRounds:
-			return answer, answer.evidenced(&Error{
-				Kind: ErrRequest, Summary: "The server keeps asking for input during " + answer.label,
-				Detail: fmt.Sprintf("It did so %d times, which is the limit.", maxRounds), Hint: "Check that it reads inputResponses and requestState.",
+			return answer, answer.withRecords(&Error{
+				Kind:    ErrRequest,
+				Summary: "The server keeps asking for input during " + answer.label,
+				Detail:  fmt.Sprintf("The server asked %d times, which is the limit.", maxRounds),
+				Hint:    "Check that the server reads inputResponses and requestState.",
 			})
 		}
 		responses, failure := c.gatherInput(ctx, answer.label, result.Get("inputRequests"))
 		if failure != nil {
-			return answer, answer.evidenced(failure)
+			return answer, answer.withRecords(failure)
 		}
 		asked.params = original.With("inputResponses", responses).With("requestState", result.Get("requestState"))
 	}
-}
-
-// inSession does work on a live connection, first replacing a session that has expired.
-func (c *connection) inSession(ctx context.Context, work func() *Error) *Error {
-	if c.ctx.Err() != nil {
-		failure := notConnected(context.Cause(c.ctx))
-		if exit, ok := errors.AsType[*wire.ExitError](failure); ok {
-			failure.Detail, failure.Evidence = "The server "+exit.How()+".", explainExit(exit).Evidence
-		}
-		return failure
-	}
-	session, failure := c.liveSession(ctx)
-	if failure != nil {
-		return failure
-	}
-	failure = work()
-	if status, ok := errors.AsType[*wire.StatusError](asError(failure)); ok && status.SessionExpired() {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		c.expired = max(c.expired, session)
-	}
-	return failure
-}
-
-func (c *connection) liveSession(ctx context.Context) (int, *Error) {
-	select {
-	case c.renewing <- struct{}{}:
-		defer func() { <-c.renewing }()
-	case <-ctx.Done():
-		return 0, interrupted(ctx, "the wait for a new session")
-	}
-	c.mu.Lock()
-	session, expired, revision := c.session, c.expired == c.session, c.server.Revision
-	c.mu.Unlock()
-	if !expired {
-		return session, nil
-	}
-	limit := c.client.settings.connectTimeout
-	ctx, cancel := context.WithTimeoutCause(ctx, limit, ownDeadline(limit))
-	defer cancel()
-	if failure := c.handshake(ctx, revision); failure != nil {
-		return 0, failure
-	}
-	c.resubscribe(ctx)
-	return session + 1, nil
 }

@@ -15,10 +15,11 @@ import (
 	"mcploupe/internal/base/rawjson"
 )
 
-// How long to wait between two looks at a task, where the server does not say or says less.
+// The interval at which a task is polled: the default, and the bounds on what a server may ask for.
 const (
 	defaultPoll = 500 * time.Millisecond
-	leastPoll   = 20 * time.Millisecond
+	minPoll     = 20 * time.Millisecond
+	maxPoll     = time.Hour
 )
 
 // AsTask lets a tool run as a task. The call watches the task until it ends and
@@ -26,8 +27,10 @@ const (
 // requires a task gets one without this option.
 func AsTask() CallOption { return func(s *callSettings) { s.asTask = true } }
 
-// OnTask hears how a call's task stands, each time that it is looked at.
-func OnTask(hear func(schema.Task)) CallOption { return func(s *callSettings) { s.onTask = hear } }
+// OnTask sets a callback for the status of a call's task, each time that it is polled.
+func OnTask(callback func(schema.Task)) CallOption {
+	return func(s *callSettings) { s.onTask = callback }
+}
 
 // OffersTasks reports whether the server can run tools as tasks.
 func (s Server) OffersTasks() bool {
@@ -37,10 +40,10 @@ func (s Server) OffersTasks() bool {
 	return rawjson.Get(s.Raw, "capabilities", "tasks", "requests", "tools", "call") != nil
 }
 
-// withTask asks for a task in the terms of the revision, if the call is to be one.
+// withTask marks a request as a task, if the caller or the tool asks for one.
 func (c *connection) withTask(asked request) request {
 	if asked.method != schema.MethodCallTool || asked.params.Has("task") {
-		asked.asTask = false // whoever wrote the task into the params watches it
+		asked.asTask = false // a caller who put "task" in the params polls it too
 		return asked
 	}
 	asked.asTask = asked.asTask || c.tool(asked.params.Text("name")).needsTask
@@ -50,7 +53,7 @@ func (c *connection) withTask(asked request) request {
 	return asked
 }
 
-// taskState is a task in either era's words.
+// taskState is a task's status, with the members of both 2025-11-25 and 2026-07-28.
 type taskState struct {
 	schema.Task   `json:",inline"`
 	PollMS        float64         `json:"pollIntervalMs"`
@@ -60,12 +63,18 @@ type taskState struct {
 	Error         *jsonrpc.Error  `json:"error"`
 }
 
+func (s taskState) pollInterval() time.Duration {
+	milliseconds := min(cmp.Or(s.PollMS, s.OldPollMS), float64(maxPoll.Milliseconds()))
+	interval := time.Duration(milliseconds) * time.Millisecond
+	return max(cmp.Or(interval, defaultPoll), minPoll)
+}
+
 // watcher follows one task.
 type watcher struct {
 	conn  *connection
 	asked request
 	id    string
-	// answered has the keys of the questions that must not be put twice.
+	// answered has the keys of the input requests that were answered, so that the user is not asked twice.
 	answered map[string]bool
 }
 
@@ -88,15 +97,16 @@ func (c *connection) followTask(ctx context.Context, asked request, answer reply
 	answer.result = announced
 	answer, failure := w.watch(ctx, answer)
 	if failure != nil && (ctx.Err() != nil || failure.Kind == ErrRuntime) {
-		farewell, cancel := context.WithTimeout(context.Background(), cancelWait)
+		cancelCtx, cancel := context.WithTimeout(context.Background(), cancelWait)
 		defer cancel()
-		_, _ = w.send(farewell, schema.MethodCancelTask, nil) // the log shows a failure
+		_, _ = w.send(cancelCtx, schema.MethodCancelTask, nil) // the log shows a failure
 	}
 	return answer, failure
 }
 
 func (w watcher) send(ctx context.Context, method string, more rawjson.Object) (reply, *Error) {
-	return w.conn.rounds(ctx, request{method: method, revision: w.asked.revision, params: more.With("taskId", rawjson.Quote(w.id))})
+	params := more.With("taskId", rawjson.Quote(w.id))
+	return w.conn.rounds(ctx, request{method: method, revision: w.asked.revision, params: params})
 }
 
 func (w watcher) watch(ctx context.Context, latest reply) (_ reply, failure *Error) {
@@ -111,28 +121,28 @@ func (w watcher) watch(ctx context.Context, latest reply) (_ reply, failure *Err
 		switch {
 		case state.Status == schema.TaskWorking:
 		case state.Status == schema.TaskCancelled:
-			return latest, latest.evidenced(w.ended("was cancelled on the server", state))
+			return latest, latest.withRecords(w.ended("was cancelled on the server", state))
 		case !w.asked.revision.Stateless():
-			// This waits for the end, and is what the server sends its questions on.
+			// tasks/result waits for the task to end, and the server sends its requests for input meanwhile.
 			return w.send(ctx, schema.MethodTaskResult, nil)
-		case !polled: // only tasks/get has the details
+		case !polled: // only tasks/get has the details, so poll at once
 			state.PollMS = 1
 		case state.Status != schema.TaskInputRequired:
 			return w.outcome(latest, state)
 		default:
-			if failure = w.answer(ctx, state.InputRequests); failure != nil {
-				return latest, latest.evidenced(failure)
+			if failure := w.answer(ctx, state.InputRequests); failure != nil {
+				return latest, latest.withRecords(failure)
 			}
 		}
-		wait := time.Duration(min(cmp.Or(state.PollMS, state.OldPollMS), 3.6e6)) * time.Millisecond
 		select {
-		case <-time.After(max(cmp.Or(wait, defaultPoll), leastPoll)):
+		case <-time.After(state.pollInterval()):
 		case <-ctx.Done():
-			return latest, latest.evidenced(interrupted(ctx, w.asked.label()))
+			return latest, latest.withRecords(interrupted(ctx, w.asked.label()))
 		case <-w.conn.ctx.Done():
 			return latest, explain(w.asked.label(), 0, context.Cause(w.conn.ctx))
 		}
-		if latest, failure = w.send(ctx, schema.MethodGetTask, nil); failure != nil {
+		latest, failure = w.send(ctx, schema.MethodGetTask, nil)
+		if failure != nil {
 			return latest, failure
 		}
 	}
@@ -141,9 +151,9 @@ func (w watcher) watch(ctx context.Context, latest reply) (_ reply, failure *Err
 func (w watcher) outcome(latest reply, state taskState) (reply, *Error) {
 	switch {
 	case state.Error != nil:
-		return latest, latest.evidenced(refused(w.asked.label(), state.Error))
+		return latest, latest.withRecords(refused(w.asked.label(), state.Error))
 	case state.Status == schema.TaskFailed:
-		return latest, latest.evidenced(w.ended("failed", state))
+		return latest, latest.withRecords(w.ended("failed", state))
 	case state.Status != schema.TaskCompleted || rawjson.Kind(state.Result) != '{':
 		return latest, latest.malformed(fmt.Errorf("the task is %.80q and has no result", state.Status))
 	}
@@ -152,11 +162,18 @@ func (w watcher) outcome(latest reply, state taskState) (reply, *Error) {
 }
 
 func (w watcher) ended(how string, state taskState) *Error {
-	return &Error{Kind: ErrRequest, Summary: "The task of " + w.asked.label() + " " + how, Detail: human.Sentence(human.Cut(state.Message, maxQuoted)), Hint: "The server's own log should say why."}
+	return &Error{
+		Kind:    ErrRequest,
+		Summary: "The task of " + w.asked.label() + " " + how,
+		Detail:  human.Sentence(human.Cut(state.Message, maxQuoted)),
+		Hint:    "Check the server's log.",
+	}
 }
 
 func (w watcher) answer(ctx context.Context, requests json.RawMessage) *Error {
-	fresh := slices.DeleteFunc(rawjson.Members(requests), func(question rawjson.Member) bool { return w.answered[question.Name] })
+	fresh := slices.DeleteFunc(rawjson.Members(requests), func(question rawjson.Member) bool {
+		return w.answered[question.Name]
+	})
 	if len(fresh) == 0 {
 		return nil
 	}

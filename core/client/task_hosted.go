@@ -19,12 +19,12 @@ import (
 // hostedFor is how long the answer to a hosted task is kept.
 const hostedFor = 10 * time.Minute
 
-// hostedTask is a question that a server of 2025-11-25 has asked us to answer as a task.
+// hostedTask is an elicitation or sampling request that a 2025-11-25 server asked the client to run as a task.
 type hostedTask struct {
 	id      string
 	created time.Time
 	cancel  context.CancelFunc
-	// done is closed once the rest is set.
+	// done is closed once the fields below it are set.
 	done   chan struct{}
 	ended  time.Time
 	status schema.TaskStatus
@@ -45,12 +45,13 @@ func (c *Client) hostedTaskCapability() (offer json.RawMessage) {
 	return rawjson.Set(offer, rawjson.Value(`{}`), "cancel")
 }
 
-// concernsHostedTask reports a request from the server that starts a task or asks after one.
+// concernsHostedTask reports whether a request from the server starts, polls or cancels a hosted task.
 func concernsHostedTask(asked jsonrpc.Message) bool {
 	if asked.Method == schema.MethodElicit || asked.Method == schema.MethodSample {
 		return rawjson.Get(asked.Params, "task") != nil
 	}
-	return slices.Contains([]string{schema.MethodGetTask, schema.MethodTaskResult, schema.MethodCancelTask}, asked.Method)
+	taskMethods := []string{schema.MethodGetTask, schema.MethodTaskResult, schema.MethodCancelTask}
+	return slices.Contains(taskMethods, asked.Method)
 }
 
 func (c *connection) serveHostedTask(ctx context.Context, calls []*call, asked jsonrpc.Message) (json.RawMessage, error) {
@@ -65,7 +66,7 @@ func (c *connection) serveHostedTask(ctx context.Context, calls []*call, asked j
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: "this client has no such task"}
 	case asked.Method == schema.MethodGetTask:
 		return task.describe(), nil
-	case asked.Method == schema.MethodCancelTask && task.over():
+	case asked.Method == schema.MethodCancelTask && task.finished():
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: "the task has already ended"}
 	case asked.Method == schema.MethodCancelTask:
 		task.cancel()
@@ -85,30 +86,41 @@ func (c *connection) host(calls []*call, asked jsonrpc.Message) (json.RawMessage
 	ctx, cancel := context.WithCancel(c.ctx)
 	task := &hostedTask{id: uuid.NewString(), created: time.Now(), cancel: cancel, done: make(chan struct{})}
 	c.mu.Lock()
-	maps.DeleteFunc(c.hosted, func(_ string, old *hostedTask) bool { return old.over() && time.Since(old.ended) > hostedFor })
+	maps.DeleteFunc(c.hosted, func(_ string, old *hostedTask) bool {
+		return old.finished() && time.Since(old.ended) > hostedFor
+	})
 	full := len(c.hosted) >= maxOpenQuestions
 	if !full {
 		c.hosted[task.id] = task
 	}
 	c.mu.Unlock()
+	if full {
+		cancel()
+		return nil, fmt.Errorf("more than %d tasks are open", maxOpenQuestions)
+	}
 	announcement := rawjson.Set(nil, task.describe(), "task")
-	if full || !c.spawn(func() {
+	started := c.spawn(func() {
 		defer close(task.done)
 		defer cancel()
 		task.result, task.err = c.handleDuring(ctx, calls, asked)
-		if task.ended, task.status = time.Now(), schema.TaskCompleted; ctx.Err() != nil {
+		task.ended = time.Now()
+		switch {
+		case ctx.Err() != nil:
 			task.status = schema.TaskCancelled
-		} else if task.err != nil {
+		case task.err != nil:
 			task.status = schema.TaskFailed
+		default:
+			task.status = schema.TaskCompleted
 		}
-	}) {
+	})
+	if !started {
 		cancel()
-		return nil, fmt.Errorf("more than %d tasks are open", maxOpenQuestions)
+		return nil, context.Cause(c.ctx)
 	}
 	return announcement, nil
 }
 
-func (t *hostedTask) over() bool {
+func (t *hostedTask) finished() bool {
 	select {
 	case <-t.done:
 		return true
@@ -123,9 +135,15 @@ func (t *hostedTask) describe() json.RawMessage {
 		Created     time.Time `json:"createdAt"`
 		Updated     time.Time `json:"lastUpdatedAt"`
 		TTL         *int64    `json:"ttl"`
-	}{schema.Task{ID: t.id, Status: schema.TaskWorking, Message: "Waiting for the user"}, t.created, t.created, nil}
-	if t.over() {
-		state.Status, state.Message, state.Updated = t.status, "", t.ended
+	}{
+		Task:    schema.Task{ID: t.id, Status: schema.TaskWorking, Message: "Waiting for the user"},
+		Created: t.created,
+		Updated: t.created,
+	}
+	if t.finished() {
+		state.Status = t.status
+		state.Message = ""
+		state.Updated = t.ended
 	}
 	return rawjson.MustEncode(state)
 }

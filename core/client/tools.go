@@ -18,21 +18,23 @@ import (
 type ToolResult struct {
 	schema.ToolResult
 	Raw json.RawMessage
-	// Checked says that StructuredContent was held against the tool's output schema.
+	// Checked is set if StructuredContent was validated against the tool's output schema.
 	Checked bool
 	// Warnings say how the result breaks that schema.
 	Warnings []string
 }
 
-// knownTool is what the last listing said that matters to a call.
+// knownTool is what a call needs to know from the last tools/list.
 type knownTool struct {
 	inputSchema json.RawMessage
 	// output is nil for a tool with no output schema.
-	output    func() (*schema.Validator, error)
+	output func() (*schema.Validator, error)
+	// dropped says why the tool must not be called, if it must not.
 	dropped   string
 	needsTask bool
 }
 
+// mirrorsHeaders reports whether arguments marked x-mcp-header are also sent as HTTP headers.
 func (c *connection) mirrorsHeaders() bool {
 	return c.wire.HTTP() && c.serverInfo().Revision.Stateless()
 }
@@ -56,7 +58,10 @@ func (c *connection) learnTools(entries []Entry[schema.Tool]) {
 	tools := make(map[string]knownTool, len(entries))
 	// Backward, so that of two tools with one name the first counts.
 	for _, entry := range slices.Backward(entries) {
-		tool := knownTool{inputSchema: entry.Value.InputSchema, needsTask: entry.Value.Execution.TaskSupport == schema.TaskRequired}
+		tool := knownTool{
+			inputSchema: entry.Value.InputSchema,
+			needsTask:   entry.Value.Execution.TaskSupport == schema.TaskRequired,
+		}
 		if output := entry.Value.OutputSchema; rawjson.Kind(output) == '{' {
 			tool.output = sync.OnceValues(func() (*schema.Validator, error) { return schema.Compile(output) })
 		}
@@ -107,10 +112,11 @@ func (c *Client) invoke(ctx context.Context, method, name string, arguments json
 	if failure != nil {
 		return nil, reply{}, failure
 	}
-	return c.request(ctx, method, rawjson.Object{{Name: "name", Value: rawjson.Quote(name)}, {Name: "arguments", Value: object.Raw()}}, options)
+	params := rawjson.Object{{Name: "name", Value: rawjson.Quote(name)}, {Name: "arguments", Value: object.Raw()}}
+	return c.request(ctx, method, params, options)
 }
 
-// decodeResult reads a result that must have the first member, or failing that one of the others.
+// decodeResult decodes a result that must have at least one of the members. The error names the first.
 func decodeResult[T any](answer reply, result *T, members ...string) *Error {
 	if err := rawjson.Decode(answer.result, result); err != nil {
 		return answer.malformed(err)
@@ -130,19 +136,21 @@ func (r *ToolResult) check(output func() (*schema.Validator, error)) {
 		r.Warnings = []string{"The server declares an outputSchema for this tool, but sent no structuredContent."}
 	default:
 		violations := validator.Validate(r.StructuredContent)
-		if r.Checked = len(violations) == 0 || !violations[0].Unchecked; !r.Checked {
+		r.Checked = len(violations) == 0 || !violations[0].Unchecked
+		if !r.Checked {
 			r.Warnings = []string{"This result was " + violations[0].Message + "."}
 			return
 		}
 		for _, violation := range violations[:min(len(violations), maxNotedFaults)] {
-			r.Warnings = append(r.Warnings, human.Ended("The server's structuredContent breaks its own outputSchema at "+human.Cut(violation.String(), maxQuoted)))
+			const prefix = "The server's structuredContent does not match its outputSchema at "
+			r.Warnings = append(r.Warnings, human.Ended(prefix+human.Cut(violation.String(), maxQuoted)))
 		}
 	}
 }
 
 // roundTripWithHeaders mirrors a tool's arguments into headers where the
-// protocol asks for it. If the server misses some, the schema has changed or was
-// never listed: it lists the tools, and tries once more.
+// protocol asks for it. A header mismatch means that the schema has changed or was
+// never listed, so it then lists the tools and tries once more.
 func (c *connection) roundTripWithHeaders(ctx context.Context, asked request) (reply, *Error) {
 	if asked.method != schema.MethodCallTool || !c.mirrorsHeaders() {
 		return c.roundTrip(ctx, asked)
@@ -150,7 +158,12 @@ func (c *connection) roundTripWithHeaders(ctx context.Context, asked request) (r
 	for relisted := false; ; relisted = true {
 		tool := c.tool(asked.params.Text("name"))
 		if tool.dropped != "" {
-			return reply{}, &Error{Kind: ErrRuntime, Summary: "Cannot send " + asked.label(), Detail: tool.dropped, Hint: "Mend the annotation in the server's inputSchema."}
+			return reply{}, &Error{
+				Kind:    ErrRuntime,
+				Summary: "Cannot send " + asked.label(),
+				Detail:  tool.dropped,
+				Hint:    "Fix the annotation in the server's inputSchema.",
+			}
 		}
 		params, _ := mcpheader.Params(tool.inputSchema) // a tool for which this fails was dropped
 		asked.header = mcpheader.ForArguments(params, asked.params.Get("arguments"))
@@ -162,23 +175,4 @@ func (c *connection) roundTripWithHeaders(ctx context.Context, asked request) (r
 			return answer, failure
 		}
 	}
-}
-
-// PromptResult is a prompt's messages.
-type PromptResult struct {
-	schema.PromptResult
-	Raw json.RawMessage
-}
-
-// GetPrompt fills in a prompt. Arguments is a JSON object of strings, or nil.
-func (c *Client) GetPrompt(ctx context.Context, name string, arguments json.RawMessage, options ...CallOption) (*PromptResult, error) {
-	_, answer, failure := c.invoke(ctx, schema.MethodGetPrompt, name, arguments, options)
-	result := &PromptResult{Raw: answer.result}
-	if failure == nil {
-		failure = decodeResult(answer, &result.PromptResult, "messages")
-	}
-	if failure != nil {
-		return nil, failure
-	}
-	return result, nil
 }

@@ -27,22 +27,29 @@ const defaultRedirect = "http://127.0.0.1:7392/callback"
 
 // userToken gets a token by the authorization code grant.
 func (a *Authorizer) userToken(ctx context.Context, found discovery, next grant, scope string) (err error) {
-	back := &callback{state: rand.Text(), answers: make(chan url.Values, 1)}
-	defer back.close()
-	if next.Client, err = a.identify(ctx, found, back, scope); err != nil {
+	listener := &callback{state: rand.Text(), answers: make(chan url.Values, 1)}
+	defer listener.close()
+	next.Client, err = a.identify(ctx, found, listener, scope)
+	if err != nil {
 		return err
 	}
 	verifier := oauth2.GenerateVerifier()
 	a.learn(verifier)
-	request := oauth2.Config{ClientID: next.Client.ID, RedirectURL: back.address, Scopes: strings.Fields(scope), Endpoint: oauth2.Endpoint{AuthURL: found.issuer.AuthorizationEndpoint}}
-	address := request.AuthCodeURL(back.state, oauth2.S256ChallengeOption(verifier), oauth2.SetAuthURLParam("resource", next.Resource))
+	request := oauth2.Config{
+		ClientID:    next.Client.ID,
+		RedirectURL: listener.address,
+		Scopes:      strings.Fields(scope),
+		Endpoint:    oauth2.Endpoint{AuthURL: found.issuer.AuthorizationEndpoint},
+	}
+	address := request.AuthCodeURL(listener.state,
+		oauth2.S256ChallengeOption(verifier), oauth2.SetAuthURLParam("resource", next.Resource))
 	var code string
-	err = a.step(stepApprove, func(s *step) (gist string, err error) {
-		code, err = a.approve(ctx, s, found.issuer, address, back)
+	err = a.step(stepApprove, func(s *step) (summary string, err error) {
+		code, err = s.approve(ctx, found.issuer, address, listener)
 		return "The issuer sent a code", err
 	})
 	if err != nil {
-		// An issuer that has forgotten a client shows an error page and never redirects.
+		// An issuer that no longer knows a client shows an error page and never redirects. Register again next time.
 		if g := a.grant; next.Client.dynamic() && g.Client == next.Client && g.Tokens.Access == "" {
 			a.save(grant{})
 		}
@@ -50,34 +57,37 @@ func (a *Authorizer) userToken(ctx context.Context, found discovery, next grant,
 	}
 	next.Tokens.Asked = scope
 	return a.getToken(ctx, stepExchange, next, fromSignIn, url.Values{
-		"grant_type": {"authorization_code"}, "code": {code}, "code_verifier": {verifier}, "redirect_uri": {back.address},
+		"grant_type": {"authorization_code"}, "code": {code}, "code_verifier": {verifier}, "redirect_uri": {listener.address},
 	})
 }
 
-func (a *Authorizer) approve(ctx context.Context, s *step, issuer oauthex.AuthServerMeta, address string, back *callback) (code string, err error) {
-	ctx, over := context.WithCancel(ctx)
-	defer over()
+// approve sends the user to the sign-in URL, and returns the authorization code from the redirect.
+func (s *step) approve(ctx context.Context, issuer oauthex.AuthServerMeta, address string, listener *callback) (string, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
 	s.hint = "Sign in again, and approve the request in the browser."
 	s.recordRequest(capture.Record{Note: "for the browser to open"}, http.MethodGet, address, nil)
-	if err := a.config.Visit(ctx, address); err != nil {
+	if err := s.config.Visit(ctx, address); err != nil {
 		return "", err
 	}
 	var answer url.Values
 	select {
-	case answer = <-back.answers:
+	case answer = <-listener.answers:
 	case <-ctx.Done():
 		return "", fmt.Errorf("the sign-in was not finished: %w", context.Cause(ctx))
 	}
-	a.learn(answer.Get("code"))
+	s.learn(answer.Get("code"))
 	// RFC 9207: nothing else in an answer from the wrong issuer is to be used or shown.
-	if named := answer.Get("iss"); named != issuer.Issuer && (answer.Has("iss") || issuer.AuthorizationResponseIssParameterSupported) {
-		s.hint = "The redirect's iss must be the issuer of the metadata, letter for letter."
+	named := answer.Get("iss")
+	mustMatch := answer.Has("iss") || issuer.AuthorizationResponseIssParameterSupported
+	if mustMatch && named != issuer.Issuer {
+		s.hint = "The redirect's iss must exactly match the issuer in the metadata."
 		if !answer.Has("iss") {
 			return "", errors.New("the redirect has no iss, though the issuer's metadata promises one")
 		}
 		return "", fmt.Errorf("the redirect names the issuer %q, not %q", named, issuer.Issuer)
 	}
-	s.recordRequest(capture.Record{Note: "the browser came back"}, http.MethodGet, back.address+"?"+answer.Encode(), nil)
+	s.recordRequest(capture.Record{Note: "the browser came back"}, http.MethodGet, listener.address+"?"+answer.Encode(), nil)
 	switch {
 	case answer.Has("error"):
 		return "", &issuerError{Code: answer.Get("error"), Description: answer.Get("error_description")}
@@ -95,12 +105,12 @@ type callback struct {
 	stopped              sync.WaitGroup
 }
 
-// listen takes any free port in place of the default one, if the client can be registered with it.
+// listen starts the listener. With anyPort, it uses a free port if the default one is taken.
 func (c *callback) listen(given string, anyPort bool) error {
 	c.address = cmp.Or(given, defaultRedirect)
 	address, err := url.Parse(c.address)
 	if err != nil || address.Scheme != "http" || !isLoopback(address.Hostname()) {
-		return fmt.Errorf("the redirect URL %q must be http on a loopback address, like %s", given, defaultRedirect)
+		return fmt.Errorf("the redirect URI %q must be http on a loopback address, like %s", given, defaultRedirect)
 	}
 	host := address.Hostname()
 	if network.IsLocalhostName(host) {
@@ -130,7 +140,7 @@ func (c *callback) close() {
 	}
 }
 
-// ServeHTTP goes on waiting after a wrong state, so that an old tab cannot end a sign-in.
+// ServeHTTP keeps waiting after a wrong state, so that an old tab cannot end a sign-in.
 func (c *callback) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	answer := r.URL.Query()
 	if r.URL.Path != c.path {
@@ -138,10 +148,11 @@ func (c *callback) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	if subtle.ConstantTimeCompare([]byte(answer.Get("state")), []byte(c.state)) != 1 {
-		http.Error(w, "This is not the sign-in that MCP Loupe is waiting for: its state differs.", http.StatusBadRequest)
+		const wrongState = "This is not the sign-in that MCP Loupe is waiting for: its state differs."
+		http.Error(w, wrongState, http.StatusBadRequest)
 		return
 	}
-	const page = "MCP Loupe has the issuer's answer. You can close this tab and go back to it.\n"
+	const page = "MCP Loupe received the sign-in response. You can close this tab.\n"
 	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
 	w.Header().Set("Content-Length", strconv.Itoa(len(page)))
 	w.Header().Set("Cache-Control", "no-store")

@@ -22,7 +22,7 @@ type discovery struct {
 	resource string
 	scopes   []string
 	issuer   oauthex.AuthServerMeta
-	// guessed says that there was no metadata, and the endpoints are the defaults of 2025-03-26.
+	// guessed is set if there was no metadata, and the endpoints are the defaults of 2025-03-26.
 	guessed bool
 }
 
@@ -32,15 +32,17 @@ func (a *Authorizer) discover(ctx context.Context) (discovery, error) {
 	found := discovery{resource: a.guard.server.String()}
 	var issuer string
 	err := a.step(stepResource, func(s *step) (string, error) {
-		s.hint = "Check the server's protected resource metadata (RFC 9728), or give an Authorization header of your own."
+		s.hint = "Check the server's protected resource metadata (RFC 9728), or add your own Authorization header."
 		metadata, err := a.findResource(ctx, s)
 		if errors.Is(err, errNoMetadata) && a.challenge["resource_metadata"] == "" {
-			return "There is none, so the server is taken for its own issuer, as in 2025-03-26", nil
+			return "No metadata was found, so the server is treated as its own issuer, as in 2025-03-26", nil
 		}
 		if err != nil {
 			return "", err
 		}
-		found.resource, found.scopes, issuer = metadata.Resource, metadata.ScopesSupported, metadata.AuthorizationServers[0]
+		found.resource = metadata.Resource
+		found.scopes = metadata.ScopesSupported
+		issuer = metadata.AuthorizationServers[0]
 		if slices.Contains(metadata.AuthorizationServers, a.grant.Issuer) {
 			issuer = a.grant.Issuer
 		}
@@ -60,7 +62,7 @@ func (a *Authorizer) discover(ctx context.Context) (discovery, error) {
 				Issuer: own, AuthorizationEndpoint: own + "/authorize", TokenEndpoint: own + "/token",
 				RegistrationEndpoint: own + "/register", CodeChallengeMethodsSupported: []string{"S256"},
 			}
-			return "There is none, so the default endpoints of 2025-03-26 are tried", nil
+			return "No metadata was found, so the default endpoints of 2025-03-26 are tried", nil
 		case err != nil:
 			return "", err
 		case named != issuer && (issuer != "" || !strings.HasPrefix(named+"/", own+"/")):
@@ -74,14 +76,15 @@ func (a *Authorizer) discover(ctx context.Context) (discovery, error) {
 func (a *Authorizer) findResource(ctx context.Context, s *step) (metadata oauthex.ProtectedResourceMetadata, err error) {
 	server := a.guard.server
 	root := originOf(server) + "/.well-known/oauth-protected-resource"
-	places := slices.Compact([]string{root + strings.TrimSuffix(server.EscapedPath(), "/"), root})
+	urls := slices.Compact([]string{root + strings.TrimSuffix(server.EscapedPath(), "/"), root})
 	if path := server.EscapedPath(); len(path) > 1 && strings.HasSuffix(path, "/") {
-		places = slices.Insert(places, 1, root+path)
+		urls = slices.Insert(urls, 1, root+path)
 	}
 	if named := a.challenge["resource_metadata"]; named != "" {
-		places = []string{named}
+		urls = []string{named}
 	}
-	switch metadata, err = firstDocument[oauthex.ProtectedResourceMetadata](ctx, s, places); {
+	metadata, err = firstDocument[oauthex.ProtectedResourceMetadata](ctx, s, urls)
+	switch {
 	case err != nil:
 	case !contains(metadata.Resource, server):
 		err = fmt.Errorf("the metadata is for the resource %q, not for %s", metadata.Resource, server)
@@ -96,7 +99,8 @@ func findIssuer(ctx context.Context, s *step, issuer string, metadata *oauthex.A
 	if err != nil || address.Host == "" {
 		return fmt.Errorf("the issuer %q is not a URL", issuer)
 	}
-	origin, path := originOf(address), strings.TrimSuffix(address.EscapedPath(), "/")
+	origin := originOf(address)
+	path := strings.TrimSuffix(address.EscapedPath(), "/")
 	*metadata, err = firstDocument[oauthex.AuthServerMeta](ctx, s, slices.Compact([]string{
 		origin + "/.well-known/oauth-authorization-server" + path,
 		origin + "/.well-known/openid-configuration" + path,
@@ -116,7 +120,7 @@ func (a *Authorizer) checkIssuer(ctx context.Context, issuer oauthex.AuthServerM
 	case !slices.Contains(issuer.CodeChallengeMethodsSupported, "S256"):
 		return errors.New("the issuer does not offer PKCE: S256 is not in code_challenge_methods_supported")
 	}
-	// The browser goes there, so no dialer of ours will check it.
+	// The browser opens this URL, so the guard's dialer never sees it.
 	address, err := url.Parse(issuer.AuthorizationEndpoint)
 	if err != nil {
 		return err
@@ -124,20 +128,21 @@ func (a *Authorizer) checkIssuer(ctx context.Context, issuer oauthex.AuthServerM
 	return a.guard.checkIndirect(ctx, address)
 }
 
-// firstDocument passes over a place that has no document, such as one that serves a web page for any path.
-func firstDocument[T any](ctx context.Context, s *step, places []string) (document T, err error) {
+// firstDocument returns the first JSON object that the URLs serve. It skips anything else, such as a web page.
+func firstDocument[T any](ctx context.Context, s *step, urls []string) (document T, err error) {
 	var answers []string
 	cause := errNoMetadata
-	for _, place := range places {
-		status, body, err := s.send(ctx, http.MethodGet, place, nil, "")
+	for _, address := range urls {
+		status, body, err := s.send(ctx, http.MethodGet, address, nil, "")
 		if err != nil {
 			return document, err
 		}
 		answer := human.Status(status)
-		if body = bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\ufeff"))); status == http.StatusOK {
+		body = bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\ufeff")))
+		if status == http.StatusOK {
 			if bytes.HasPrefix(body, []byte("{")) {
 				if err := json.Unmarshal(body, &document); err != nil {
-					return document, fmt.Errorf("the metadata at %s cannot be read: %w", place, err)
+					return document, fmt.Errorf("the metadata at %s cannot be read: %w", address, err)
 				}
 				return document, nil
 			}
@@ -146,7 +151,7 @@ func firstDocument[T any](ctx context.Context, s *step, places []string) (docume
 		if status >= http.StatusInternalServerError {
 			cause = errors.New("the metadata could not be fetched")
 		}
-		answers = append(answers, place+" answered "+answer)
+		answers = append(answers, address+" answered "+answer)
 	}
 	return document, fmt.Errorf("%w: %s", cause, strings.Join(answers, "; "))
 }

@@ -23,7 +23,7 @@ type identity struct {
 	ID      string `json:"id"`
 	Secret  string `json:"secret,omitzero"`
 	KeyFile string `json:"keyFile,omitzero"`
-	// Method is how it proves itself at the token endpoint.
+	// Method is how the client authenticates at the token endpoint.
 	Method  string `json:"method"`
 	Machine bool   `json:"machine,omitzero"`
 	// Redirect and Scope are what a dynamic client was registered with.
@@ -50,25 +50,27 @@ func (g grant) renewable() bool {
 	return g.Tokens.Refresh != "" || g.Client.Machine && g.Tokens.Access != ""
 }
 
-// load takes in what another process may have stored, such as a rotated token.
+// load reads the vault's entry again, since another process may have rotated the token.
 func (a *Authorizer) load() {
 	entry := a.config.Vault.Get(a.guard.server.String())
 	if entry == a.stored {
 		return
 	}
-	a.stored, a.origin = entry, fromVault
+	a.stored = entry
+	a.origin = fromVault
 	g := a.decode(entry)
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if g, fits := a.config.Client.adopt(g); fits || entry == "" {
-		a.grant, a.inMemory = g, a.config.Vault.InMemory(a.guard.server.String())
+		a.grant = g
+		a.inMemory = a.config.Vault.InMemory(a.guard.server.String())
 	}
 }
 
-// decode takes an entry that it cannot read for none, which signing in replaces.
+// decode treats an unreadable entry as empty. The next sign-in replaces it.
 func (a *Authorizer) decode(entry string) grant {
 	var g grant
-	if json.Unmarshal([]byte(entry), &g) != nil || g.Version != grantVersion {
+	if err := json.Unmarshal([]byte(entry), &g); err != nil || g.Version != grantVersion {
 		return grant{}
 	}
 	a.learn(g.Client.Secret, g.Tokens.Access, g.Tokens.Refresh)
@@ -93,11 +95,12 @@ func (a *Authorizer) save(g grant) {
 	a.stored = ""
 	if g.Issuer != "" {
 		g.Version = grantVersion
-		entry, _ := json.Marshal(g) // strings, and times within range
+		entry, _ := json.Marshal(g) // cannot fail: it holds only strings and valid times
 		a.stored = string(entry)
 	}
-	lasting := a.config.Vault.Set(a.guard.server.String(), a.stored)
+	persisted := a.config.Vault.Set(a.guard.server.String(), a.stored)
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.grant, a.inMemory = g, !lasting
+	a.grant = g
+	a.inMemory = !persisted
 }

@@ -17,7 +17,7 @@ import (
 
 var errPrivate = errors.New("a private address, while the server is public")
 
-// guard keeps the addresses that a public server names out of private networks.
+// guard stops a public server from directing the client's requests into a private network.
 type guard struct {
 	// server has no user, password or fragment.
 	server *url.URL
@@ -25,7 +25,7 @@ type guard struct {
 	dial   network.Dialer
 	// checked is for a public server's direct connections, and plain for all others.
 	checked, plain *http.Transport
-	// decided says that public has been found out.
+	// public caches isPublic, once decided is set.
 	decided, public bool
 }
 
@@ -34,7 +34,9 @@ func newGuard(config Config) *guard {
 	if err != nil {
 		server = &url.URL{}
 	}
-	server.User, server.Fragment, server.Host = nil, "", strings.ToLower(server.Host)
+	server.User = nil
+	server.Fragment = ""
+	server.Host = strings.ToLower(server.Host)
 	g := &guard{server: server, lookup: net.DefaultResolver.LookupNetIP, dial: new(net.Dialer).DialContext}
 	g.checked = network.Transport(config.TLS, g.dialPublic)
 	g.checked.Proxy = nil
@@ -54,23 +56,27 @@ func (g *guard) send(request *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	way := g.plain
+	ctx := request.Context()
 	if proxy != nil {
-		err = g.checkIndirect(request.Context(), request.URL)
-	} else if err = g.checkScheme(request.Context(), request.URL); g.isPublic(request.Context()) {
-		way = g.checked
+		if err := g.checkIndirect(ctx, request.URL); err != nil {
+			return nil, err
+		}
+		return g.plain.RoundTrip(request)
 	}
-	if err != nil {
+	if err := g.checkScheme(ctx, request.URL); err != nil {
 		return nil, err
 	}
-	return way.RoundTrip(request)
+	if g.isPublic(ctx) {
+		return g.checked.RoundTrip(request)
+	}
+	return g.plain.RoundTrip(request)
 }
 
-// isPublic takes a name that only a proxy can resolve for a public one.
+// isPublic reports whether the server has a public IP address. A name that only a proxy can resolve counts as public.
 func (g *guard) isPublic(ctx context.Context) bool {
 	if !g.decided {
 		addresses, err := g.resolve(ctx, g.server.Hostname())
-		g.public = err != nil || slices.ContainsFunc(addresses, func(address netip.Addr) bool { return !isPrivate(address) })
+		g.public = err != nil || anyPublic(addresses)
 		g.decided = ctx.Err() == nil
 	}
 	return g.public
@@ -86,14 +92,15 @@ func (g *guard) checkScheme(ctx context.Context, address *url.URL) error {
 	case address.Scheme == "https" || isLoopback(host):
 		return nil
 	case g.server.Scheme == "http" && !g.isPublic(ctx):
-		if addresses, err := g.resolve(ctx, host); err != nil || !slices.ContainsFunc(addresses, func(a netip.Addr) bool { return !isPrivate(a) }) {
+		addresses, err := g.resolve(ctx, host)
+		if err != nil || !anyPublic(addresses) {
 			return err
 		}
 	}
 	return fmt.Errorf("%s is not https, which authorization needs", address)
 }
 
-// checkIndirect checks an address that a proxy or the browser will connect to.
+// checkIndirect checks a URL that a proxy or the browser will connect to.
 func (g *guard) checkIndirect(ctx context.Context, address *url.URL) error {
 	if err := g.checkScheme(ctx, address); err != nil || !g.isPublic(ctx) {
 		return err
@@ -104,7 +111,7 @@ func (g *guard) checkIndirect(ctx context.Context, address *url.URL) error {
 	return nil
 }
 
-// dialPublic dials the very addresses that it checked, so that a second lookup cannot differ.
+// dialPublic dials the IP addresses that it checked, since a second DNS lookup could return others.
 func (g *guard) dialPublic(ctx context.Context, network, address string) (conn net.Conn, err error) {
 	host, port, err := net.SplitHostPort(address)
 	if err != nil {
@@ -140,6 +147,10 @@ func (g *guard) resolve(ctx context.Context, host string) ([]netip.Addr, error) 
 	return g.lookup(ctx, "ip", host)
 }
 
+func anyPublic(addresses []netip.Addr) bool {
+	return slices.ContainsFunc(addresses, func(address netip.Addr) bool { return !isPrivate(address) })
+}
+
 func isLoopback(host string) bool {
 	address, err := netip.ParseAddr(host)
 	return network.IsLocalhostName(host) || err == nil && address.IsLoopback()
@@ -168,5 +179,6 @@ func isPrivate(address netip.Addr) bool {
 	if nat64.Contains(address) {
 		address = netip.AddrFrom4([4]byte(address.AsSlice()[12:]))
 	}
-	return !address.IsGlobalUnicast() || address.IsPrivate() || thisNetwork.Contains(address) || sharedSpace.Contains(address)
+	return !address.IsGlobalUnicast() || address.IsPrivate() ||
+		thisNetwork.Contains(address) || sharedSpace.Contains(address)
 }

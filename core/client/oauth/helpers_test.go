@@ -48,7 +48,8 @@ func call(a *Authorizer, method string) error {
 		if err != nil {
 			return err
 		}
-		if _ = response.Body.Close(); response.StatusCode == http.StatusOK {
+		_ = response.Body.Close()
+		if response.StatusCode == http.StatusOK {
 			return nil
 		}
 		refusal := &wire.StatusError{Status: response.StatusCode, Header: response.Header, Token: token}

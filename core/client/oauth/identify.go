@@ -16,7 +16,7 @@ import (
 	"mcploupe/internal/base/human"
 )
 
-// The ways in which a client proves itself at the token endpoint.
+// The methods by which a client authenticates at the token endpoint.
 const (
 	methodNone  = "none"
 	methodBasic = "client_secret_basic"
@@ -24,40 +24,46 @@ const (
 	methodKey   = "private_key_jwt"
 )
 
-const hintOwnClient = "Register a client with the issuer by hand and give its client ID, or give an Authorization header of your own."
+const hintOwnClient = "Register a client with the issuer by hand and enter its client ID, " +
+	"or add your own Authorization header."
 
-// identify chooses the client, and where there is a user starts to listen for the redirect.
-func (a *Authorizer) identify(ctx context.Context, found discovery, back *callback, scope string) (client identity, err error) {
-	err = a.step(stepClient, func(s *step) (gist string, err error) {
-		if client, gist, err = a.knownClient(s, found); err != nil || back == nil {
-			return gist, err
+// identify chooses or registers the client. Unless listener is nil, it also starts listening for the redirect.
+func (a *Authorizer) identify(ctx context.Context, found discovery, listener *callback, scope string) (client identity, err error) {
+	err = a.step(stepClient, func(s *step) (summary string, err error) {
+		client, summary, err = a.knownClient(s, found)
+		if err != nil || listener == nil {
+			return summary, err
 		}
-		s.hint = "End the program that has the port, or give another redirect URL that the client is registered with."
-		if err := back.listen(a.config.Client.RedirectURL, client.ID == "" || client.dynamic()); err != nil {
+		s.hint = "Stop the program that uses the port, or set another redirect URI that the client is registered with."
+		if err := listener.listen(a.config.Client.RedirectURL, client.ID == "" || client.dynamic()); err != nil {
 			return "", err
 		}
-		if client.ID != "" && (!client.dynamic() || client.Redirect == back.address && covers(client.Scope, scope)) {
-			return gist, nil
+		registrationFits := client.Redirect == listener.address && covers(client.Scope, scope)
+		if client.ID != "" && (!client.dynamic() || registrationFits) {
+			return summary, nil
 		}
-		client, err = register(ctx, s, found, back.address, scope)
+		client, err = register(ctx, s, found, listener.address, scope)
 		return "Registered as " + client.ID, err
 	})
 	return client, err
 }
 
-// knownClient returns the zero identity where one has to be registered.
-func (a *Authorizer) knownClient(s *step, found discovery) (_ identity, gist string, _ error) {
-	given, stored, issuer := a.config.Client, a.grant, found.issuer
+// knownClient returns the configured or stored client, or the zero identity if one has to be registered.
+func (a *Authorizer) knownClient(s *step, found discovery) (_ identity, summary string, _ error) {
+	given := a.config.Client
+	stored := a.grant
+	issuer := found.issuer
 	client := identity{ID: given.ID, Secret: given.Secret, Machine: given.Machine}
 	if given.KeyFile != "" {
-		client.KeyFile, _ = filepath.Abs(given.KeyFile) // an empty one is found wanting below
+		client.KeyFile, _ = filepath.Abs(given.KeyFile) // on failure it is "", which counts as no key
 	}
 	client.Method = chooseMethod(client, issuer.TokenEndpointAuthMethodsSupported)
 	s.hint = "Check the client's settings."
 	switch {
 	case given.ID != "" && stored.Client.ID == given.ID && stored.Issuer != issuer.Issuer:
-		s.hint = "Give a client of the new issuer. If this one is known there too, sign out and sign in again."
-		return client, "", fmt.Errorf("the client %q belongs to the issuer %s, but the server now names %s", given.ID, stored.Issuer, issuer.Issuer)
+		s.hint = "Use a client of the new issuer. If this client is registered there too, sign out and sign in again."
+		return client, "", fmt.Errorf("the client %q belongs to the issuer %s, but the server now names %s",
+			given.ID, stored.Issuer, issuer.Issuer)
 	case given.Machine && (given.ID == "" && given.MetadataURL == "" || client.Method == methodNone):
 		return client, "", errors.New("client credentials need a client ID, and a secret or a key file")
 	case given.ID == "" && given.Secret != "":
@@ -68,7 +74,8 @@ func (a *Authorizer) knownClient(s *step, found discovery) (_ identity, gist str
 		}
 		return client, "Using the given client " + given.ID, nil
 	case given.MetadataURL != "" && (issuer.ClientIDMetadataDocumentSupported || given.Machine):
-		if address, err := url.Parse(given.MetadataURL); err != nil || address.Scheme != "https" || len(address.Path) < 2 {
+		address, err := url.Parse(given.MetadataURL)
+		if err != nil || address.Scheme != "https" || len(address.Path) < 2 {
 			return client, "", fmt.Errorf("the client's metadata URL %q must be https and have a path", given.MetadataURL)
 		}
 		client.ID = given.MetadataURL
@@ -99,40 +106,49 @@ func register(ctx context.Context, s *step, found discovery, redirect, scope str
 		}
 		return identity{}, fmt.Errorf("the issuer %s has no registration endpoint", found.issuer.Issuer)
 	}
+	offered := found.issuer.TokenEndpointAuthMethodsSupported
 	method := methodNone
-	for _, usable := range []string{methodPost, methodBasic, methodNone} { // the last that is offered wins
-		if slices.Contains(found.issuer.TokenEndpointAuthMethodsSupported, usable) {
-			method = usable
+	for _, preferred := range []string{methodNone, methodBasic, methodPost} {
+		if slices.Contains(offered, preferred) {
+			method = preferred
+			break
 		}
 	}
 	request, err := json.Marshal(&oauthex.ClientRegistrationMetadata{
-		ClientName: "MCP Loupe", ApplicationType: "native", RedirectURIs: []string{redirect}, Scope: scope,
-		GrantTypes: []string{"authorization_code", "refresh_token"}, ResponseTypes: []string{"code"}, TokenEndpointAuthMethod: method,
+		ClientName:              "MCP Loupe",
+		ApplicationType:         "native",
+		RedirectURIs:            []string{redirect},
+		Scope:                   scope,
+		GrantTypes:              []string{"authorization_code", "refresh_token"},
+		ResponseTypes:           []string{"code"},
+		TokenEndpointAuthMethod: method,
 	})
 	if err != nil {
 		return identity{}, err
 	}
-	status, body, err := s.send(ctx, http.MethodPost, found.issuer.RegistrationEndpoint, http.Header{"Content-Type": {"application/json"}}, string(request))
-	if err != nil {
+	header := http.Header{"Content-Type": {"application/json"}}
+	status, body, err := s.send(ctx, http.MethodPost, found.issuer.RegistrationEndpoint, header, string(request))
+	switch {
+	case err != nil:
 		return identity{}, err
+	case status/100 != 2 && found.guessed:
+		return identity{}, fmt.Errorf("the server publishes no OAuth metadata, and /register answered %s",
+			human.Status(status))
+	case status/100 != 2:
+		return identity{}, refusedBy(status, body)
 	}
 	var answer struct {
 		ID     string `json:"client_id"`
 		Secret string `json:"client_secret"`
 		Method string `json:"token_endpoint_auth_method"`
 	}
-	switch {
-	case status/100 != 2 && found.guessed:
-		return identity{}, fmt.Errorf("the server publishes no OAuth metadata, and /register answered %s", human.Status(status))
-	case status/100 != 2:
-		return identity{}, refusedBy(status, body)
-	case json.Unmarshal(body, &answer) != nil || answer.ID == "":
-		return identity{}, errors.New("the answer to the registration has no client_id")
+	if err := json.Unmarshal(body, &answer); err != nil || answer.ID == "" {
+		return identity{}, errors.New("the registration response has no client_id")
 	}
 	client := identity{ID: answer.ID, Secret: answer.Secret, Method: answer.Method, Redirect: redirect, Scope: scope}
-	if client.Method == "" && method == methodNone && slices.Contains(found.issuer.TokenEndpointAuthMethodsSupported, methodNone) {
+	if client.Method == "" && method == methodNone && slices.Contains(offered, methodNone) {
 		client.Method = methodNone
 	}
-	client.Method = cmp.Or(client.Method, chooseMethod(client, found.issuer.TokenEndpointAuthMethodsSupported))
+	client.Method = cmp.Or(client.Method, chooseMethod(client, offered))
 	return client, nil
 }

@@ -38,6 +38,7 @@ func (a *Authorizer) maskKnown(text string) string {
 	return a.config.Secrets.Text(a.secrets.Text(text))
 }
 
+// maskHeader returns a masked copy, and remembers the credential in Authorization.
 func (a *Authorizer) maskHeader(header http.Header) (_ http.Header, changed bool) {
 	var masker secret.Masker
 	masked := masker.Header(header)

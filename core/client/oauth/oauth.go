@@ -16,17 +16,17 @@ import (
 	"mcploupe/internal/core/wire"
 )
 
-// Client says how to appear to the issuer. The zero value registers dynamically.
+// Client describes the OAuth client. The zero value registers dynamically.
 type Client struct {
 	// ID and Secret are those of a client that was registered beforehand.
 	ID, Secret string
 	// KeyFile holds a private key in PEM, for private_key_jwt.
 	KeyFile string
-	// MetadataURL is the address of a client ID metadata document.
+	// MetadataURL is the URL of a client ID metadata document.
 	MetadataURL string
-	// Scope is asked for in place of what the server suggests.
+	// Scope replaces the scope that the server suggests.
 	Scope string
-	// RedirectURL is a loopback address in place of http://127.0.0.1:7392/callback.
+	// RedirectURL is a loopback redirect URI that replaces http://127.0.0.1:7392/callback.
 	RedirectURL string
 	// Machine uses the client credentials grant, which needs no user.
 	Machine bool
@@ -49,35 +49,36 @@ type Config struct {
 	TLS    *tls.Config
 	// Vault keeps the tokens. With nil they stay in memory.
 	Vault *Vault
-	// Capture, unless nil, gets each step and its traffic.
+	// Capture, if it is not nil, records each step and its traffic.
 	Capture *capture.Store
-	// Secrets gets every token, code, verifier and secret that is learnt.
+	// Secrets collects every token, code, verifier and client secret, so that the caller can mask them too.
 	Secrets Secrets
-	// Visit shows the address to the user and returns at once. Its context ends
-	// when the wait is over, and an error gives up. With nil the user is never asked.
+	// Visit shows the sign-in URL to the user and returns at once. Its context ends when the
+	// sign-in does, and an error cancels the sign-in. If Visit is nil, the user is never asked.
 	Visit func(ctx context.Context, address string) error
 }
 
-// Status is what is known so far. Stored tokens are looked for only once they are needed.
+// Status describes the sign-in. It leaves out stored tokens until a request has needed them.
 type Status struct {
 	SignedIn                bool
 	Issuer, ClientID, Scope string
 	// Expires is zero where the issuer did not say.
 	Expires    time.Time
 	CanRefresh bool
-	// InMemory says that the sign-in will not outlast this process.
+	// InMemory is set if the tokens are not in the keyring, and will be lost when this process ends.
 	InMemory bool
 }
 
 // Authorizer gets the tokens for one server. It is safe for concurrent use.
 type Authorizer struct {
 	config Config
-	// secrets is kept besides the caller's set, which may be the zero one.
+	// secrets duplicates config.Secrets, which stays empty if it is the zero value.
 	secrets secret.Set
 	guard   *guard
 
-	// turn is held for the length of a flow, and guards the fields up to mu.
-	turn chan struct{}
+	// flowLock is held during a sign-in, refresh or sign-out, and guards the fields up to mu.
+	// It is a channel so that waiting for it can be cancelled.
+	flowLock chan struct{}
 	// challenge has the parameters of the latest Bearer challenge.
 	challenge map[string]string
 	origin    origin
@@ -86,15 +87,15 @@ type Authorizer struct {
 	// triedEarly is the token whose renewal before expiry has been tried.
 	triedEarly string
 
-	// mu guards what follows, which is changed only by the holder of turn.
+	// mu guards what follows, which is changed only by the holder of flowLock.
 	mu       sync.Mutex
 	grant    grant
 	inMemory bool
-	// failure is how the latest renewal ended, for those who waited on it.
+	// failure is the error of the latest renewal. Requests that were waiting for that renewal share it.
 	failure *wire.AuthError
 }
 
-// origin is how the current token was come by.
+// origin says where the current token came from.
 type origin int
 
 const (
@@ -110,7 +111,7 @@ func New(config Config) *Authorizer {
 	if config.Vault == nil {
 		config.Vault = &vault.Vault{MemoryOnly: true}
 	}
-	a := &Authorizer{config: config, secrets: secret.NewSet(nil), guard: newGuard(config), turn: make(chan struct{}, 1)}
+	a := &Authorizer{config: config, secrets: secret.NewSet(nil), guard: newGuard(config), flowLock: make(chan struct{}, 1)}
 	a.learn(config.Client.Secret)
 	return a
 }
@@ -121,8 +122,13 @@ func (a *Authorizer) Status() Status {
 	defer a.mu.Unlock()
 	g := a.grant
 	return Status{
-		SignedIn: g.Tokens.Access != "", Issuer: g.Issuer, ClientID: g.Client.ID, Scope: g.Tokens.Scope,
-		Expires: g.Tokens.Expires, CanRefresh: g.renewable(), InMemory: a.inMemory && g.Tokens.Access != "",
+		SignedIn:   g.Tokens.Access != "",
+		Issuer:     g.Issuer,
+		ClientID:   g.Client.ID,
+		Scope:      g.Tokens.Scope,
+		Expires:    g.Tokens.Expires,
+		CanRefresh: g.renewable(),
+		InMemory:   a.inMemory && g.Tokens.Access != "",
 	}
 }
 
@@ -130,7 +136,7 @@ func (a *Authorizer) Status() Status {
 func (a *Authorizer) Token(ctx context.Context) string {
 	if g := a.current(); g.Tokens.due() && g.renewable() {
 		select {
-		case a.turn <- struct{}{}:
+		case a.flowLock <- struct{}{}:
 			a.renewEarly(ctx)
 			a.release()
 		default: // a flow is under way, and may be waiting for the user
@@ -149,7 +155,7 @@ func (a *Authorizer) renewEarly(ctx context.Context) {
 
 // SignIn gets a new token, whether or not there is one.
 func (a *Authorizer) SignIn(ctx context.Context) error {
-	return a.inTurn(ctx, func() error {
+	return a.runFlow(ctx, func() error {
 		found, err := a.discover(ctx)
 		if err != nil {
 			return err
@@ -160,20 +166,20 @@ func (a *Authorizer) SignIn(ctx context.Context) error {
 
 // Refresh renews the token without the user.
 func (a *Authorizer) Refresh(ctx context.Context) error {
-	return a.inTurn(ctx, func() error {
+	return a.runFlow(ctx, func() error {
 		if !a.grant.renewable() {
-			return &wire.AuthError{Step: stepRefresh, Hint: hintSignIn, NeedsSignIn: true, Err: errors.New("there is no refresh token")}
+			return needsSignIn(stepRefresh, errors.New("there is no refresh token"))
 		}
 		return a.refresh(ctx)
 	})
 }
 
-// SignOut forgets the tokens and the client, even where it fails to revoke them.
+// SignOut revokes the tokens. It removes them and the stored client even if revoking fails.
 func (a *Authorizer) SignOut(ctx context.Context) error {
-	return a.inTurn(ctx, func() error {
+	return a.runFlow(ctx, func() error {
 		g := a.grant
 		if g.Issuer == "" {
-			g = a.decode(a.stored) // it may be that of another client
+			g = a.decode(a.stored) // the stored grant may belong to another client
 		}
 		a.save(grant{})
 		if g.RevokeURL == "" || g.Tokens.Access == "" {
@@ -183,9 +189,10 @@ func (a *Authorizer) SignOut(ctx context.Context) error {
 	})
 }
 
-func (a *Authorizer) inTurn(ctx context.Context, flow func() error) error {
+// runFlow waits for any other flow to end, reloads the vault's entry, and runs flow.
+func (a *Authorizer) runFlow(ctx context.Context, flow func() error) error {
 	select {
-	case a.turn <- struct{}{}:
+	case a.flowLock <- struct{}{}:
 	case <-ctx.Done():
 		return context.Cause(ctx)
 	}
@@ -196,7 +203,7 @@ func (a *Authorizer) inTurn(ctx context.Context, flow func() error) error {
 
 func (a *Authorizer) release() {
 	a.guard.closeIdle()
-	<-a.turn
+	<-a.flowLock
 }
 
 func (a *Authorizer) current() grant {

@@ -265,7 +265,8 @@ func TestWellKnownPlacesAreTriedInOrder(t *testing.T) {
 	} {
 		paths := make(chan string, 16)
 		p := protect(t, mcptest.OAuthOptions{Intercept: func(w http.ResponseWriter, r *http.Request) bool {
-			if paths <- r.URL.Path; c.documents[r.URL.Path] != "" {
+			paths <- r.URL.Path
+			if c.documents[r.URL.Path] != "" {
 				return answering("/", 200, c.documents[r.URL.Path])(w, r)
 			}
 			return answering("/", 404, "")(w, r)

@@ -18,7 +18,7 @@ import (
 // maxRounds leaves room for a stored token, a refresh, a sign-in and a step-up.
 const maxRounds = 4
 
-// Renew acts on a 401 or 403, and reports whether the request is worth sending again.
+// Renew gets a new token after a 401 or 403, and reports whether to send the request again.
 func (a *Authorizer) Renew(ctx context.Context, refusal *transport.StatusError, round int) (again bool, err error) {
 	challenge, ours := bearerChallenge(refusal)
 	if !ours {
@@ -27,7 +27,7 @@ func (a *Authorizer) Renew(ctx context.Context, refusal *transport.StatusError, 
 	a.mu.Lock()
 	earlier := a.failure
 	a.mu.Unlock()
-	err = a.inTurn(ctx, func() (err error) {
+	err = a.runFlow(ctx, func() (err error) {
 		if a.failure != nil && a.failure != earlier {
 			return a.failure
 		}
@@ -35,7 +35,8 @@ func (a *Authorizer) Renew(ctx context.Context, refusal *transport.StatusError, 
 		again, err = a.renew(ctx, refusal, round)
 		a.mu.Lock()
 		defer a.mu.Unlock()
-		if a.failure = nil; ctx.Err() == nil { // one caller's giving up is not the others'
+		a.failure = nil
+		if ctx.Err() == nil { // a cancelled request must not fail the others
 			a.failure, _ = errors.AsType[*wire.AuthError](err)
 		}
 		return err
@@ -64,34 +65,35 @@ func bearerChallenge(refusal *wire.StatusError) (params map[string]string, ours 
 func lacksScope(challenge map[string]string) bool { return challenge["error"] == "insufficient_scope" }
 
 func (a *Authorizer) renew(ctx context.Context, refusal *wire.StatusError, round int) (bool, error) {
-	held := a.grant.Tokens
+	current := a.grant.Tokens
 	stepUp := refusal.Token != "" && lacksScope(a.challenge)
 	needed := a.challenge["scope"]
 	switch {
 	case round > maxRounds:
 		return false, a.stillRefused(fmt.Errorf("the server still refuses the request after %d tokens", maxRounds))
-	case held.Access != "" && held.Access != refusal.Token && !held.due() && (!stepUp || covers(held.Scope, needed)):
+	case current.Access != "" && current.Access != refusal.Token && !current.due() && (!stepUp || covers(current.Scope, needed)):
 		return true, nil
 	case stepUp && needed == "":
-		return false, a.stillRefused(errors.New("the server wants more scope, but does not say which"))
-	case stepUp && round > 1 && a.origin == fromSignIn && covers(held.Asked, needed):
-		return false, a.stillRefused(fmt.Errorf("the server still wants the scope %q, which was asked for; the issuer granted %q", needed, held.Scope))
+		return false, a.stillRefused(errors.New("the server requires more scope, but does not say which"))
+	case stepUp && round > 1 && a.origin == fromSignIn && covers(current.Asked, needed):
+		return false, a.stillRefused(fmt.Errorf(
+			"the server still wants the scope %q, which was requested; the issuer granted %q", needed, current.Scope))
 	}
-	// The server may have moved to another issuer since the token was got.
+	// The server may have moved to another issuer since the token was issued.
 	found, err := a.discover(ctx)
 	if err != nil {
 		return false, err
 	}
 	if found.guessed && a.grant.Issuer == "" && a.config.Visit == nil && a.config.Client == (Client{}) {
-		return false, nil // nothing says that this server knows OAuth
+		return false, nil // nothing suggests that this server supports OAuth
 	}
 	if !stepUp && found.issuer.Issuer == a.grant.Issuer && found.resource == a.grant.Resource {
-		justGot := round > 1 && held.Access != "" && held.Access == refusal.Token
+		justGot := round > 1 && current.Access != "" && current.Access == refusal.Token
 		if justGot && a.origin == fromSignIn {
 			return false, a.stillRefused(errors.New("the server refuses the token that its issuer has just given"))
 		}
 		if a.grant.renewable() && (!justGot || a.origin == fromVault) {
-			// An issuer that is only out of reach is no reason to ask the user.
+			// Ask the user only if the issuer rejected the refresh token, not if the issuer is unreachable.
 			if err := a.refresh(ctx); err == nil || a.grant.renewable() {
 				return true, err
 			}
@@ -111,13 +113,19 @@ func (a *Authorizer) stillRefused(cause error) error {
 }
 
 func (a *Authorizer) signIn(ctx context.Context, found discovery) error {
-	next := grant{Issuer: found.issuer.Issuer, Resource: found.resource, TokenURL: found.issuer.TokenEndpoint, RevokeURL: found.issuer.RevocationEndpoint}
+	next := grant{
+		Issuer:    found.issuer.Issuer,
+		Resource:  found.resource,
+		TokenURL:  found.issuer.TokenEndpoint,
+		RevokeURL: found.issuer.RevocationEndpoint,
+	}
 	scope := a.chooseScope(found)
 	if a.config.Client.Machine {
-		var err error
-		if next.Client, err = a.identify(ctx, found, nil, scope); err != nil {
+		client, err := a.identify(ctx, found, nil, scope)
+		if err != nil {
 			return err
 		}
+		next.Client = client
 		return a.machineToken(ctx, next, scope)
 	}
 	if a.config.Visit == nil {
@@ -125,9 +133,14 @@ func (a *Authorizer) signIn(ctx context.Context, found discovery) error {
 		if lacksScope(a.challenge) {
 			cause = fmt.Errorf("the server wants you to sign in for the scope %q", a.challenge["scope"])
 		}
-		return &wire.AuthError{Step: stepApprove, Hint: hintSignIn, NeedsSignIn: true, Err: cause}
+		return needsSignIn(stepApprove, cause)
 	}
 	return a.userToken(ctx, found, next, scope)
+}
+
+func needsSignIn(step string, cause error) *wire.AuthError {
+	const hint = "Sign in, then try again. On the command line, add --login."
+	return &wire.AuthError{Step: step, Hint: hint, NeedsSignIn: true, Err: cause}
 }
 
 // chooseScope keeps what was asked for before, so that a step-up loses nothing.
@@ -140,7 +153,8 @@ func (a *Authorizer) chooseScope(found discovery) string {
 		scopes = append(scopes, a.challenge["scope"])
 	}
 	// Asked for alone, offline_access would displace the issuer's default scope.
-	if union(scopes...) != "" && !a.config.Client.Machine && slices.Contains(found.issuer.ScopesSupported, "offline_access") {
+	offersOffline := slices.Contains(found.issuer.ScopesSupported, "offline_access")
+	if offersOffline && union(scopes...) != "" && !a.config.Client.Machine {
 		scopes = append(scopes, "offline_access")
 	}
 	return union(scopes...)

@@ -32,7 +32,6 @@ const (
 )
 
 const (
-	hintSignIn     = "Sign in, then try again. On the command line, add --login."
 	maxBody        = 1 << 20
 	maxLine        = 1000
 	requestTimeout = 30 * time.Second
@@ -46,20 +45,23 @@ type step struct {
 	hint string
 }
 
-// step runs work, which returns its gist, and turns its error into a *wire.AuthError.
+// step runs work, which returns a summary, and turns its error into a *wire.AuthError.
 func (a *Authorizer) step(name string, work func(*step) (string, error)) error {
 	s := &step{Authorizer: a, exchange: capture.NewExchange}
 	s.exchange = s.record(capture.Record{Kind: capture.KindAuth, Method: name})
-	gist, err := work(s)
+	summary, err := work(s)
 	if err == nil {
-		s.record(capture.Record{Kind: capture.KindAuth, Method: name, Outcome: capture.OutcomeOK, Note: s.line(gist)})
+		s.record(capture.Record{Kind: capture.KindAuth, Method: name, Outcome: capture.OutcomeOK, Note: s.line(summary)})
 		return nil
 	}
 	if errors.Is(err, errPrivate) {
-		s.hint = "A public server may not send a client into a private network. If you trust this one, give an Authorization header of your own."
+		s.hint = "A public server may not direct a client into a private network. " +
+			"If you trust this server, add your own Authorization header."
 	}
 	err = &maskedError{s.line(err.Error()), err}
-	s.record(capture.Record{Kind: capture.KindAuth, Method: name, Outcome: capture.OutcomeFailed, Note: s.hint, Error: err.Error()})
+	s.record(capture.Record{
+		Kind: capture.KindAuth, Method: name, Outcome: capture.OutcomeFailed, Note: s.hint, Error: err.Error(),
+	})
 	return &wire.AuthError{Step: name, Hint: s.hint, Exchange: s.exchange, Err: err}
 }
 
@@ -71,8 +73,9 @@ type maskedError struct {
 func (e *maskedError) Error() string { return e.text }
 func (e *maskedError) Unwrap() error { return e.cause }
 
+// line masks text and fits it on one line.
 func (s *step) line(text string) string {
-	return human.Line(s.config.Secrets.Text(s.secrets.Text(new(secret.Masker).URL(text))), maxLine)
+	return human.Line(s.maskKnown(new(secret.Masker).URL(text)), maxLine)
 }
 
 func (s *step) record(record capture.Record) int64 {
@@ -87,7 +90,7 @@ func (s *step) client() *http.Client {
 	return &http.Client{Transport: s, CheckRedirect: network.NoRedirects}
 }
 
-func (s *step) send(ctx context.Context, method, address string, header http.Header, body string) (status int, answer []byte, err error) {
+func (s *step) send(ctx context.Context, method, address string, header http.Header, body string) (int, []byte, error) {
 	request, err := http.NewRequestWithContext(ctx, method, address, strings.NewReader(body))
 	if err != nil {
 		return 0, nil, err
@@ -98,13 +101,14 @@ func (s *step) send(ctx context.Context, method, address string, header http.Hea
 		return 0, nil, err
 	}
 	defer func() { _ = response.Body.Close() }()
-	answer, err = io.ReadAll(response.Body)
+	answer, err := io.ReadAll(response.Body)
 	return response.StatusCode, answer, err
 }
 
-// RoundTrip reads the whole answer, within limits of time and size.
+// RoundTrip records a request and its whole response, within limits of time and size.
 func (s *step) RoundTrip(request *http.Request) (*http.Response, error) {
-	ctx, cancel := context.WithTimeoutCause(request.Context(), requestTimeout, fmt.Errorf("no answer within %s", requestTimeout))
+	timedOut := fmt.Errorf("no response within %s", requestTimeout)
+	ctx, cancel := context.WithTimeoutCause(request.Context(), requestTimeout, timedOut)
 	defer cancel()
 	request = request.Clone(ctx)
 	request.Header.Set("Accept", "application/json")
@@ -122,15 +126,16 @@ func (s *step) RoundTrip(request *http.Request) (*http.Response, error) {
 	}
 	body, err := io.ReadAll(io.LimitReader(response.Body, maxBody+1))
 	_ = response.Body.Close()
-	s.mask(string(body)) // to learn what the head may repeat
+	s.mask(string(body)) // learn the body's credentials first, in case a header repeats them
 	header, masked := s.maskHeader(response.Header)
-	s.record(capture.Record{Kind: capture.KindHTTPResponse, HTTP: &capture.HTTP{Status: response.StatusCode, Header: header}, Masked: masked})
+	received := capture.HTTP{Status: response.StatusCode, Header: header}
+	s.record(capture.Record{Kind: capture.KindHTTPResponse, HTTP: &received, Masked: masked})
 	// A part of a body is not recorded, since a token that was cut off would not be recognized.
 	if err != nil {
 		return nil, err
 	}
 	if len(body) > maxBody {
-		return nil, fmt.Errorf("the answer is larger than %s", human.Size(maxBody))
+		return nil, fmt.Errorf("the response is larger than %s", human.Size(maxBody))
 	}
 	s.recordBody(capture.ToClient, body)
 	response.Body = io.NopCloser(bytes.NewReader(body))
@@ -138,7 +143,8 @@ func (s *step) RoundTrip(request *http.Request) (*http.Response, error) {
 }
 
 func (s *step) recordRequest(record capture.Record, method, address string, header http.Header) {
-	record.Kind, record.HTTP = capture.KindHTTPRequest, &capture.HTTP{Method: method, URL: new(secret.Masker).URL(s.mask(address))}
+	record.Kind = capture.KindHTTPRequest
+	record.HTTP = &capture.HTTP{Method: method, URL: new(secret.Masker).URL(s.mask(address))}
 	record.HTTP.Header, record.Masked = s.maskHeader(header)
 	record.Masked = record.Masked || record.HTTP.URL != address
 	s.record(record)

@@ -38,9 +38,11 @@ func (e *issuerError) Error() string {
 	return text
 }
 
-// final reports a refusal that trying again would not change.
+// final reports whether trying again would fail the same way.
 func (e *issuerError) final() bool {
-	return e.status < http.StatusInternalServerError && e.status != http.StatusTooManyRequests && e.Code != "temporarily_unavailable"
+	temporary := e.status >= http.StatusInternalServerError || e.status == http.StatusTooManyRequests ||
+		e.Code == "temporarily_unavailable"
+	return !temporary
 }
 
 func refusedBy(status int, body []byte) *issuerError {
@@ -58,19 +60,21 @@ func (a *Authorizer) machineToken(ctx context.Context, g grant, scope string) er
 	return a.getToken(ctx, stepMachine, g, fromSignIn, form)
 }
 
-// refresh forgets the tokens if the issuer refuses them for good.
+// refresh gets a new token without the user. It removes the tokens if the issuer refuses them permanently.
 func (a *Authorizer) refresh(ctx context.Context) (err error) {
 	g := a.grant
 	if g.Client.Machine {
 		err = a.machineToken(ctx, g, g.Tokens.Asked)
 	} else {
-		err = a.getToken(ctx, stepRefresh, g, fromRefresh, url.Values{"grant_type": {"refresh_token"}, "refresh_token": {g.Tokens.Refresh}})
+		form := url.Values{"grant_type": {"refresh_token"}, "refresh_token": {g.Tokens.Refresh}}
+		err = a.getToken(ctx, stepRefresh, g, fromRefresh, form)
 	}
 	refusal, ok := errors.AsType[*issuerError](err)
 	if !ok || !refusal.final() {
 		return err
 	}
-	if a.load(); a.grant.Tokens.Access != g.Tokens.Access && a.grant.Tokens.Access != "" {
+	a.load()
+	if a.grant.Tokens.Access != g.Tokens.Access && a.grant.Tokens.Access != "" {
 		return nil // another process was first to rotate it
 	}
 	g.Tokens = tokens{Asked: g.Tokens.Asked}
@@ -85,20 +89,24 @@ func (a *Authorizer) getToken(ctx context.Context, name string, g grant, from or
 	return a.step(name, func(s *step) (string, error) {
 		s.hint = "Check the client's ID, secret or key, and the scope."
 		if from == fromRefresh {
-			s.hint = "Try again, or sign in anew."
+			s.hint = "Try again, or sign in again."
 		}
 		form.Set("resource", g.Resource)
-		if err := g.prove(form); err != nil {
+		if err := g.authenticate(form); err != nil {
 			return "", err
 		}
-		// This is the one entry to x/oauth2 that takes resource with every grant.
+		// clientcredentials.Config is the only API in x/oauth2 that can add "resource" to every kind of grant.
 		request := clientcredentials.Config{TokenURL: g.TokenURL, EndpointParams: form, AuthStyle: oauth2.AuthStyleInParams}
 		if g.Client.Method == methodBasic {
-			request.ClientID, request.ClientSecret, request.AuthStyle = g.Client.ID, g.Client.Secret, oauth2.AuthStyleInHeader
+			request.ClientID = g.Client.ID
+			request.ClientSecret = g.Client.Secret
+			request.AuthStyle = oauth2.AuthStyleInHeader
 		}
 		token, err := request.Token(context.WithValue(ctx, oauth2.HTTPClient, s.client()))
 		if refusal, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
-			return "", &issuerError{Code: refusal.ErrorCode, Description: refusal.ErrorDescription, status: refusal.Response.StatusCode}
+			return "", &issuerError{
+				Code: refusal.ErrorCode, Description: refusal.ErrorDescription, status: refusal.Response.StatusCode,
+			}
 		}
 		if err != nil {
 			return "", err
@@ -116,7 +124,12 @@ func (a *Authorizer) getToken(ctx context.Context, name string, g grant, from or
 
 func (t tokens) replacedBy(token *oauth2.Token) tokens {
 	granted, _ := token.Extra("scope").(string)
-	next := tokens{Access: token.AccessToken, Refresh: cmp.Or(token.RefreshToken, t.Refresh), Asked: t.Asked, Scope: cmp.Or(granted, t.Scope, t.Asked)}
+	next := tokens{
+		Access:  token.AccessToken,
+		Refresh: cmp.Or(token.RefreshToken, t.Refresh),
+		Asked:   t.Asked,
+		Scope:   cmp.Or(granted, t.Scope, t.Asked),
+	}
 	if !token.Expiry.IsZero() {
 		next.Expires = token.Expiry.Round(0) // the monotonic clock stands still while the machine sleeps
 		next.RenewAt = next.Expires.Add(-min(30*time.Second, time.Until(token.Expiry)/4))
@@ -138,8 +151,8 @@ func (t tokens) describe() string {
 	return text
 }
 
-// prove adds the client's credentials to a form, unless they go in a header.
-func (g grant) prove(form url.Values) error {
+// authenticate adds the client's credentials to a form, unless they go in a header.
+func (g grant) authenticate(form url.Values) error {
 	switch g.Client.Method {
 	case methodBasic:
 		return nil
@@ -168,11 +181,12 @@ func (g grant) assertion() (string, error) {
 	}
 	now := time.Now()
 	return jwt.NewWithClaims(method, jwt.MapClaims{
-		"iss": g.Client.ID, "sub": g.Client.ID, "aud": g.Issuer, "jti": rand.Text(), "iat": now.Unix(), "exp": now.Add(5 * time.Minute).Unix(),
+		"iss": g.Client.ID, "sub": g.Client.ID, "aud": g.Issuer,
+		"jti": rand.Text(), "iat": now.Unix(), "exp": now.Add(5 * time.Minute).Unix(),
 	}).SignedString(key)
 }
 
-// parseKey passes over other blocks, such as a certificate or EC PARAMETERS.
+// parseKey returns the first private key in PEM. It skips other blocks, such as a certificate or EC PARAMETERS.
 func parseKey(content []byte) (jwt.SigningMethod, crypto.PrivateKey) {
 	for block, rest := pem.Decode(content); block != nil; block, rest = pem.Decode(rest) {
 		one := pem.EncodeToMemory(block)
@@ -191,12 +205,13 @@ func parseKey(content []byte) (jwt.SigningMethod, crypto.PrivateKey) {
 
 func (a *Authorizer) revoke(ctx context.Context, g grant) error {
 	return a.step(stepRevoke, func(s *step) (string, error) {
-		s.hint = "The tokens are forgotten here, but may be good until they expire. Revoke them at the issuer."
+		s.hint = "The tokens were removed from this computer, but may work until they expire. Revoke them at the issuer."
 		var failure error
-		for _, token := range [][2]string{{"refresh_token", g.Tokens.Refresh}, {"access_token", g.Tokens.Access}} {
-			if token[1] != "" && failure == nil {
-				failure = g.revoke(ctx, s, token[0], token[1])
-			}
+		if g.Tokens.Refresh != "" {
+			failure = g.revoke(ctx, s, "refresh_token", g.Tokens.Refresh)
+		}
+		if failure == nil {
+			failure = g.revoke(ctx, s, "access_token", g.Tokens.Access)
 		}
 		return "The issuer has revoked the tokens", failure
 	})
@@ -204,16 +219,17 @@ func (a *Authorizer) revoke(ctx context.Context, g grant) error {
 
 func (g grant) revoke(ctx context.Context, s *step, kind, token string) error {
 	form := url.Values{"token": {token}, "token_type_hint": {kind}}
-	if err := g.prove(form); err != nil {
+	if err := g.authenticate(form); err != nil {
 		return err
 	}
-	head := http.Request{Header: http.Header{"Content-Type": {"application/x-www-form-urlencoded"}}}
+	request := http.Request{Header: http.Header{"Content-Type": {"application/x-www-form-urlencoded"}}}
 	if g.Client.Method == methodBasic {
-		head.SetBasicAuth(url.QueryEscape(g.Client.ID), url.QueryEscape(g.Client.Secret))
+		request.SetBasicAuth(url.QueryEscape(g.Client.ID), url.QueryEscape(g.Client.Secret))
 	}
-	status, body, err := s.send(ctx, http.MethodPost, g.RevokeURL, head.Header, form.Encode())
+	status, body, err := s.send(ctx, http.MethodPost, g.RevokeURL, request.Header, form.Encode())
 	// RFC 7009 lets an issuer revoke refresh tokens only.
-	if refusal := refusedBy(status, body); err == nil && status/100 != 2 && refusal.Code != "unsupported_token_type" {
+	refusal := refusedBy(status, body)
+	if err == nil && status/100 != 2 && refusal.Code != "unsupported_token_type" {
 		return refusal
 	}
 	return err
