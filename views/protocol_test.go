@@ -70,7 +70,7 @@ func TestSigningInLeavesNoCredentialInAnyFile(t *testing.T) {
 	server := u.app.Add(remote)
 	u.sees("Sign in to")
 	u.press("Cancel")
-	u.sees("wants authorization")
+	u.sees("requires authorization")
 	u.press("Show the steps of signing in")
 	u.press("Sign in")
 	u.sees("Sign in to")

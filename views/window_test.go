@@ -53,7 +53,7 @@ func TestEscapeCancelsFromATextField(t *testing.T) {
 func TestErrorDialogExplainsACrashAndRunsAgain(t *testing.T) {
 	u := connected(t, mcptest.Behaviour{})
 	u.runTool("exit")
-	u.sees("✗ Failed", "The server is gone. fatal: ledger is locked")
+	u.sees("✗ Failed", "The server exited. fatal: ledger is locked")
 	u.showProblem(app.Alert{Problem: u.page().pane().runs().Shown.Problem, Server: u.app.Current, Run: u.page().pane().runs().Shown})
 	u.sees("The server exited during tools/call exit", "fatal: ledger is locked", "What to try")
 	u.press("Copy report")
@@ -70,7 +70,7 @@ func TestFailureToConnectOpensTheDialogWithItsRemedy(t *testing.T) {
 	u.app.Draft.Retries = 0
 	u.write(way.URL)
 	u.key(fyne.KeyReturn)
-	u.sees("redirects to another address")
+	u.sees("redirects to another URL")
 	u.press("Connect to that address")
 	u.sees("mcptest 1.2.3 · 2025-11-25 · HTTP")
 }
