@@ -4,11 +4,15 @@ TOOLS := $(abspath $(shell go env GOCACHE)/../mcploupe-tools)
 LINT := $(TOOLS)/$(LINT_VERSION)/golangci-lint
 NFPM_VERSION := v2.48.0
 NFPM := $(TOOLS)/nfpm-$(NFPM_VERSION)/nfpm
+APIDIFF_VERSION := v0.0.0-20261211212107-2c960c75c82f
+APIDIFF := $(TOOLS)/apidiff-$(APIDIFF_VERSION)/apidiff
+GOVULNCHECK_VERSION := v1.11.0
+GOVULNCHECK := $(TOOLS)/govulncheck-$(GOVULNCHECK_VERSION)/govulncheck
 VERSION := $(shell scripts/app-field Version)
 VERSION_FILE := internal/core/about/version.go
 BUILD := go build -ldflags '-s -w'
 
-.PHONY: build run test conformance lint build-deps test-deps
+.PHONY: build run test conformance lint check-api api-baseline govulncheck build-deps test-deps
 .PHONY: install uninstall package package-windows package-commands package-deps check-install
 
 build: build-deps $(VERSION_FILE)
@@ -23,7 +27,7 @@ run: build-deps $(VERSION_FILE)
 $(VERSION_FILE): FyneApp.toml
 	sed 's/^const Version = .*/const Version = "$(VERSION)"/' $@ >$@.new && mv $@.new $@
 
-# The script reads PREFIX and DESTDIR, which make hands on in the environment.
+# The script reads PREFIX and DESTDIR, which make passes in the environment.
 install: build
 	@tree=$$(mktemp -d) && trap 'rm -rf "$$tree"' EXIT && scripts/stage "$$tree" && sh "$$tree/install"
 
@@ -65,6 +69,23 @@ lint: build-deps $(LINT)
 
 $(LINT):
 	GOBIN=$(dir $(LINT)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+
+check-api: $(APIDIFF)
+	scripts/api $(APIDIFF) check
+
+# Run this after adding to the API, so that check-api guards the additions too.
+api-baseline: $(APIDIFF)
+	scripts/api $(APIDIFF) renew
+
+$(APIDIFF):
+	GOBIN=$(dir $(APIDIFF)) go install golang.org/x/exp/cmd/apidiff@$(APIDIFF_VERSION)
+
+# This downloads the Go vulnerability database, so it needs a network and CI does not run it.
+govulncheck: build-deps $(GOVULNCHECK)
+	$(GOVULNCHECK) ./...
+
+$(GOVULNCHECK):
+	GOBIN=$(dir $(GOVULNCHECK)) go install golang.org/x/vuln/cmd/govulncheck@$(GOVULNCHECK_VERSION)
 
 build-deps:
 	@scripts/system-packages gcc=gcc pkg-config=pkg-config libgl1-mesa-dev libgl1-mesa-dri xorg-dev libxkbcommon-dev libgtk-3-dev
