@@ -2,7 +2,6 @@ package document
 
 import (
 	"bytes"
-	"encoding/binary"
 	"slices"
 	"unicode/utf8"
 )
@@ -98,14 +97,12 @@ func fitColumns(text []byte, columns int) int {
 	return columns
 }
 
-// isPlainASCII reports whether no byte is below a space or above 127. It tests eight bytes at a time,
-// which the big row of make bench needs for its longest stall.
+// isPlainASCII reports whether no byte is below a space or above 127.
 func isPlainASCII(text []byte) bool {
-	const spaces, highBits = 0x2020202020202020, 0x8080808080808080
-	for ; len(text) >= 8; text = text[8:] {
-		if word := binary.LittleEndian.Uint64(text); (word|(word-spaces))&highBits != 0 {
+	for _, c := range text {
+		if c < ' ' || c >= utf8.RuneSelf {
 			return false
 		}
 	}
-	return !slices.ContainsFunc(text, func(c byte) bool { return c < ' ' || c >= utf8.RuneSelf })
+	return true
 }
