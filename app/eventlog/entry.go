@@ -81,9 +81,6 @@ func readBlocks(store *capture.Store, after int64) iter.Seq[block] {
 func sendBlocks(store *capture.Store, after int64, blocks chan<- block, stop <-chan struct{}) {
 	defer close(blocks)
 	last := store.Len()
-	if last-after > 4*blockRecords {
-		giveWay()
-	}
 	records := make([]capture.Record, min(blockRecords, last-after))
 	// Besides the blocks in the channel, one is being filled and one is in use.
 	var ring [blocksAhead + 2][]Entry

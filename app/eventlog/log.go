@@ -69,7 +69,6 @@ func (l *Log) Loading() (fraction float64, loading bool) {
 // Follow keeps the log up to date until ctx ends, and calls changed after each change. It needs a goroutine of its own.
 // Poll is for a file that this process does not write: Follow loads it, and then watches it grow.
 func (l *Log) Follow(ctx context.Context, poll bool, changed func()) {
-	giveWay()
 	updates := &throttle{interval: floodInterval, notify: func() {
 		l.version.Add(1)
 		changed()

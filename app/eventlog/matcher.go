@@ -176,7 +176,6 @@ func forEachGroup(count int, cancelled func() bool, newWorker func() func(from, 
 	var workers sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), count/groupSize+1) {
 		workers.Go(func() {
-			giveWay()
 			for work := newWorker(); !cancelled(); {
 				from := int(taken.Add(groupSize)) - groupSize
 				if from >= count {
