@@ -29,7 +29,6 @@ func Run(ctx context.Context, server *target.Target, capturePath string) error {
 	if err := checkDisplay(); err != nil {
 		return err
 	}
-	keepHeapTight()
 	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 1) // so that the UI thread never queues behind background work
 	toolkit := newToolkit()
 
