@@ -70,7 +70,6 @@ func newToolkit() fyne.App {
 	toolkit := stillToolkit{fyneapp.NewWithID("")} // with an id, Fyne would keep a preferences file that we have no use for
 	fyne.SetCurrentApp(toolkit)
 	toolkit.SetIcon(icon)
-	widget.DeferEmoji()
 	return toolkit
 }
 
