@@ -88,7 +88,7 @@ const (
 	EventPromptsChanged   Event = "prompts-changed"
 )
 
-// NewExchange, as the Exchange of a record to append, is replaced with that record's own Seq.
+// NewExchange is a placeholder for Record.Exchange, which Append replaces with the record's own Seq.
 const NewExchange int64 = -1
 
 // Record is one thing that happened. Which fields are set depends on Kind.

@@ -44,12 +44,12 @@ func TestConnectTimeoutIsAConnectionError(t *testing.T) {
 
 func TestConnectingCanBeCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
-	way := mcptest.HTTP(t, mcptest.Behaviour{}, func(_ http.ResponseWriter, r *http.Request, _ jsonrpc.Message) bool {
+	target := mcptest.HTTP(t, mcptest.Behaviour{}, func(_ http.ResponseWriter, r *http.Request, _ jsonrpc.Message) bool {
 		cancel()
 		<-r.Context().Done()
 		return true
 	})
-	wantKind(t, build(t, way, client.WithRetries(3)).Connect(ctx), client.ErrCancelled)
+	wantKind(t, build(t, target, client.WithRetries(3)).Connect(ctx), client.ErrCancelled)
 }
 
 func TestMethodWhileNotConnected(t *testing.T) {
@@ -87,8 +87,8 @@ func TestExpiredSessionFailsOnceAndIsReplaced(t *testing.T) {
 }
 
 func TestServerErrorKeepsCodeDataAndRecords(t *testing.T) {
-	eachWay(t, mcptest.Behaviour{}, func(t *testing.T, way transport.Transport, _ bool) {
-		s := connect(t, way)
+	eachTransport(t, mcptest.Behaviour{}, func(t *testing.T, target transport.Transport, _ bool) {
+		s := connect(t, target)
 		failure := s.fails(client.ErrRequest, "nothing", `{}`)
 		mcptest.Equal(t, "code", *failure.Code, -32602)
 		mcptest.Equal(t, "data", string(failure.Data), `{"limit":1.10}`)
@@ -134,12 +134,12 @@ func TestRefusedNotification(t *testing.T) {
 
 func TestRefusalWhileConnectingIsNotRetried(t *testing.T) {
 	var requests atomic.Int64
-	way := mcptest.HTTP(t, mcptest.Behaviour{}, func(w http.ResponseWriter, r *http.Request, message jsonrpc.Message) bool {
+	target := mcptest.HTTP(t, mcptest.Behaviour{}, func(w http.ResponseWriter, r *http.Request, message jsonrpc.Message) bool {
 		requests.Add(1)
 		return mcptest.Respond("", 401, "", "WWW-Authenticate", "Bearer")(w, r, message)
 	})
-	way.Header = http.Header{"Authorization": {"Bearer sesame-open"}}
-	s := build(t, way, client.WithRetries(3))
+	target.Header = http.Header{"Authorization": {"Bearer sesame-open"}}
+	s := build(t, target, client.WithRetries(3))
 	failure := wantKind(t, s.Connect(t.Context()), client.ErrConnection)
 	wantKind(t, failure.Cause, client.ErrAuthorization)
 	mcptest.Equal(t, "status", failure.HTTPStatus, 401)
@@ -153,8 +153,8 @@ func TestRefusalWhileConnectingIsNotRetried(t *testing.T) {
 
 func TestReplyOverALimitFailsAtOnce(t *testing.T) {
 	deep := `{"jsonrpc":"2.0","id":$ID,"result":{"a":` + strings.Repeat("[", 1001) + strings.Repeat("]", 1001) + `}}`
-	eachWay(t, mcptest.Behaviour{}, func(t *testing.T, way transport.Transport, _ bool) {
-		s := connect(t, way, client.WithMaxMessage(8<<10))
+	eachTransport(t, mcptest.Behaviour{}, func(t *testing.T, target transport.Transport, _ bool) {
+		s := connect(t, target, client.WithMaxMessage(8<<10))
 		cancel, bystander := s.hang()
 		mcptest.Contains(t, s.fails(client.ErrRequest, "big", `{"bytes":300000}`).Error(), "limit of 8 KB")
 		mcptest.Contains(t, s.fails(client.ErrRequest, "write", string(mcptest.WriteLines(deep))).Error(), "1000 levels")
@@ -184,8 +184,8 @@ func TestExitDuringACall(t *testing.T) {
 }
 
 func TestTimeouts(t *testing.T) {
-	eachWay(t, mcptest.Behaviour{}, func(t *testing.T, way transport.Transport, _ bool) {
-		failure := connect(t, way, client.WithRequestTimeout(50*time.Millisecond)).fails(client.ErrTimeout, "hang", `{}`)
+	eachTransport(t, mcptest.Behaviour{}, func(t *testing.T, target transport.Transport, _ bool) {
+		failure := connect(t, target, client.WithRequestTimeout(50*time.Millisecond)).fails(client.ErrTimeout, "hang", `{}`)
 		mcptest.Equal(t, "matches request", errors.Is(failure, client.ErrRequest), true)
 	})
 	s := connect(t, mcptest.Stdio(mcptest.Behaviour{}))
@@ -194,14 +194,14 @@ func TestTimeouts(t *testing.T) {
 }
 
 func TestCancellingTellsTheServerAndSparesOtherCalls(t *testing.T) {
-	eachWay(t, mcptest.Behaviour{}, func(t *testing.T, way transport.Transport, modern bool) {
-		s := connect(t, way)
+	eachTransport(t, mcptest.Behaviour{}, func(t *testing.T, target transport.Transport, modern bool) {
+		s := connect(t, target)
 		cancel, outcome := s.hang()
 		cancel()
 		mcptest.Equal(t, "wraps the context's error", errors.Is(wantKind(t, <-outcome, client.ErrCancelled), context.Canceled), true)
 		mcptest.Equal(t, "echo", s.text("echo", `{}`), `{}`)
 
-		_, overHTTP := way.(transport.HTTP)
+		_, overHTTP := target.(transport.HTTP)
 		mcptest.Equal(t, "notification sent", slices.Contains(s.sentMethods(), schema.NotifyCancelled), !modern || !overHTTP)
 		mcptest.Equal(t, "outcome", mcptest.Records(t, s.store, capture.KindAbandoned)[0].Outcome, capture.OutcomeCancelled)
 		if !overHTTP {
@@ -219,11 +219,11 @@ func TestInvalidSettings(t *testing.T) {
 		_, err := client.New(info, transport.Stdio{Command: "x"}, option)
 		mcptest.Contains(t, wantKind(t, err, client.ErrInvalidArgument).Detail, name)
 	}
-	for says, way := range map[string]transport.Transport{
+	for says, target := range map[string]transport.Transport{
 		"empty": transport.Stdio{}, "KEY=VALUE": transport.Stdio{Command: "x", Env: []string{"A"}}, "not an http": transport.HTTP{URL: "file:///x"},
 		"line break": transport.HTTP{URL: "http://localhost", Header: http.Header{"A": {"b\r\nC: d"}}},
 	} {
-		_, err := client.New(info, way)
+		_, err := client.New(info, target)
 		mcptest.Contains(t, wantKind(t, err, client.ErrInvalidArgument).Detail, says)
 	}
 }
@@ -258,15 +258,15 @@ func TestMalformedResultWhileConnecting(t *testing.T) {
 }
 
 func TestRootsChangedNeedsTheCapability(t *testing.T) {
-	way := mcptest.Stdio(mcptest.Behaviour{})
-	wantKind(t, connect(t, way).NotifyRootsChanged(t.Context()), client.ErrRuntime)
-	s := connect(t, way, client.WithRoots(func(context.Context) ([]schema.Root, error) { return nil, nil }))
+	target := mcptest.Stdio(mcptest.Behaviour{})
+	wantKind(t, connect(t, target).NotifyRootsChanged(t.Context()), client.ErrRuntime)
+	s := connect(t, target, client.WithRoots(func(context.Context) ([]schema.Root, error) { return nil, nil }))
 	mcptest.Equal(t, "error", s.NotifyRootsChanged(t.Context()), nil)
 	mcptest.Equal(t, "sent", slices.Contains(s.sentMethods(), schema.NotifyRootsChanged), true)
 }
 
 func TestUnansweredRequestForInput(t *testing.T) {
-	way := mcptest.Stdio(mcptest.Behaviour{Modern: true})
+	target := mcptest.Stdio(mcptest.Behaviour{Modern: true})
 	for says, option := range map[string]client.Option{
 		"no handler": client.WithRetries(0),
 		"no terminal": client.WithElicitation(func(context.Context, client.Question) (schema.ElicitResult, error) {
@@ -274,9 +274,9 @@ func TestUnansweredRequestForInput(t *testing.T) {
 		}),
 		"panicked": client.WithElicitation(func(context.Context, client.Question) (schema.ElicitResult, error) { panic("oops") }),
 	} {
-		mcptest.Contains(t, connect(t, way, option).fails(client.ErrRuntime, "ask", `{}`).Detail, says)
+		mcptest.Contains(t, connect(t, target, option).fails(client.ErrRuntime, "ask", `{}`).Detail, says)
 	}
-	s := connect(t, way, client.WithSampling(func(context.Context, client.Sampling) (json.RawMessage, error) { return nil, errors.New("no model") }))
+	s := connect(t, target, client.WithSampling(func(context.Context, client.Sampling) (json.RawMessage, error) { return nil, errors.New("no model") }))
 	for method, says := range map[string]string{schema.MethodSample: "no model", schema.MethodListRoots: "no handler"} {
 		reply := `{"jsonrpc":"2.0","id":$ID,"result":{"resultType":"input_required","inputRequests":{"a":{"method":"` + method + `"}}}}`
 		mcptest.Contains(t, s.fails(client.ErrRuntime, "write", string(mcptest.WriteLines(reply))).Detail, says)

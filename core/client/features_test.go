@@ -20,25 +20,25 @@ import (
 
 func TestHTTPWithSSEIsDetectedOrPinned(t *testing.T) {
 	for _, style := range []transport.Style{"", transport.SSE} {
-		way := mcptest.EverythingSSE(t)
-		way.Style = style
-		s := connect(t, way)
+		target := mcptest.EverythingSSE(t)
+		target.Style = style
+		s := connect(t, target)
 		mcptest.Equal(t, "SSE", s.Server().SSE, true)
 		mcptest.Equal(t, "the answer", s.text("echo", `{"message":"old"}`), "Echo: old")
 		mcptest.Equal(t, "faults", mcptest.Faults(t, s.store), "")
 		if style == "" {
-			way.Style = transport.Streamable
-			mcptest.Equal(t, "the status without detection", wantKind(t, build(t, way).Connect(t.Context()), client.ErrConnection).HTTPStatus, 404)
+			target.Style = transport.Streamable
+			mcptest.Equal(t, "the status without detection", wantKind(t, build(t, target).Connect(t.Context()), client.ErrConnection).HTTPStatus, 404)
 		}
 	}
 }
 
 func TestAnSSEEndpointOnAnotherOriginIsRefused(t *testing.T) {
-	way := mcptest.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+	target := mcptest.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		mcptest.Stream(w, "event: endpoint\ndata: http://"+mcptest.FreeAddress(t)+"/messages\n\n")
 	}))
-	way.Style = transport.SSE
-	mcptest.Contains(t, wantKind(t, build(t, way).Connect(t.Context()), client.ErrConnection).Detail, "not on this server")
+	target.Style = transport.SSE
+	mcptest.Contains(t, wantKind(t, build(t, target).Connect(t.Context()), client.ErrConnection).Detail, "not on this server")
 }
 
 func TestTheEndOfAnSSEStreamEndsTheConnection(t *testing.T) {

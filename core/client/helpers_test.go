@@ -23,10 +23,10 @@ type subject struct {
 	store *capture.Store
 }
 
-func build(t *testing.T, way transport.Transport, options ...client.Option) subject {
+func build(t *testing.T, target transport.Transport, options ...client.Option) subject {
 	t.Helper()
 	store := mcptest.NewCapture(t)
-	built, err := client.New(info, way, append([]client.Option{client.WithCapture(store), client.WithRetries(0)}, options...)...)
+	built, err := client.New(info, target, append([]client.Option{client.WithCapture(store), client.WithRetries(0)}, options...)...)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -34,9 +34,9 @@ func build(t *testing.T, way transport.Transport, options ...client.Option) subj
 	return subject{built, t, store}
 }
 
-func connect(t *testing.T, way transport.Transport, options ...client.Option) subject {
+func connect(t *testing.T, target transport.Transport, options ...client.Option) subject {
 	t.Helper()
-	s := build(t, way, options...)
+	s := build(t, target, options...)
 	if err := s.Connect(t.Context()); err != nil {
 		t.Fatal(err)
 	}
@@ -88,8 +88,8 @@ func wantKind(t *testing.T, err error, kind client.Kind) *client.Error {
 	return failure
 }
 
-// eachWay runs a test against our test server in both eras, on both transports.
-func eachWay(t *testing.T, behaviour mcptest.Behaviour, test func(t *testing.T, way transport.Transport, modern bool)) {
+// eachTransport runs a test against our test server in both eras, on both transports.
+func eachTransport(t *testing.T, behaviour mcptest.Behaviour, test func(t *testing.T, target transport.Transport, modern bool)) {
 	for era, modern := range map[string]bool{"handshake": false, "modern": true} {
 		behaviour.Modern = modern
 		t.Run(era+"/stdio", func(t *testing.T) { test(t, mcptest.Stdio(behaviour), modern) })

@@ -105,21 +105,21 @@ func TestNetworkFailuresAreNamed(t *testing.T) {
 		return nil, &net.DNSError{Name: "nowhere.invalid", Err: "no such host", IsNotFound: true}
 	}
 
-	for says, way := range map[string]transport.HTTP{
+	for says, target := range map[string]transport.HTTP{
 		"was refused":                {URL: "http://" + mcptest.FreeAddress(t)},
 		"nowhere.invalid is unknown": {URL: "http://nowhere.invalid", RoundTripper: &http.Transport{DialContext: noSuchHost}},
 		"is not trusted":             {URL: secure.URL},
 		"has expired":                {URL: secure.URL, RoundTripper: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: trusted, Time: afterExpiry}}},
 		"does not speak TLS":         {URL: strings.Replace(mcptest.HTTP(t, mcptest.Behaviour{}, nil).URL, "http:", "https:", 1)},
 	} {
-		mcptest.Contains(t, wantKind(t, build(t, way).Connect(t.Context()), client.ErrConnection).Summary, says)
+		mcptest.Contains(t, wantKind(t, build(t, target).Connect(t.Context()), client.ErrConnection).Summary, says)
 	}
 }
 
 func TestNamesUnderLocalhostAreLoopback(t *testing.T) {
-	way := mcptest.HTTP(t, mcptest.Behaviour{}, nil)
-	way.URL = strings.Replace(way.URL, "127.0.0.1", "app.localhost", 1)
-	mcptest.Equal(t, "echo", connect(t, way).text("echo", `{}`), `{}`)
+	target := mcptest.HTTP(t, mcptest.Behaviour{}, nil)
+	target.URL = strings.Replace(target.URL, "127.0.0.1", "app.localhost", 1)
+	mcptest.Equal(t, "echo", connect(t, target).text("echo", `{}`), `{}`)
 }
 
 func TestSessionIsNamedInEachRequestAndEnded(t *testing.T) {

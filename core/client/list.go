@@ -127,7 +127,7 @@ func (l listing[T]) fetch(ctx context.Context, client *Client, options []CallOpt
 		case next == nil || rawjson.Kind(next) == 'n' || cursor == "" && !conn.serverInfo().Revision.Stateless():
 			return conn, list, nil
 		case cursors[cursor]:
-			list.Fault = fmt.Sprintf("Listing stopped because the pages form a loop: the server repeated the cursor %.80q.", cursor)
+			list.Fault = fmt.Sprintf("Listing stopped at a loop: the server repeated the cursor %.80q.", cursor)
 		case len(cursors)+1 == maxPages:
 			list.Fault = fmt.Sprintf("Listing stopped at the limit of %d pages.", maxPages)
 		}

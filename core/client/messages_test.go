@@ -34,8 +34,8 @@ func TestStrayMessagesAreMarkedAndDisturbNothing(t *testing.T) {
 
 func TestBytesAreKeptInBothDirections(t *testing.T) {
 	const value = `{"z":9007199254740993,"a":1.10,"e":"\u00e9<","z":1E3}`
-	eachWay(t, mcptest.Behaviour{}, func(t *testing.T, way transport.Transport, _ bool) {
-		s := connect(t, way)
+	eachTransport(t, mcptest.Behaviour{}, func(t *testing.T, target transport.Transport, _ bool) {
+		s := connect(t, target)
 		mcptest.Equal(t, "arguments", s.text("echo", strings.ReplaceAll(value, ",", ",\n ")), value)
 		const sent = `{"odd": ` + value + `, "content":[]}`
 		result := mcptest.Must(s.CallTool(t.Context(), "write", mcptest.WriteLines(`{"jsonrpc":"2.0","id":$ID,"result":`+sent+`}`)))
@@ -71,7 +71,7 @@ func TestCursorLoopStops(t *testing.T) {
 	mcptest.Contains(t, list.Fault, `"x"`, "loop")
 }
 
-func TestStructuredContentIsHeldAgainstTheOutputSchema(t *testing.T) {
+func TestStructuredContentIsCheckedAgainstTheOutputSchema(t *testing.T) {
 	s := connect(t, mcptest.Stdio(mcptest.Behaviour{}))
 	mcptest.Must(s.ListTools(t.Context()))
 	good := mcptest.Must(s.CallTool(t.Context(), "typed", []byte(`{"total":2}`)))
@@ -80,11 +80,11 @@ func TestStructuredContentIsHeldAgainstTheOutputSchema(t *testing.T) {
 	mcptest.Contains(t, strings.Join(bad.Warnings, " "), "server's", "/total", "expected integer")
 }
 
-func TestClockStandsStillWhileTheUserAnswers(t *testing.T) {
+func TestTimeoutIsPausedWhileTheUserAnswers(t *testing.T) {
 	const limit = time.Second
-	eachWay(t, mcptest.Behaviour{}, func(t *testing.T, way transport.Transport, _ bool) {
+	eachTransport(t, mcptest.Behaviour{}, func(t *testing.T, target transport.Transport, _ bool) {
 		t.Parallel()
-		s := connect(t, way, client.WithRequestTimeout(limit), client.WithElicitation(func(_ context.Context, question client.Question) (schema.ElicitResult, error) {
+		s := connect(t, target, client.WithRequestTimeout(limit), client.WithElicitation(func(_ context.Context, question client.Question) (schema.ElicitResult, error) {
 			mcptest.Equal(t, "question", question.During+": "+question.Message, "tools/call ask: Who are you?")
 			time.Sleep(limit + 100*time.Millisecond)
 			return acceptGrace, nil
@@ -102,10 +102,10 @@ func TestAcknowledgedSubscriptionHasNoTimeout(t *testing.T) {
 }
 
 func TestQuestionEndsWithItsCall(t *testing.T) {
-	eachWay(t, mcptest.Behaviour{}, func(t *testing.T, way transport.Transport, _ bool) {
+	eachTransport(t, mcptest.Behaviour{}, func(t *testing.T, target transport.Transport, _ bool) {
 		ctx, cancel := context.WithCancel(t.Context())
 		withdrawn := make(chan struct{})
-		s := connect(t, way, client.WithElicitation(func(asking context.Context, _ client.Question) (schema.ElicitResult, error) {
+		s := connect(t, target, client.WithElicitation(func(asking context.Context, _ client.Question) (schema.ElicitResult, error) {
 			cancel()
 			<-asking.Done()
 			close(withdrawn)

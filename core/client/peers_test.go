@@ -60,7 +60,7 @@ func useEverything(t *testing.T, s subject, canElicit bool) {
 func TestOfficialGoSDK(t *testing.T) {
 	stdio := mcptest.Stdio(mcptest.Behaviour{SDK: true})
 	for name, c := range map[string]struct {
-		way          transport.Transport
+		target       transport.Transport
 		pinned, want schema.Revision
 	}{
 		"stdio, modern":    {stdio, "", "2026-07-28"},
@@ -69,7 +69,7 @@ func TestOfficialGoSDK(t *testing.T) {
 		"http, handshake":  {mcptest.SDKHTTP(t, false), "", "2025-11-25"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := connect(t, c.way, client.WithRevision(c.pinned), answering(acceptGrace))
+			s := connect(t, c.target, client.WithRevision(c.pinned), answering(acceptGrace))
 			mcptest.Equal(t, "revision", s.Server().Revision, c.want)
 			useEverything(t, s, true)
 		})
@@ -77,12 +77,12 @@ func TestOfficialGoSDK(t *testing.T) {
 }
 
 func TestReferenceServerEverything(t *testing.T) {
-	for name, way := range map[string]func(*testing.T) transport.Transport{
+	for name, target := range map[string]func(*testing.T) transport.Transport{
 		"stdio": func(t *testing.T) transport.Transport { return mcptest.NPM(t, "mcp-server-everything") },
 		"http":  func(t *testing.T) transport.Transport { return mcptest.EverythingHTTP(t) },
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := connect(t, way(t), answering(acceptGrace))
+			s := connect(t, target(t), answering(acceptGrace))
 			mcptest.Eventually(t, "the tool that elicits", func() bool {
 				return slices.ContainsFunc(mcptest.Must(s.ListTools(t.Context())).Entries, func(entry client.Entry[schema.Tool]) bool { return entry.Key == "trigger-elicitation-request" })
 			})

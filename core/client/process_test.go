@@ -72,29 +72,29 @@ func TestStubbornServerAndItsChildAreEnded(t *testing.T) {
 }
 
 func TestArgumentsEnvironmentAndFolderArePassedExactly(t *testing.T) {
-	way := mcptest.Stdio(mcptest.Behaviour{})
-	way.Args = []string{"a b", "", `"q"`, `C:\x\`, "$HOME;`id`", "--api-key", "hunter2-arg"}
-	way.Env = append(way.Env, "GITHUB_TOKEN=hunter2-env")
-	way.Dir = t.TempDir()
-	s := connect(t, way)
+	target := mcptest.Stdio(mcptest.Behaviour{})
+	target.Args = []string{"a b", "", `"q"`, `C:\x\`, "$HOME;`id`", "--api-key", "hunter2-arg"}
+	target.Env = append(target.Env, "GITHUB_TOKEN=hunter2-env")
+	target.Dir = t.TempDir()
+	s := connect(t, target)
 	launch := string(mcptest.Must(os.ReadFile(s.store.Path())))
 	mcptest.Equal(t, "a secret is in the capture", strings.Contains(launch, "hunter2"), false)
 
 	process := s.process()
-	mcptest.Equal(t, "arguments", slices.Equal(process.Args, way.Args), true)
+	mcptest.Equal(t, "arguments", slices.Equal(process.Args, target.Args), true)
 	mcptest.Equal(t, "variable", slices.Contains(process.Env, "GITHUB_TOKEN=hunter2-env"), true)
-	mcptest.Equal(t, "folder", process.Dir, way.Dir)
+	mcptest.Equal(t, "folder", process.Dir, target.Dir)
 }
 
 func TestLoginShellPathIsSearched(t *testing.T) {
-	folder, way := t.TempDir(), mcptest.Stdio(mcptest.Behaviour{})
+	folder, target := t.TempDir(), mcptest.Stdio(mcptest.Behaviour{})
 	shell := filepath.Join(folder, "shell")
 	mcptest.Equal(t, "writing", os.WriteFile(shell, []byte("#!/bin/sh\necho Welcome\nPATH=$PATH:"+folder+" exec /bin/sh -c \"$4\"\n"), 0o700), nil)
-	mcptest.Equal(t, "linking", os.Symlink(way.Command, filepath.Join(folder, "only-in-shell")), nil)
+	mcptest.Equal(t, "linking", os.Symlink(target.Command, filepath.Join(folder, "only-in-shell")), nil)
 	t.Setenv("SHELL", shell)
 
-	way.Command = "only-in-shell"
-	mcptest.Contains(t, strings.Join(connect(t, way).process().Env, "\n"), ":"+folder)
+	target.Command = "only-in-shell"
+	mcptest.Contains(t, strings.Join(connect(t, target).process().Env, "\n"), ":"+folder)
 
 	failure := wantKind(t, build(t, transport.Stdio{Command: "nowhere"}).Connect(t.Context()), client.ErrConnection)
 	mcptest.Contains(t, failure.Error(), "nowhere was not found", "/usr/bin", folder)

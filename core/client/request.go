@@ -100,7 +100,9 @@ func checkText(text string) *Error {
 }
 
 // request makes a call, including the further round trips for authorization, input and tasks.
-func (c *Client) request(ctx context.Context, method string, params rawjson.Object, options []CallOption) (*connection, reply, *Error) {
+func (c *Client) request(
+	ctx context.Context, method string, params rawjson.Object, options []CallOption,
+) (*connection, reply, *Error) {
 	asked := request{method: method, params: params}
 	for _, option := range options {
 		option(&asked.callSettings)

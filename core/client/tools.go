@@ -104,7 +104,9 @@ func (c *Client) CallTool(ctx context.Context, name string, arguments json.RawMe
 }
 
 // invoke makes a request that has a name and arguments.
-func (c *Client) invoke(ctx context.Context, method, name string, arguments json.RawMessage, options []CallOption) (*connection, reply, *Error) {
+func (c *Client) invoke(
+	ctx context.Context, method, name string, arguments json.RawMessage, options []CallOption,
+) (*connection, reply, *Error) {
 	object, failure := encodeObject("arguments", arguments)
 	if failure == nil {
 		failure = checkText(name)

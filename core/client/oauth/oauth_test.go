@@ -69,7 +69,7 @@ func TestProcessesShareRotatingTokens(t *testing.T) {
 	first, second := newFor(p, Client{RedirectURL: "http://" + mcptest.FreeAddress(t) + "/back"}), newFor(p, Client{})
 	second.config.Visit = nil
 	if !failsAt(t, call(second, "ping"), stepApprove).NeedsSignIn {
-		t.Error("it does not say that only the user can go on")
+		t.Error("NeedsSignIn is not set")
 	}
 	must(t, call(first, "ping"))
 	mcptest.Equal(t, "token before a refusal", second.Token(t.Context()), "")

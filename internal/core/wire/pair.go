@@ -34,11 +34,11 @@ func (l *Link) pairResponse(dir capture.Direction, message *Message, via jsonrpc
 	open := l.open[key]
 	switch {
 	case open == nil && message.ID == "":
-		return "This reply has no id, so it answers no request."
+		return "This response has no id, so it matches no request."
 	case open == nil:
-		return fmt.Sprintf("This is a reply to the id %s, which no open request has.", message.ID)
+		return fmt.Sprintf("This response has the id %s, which matches no open request.", message.ID)
 	case open.abandoned:
-		fault = "This reply came late: its request had already been cancelled, timed out or failed."
+		fault = "This response came late: its request had already been cancelled, timed out or failed."
 	}
 	message.Exchange = open.seq
 	delete(l.open, key)
@@ -55,7 +55,7 @@ func (l *Link) pairNotification(dir capture.Direction, message *Message) (fault 
 	case schema.NotifyProgress:
 		open = l.tokens[requestKey{dir.Reverse(), IDAt(message.Params, "progressToken")}]
 		if open == nil {
-			fault = "This progress is for a token that no open request has."
+			fault = "This progress token matches no open request."
 		}
 	case schema.NotifyCancelled:
 		open = l.open[requestKey{dir, IDAt(message.Params, "requestId")}]
