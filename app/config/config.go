@@ -1,5 +1,5 @@
 // Package config reads the servers in other clients' configuration files, and
-// writes a server as such a file. It never starts one, and never changes a file.
+// writes a server as such a file. It never starts a server or changes a file.
 package config
 
 import (
@@ -19,16 +19,16 @@ import (
 // Entry is one server of a file.
 type Entry struct {
 	Name string
-	// Target has an Origin, and its variables as written.
+	// Target has an Origin. Its variables are not expanded yet.
 	Target   target.Target
 	Disabled bool
-	// Err says why this entry alone is broken.
+	// Err says why this entry is invalid. Other entries are not affected.
 	Err error
 }
 
 // File is a configuration file, with its servers in their written order.
 type File struct {
-	// Client is "" where the path does not tell whose it is.
+	// Client is the application that owns the file, or "" if the path does not tell.
 	Client  string
 	Path    string
 	Entries []Entry
@@ -36,7 +36,7 @@ type File struct {
 	Err error
 }
 
-// Load reads a file of any known shape.
+// Load reads a file in any supported client's format.
 func Load(path string) File {
 	from := sourceAt(path)
 	file := File{Client: from.client, Path: from.origin.File}
@@ -63,7 +63,7 @@ func Load(path string) File {
 
 func (f *File) read(from source, document rawjson.Value) error {
 	if rawjson.Kind(document) != '{' {
-		return errors.New("this is " + rawjson.Describe(document) + ", and a configuration is an object")
+		return errors.New("the configuration must be an object, not " + rawjson.Describe(document))
 	}
 	top := fieldsOf(document)
 	if wrapped := top.object("server"); isRegistry(wrapped) {
@@ -74,16 +74,18 @@ func (f *File) read(from source, document rawjson.Value) error {
 		return nil
 	}
 	editor := top.object("mcp")
-	from.origin.Inputs = inputs(slices.Concat(rawjson.Elements(top.get("inputs")), rawjson.Elements(editor.get("inputs"))))
+	from.origin.Inputs = append(inputs(top), inputs(editor)...)
 	roots := rawjson.Object{
-		{Name: "mcpServers", Value: top.get("mcpServers")}, {Name: "servers", Value: top.get("servers")},
+		{Name: "mcpServers", Value: top.get("mcpServers")},
+		{Name: "servers", Value: top.get("servers")},
 		{Name: "context_servers", Value: top.get("context_servers")},
-		{Name: "mcp.servers", Value: top.get("mcp.servers")}, {Name: "mcp.servers", Value: editor.get("servers")},
+		{Name: "mcp.servers", Value: top.get("mcp.servers")},
+		{Name: "mcp.servers", Value: editor.get("servers")},
 	}
 	roots = slices.DeleteFunc(roots, func(root rawjson.Member) bool { return root.Value == nil })
 	for _, root := range roots {
 		if kind := rawjson.Kind(root.Value); kind != '{' && kind != '[' {
-			return fmt.Errorf("%s is %s, and must be an object", root.Name, rawjson.Describe(root.Value))
+			return fmt.Errorf("%s must be an object, not %s", root.Name, rawjson.Describe(root.Value))
 		}
 		f.addAll(from, root.Value, "")
 	}
@@ -97,15 +99,17 @@ func (f *File) read(from source, document rawjson.Value) error {
 	return nil
 }
 
-// addBare reads a file that has no root: one entry, or a map of them.
+// addBare reads a file with no top-level key such as mcpServers: one entry, or a map of entries.
 func (f *File) addBare(from source, top fields) {
-	isEntry := func(entry fields) bool {
-		return entry.get("command") != nil || entry.get(urlKeys...) != nil || entry.object("transport").get("command", "url") != nil
+	isEntry := func(member rawjson.Member) bool {
+		entry := fieldsOf(member.Value)
+		return entry.get("command") != nil || entry.get(urlKeys...) != nil ||
+			entry.object("transport").get("command", "url") != nil
 	}
 	if rawjson.Kind(top.get(append([]string{"command"}, urlKeys...)...)) == '"' {
 		name := cmp.Or(rawjson.Text(top.get("name")), strings.TrimSuffix(filepath.Base(f.Path), filepath.Ext(f.Path)))
 		f.add(from.entry(name, top.Raw()), "")
-	} else if slices.ContainsFunc(top.Object, func(member rawjson.Member) bool { return isEntry(fieldsOf(member.Value)) }) {
+	} else if slices.ContainsFunc(top.Object, isEntry) {
 		f.addAll(from, top.With("$schema", nil).With("inputs", nil).Raw(), "")
 	}
 }
@@ -119,7 +123,7 @@ func (f *File) addAll(from source, servers rawjson.Value, qualifier string) {
 	}
 }
 
-// add gives an entry whose name is taken one that tells it apart.
+// add appends an entry. If its name is taken, the qualifier or a number is added to the name.
 func (f *File) add(entry Entry, qualifier string) {
 	name := entry.Name
 	if f.index(name) >= 0 && qualifier != "" {
@@ -136,7 +140,7 @@ func (f File) index(name string) int {
 	return slices.IndexFunc(f.Entries, func(entry Entry) bool { return entry.Name == name })
 }
 
-// Entry returns the server of that name, or with "" the only one. Its Err names the file.
+// Entry returns the server of that name, or the only server if name is "". Its Err names the file.
 func (f File) Entry(name string) Entry {
 	at := f.index(name)
 	if name == "" && len(f.Entries) == 1 {
@@ -153,17 +157,17 @@ func (f File) Entry(name string) Entry {
 	for _, entry := range f.Entries {
 		names = append(names, fmt.Sprintf("%q", entry.Name))
 	}
-	err := fmt.Errorf("%s has no server %q, only %s", f.Path, name, strings.Join(names, ", "))
+	err := fmt.Errorf("%s has no server %q; choose one of %s", f.Path, name, strings.Join(names, ", "))
 	if len(names) == 0 {
 		err = fmt.Errorf("%s has no servers", f.Path)
 	} else if name == "" {
-		err = fmt.Errorf("%s has several servers, so name one of %s", f.Path, strings.Join(names, ", "))
+		err = fmt.Errorf("%s has several servers; choose one of %s", f.Path, strings.Join(names, ", "))
 	}
 	return Entry{Name: name, Target: target.Default(), Err: cmp.Or(f.Err, err)}
 }
 
-// ParseEntry reads one entry that stands in the file at path. Besides the shape
-// of mcpServers it takes {"config": FILE, "name": NAME} for another file's entry.
+// ParseEntry reads one entry from the file at path. Besides the format
+// of mcpServers, it accepts {"config": FILE, "name": NAME} for another file's entry.
 func ParseEntry(name string, raw rawjson.Value, path string) Entry {
 	entry := fieldsOf(raw)
 	other := filepath.FromSlash(rawjson.Text(entry.get("config")))
@@ -176,12 +180,15 @@ func ParseEntry(name string, raw rawjson.Value, path string) Entry {
 	return Load(other).Entry(rawjson.Text(entry.get("name")))
 }
 
-// inputs reads what VS Code is told to ask for.
-func inputs(declared []rawjson.Value) (variables []target.Variable) {
-	for _, raw := range declared {
+// inputs reads the values that a VS Code configuration prompts for.
+func inputs(section fields) (variables []target.Variable) {
+	for _, raw := range rawjson.Elements(section.get("inputs")) {
 		input := fieldsOf(raw)
 		variables = append(variables, target.Variable{
-			Name: "input:" + input.text("id"), Description: input.text("description"), Default: input.text("default"), Secret: input.is("password"),
+			Name:        "input:" + input.text("id"),
+			Description: input.text("description"),
+			Default:     input.text("default"),
+			Secret:      input.is("password"),
 		})
 	}
 	return variables

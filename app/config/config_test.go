@@ -40,7 +40,7 @@ func TestShapesAndFaults(t *testing.T) {
 	for _, c := range []struct{ name, text, want string }{
 		{"a.json", "{\n  \"mcpServers\": {\"a\" 1}}", "a.json: line 2, column 22: invalid character '1' after object name"},
 		{"a.toml", "[mcp_servers.a]\ncommand = x\n", `a.toml: line 2, column 11: expected value but found "x" instead`},
-		{"a.json", `{"mcpServers": 1}`, "a.json: mcpServers is a number, and must be an object"},
+		{"a.json", `{"mcpServers": 1}`, "a.json: mcpServers must be an object, not a number"},
 		{"empty.json", "\uFEFF\r\n", ""},
 		{"settings.json", `{"proxy": {"url": "https://p.example"}}`, ""},
 		{"settings.json", `{"mcp": {"servers": {"a": {"Command": "x", "ARGS": [1.10]}}}}`, "a: x 1.10"},
@@ -48,8 +48,8 @@ func TestShapesAndFaults(t *testing.T) {
 			`a! in packageArguments, the type "flag" is not named or positional`},
 		{"one.json", `{"command": "x"}`, "one: x"},
 		{"a.json", `{"mcpServers": {"z": {"command": "x", "args": "y"}, "y": 1, "x": {"type": "ws", "url": "ws://h"}, "w": {}, "v": {"command": "x", "disabled": true}, "v": {"url": "h/mcp"}}}`,
-			"z! args is a string, and must be an array\ny! the entry is a number, and must be an object\nx! its type \"ws\" is not stdio, http or sse\n" +
-				"w! it has neither a command nor a url\nv: x disabled\nv (2)! its url does not start with http:// or https://"},
+			"z! args must be an array, not a string\ny! the entry must be an object, not a number\nx! the type must be stdio, http or sse, not \"ws\"\n" +
+				"w! the entry needs a command or a url\nv: x disabled\nv (2)! the url must start with http:// or https://"},
 		{".claude.json", `{"mcpServers": {"a": {"command": "x"}}, "projects": {"/p": {"mcpServers": {"a": {"command": "y"}, "b": {"command": "z"}}}, "/q": {}}}`, "a: x\na (/p): y\nb: z"},
 		{".gemini/settings.json", `{"mcp": {"allowed": []}, "mcpServers": {"a": {"command": "x", "env": {"K": "$V/${W}"}, "timeout": 5000}}}`, "a: x K=${V}/${W} 5s 30s"},
 		{"cline_mcp_settings.json", `{"mcpServers": {"a": {"command": "x", "timeout": 1800}}}`, "a: x 30m0s 30s"},
@@ -124,7 +124,8 @@ func TestExportIsReadBack(t *testing.T) {
 			if client == claudeDesktop && server.URL != "" {
 				server = target.Target{Command: "npx", Args: []string{"-y", "mcp-remote", server.URL, "--header", "Authorization: Bearer sesame-3", "--header", "X-Api-Key: sesame-4"}}
 			}
-			if got.Dir = ""; entry.Err != nil || err != nil || got.Fingerprint() != server.Fingerprint() || strings.Contains(text, "sesame") {
+			got.Dir = ""
+			if entry.Err != nil || err != nil || got.Fingerprint() != server.Fingerprint() || strings.Contains(text, "sesame") {
 				t.Errorf("%s: got %+v, %v, %v from\n%s", client, got, entry.Err, err, text)
 			}
 		}

@@ -15,8 +15,8 @@ import (
 	"mcploupe/internal/base/rawjson"
 )
 
-// written is an entry as the clients spell it, each using some of the members.
-type written struct {
+// exportedEntry is an entry as clients write it. Each client uses some of the fields.
+type exportedEntry struct {
 	Demo      bool              `json:"demo,omitzero" toml:"-"`
 	Listeners string            `json:"listeners,omitzero" toml:"-"`
 	Type      string            `json:"type,omitzero" toml:"-"`
@@ -33,7 +33,7 @@ type written struct {
 
 	ToolTimeout    float64           `json:"toolTimeoutSec,omitzero" toml:"tool_timeout_sec,omitzero"`
 	StartupTimeout float64           `json:"startupTimeoutSec,omitzero" toml:"startup_timeout_sec,omitzero"`
-	Passed         []string          `json:"-" toml:"env_vars,omitempty"`
+	EnvVars        []string          `json:"-" toml:"env_vars,omitempty"`
 	BearerVariable string            `json:"-" toml:"bearer_token_env_var,omitempty"`
 	EnvHeaders     map[string]string `json:"-" toml:"env_http_headers,omitempty"`
 
@@ -42,10 +42,10 @@ type written struct {
 	CACert     string          `json:"caCert,omitzero" toml:"-"`
 	ClientCert string          `json:"clientCert,omitzero" toml:"-"`
 	ClientKey  string          `json:"clientKey,omitzero" toml:"-"`
-	OAuth      writtenClient   `json:"oauth,omitzero" toml:"-"`
+	OAuth      oauthEntry      `json:"oauth,omitzero" toml:"-"`
 }
 
-type writtenClient struct {
+type oauthEntry struct {
 	ID          string `json:"clientId,omitzero"`
 	Secret      string `json:"clientSecret,omitzero"`
 	KeyFile     string `json:"keyFile,omitzero"`
@@ -55,16 +55,18 @@ type writtenClient struct {
 	Machine     bool   `json:"machine,omitzero"`
 }
 
-// common returns what all clients have of a portable target.
-func common(t target.Target) written {
-	entry := written{Env: map[string]string{}, Headers: map[string]string{}}
+// commonEntry fills in the fields that all clients support.
+func commonEntry(t target.Target) exportedEntry {
+	entry := exportedEntry{Env: map[string]string{}, Headers: map[string]string{}}
 	if t.URL != "" {
 		entry.URL = t.URL
 		for name, values := range t.Header {
 			entry.Headers[name] = strings.Join(values, ", ")
 		}
 	} else if !t.Demo {
-		entry.Command, entry.Args, entry.Dir = t.Command, t.Args, t.Dir
+		entry.Command = t.Command
+		entry.Args = t.Args
+		entry.Dir = t.Dir
 		for _, pair := range t.Env {
 			key, value, _ := strings.Cut(pair, "=")
 			entry.Env[key] = value
@@ -73,7 +75,7 @@ func common(t target.Target) written {
 	return entry
 }
 
-// timeouts returns in seconds those that are not the default, and else 0.
+// timeouts returns the target's timeouts in seconds, with 0 for a default value.
 func timeouts(t target.Target) (request, connect float64) {
 	if t.Timeout != target.Default().Timeout {
 		request = t.Timeout.Seconds()
@@ -87,11 +89,19 @@ func timeouts(t target.Target) (request, connect float64) {
 // EntryJSON is the reverse of ParseEntry, with a reference for each literal credential.
 func EntryJSON(t target.Target) rawjson.Value {
 	t = t.Portable(func(_ target.Variable, text string) string { return text })
-	entry := common(t)
-	entry.Demo, entry.Listeners, entry.EnvFile, entry.Revision, entry.Roots = t.Demo, t.Listeners, t.Origin.EnvFile, t.Revision, t.Roots
+	entry := commonEntry(t)
+	entry.Demo = t.Demo
+	entry.Listeners = t.Listeners
+	entry.EnvFile = t.Origin.EnvFile
+	entry.Revision = t.Revision
+	entry.Roots = t.Roots
 	entry.ToolTimeout, entry.StartupTimeout = timeouts(t)
 	if t.URL != "" {
-		entry.Type, entry.CACert, entry.ClientCert, entry.ClientKey, entry.OAuth = string(t.Style), t.CACert, t.ClientCert, t.ClientKey, writtenClient(t.OAuth)
+		entry.Type = string(t.Style)
+		entry.CACert = t.CACert
+		entry.ClientCert = t.ClientCert
+		entry.ClientKey = t.ClientKey
+		entry.OAuth = oauthEntry(t.OAuth)
 	}
 	return rawjson.MustEncode(entry)
 }
@@ -104,14 +114,18 @@ func Clients() []string {
 // Export returns a whole configuration for a client, with a reference for each credential.
 func Export(client, name string, t target.Target) string {
 	if t.Demo {
-		t.Demo, t.URL, t.Command, t.Args = false, "", "mcploupe", []string{"serve"}
+		t.Demo = false
+		t.URL = ""
+		t.Command = "mcploupe"
+		t.Args = []string{"serve"}
 		if t.Listeners != "" {
 			t.Args = append(t.Args, "--listeners", t.Listeners)
 		}
 	}
-	spelling := speller{client: client}
-	t = t.Portable(spelling.reference)
-	entry, root := common(t), "mcpServers"
+	references := referenceWriter{client: client}
+	t = t.Portable(references.reference)
+	entry := commonEntry(t)
+	root := "mcpServers"
 	timeout, connectTimeout := timeouts(t)
 	kind := "stdio"
 	if t.URL != "" {
@@ -119,8 +133,8 @@ func Export(client, name string, t target.Target) string {
 	}
 	switch client {
 	case claudeDesktop:
-		if t.URL != "" { // its file takes commands only
-			entry = written{Command: "npx", Args: []string{"-y", "mcp-remote", t.URL}}
+		if t.URL != "" { // Claude Desktop's file supports only commands
+			entry = exportedEntry{Command: "npx", Args: []string{"-y", "mcp-remote", t.URL}}
 			for _, line := range target.HeaderLines(t.Header) {
 				entry.Args = append(entry.Args, "--header", line)
 			}
@@ -130,24 +144,31 @@ func Export(client, name string, t target.Target) string {
 	case cursor:
 		entry.EnvFile = t.Origin.EnvFile
 	case vsCode:
-		root, entry.Type, entry.EnvFile = "servers", kind, t.Origin.EnvFile
+		root = "servers"
+		entry.Type = kind
+		entry.EnvFile = t.Origin.EnvFile
 	case windsurf:
-		entry.URL, entry.ServerURL = "", t.URL
+		entry.URL = ""
+		entry.ServerURL = t.URL
 	case zed:
 		root = "context_servers"
 	case cline:
-		entry.Type, entry.Timeout = strings.Replace(kind, "http", "streamableHttp", 1), timeout
+		entry.Type = strings.Replace(kind, "http", "streamableHttp", 1)
+		entry.Timeout = timeout
 	case geminiCLI:
-		if entry.Timeout = 1000 * timeout; kind == "http" {
-			entry.URL, entry.HTTPURL = "", t.URL
+		entry.Timeout = 1000 * timeout
+		if kind == "http" {
+			entry.URL = ""
+			entry.HTTPURL = t.URL
 		}
 	case codex:
-		entry.ToolTimeout, entry.StartupTimeout = timeout, connectTimeout
+		entry.ToolTimeout = timeout
+		entry.StartupTimeout = connectTimeout
 		return forCodex(name, entry)
 	}
 	var document rawjson.Object
-	if len(spelling.inputs) > 0 {
-		document = document.With("inputs", rawjson.MustEncode(spelling.inputs))
+	if len(references.inputs) > 0 {
+		document = document.With("inputs", rawjson.MustEncode(references.inputs))
 	}
 	return string(rawjson.Indent(rawjson.Set(document.Raw(), rawjson.MustEncode(entry), root, name))) + "\n"
 }
@@ -155,10 +176,10 @@ func Export(client, name string, t target.Target) string {
 var wholeReference = regexp.MustCompile(`^(Bearer )?\$\{(\w+)\}$`)
 
 // forCodex moves references to the keys that Codex has for them, since it expands none.
-func forCodex(name string, entry written) string {
+func forCodex(name string, entry exportedEntry) string {
 	for _, key := range slices.Sorted(maps.Keys(entry.Env)) {
 		if entry.Env[key] == "${"+key+"}" {
-			entry.Passed = append(entry.Passed, key)
+			entry.EnvVars = append(entry.EnvVars, key)
 			delete(entry.Env, key)
 		}
 	}
@@ -177,7 +198,7 @@ func forCodex(name string, entry written) string {
 	var text strings.Builder
 	encoder := toml.NewEncoder(&text)
 	encoder.Indent = ""
-	_ = encoder.Encode(map[string]map[string]written{"mcp_servers": {name: entry}}) // these types cannot fail
+	_ = encoder.Encode(map[string]map[string]exportedEntry{"mcp_servers": {name: entry}}) // these types cannot fail
 	// Without the empty table, the text can be added to a file that has servers.
 	return strings.TrimPrefix(text.String(), "[mcp_servers]\n")
 }

@@ -14,16 +14,17 @@ import (
 )
 
 // fields is an object whose keys may be in any letter case, and in snake_case.
-// A value of the wrong type is noted in a fault that its nested objects share.
+// A value of the wrong type sets err, which nested objects share. The first error is kept.
 type fields struct {
 	rawjson.Object
-	fault *error
+	err *error
 }
 
 func fieldsOf(raw rawjson.Value) fields { return fields{rawjson.Members(raw), new(error)} }
 
 var separators = strings.NewReplacer("_", "", "-", "", " ", "")
 
+// fold normalizes a key or keyword for comparison.
 func fold(name string) string { return strings.ToLower(separators.Replace(name)) }
 
 // get returns the first of the named members that is there and not null.
@@ -38,17 +39,18 @@ func (f fields) get(names ...string) rawjson.Value {
 	return nil
 }
 
-func (f fields) fail(err error) { *f.fault = cmp.Or(*f.fault, err) }
+func (f fields) fail(err error) { *f.err = cmp.Or(*f.err, err) }
 
+// expect reports whether a value is present and has one of the kinds, as rawjson.Kind names them.
 func (f fields) expect(name string, value rawjson.Value, kinds, wanted string) bool {
 	ok := value != nil && strings.IndexByte(kinds, rawjson.Kind(value)) >= 0
 	if value != nil && !ok {
-		f.fail(fmt.Errorf("%s is %s, and must be %s", name, rawjson.Describe(value), wanted))
+		f.fail(fmt.Errorf("%s must be %s, not %s", name, wanted, rawjson.Describe(value)))
 	}
 	return ok
 }
 
-// scalar takes a number or a boolean as it is written.
+// scalar returns a string's content, or the text of a number or boolean.
 func (f fields) scalar(name string, value rawjson.Value) string {
 	if !f.expect(name, value, `"0tf`, "a string") {
 		return ""
@@ -57,7 +59,7 @@ func (f fields) scalar(name string, value rawjson.Value) string {
 }
 
 func (f fields) object(names ...string) fields {
-	return fields{rawjson.Members(f.get(names...)), f.fault}
+	return fields{rawjson.Members(f.get(names...)), f.err}
 }
 
 func (f fields) text(names ...string) string { return f.scalar(names[0], f.get(names...)) }
@@ -94,10 +96,11 @@ func fromTOML(text []byte) (rawjson.Value, error) {
 	}
 	var servers rawjson.Object
 	for _, key := range meta.Keys() {
-		if table, ok := document[key[0]].(map[string]any); ok && len(key) > 1 && fold(key[0]) == "mcpservers" && !servers.Has(key[1]) {
+		table, ok := document[key[0]].(map[string]any)
+		if ok && len(key) > 1 && fold(key[0]) == "mcpservers" && !servers.Has(key[1]) {
 			entry, err := rawjson.Encode(table[key[1]])
 			if err != nil {
-				entry = rawjson.Value("null") // inf or nan, which breaks this entry alone
+				entry = rawjson.Value("null") // inf or nan, which makes only this entry invalid
 			}
 			servers = servers.With(key[1], entry)
 		}

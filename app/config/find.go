@@ -29,8 +29,14 @@ type location struct{ client, path string }
 
 // projectFiles are relative to a project's folder.
 var projectFiles = []location{
-	{claudeCode, ".mcp.json"}, {cursor, ".cursor/mcp.json"}, {vsCode, ".vscode/mcp.json"}, {vsCode, ".vscode/settings.json"},
-	{zed, ".zed/settings.json"}, {geminiCLI, ".gemini/settings.json"}, {codex, ".codex/config.toml"}, {"", "server.json"},
+	{claudeCode, ".mcp.json"},
+	{cursor, ".cursor/mcp.json"},
+	{vsCode, ".vscode/mcp.json"},
+	{vsCode, ".vscode/settings.json"},
+	{zed, ".zed/settings.json"},
+	{geminiCLI, ".gemini/settings.json"},
+	{codex, ".codex/config.toml"},
+	{"", "server.json"},
 }
 
 // userFiles returns where the clients keep a user's own servers.
@@ -44,7 +50,8 @@ func userFiles() (files []location) {
 		}
 	}
 	add(claudeDesktop, settings, "Claude/claude_desktop_config.json")
-	add(claudeDesktop, os.Getenv("LOCALAPPDATA"), "Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming/Claude/claude_desktop_config.json")
+	add(claudeDesktop, os.Getenv("LOCALAPPDATA"),
+		"Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming/Claude/claude_desktop_config.json")
 	add(claudeCode, cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), home), ".claude.json")
 	add(cursor, home, ".cursor/mcp.json")
 	for _, editor := range []string{"Code", "Code - Insiders", "VSCodium"} {
@@ -63,7 +70,8 @@ func userFiles() (files []location) {
 	return files
 }
 
-// Find reads the files of the working folder and of this user that have servers, or cannot be read.
+// Find reads the known files in the working folder and the user's settings.
+// It returns those that have servers, and those that exist but cannot be read.
 func Find() (files []File) {
 	for _, place := range slices.Concat(projectFiles, userFiles()) {
 		file := Load(filepath.FromSlash(place.path))
@@ -76,7 +84,13 @@ func Find() (files []File) {
 	return files
 }
 
-// sourceAt tells from a path whose file it is, and which folder its entries count from.
+var clientByFileName = map[string]string{
+	"claude_desktop_config.json": claudeDesktop,
+	".claude.json":               claudeCode,
+	"cline_mcp_settings.json":    cline,
+}
+
+// sourceAt works out which client owns a file, and the folder that its relative paths start from.
 func sourceAt(path string) source {
 	if absolute, err := filepath.Abs(path); err == nil {
 		path = absolute
@@ -91,6 +105,6 @@ func sourceAt(path string) source {
 			return source{place.client, target.Origin{File: path, Folder: cmp.Or(folder, "/")}}
 		}
 	}
-	client := map[string]string{"claude_desktop_config.json": claudeDesktop, ".claude.json": claudeCode, "cline_mcp_settings.json": cline}[filepath.Base(path)]
+	client := clientByFileName[filepath.Base(path)]
 	return source{client, target.Origin{File: path, Folder: filepath.Dir(path)}}
 }

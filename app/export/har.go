@@ -80,11 +80,13 @@ func HAR(ctx context.Context, w io.Writer, store *capture.Store, secrets secret.
 	if err != nil {
 		return err
 	}
-	out, separator := bufio.NewWriter(w), "\n"
-	// A failure to write stays with out, and comes back from each later call.
-	_, _ = fmt.Fprintf(out, `{"log":{"version":"1.2","creator":{"name":"MCP Loupe","version":%s},"entries":[`, rawjson.Quote(about.Version))
-	err = s.each(ctx, func(w whole) error {
-		_, err := fmt.Fprintf(out, "%s%s", separator, []byte(rawjson.MustEncode(s.entry(w))))
+	out := bufio.NewWriter(w)
+	separator := "\n"
+	// bufio.Writer keeps its first error, which Flush returns.
+	const opening = `{"log":{"version":"1.2","creator":{"name":"MCP Loupe","version":%s},"entries":[`
+	_, _ = fmt.Fprintf(out, opening, rawjson.Quote(about.Version))
+	err = s.each(ctx, func(e entry) error {
+		_, err := fmt.Fprintf(out, "%s%s", separator, []byte(rawjson.MustEncode(s.harEntry(e))))
 		separator = ",\n"
 		return err
 	})
@@ -95,60 +97,78 @@ func HAR(ctx context.Context, w io.Writer, store *capture.Store, secrets secret.
 	return out.Flush()
 }
 
-func (s *source) entry(w whole) harEntry {
-	took := float64(w.End.Sub(w.Start)) / float64(time.Millisecond)
-	title := s.text(strings.TrimSpace(w.Method + " " + w.subject()))
+func (s *source) harEntry(e entry) harEntry {
+	took := float64(e.End.Sub(e.Start)) / float64(time.Millisecond)
+	title := s.maskText(strings.TrimSpace(e.Method + " " + e.subject()))
 	return harEntry{
-		Started: w.Start.UTC().Format("2006-01-02T15:04:05.000Z"), Time: took, Timings: harTimings{Wait: took},
-		Request: s.request(w, title), Response: s.response(w), Comment: title, Direction: w.Dir,
+		Started:   e.Start.UTC().Format("2006-01-02T15:04:05.000Z"),
+		Time:      took,
+		Timings:   harTimings{Wait: took},
+		Request:   s.request(e, title),
+		Response:  s.response(e),
+		Comment:   title,
+		Direction: e.Dir,
 	}
 }
 
-func (s *source) request(w whole, title string) harRequest {
-	head, body := cmp.Or(w.sent.HTTP, &capture.HTTP{Method: http.MethodPost}), w.request.Raw
+func (s *source) request(e entry, title string) harRequest {
+	record := cmp.Or(e.sent.HTTP, &capture.HTTP{Method: http.MethodPost})
+	body := e.request.Raw
 	if body == nil {
-		body = w.sentBody.Raw
+		body = e.sentBody.Raw
 	}
-	address := s.url(w)
-	if address == nil || w.sent.HTTP == nil {
-		// Browsers take only web addresses, and this name can never be one that exists.
-		address = &url.URL{Scheme: "http", Host: string(w.Dir) + ".mcp.invalid", Path: "/" + strings.Replace(title, " ", "/", 1)}
+	address := s.url(e)
+	if address == nil || e.sent.HTTP == nil {
+		// Browsers accept only http URLs. The .invalid domain is reserved, so this one cannot be real.
+		path := "/" + strings.Replace(title, " ", "/", 1)
+		address = &url.URL{Scheme: "http", Host: string(e.Dir) + ".mcp.invalid", Path: path}
 	}
-	request := harRequest{Method: head.Method, URL: address.String(), harMessage: s.message(head.Header, body), Query: pairs(address.Query(), s.text)}
+	request := harRequest{
+		Method:     record.Method,
+		URL:        address.String(),
+		harMessage: s.message(record.Header, body),
+		Query:      pairs(address.Query(), s.maskText),
+	}
 	if len(body) > 0 {
-		request.PostData = harBody{cmp.Or(head.Header.Get("Content-Type"), "application/json"), s.body(body)}
+		request.PostData = harBody{cmp.Or(record.Header.Get("Content-Type"), "application/json"), s.maskBody(body)}
 	}
 	return request
 }
 
-func (s *source) response(w whole) harResponse {
-	head, body := w.received.HTTP, w.reply.Raw
+func (s *source) response(e entry) harResponse {
+	record := e.received.HTTP
+	body := e.reply.Raw
 	switch {
-	case head != nil:
-	case w.Answered():
-		head = &capture.HTTP{Status: http.StatusOK}
-	case w.Kind == jsonrpc.Notification && w.received.Error == "":
-		head = &capture.HTTP{Status: http.StatusAccepted}
+	case record != nil:
+	case e.Answered():
+		record = &capture.HTTP{Status: http.StatusOK}
+	case e.Kind == jsonrpc.Notification && e.received.Error == "":
+		record = &capture.HTTP{Status: http.StatusAccepted}
 	default:
-		head = &capture.HTTP{} // the status 0 is how browsers write that no response came
+		record = &capture.HTTP{} // browsers use status 0 for no response
 	}
-	mediaType := "application/json" // a reply is given by itself, even if it came in an event stream
+	mediaType := "application/json" // a reply is exported as JSON, even if it came in an event stream
 	if body == nil {
-		body, mediaType = w.receivedBody.Raw, cmp.Or(head.Header.Get("Content-Type"), "text/plain")
+		body = e.receivedBody.Raw
+		mediaType = cmp.Or(record.Header.Get("Content-Type"), "text/plain")
 	}
-	text := s.body(body)
+	text := s.maskBody(body)
 	response := harResponse{
-		Status: head.Status, StatusText: http.StatusText(head.Status), harMessage: s.message(head.Header, body),
-		Content: harContent{len(text), harBody{mediaType, text}}, RedirectURL: s.address(head.Header.Get("Location")),
+		Status:      record.Status,
+		StatusText:  http.StatusText(record.Status),
+		harMessage:  s.message(record.Header, body),
+		Content:     harContent{len(text), harBody{mediaType, text}},
+		RedirectURL: s.maskURL(record.Header.Get("Location")),
 	}
-	if !w.Answered() {
-		response.Error = s.text(cmp.Or(w.received.Error, w.Error))
+	if !e.Answered() {
+		response.Error = s.maskText(cmp.Or(e.received.Error, e.Error))
 	}
 	return response
 }
 
 func (s *source) message(header http.Header, body []byte) harMessage {
-	return harMessage{HTTPVersion: "HTTP/1.1", Headers: pairs(new(secret.Masker).Header(header), s.text), HeadersSize: -1, BodySize: len(body)}
+	headers := pairs(new(secret.Masker).Header(header), s.maskText)
+	return harMessage{HTTPVersion: "HTTP/1.1", Headers: headers, HeadersSize: -1, BodySize: len(body)}
 }
 
 func pairs(values map[string][]string, mask func(string) string) (all []harPair) {

@@ -43,8 +43,8 @@ func OTLP(ctx context.Context, w io.Writer, store *capture.Store, secrets secret
 	})
 }
 
-// Send sends the spans of a capture to a collector by OTLP/HTTP, and returns how many it took.
-// It tries nothing twice, and follows no redirect.
+// Send sends the spans of a capture to a collector by OTLP/HTTP, and returns how many were accepted.
+// It does not retry or follow redirects.
 func Send(ctx context.Context, address string, store *capture.Store, secrets secret.Set) (spans int, err error) {
 	endpoint, err := tracesEndpoint(address)
 	if err != nil {
@@ -60,9 +60,11 @@ func Send(ctx context.Context, address string, store *capture.Store, secrets sec
 	client := &http.Client{Transport: network.Transport(nil, nil), CheckRedirect: network.NoRedirects, Timeout: sendTimeout}
 	defer client.CloseIdleConnections()
 	err = traces(ctx, store, secrets, spansPerRequest, func(batch ptrace.Traces) error {
-		taken, err := post(ctx, client, endpoint, header, batch)
-		if spans += taken; err != nil {
-			return fmt.Errorf("cannot send to %s, which took %s: %s", shown, human.Count(spans, "span"), human.Line(secret.NewSet(masker.Found).Text(err.Error()), 500))
+		accepted, err := post(ctx, client, endpoint, header, batch)
+		spans += accepted
+		if err != nil {
+			cause := human.Line(secret.NewSet(masker.Found).Text(err.Error()), 500)
+			return fmt.Errorf("cannot send to %s (%s accepted): %s", shown, human.Count(spans, "span"), cause)
 		}
 		return nil
 	})
@@ -70,12 +72,14 @@ func Send(ctx context.Context, address string, store *capture.Store, secrets sec
 }
 
 func tracesEndpoint(address string) (string, error) {
-	if address = strings.TrimSpace(address); !strings.Contains(address, "://") {
+	address = strings.TrimSpace(address)
+	if !strings.Contains(address, "://") {
 		address = "http://" + address
 	}
 	endpoint, err := url.Parse(address)
 	if err != nil || endpoint.Hostname() == "" || endpoint.Scheme != "http" && endpoint.Scheme != "https" {
-		return "", fmt.Errorf("%q is not the address of a collector, such as http://localhost:4318", new(secret.Masker).URL(address))
+		shown := new(secret.Masker).URL(address)
+		return "", fmt.Errorf("%q is not a collector's URL; use one such as http://localhost:4318", shown)
 	}
 	if endpoint.Path == "" || endpoint.Path == "/" {
 		endpoint.Path = "/v1/traces"
@@ -96,8 +100,9 @@ func environmentHeader() (http.Header, error) {
 		}
 		name, escaped, found := strings.Cut(pair, "=")
 		value, err := url.PathUnescape(escaped)
-		if name = strings.TrimSpace(name); !found || err != nil || !httpguts.ValidHeaderFieldName(name) {
-			return nil, fmt.Errorf("%s must be NAME=VALUE pairs with commas between them, and %%25 for a percent sign", variable)
+		name = strings.TrimSpace(name)
+		if !found || err != nil || !httpguts.ValidHeaderFieldName(name) {
+			return nil, fmt.Errorf("%s must be NAME=VALUE pairs separated by commas, with %%25 for a percent sign", variable)
 		}
 		header.Add(name, strings.TrimSpace(value))
 	}
@@ -105,7 +110,9 @@ func environmentHeader() (http.Header, error) {
 	return header, nil
 }
 
-func post(ctx context.Context, client *http.Client, endpoint string, header http.Header, batch ptrace.Traces) (taken int, err error) {
+func post(
+	ctx context.Context, client *http.Client, endpoint string, header http.Header, batch ptrace.Traces,
+) (accepted int, err error) {
 	body, err := new(ptrace.ProtoMarshaler).MarshalTraces(batch)
 	if err != nil {
 		return 0, err
@@ -117,24 +124,27 @@ func post(ctx context.Context, client *http.Client, endpoint string, header http
 	request.Header = header.Clone()
 	response, err := client.Do(request)
 	if err != nil {
-		return 0, fmt.Errorf("%w. OTLP over HTTP is usually on port 4318", cmp.Or(errors.Unwrap(err), err)) // the wrapper repeats the address
+		cause := cmp.Or(errors.Unwrap(err), err) // the wrapper repeats the URL
+		return 0, fmt.Errorf("%w. OTLP over HTTP is usually on port 4318", cause)
 	}
 	defer func() { _ = response.Body.Close() }()
-	answer, _ := io.ReadAll(io.LimitReader(response.Body, 64<<10)) // the status says the most
+	answer, _ := io.ReadAll(io.LimitReader(response.Body, 64<<10)) // on an error, the status is enough
 	mediaType, _, _ := mime.ParseMediaType(response.Header.Get("Content-Type"))
 	switch status := human.Status(response.StatusCode); {
 	case response.StatusCode/100 == 3:
-		return 0, fmt.Errorf("%s, to %s. Give that address if you trust it", status, new(secret.Masker).URL(response.Header.Get("Location")))
+		location := new(secret.Masker).URL(response.Header.Get("Location"))
+		return 0, fmt.Errorf("%s, to %s. Use that URL if you trust it", status, location)
 	case response.StatusCode/100 != 2 && mediaType == protobufType:
 		return 0, fmt.Errorf("%s %s", status, field(answer, 2)) // Status.message
 	case response.StatusCode/100 != 2:
 		return 0, fmt.Errorf("%s %s", status, answer)
 	case mediaType == "text/html":
-		return 0, errors.New("it answered with a web page, as no collector does")
+		return 0, errors.New("the response is a web page, so this is not a collector")
 	case mediaType == protobufType:
 		partial := field(answer, 1) // partial_success, with rejected_spans and error_message
 		if rejected, _ := protowire.ConsumeVarint(field(partial, 1)); rejected > 0 {
-			return batch.SpanCount() - int(min(rejected, uint64(batch.SpanCount()))), fmt.Errorf("it rejected %d: %s", rejected, field(partial, 2))
+			accepted = batch.SpanCount() - int(min(rejected, uint64(batch.SpanCount())))
+			return accepted, fmt.Errorf("the collector rejected %d: %s", rejected, field(partial, 2))
 		}
 	}
 	return batch.SpanCount(), nil

@@ -33,12 +33,14 @@ var traceparent = regexp.MustCompile(`^[0-9a-f]{2}-([0-9a-f]{32})-([0-9a-f]{16})
 type tracer struct {
 	*source
 	spans ptrace.SpanSlice
-	// revisions has what the handshake of each connection agreed on.
-	revisions map[string]string
+	// versions has the protocol version of each connection.
+	versions map[string]string
 }
 
-// traces hands over the spans of a capture whenever there are at least that many, and the rest at the end.
-func traces(ctx context.Context, store *capture.Store, secrets secret.Set, batch int, use func(ptrace.Traces) error) error {
+// traces converts a capture to spans. It calls use for each batch of about that size, and for the rest at the end.
+func traces(
+	ctx context.Context, store *capture.Store, secrets secret.Set, batch int, use func(ptrace.Traces) error,
+) error {
 	s, err := open(ctx, store, secrets)
 	if err != nil {
 		return err
@@ -54,8 +56,8 @@ func traces(ctx context.Context, store *capture.Store, secrets secret.Set, batch
 		t.spans.MoveAndAppendTo(scope.Spans())
 		return use(all)
 	}
-	err = s.each(ctx, func(w whole) error {
-		if w.Method == "" {
+	err = s.each(ctx, func(e entry) error {
+		if e.Method == "" {
 			return nil
 		}
 		if t.spans.Len() >= batch {
@@ -63,7 +65,7 @@ func traces(ctx context.Context, store *capture.Store, secrets secret.Set, batch
 				return err
 			}
 		}
-		return t.addSteps(t.addExchange(w), w.Steps)
+		return t.addSteps(t.addExchange(e), e.Steps)
 	})
 	if err != nil {
 		return err
@@ -71,7 +73,7 @@ func traces(ctx context.Context, store *capture.Store, secrets secret.Set, batch
 	return flush()
 }
 
-func (t *tracer) short(text string) string { return human.Cut(t.text(text), maxText) }
+func (t *tracer) short(text string) string { return human.Cut(t.maskText(text), maxText) }
 
 // put sets an attribute, unless the value is empty.
 func (t *tracer) put(span ptrace.Span, key, value string) {
@@ -86,9 +88,10 @@ func (t *tracer) fail(span ptrace.Span, class, text string) {
 	span.Status().SetMessage(t.short(text))
 }
 
-// add derives the ids from the seed, so that a capture gives the same ones each time.
+// add appends a span. Its ids come from the seed, so every export of a capture has the same ids.
 func (t *tracer) add(name, seed string, start, end time.Time) ptrace.Span {
-	span, sum := t.spans.AppendEmpty(), sha256.Sum256([]byte(seed))
+	span := t.spans.AppendEmpty()
+	sum := sha256.Sum256([]byte(seed))
 	span.SetTraceID(pcommon.TraceID(sum[:16]))
 	span.SetSpanID(pcommon.SpanID(sum[16:24]))
 	span.SetName(t.short(strings.TrimSpace(name)))
@@ -97,31 +100,32 @@ func (t *tracer) add(name, seed string, start, end time.Time) ptrace.Span {
 	return span
 }
 
-func (t *tracer) addExchange(w whole) ptrace.Span {
-	span := t.add(w.Method+" "+w.subject(), fmt.Sprint(w.Connection, w.Request, w.Start.UnixNano()), w.Start, w.End)
+func (t *tracer) addExchange(e entry) ptrace.Span {
+	span := t.add(e.Method+" "+e.subject(), fmt.Sprint(e.Connection, e.Request, e.Start.UnixNano()), e.Start, e.End)
 	span.SetKind(ptrace.SpanKindClient)
-	params := rawjson.Members(w.request.Params)
+	params := rawjson.Members(e.request.Params)
 	meta := rawjson.Members(params.Get("_meta"))
 	joinTrace(span, meta)
-	if w.Method == schema.MethodInitialize {
-		t.revisions[w.Connection] = rawjson.Text(rawjson.Get(w.reply.Result, "protocolVersion"))
+	if e.Method == schema.MethodInitialize {
+		t.versions[e.Connection] = rawjson.Text(rawjson.Get(e.reply.Result, "protocolVersion"))
 	}
-	t.put(span, "mcp.method.name", w.Method)
-	t.put(span, "mcp.protocol.version", cmp.Or(meta.Text(schema.MetaRevision), t.revisions[w.Connection]))
-	t.put(span, "mcp.session.id", w.Session)
-	t.put(span, "jsonrpc.request.id", rawjson.Plain([]byte(w.ID)))
-	switch w.Method {
+	t.put(span, "mcp.method.name", e.Method)
+	t.put(span, "mcp.protocol.version", cmp.Or(meta.Text(schema.MetaRevision), t.versions[e.Connection]))
+	t.put(span, "mcp.session.id", e.Session)
+	t.put(span, "jsonrpc.request.id", rawjson.Plain([]byte(e.ID)))
+	switch e.Method {
 	case schema.MethodCallTool:
 		t.put(span, "gen_ai.operation.name", "execute_tool")
-		t.put(span, "gen_ai.tool.name", w.subject())
+		t.put(span, "gen_ai.tool.name", e.subject())
 	case schema.MethodGetPrompt:
-		t.put(span, "gen_ai.prompt.name", w.subject())
+		t.put(span, "gen_ai.prompt.name", e.subject())
 	case schema.MethodReadResource, schema.MethodSubscribe, schema.MethodUnsubscribe, schema.NotifyResourceUpdated:
-		t.put(span, "mcp.resource.uri", t.address(params.Text("uri")))
+		t.put(span, "mcp.resource.uri", t.maskURL(params.Text("uri")))
 	}
-	t.putNetwork(span, t.url(w))
-	if class, text := w.failure(); class != "" {
-		if t.fail(span, class, text); w.reply.Error != nil {
+	t.putNetwork(span, t.url(e))
+	if class, text := e.failure(); class != "" {
+		t.fail(span, class, text)
+		if e.reply.Error != nil {
 			t.put(span, "rpc.status_code", class)
 		}
 	}
@@ -141,6 +145,8 @@ func joinTrace(span ptrace.Span, meta rawjson.Object) {
 	}
 }
 
+var defaultPorts = map[string]string{"http": "80", "https": "443"}
+
 func (t *tracer) putNetwork(span ptrace.Span, address *url.URL) {
 	if address == nil {
 		t.put(span, "network.transport", "pipe")
@@ -149,7 +155,7 @@ func (t *tracer) putNetwork(span ptrace.Span, address *url.URL) {
 	t.put(span, "network.transport", "tcp")
 	t.put(span, "network.protocol.name", "http")
 	t.put(span, "server.address", address.Hostname())
-	port, _ := strconv.ParseInt(cmp.Or(address.Port(), map[string]string{"http": "80", "https": "443"}[address.Scheme]), 10, 64) // a URL's port is digits
+	port, _ := strconv.ParseInt(cmp.Or(address.Port(), defaultPorts[address.Scheme]), 10, 64) // a URL's port is digits
 	span.Attributes().PutInt("server.port", port)
 }
 
@@ -162,7 +168,8 @@ func (t *tracer) addSteps(root ptrace.Span, positions []int64) error {
 			return err
 		}
 		start := step.Time.Add(-time.Duration(*cmp.Or(step.DurationNS, new(int64))))
-		parent, name := root, string(step.Kind)+" "+cmp.Or(step.Listener, string(step.Event), step.Method)
+		parent := root
+		name := string(step.Kind)+" "+cmp.Or(step.Listener, string(step.Event), step.Method)
 		span := t.add(name, fmt.Sprint(root.SpanID(), position), start, step.Time)
 		switch step.Kind {
 		case capture.KindEvent:
@@ -175,7 +182,8 @@ func (t *tracer) addSteps(root ptrace.Span, positions []int64) error {
 		span.SetKind(ptrace.SpanKindInternal)
 		span.SetTraceID(root.TraceID())
 		span.SetParentSpanID(parent.SpanID())
-		if t.put(span, "mcploupe.outcome", string(step.Outcome)); step.Outcome == capture.OutcomeFailed {
+		t.put(span, "mcploupe.outcome", string(step.Outcome))
+		if step.Outcome == capture.OutcomeFailed {
 			t.fail(span, "_OTHER", step.Error)
 		}
 	}

@@ -8,10 +8,10 @@ import (
 	"mcploupe/app/target"
 )
 
-// speller writes references in one client's syntax.
-type speller struct {
+// referenceWriter writes variable references in one client's syntax.
+type referenceWriter struct {
 	client string
-	// inputs are those that VS Code is to ask for.
+	// inputs collects the values that VS Code must prompt for.
 	inputs []promptInput
 }
 
@@ -23,22 +23,22 @@ type promptInput struct {
 	Password    bool   `json:"password,omitzero"`
 }
 
-func (s *speller) reference(variable target.Variable, text string) string {
+func (w *referenceWriter) reference(variable target.Variable, text string) string {
 	name := variable.EnvName()
 	_, fallback, hasFallback := strings.Cut(strings.TrimSuffix(text, "}"), ":-")
 	id, isInput := strings.CutPrefix(variable.Name, "input:")
 	switch {
-	case hasFallback && s.client == claudeCode:
+	case hasFallback && w.client == claudeCode:
 		return "${" + name + ":-" + fallback + "}"
 	case hasFallback && fallback != "":
 		return fallback
-	case s.client == vsCode && (isInput || variable.Secret && !strings.HasPrefix(id, "env:")):
+	case w.client == vsCode && (isInput || variable.Secret && !strings.HasPrefix(id, "env:")):
 		input := promptInput{"promptString", id, cmp.Or(variable.Description, id), variable.Default, variable.Secret}
-		if !slices.Contains(s.inputs, input) {
-			s.inputs = append(s.inputs, input)
+		if !slices.Contains(w.inputs, input) {
+			w.inputs = append(w.inputs, input)
 		}
 		return "${input:" + id + "}"
-	case slices.Contains([]string{cursor, vsCode, windsurf, cline}, s.client):
+	case slices.Contains([]string{cursor, vsCode, windsurf, cline}, w.client):
 		return "${env:" + name + "}"
 	}
 	return "${" + name + "}"
