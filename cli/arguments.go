@@ -18,7 +18,7 @@ type argumentFlags struct {
 }
 
 func (f *argumentFlags) register(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.whole, "args", "", "the arguments as a `JSON` object, or @FILE, or @- for stdin")
+	cmd.Flags().StringVar(&f.whole, "args", "", "all arguments as a `JSON` object, @FILE, or @- for stdin")
 	cmd.Flags().StringArrayVar(&f.pairs, "arg", nil, "one argument as `KEY=VALUE`; repeatable")
 }
 
@@ -43,7 +43,8 @@ func (f *argumentFlags) readText(console *console) (rawjson.Value, error) {
 
 // readObject reads the value of a flag that takes a JSON object.
 func (c *console) readObject(flag, value string) (rawjson.Value, error) {
-	text, err := []byte(value), error(nil)
+	text := []byte(value)
+	var err error
 	if path, isFile := strings.CutPrefix(value, "@"); path == "-" && isFile {
 		text, err = files.ReadStdin(c.stdin)
 	} else if isFile {
@@ -61,7 +62,8 @@ func (c *console) readObject(flag, value string) (rawjson.Value, error) {
 }
 
 func addPairs(arguments rawjson.Value, pairs []string, inputSchema rawjson.Value) (rawjson.Value, error) {
-	object, fields := rawjson.Members(arguments), form.New(inputSchema)
+	object := rawjson.Members(arguments)
+	fields := form.New(inputSchema)
 	var given rawjson.Object
 	for _, pair := range pairs {
 		name, text, _ := strings.Cut(pair, "=")
@@ -69,7 +71,8 @@ func addPairs(arguments rawjson.Value, pairs []string, inputSchema rawjson.Value
 		if err != nil {
 			return nil, err
 		}
-		object, given = object.With(name, value), given.With(name, value)
+		object = object.With(name, value)
+		given = given.With(name, value)
 	}
 	return object.Raw(), nil
 }

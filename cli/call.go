@@ -14,10 +14,25 @@ import (
 func callCommand(console *console) *cobra.Command {
 	var given argumentFlags
 	var asTask bool
-	cmd := &cobra.Command{Use: "call NAME [--args JSON] [--arg KEY=VALUE]... TARGET", Short: "Call a tool"}
+	cmd := &cobra.Command{
+		Use:   "call NAME [--args JSON] [--arg KEY=VALUE]... TARGET",
+		Short: "Call a tool",
+		Long: `Call a tool.
+
+--args accepts comments, trailing commas and a byte order mark.
+
+--arg overrides --args, and takes its type from the tool's schema, following
+local $refs and nullable types: zip=01234 stays a string, and count=5 becomes a
+number. Repeat it to fill an array. If the schema gives no type, the value is
+JSON if it parses as JSON, and otherwise a string. A value of the wrong type is
+rejected; use --args to send one on purpose.
+
+A tool that requires a task runs as one even without --task.`,
+		Example: "  mcploupe call echo --arg message=hello --demo",
+	}
 	given.register(cmd)
-	cmd.Flags().BoolVar(&asTask, "task", false, "run it as a task, and watch that until it ends")
-	return connecting(console, cmd, 1, func(args []string) (action, error) {
+	cmd.Flags().BoolVar(&asTask, "task", false, "run the tool as a task and wait for it; Ctrl+C cancels the task")
+	return withConnection(console, cmd, 1, func(args []string) (action, error) {
 		arguments, err := given.read(console)
 		options := []client.CallOption{console.progress(), console.taskStatus()}
 		if asTask {
@@ -29,25 +44,29 @@ func callCommand(console *console) *cobra.Command {
 	})
 }
 
-// taskStatus tells people of each change in a task.
+// taskStatus prints each change in a task's status.
 func (c *console) taskStatus() client.CallOption {
 	var last schema.Task
 	return client.OnTask(func(task schema.Task) {
 		if task != last && !c.json {
-			c.say(dim, human.Line("task "+task.ID+" "+string(task.Status)+" "+task.Message, 300)+"\n")
+			c.printErr(dim, human.Line("task "+task.ID+" "+string(task.Status)+" "+task.Message, 300)+"\n")
 		}
 		last = task
 	})
 }
 
-func callTool(ctx context.Context, console *console, server *client.Client, name string, arguments rawjson.Value, pairs []string, options []client.CallOption) error {
+func callTool(
+	ctx context.Context, console *console, server *client.Client,
+	name string, arguments rawjson.Value, pairs []string, options []client.CallOption,
+) error {
 	inputSchema, err := findSchema(ctx, server, name)
-	// The call is worth making without the schema, unless that must type its arguments.
+	// Only --arg needs the schema.
 	if err != nil && len(pairs) > 0 {
 		return err
 	}
-	if arguments, err = addPairs(arguments, pairs, inputSchema); err != nil {
-		return hinted{err, "To send a value of another type on purpose, use --args."}
+	arguments, err = addPairs(arguments, pairs, inputSchema)
+	if err != nil {
+		return usageError{err, "To send a value of another type on purpose, use --args."}
 	}
 	result, err := server.CallTool(ctx, name, arguments, options...)
 	if err != nil {

@@ -43,7 +43,7 @@ func TestDiffShowsWhatChanged(t *testing.T) {
             + 2\n
 
 2 differences, 1 breaking.
-Compared 1 answer. Requests with no partner: 0 in the old capture, 1 in the new.
+Compared 1 answer. Unmatched requests: 0 in the old capture, 1 in the new.
 `)
 	mcptest.Contains(t, execute(t.Context(), "diff", before, after, "--json").stdout,
 		`{"changes":[{"kind":"tool","key":"b","what":"removed","breaking":true,"details":[],"before":{"name":"b"},"after":null},`)
@@ -52,12 +52,12 @@ Compared 1 answer. Requests with no partner: 0 in the old capture, 1 in the new.
 func TestMistakesWithCapturesAreNamed(t *testing.T) {
 	path := mcptest.Conversation(t, `>{"id":1,"method":"ping"}`).Path()
 	for says, args := range map[string][]string{
-		"two captures":          {"diff", path},
+		"two capture files":          {"diff", path},
 		"cannot open":           {"diff", path, path + ".missing"},
 		"har or otlp":           {"export", path, "--format", "csv"},
 		"overwrite the capture": {"export", path, "--format", "har", "--output", path},
-		"not a plain file":      {"export", path, "--format", "har", "--output", t.TempDir()},
-		"address of a":          {"export", path, "--otlp", "ftp://localhost"},
+		"not a regular file":      {"export", path, "--format", "har", "--output", t.TempDir()},
+		"not a collector's URL":          {"export", path, "--otlp", "ftp://localhost"},
 		"nothing to replay":     {"serve", "--replay", path},
 		"another file":          {"serve", "--replay", path, "--capture", path},
 	} {
@@ -72,7 +72,7 @@ func TestADamagedCaptureIsUsedWithAWarning(t *testing.T) {
 	damaged := mcptest.WriteFile(t, whole+".damaged", string(mcptest.Must(os.ReadFile(whole)))+`{"seq":2,"ti`+"\n"+`{"seq":3,"kind":"gap","lost":2}`+"\n")
 	got := execute(t.Context(), "diff", whole, damaged)
 	mcptest.Contains(t, got.stdout, "No differences.")
-	mcptest.Contains(t, got.stderr, ".damaged lacks 3 records")
+	mcptest.Contains(t, got.stderr, ".damaged is missing 3 records")
 }
 
 // firstLine hands over the first thing that is written to it.

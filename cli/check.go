@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -19,7 +18,7 @@ import (
 	"mcploupe/internal/base/rawjson"
 )
 
-// checkReport is for good: scripts depend on it.
+// checkReport must stay compatible, since scripts depend on it.
 type checkReport struct {
 	Findings []findingReport `json:"findings"`
 }
@@ -37,7 +36,10 @@ type findingReport struct {
 func checkCommand(console *console) *cobra.Command {
 	var flags connectFlags
 	var junitPath string
-	cmd := &cobra.Command{Use: "check [--junit FILE] TARGET", Short: "Find what is wrong with a server, calling no tool"}
+	cmd := &cobra.Command{
+		Use:   "check [--junit FILE] TARGET",
+		Short: "Check a server for protocol and compatibility problems, without calling its tools",
+	}
 	flags.register(cmd)
 	cmd.Flags().StringVar(&junitPath, "junit", "", "write a JUnit report to this `file`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -45,18 +47,15 @@ func checkCommand(console *console) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if junitPath != "" && (filepath.Clean(junitPath) == filepath.Clean(flags.capture) || sameFile(junitPath, flags.capture)) {
+		samePath := filepath.Clean(junitPath) == filepath.Clean(flags.capture)
+		if junitPath != "" && (samePath || sameFile(junitPath, flags.capture)) {
 			return usage(cmd, "--junit would overwrite the capture")
 		}
-		console.server, console.secrets = target, target.Secrets()
-		findings, err := examine(cmd.Context(), console, flags)
+		console.setTarget(target)
+		findings, err := runCheck(cmd.Context(), console, flags)
 		errorCount := printFindings(console, findings, err == nil)
 		if junitPath != "" {
-			if writeErr := junit.Write(junitPath, "check", findingCases(findings, err), console.secrets); writeErr != nil && err == nil {
-				return fmt.Errorf("--junit: %w", writeErr)
-			} else if writeErr != nil {
-				console.warn("--junit: " + writeErr.Error())
-			}
+			err = console.writeJUnit(junitPath, "check", findingCases(findings, err), err)
 		}
 		if err == nil && errorCount > 0 {
 			return errFindings
@@ -66,8 +65,8 @@ func checkCommand(console *console) *cobra.Command {
 	return cmd
 }
 
-// examine returns what the traffic showed, also where err cut it short.
-func examine(ctx context.Context, console *console, flags connectFlags) ([]check.Finding, error) {
+// runCheck probes the server. With an error, it still returns the findings up to that point.
+func runCheck(ctx context.Context, console *console, flags connectFlags) ([]check.Finding, error) {
 	if flags.capture == "" {
 		folder, err := os.MkdirTemp("", "mcploupe-check-")
 		if err != nil {
@@ -80,19 +79,20 @@ func examine(ctx context.Context, console *console, flags connectFlags) ([]check
 	if console.server.Timeout != client.DefaultRequestTimeout {
 		checker.Patience = console.server.Timeout
 	}
-	// What an earlier command left in the file may be about another server.
+	// Records already in the file may be from another server.
 	if earlier, err := capture.Open(flags.capture); err == nil {
 		checker.Skip = earlier.Len()
 		_ = earlier.Close() // only read
 	}
 	err := flags.connect(ctx, console, func(ctx context.Context, server *client.Client) error {
-		// Probe leaves the level alone, but this connection is ours. The reply is judged with the rest.
+		// Probe never changes the log level, but no one else uses this connection. The checker sees the reply.
 		if server.Server().Capabilities.Logging != nil && flags.logLevel == "" {
 			limited, cancel := context.WithTimeout(ctx, cmp.Or(checker.Patience, check.DefaultPatience))
 			defer cancel()
 			_ = server.SetLogLevel(limited, schema.LogLevel("info"))
 		}
-		if checker.Probe(ctx, server); ctx.Err() != nil {
+		checker.Probe(ctx, server)
+		if ctx.Err() != nil {
 			return interruptedOr(ctx, nil)
 		}
 		return nil
@@ -102,23 +102,27 @@ func examine(ctx context.Context, console *console, flags connectFlags) ([]check
 		return nil, cmp.Or(err, openErr)
 	}
 	defer func() { _ = store.Close() }()
-	if checker.Read(ctx, store); ctx.Err() != nil {
+	checker.Read(ctx, store)
+	if ctx.Err() != nil {
 		err = interruptedOr(ctx, err)
 	}
 	return checker.Findings(), err
 }
 
-// printFindings gives no verdict on a check that was not completed.
+// printFindings prints the findings, and their totals if the check was completed.
 func printFindings(console *console, findings []check.Finding, completed bool) (errorCount int) {
 	report := checkReport{Findings: []findingReport{}}
 	for _, found := range findings {
-		report.Findings = append(report.Findings, findingReport{found.Rule, found.Severity, found.Subject, found.Message, found.Fix, found.Evidence, found.Count})
-		tint := yellow
+		report.Findings = append(report.Findings, findingReport{
+			found.Rule, found.Severity, found.Subject, found.Message, found.Fix, found.Evidence, found.Count,
+		})
+		textColor := yellow
 		if found.Severity == check.Error {
-			tint, errorCount = red, errorCount+1
+			textColor = red
+			errorCount++
 		}
 		if !console.json {
-			console.print(tint, string(found.Severity))
+			console.print(textColor, string(found.Severity))
 			console.print(bold, " "+found.Subject)
 			console.println(dim, "  "+found.Rule)
 			console.println(plain, "  "+found.Message+"\n  "+strings.ReplaceAll(findingDetail(found), "\n", "\n  ")+"\n\n")
@@ -142,11 +146,11 @@ func findingDetail(found check.Finding) string {
 	return detail
 }
 
-// findingCases begins with a case for connecting, so that a sound server's report is not empty.
+// findingCases begins with a case for connecting, so that the report is never empty.
 func findingCases(findings []check.Finding, err error) []junit.Case {
 	cases := []junit.Case{{Name: "connect"}}
 	if err != nil {
-		cases[0] = junit.Case{Name: "connect", Status: junit.Errored, Message: err.Error(), Detail: cmp.Or(detailOf(nil, err), err.Error())}
+		cases[0] = erroredCase("connect", err)
 	}
 	for _, found := range findings {
 		one := junit.Case{Name: found.Rule + ": " + found.Subject, Message: found.Message, Detail: findingDetail(found)}

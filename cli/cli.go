@@ -28,7 +28,7 @@ type Window func(ctx context.Context, launch Launch) error
 // Main runs the command line of this process, and returns its exit status.
 // Window is nil in the binary that has none.
 func Main(window Window) int {
-	// Hearing SIGPIPE keeps a closed stdout from ending us before the server is ended.
+	// Catch SIGPIPE, so that a closed stdout cannot kill us before we stop the server.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
@@ -40,8 +40,11 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	root := newRoot(console, window)
 	root.SetArgs(args)
 	err := root.ExecuteContext(ctx)
-	// A mistake in one flag stops the reading of the rest, and must still be reported as asked.
-	ours := args[:slices.Index(append(slices.Clip(args), "--"), "--")]
+	// Parsing stops at the first bad flag, but a later --json still decides how that error is printed.
+	ours := args
+	if dash := slices.Index(args, "--"); dash >= 0 {
+		ours = args[:dash]
+	}
 	console.json = console.json || slices.Contains(ours, "--json")
 	if status, ok := errors.AsType[serverStatus](err); ok {
 		return int(status)
@@ -51,15 +54,24 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 
 func newRoot(console *console, window Window) *cobra.Command {
 	root := &cobra.Command{
-		Use: "mcploupe-cli", Version: about.Version, SilenceErrors: true, SilenceUsage: true,
-		Short: "Inspect Model Context Protocol servers",
-		Long:  "Inspect Model Context Protocol servers.\n\nTARGET is a URL, --demo for the local server, --config FILE --server NAME or, last on the line, -- COMMAND [ARG...].",
+		Use:           "mcploupe-cli",
+		Version:       about.Version,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		Short:         "Inspect Model Context Protocol servers",
+		Long: `Inspect Model Context Protocol servers.
+
+TARGET is one of:
+  URL                           a server on HTTP
+  -- COMMAND [ARG...]           a server on stdio; put this last
+  --config FILE --server NAME   a server in another client's configuration
+  --demo                        the local demo server`,
 		Example: "  mcploupe list tools http://localhost:3001/mcp\n" +
 			"  mcploupe call echo --arg message=hello -- npx -y @modelcontextprotocol/server-everything",
 	}
 	root.SetOut(console.stdout)
 	root.SetErr(console.stderr)
-	root.PersistentFlags().BoolVar(&console.json, "json", false, "write output for programs")
+	root.PersistentFlags().BoolVar(&console.json, "json", false, "print output and errors as JSON")
 	root.AddCommand(
 		infoCommand(console), listCommand(console), callCommand(console), readCommand(console), promptCommand(console),
 		completeCommand(console), sendCommand(console), runCommand(console), logoutCommand(console), showCommand(console),

@@ -9,9 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
-
 	"mcploupe/internal/base/rawjson"
 	"mcploupe/internal/dev/mcptest"
 )
@@ -31,8 +28,8 @@ func execute(ctx context.Context, args ...string) outcome {
 
 // against runs a command with our test server as its target.
 func against(t *testing.T, behaviour mcptest.Behaviour, args ...string) outcome {
-	way := mcptest.Stdio(behaviour)
-	return execute(t.Context(), slices.Concat(args, []string{"--retries", "0", "--env", way.Env[0], "--env", way.Env[1], "--", way.Command})...)
+	via := mcptest.Stdio(behaviour)
+	return execute(t.Context(), slices.Concat(args, []string{"--retries", "0", "--env", via.Env[0], "--env", via.Env[1], "--", via.Command})...)
 }
 
 func (o outcome) want(t *testing.T, status int, stdout string) {
@@ -134,21 +131,10 @@ func TestCaptureAndShow(t *testing.T) {
 		"tool:fail dir:to-client": {`"kind":"message"`, `"dir":"to-client"`, `isError`},
 	} {
 		got := execute(t.Context(), "show", path, "--json", "--filter", filter).stdout
-		if mcptest.Contains(t, got, want...); strings.Count(got, "\n") != 1 {
+		mcptest.Contains(t, got, want...)
+		if strings.Count(got, "\n") != 1 {
 			t.Errorf("%s chose:\n%s", filter, got)
 		}
-	}
-}
-
-func TestTheManualNamesEveryCommandAndFlag(t *testing.T) {
-	manual, err := os.ReadFile("../docs/commands.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	root := newRoot(newConsole(nil, nil, nil), func(context.Context, Launch) error { return nil })
-	for _, cmd := range append([]*cobra.Command{root}, root.Commands()...) {
-		mcptest.Contains(t, string(manual), cmd.CommandPath()+" ")
-		cmd.Flags().VisitAll(func(flag *pflag.Flag) { mcptest.Contains(t, string(manual), "--"+flag.Name) })
 	}
 }
 

@@ -12,12 +12,18 @@ import (
 
 func completeCommand(console *console) *cobra.Command {
 	var given argumentFlags
-	cmd := &cobra.Command{Use: "complete PROMPT|TEMPLATE ARGUMENT[=START] [--arg KEY=VALUE]... TARGET", Short: "Ask for the values that an argument could have"}
+	cmd := &cobra.Command{
+		Use:   "complete PROMPT|TEMPLATE ARGUMENT[=START] [--arg KEY=VALUE]... TARGET",
+		Short: "Get completions for a prompt argument or a template variable",
+		Long: "Get completions for a prompt argument or a template variable.\n\n" +
+			"START is the text typed so far. --arg gives the values of the other arguments.",
+	}
 	given.register(cmd)
-	return connecting(console, cmd, 2, func(args []string) (action, error) {
+	return withConnection(console, cmd, 2, func(args []string) (action, error) {
 		what := client.Completing{Prompt: args[0], Others: map[string]string{}}
 		if strings.Contains(args[0], "{") {
-			what.Prompt, what.Template = "", args[0]
+			what.Prompt = ""
+			what.Template = args[0]
 		}
 		what.Argument, what.Typed, _ = strings.Cut(args[1], "=")
 		others, err := given.readText(console)

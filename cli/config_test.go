@@ -33,24 +33,24 @@ func TestServersMasksForPeopleAndWarnsOfBrokenEntries(t *testing.T) {
 	path := mcptest.WriteFile(t, filepath.Join(t.TempDir(), "c.json"), `{"servers":{"bad":{},"a":{"command":"x","env":{"TOKEN":"sesame","KEY":"${K}"}}}}`)
 	got := execute(t.Context(), "servers", "--config", path)
 	got.want(t, 0, "a  x\n    TOKEN=[masked]\n    KEY=${K}\n")
-	mcptest.Contains(t, got.stderr, `the server "bad": it has neither`)
+	mcptest.Contains(t, got.stderr, `the server "bad": the entry needs a command or a url`)
 	got = execute(t.Context(), "servers", "--config", mcptest.WriteFile(t, path, "{\n]"))
 	got.want(t, 2, "")
 	mcptest.Contains(t, got.stderr, path+": line 2, column 1")
 }
 
 func TestConfigAsTarget(t *testing.T) {
-	way, folder := mcptest.Stdio(old), t.TempDir()
-	mcptest.WriteFile(t, filepath.Join(folder, ".env"), fmt.Sprintf("%s\n%s\n", quoteValue(way.Env[0]), quoteValue(way.Env[1])))
+	via, folder := mcptest.Stdio(old), t.TempDir()
+	mcptest.WriteFile(t, filepath.Join(folder, ".env"), fmt.Sprintf("%s\n%s\n", quoteValue(via.Env[0]), quoteValue(via.Env[1])))
 	path := mcptest.WriteFile(t, filepath.Join(folder, "c.json"), `{"inputs":[{"id":"program","description":"What to run"},{"id":"dir","default":"."}],
 		"servers":{"a":{"command":"${input:program}","cwd":"${input:dir}","envFile":".env","protocolVersion":"2025-06-18"},"b":{"demo":true}}}`)
 	info := func(args ...string) outcome {
 		return execute(t.Context(), append([]string{"info", "--json", "--config", path}, args...)...)
 	}
-	mcptest.Contains(t, info("--server", "a", "--input", "input:program="+way.Command).stdout, `"2025-06-18"`, `"mcptest"`)
-	mcptest.Contains(t, info("--server", "a", "--input", "program="+way.Command, "--protocol", "2025-03-26").stdout, `"2025-03-26"`)
+	mcptest.Contains(t, info("--server", "a", "--input", "input:program="+via.Command).stdout, `"2025-06-18"`, `"mcptest"`)
+	mcptest.Contains(t, info("--server", "a", "--input", "program="+via.Command, "--protocol", "2025-03-26").stdout, `"2025-03-26"`)
 	for says, got := range map[string]outcome{
-		"there is no value for input:program": info("--server", "a"), `name one of "a", "b"`: info(), `no server "c"`: info("--server", "c"), "cannot go with another": info("--demo"),
+		"there is no value for input:program": info("--server", "a"), `choose one of "a", "b"`: info(), `no server "c"`: info("--server", "c"), "cannot be combined with another": info("--demo"),
 	} {
 		got.want(t, 2, "")
 		mcptest.Contains(t, got.failure("message"), says)
@@ -69,14 +69,14 @@ func TestTheWindowGetsAnImportedServerUnresolved(t *testing.T) {
 }
 
 func TestSecretInputStaysOutOfTheCaptureWhateverItsName(t *testing.T) {
-	folder, way := t.TempDir(), mcptest.Stdio(mcptest.Behaviour{})
+	folder, via := t.TempDir(), mcptest.Stdio(mcptest.Behaviour{})
 	env := rawjson.Object{{Name: "PIN", Value: rawjson.Quote("${input:pin}")}}
-	for _, pair := range way.Env {
+	for _, pair := range via.Env {
 		name, value, _ := strings.Cut(pair, "=")
 		env = env.With(name, rawjson.Quote(value))
 	}
 	file := mcptest.WriteFile(t, filepath.Join(folder, "mcp.json"), fmt.Sprintf(`{"inputs":[{"id":"pin","password":true}],
-"servers":{"mine":{"command":%s,"args":["${input:pin}"],"env":%s}}}`, rawjson.Quote(way.Command), env.Raw()))
+"servers":{"mine":{"command":%s,"args":["${input:pin}"],"env":%s}}}`, rawjson.Quote(via.Command), env.Raw()))
 	execute(t.Context(), "call", "echo", "--config", file, "--input", "input:pin=73195528", "--capture", filepath.Join(folder, "capture.jsonl")).want(t, 0, "{}\n")
 	mcptest.NoSecretsUnder(t, folder, []string{"73195528"})
 }

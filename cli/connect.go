@@ -27,24 +27,27 @@ type connectFlags struct {
 	login          bool
 }
 
-const captureUsage = "record everything to this `file`, adding to it if it is a capture"
+const captureUsage = "record all traffic to this `file`; an existing file must be a capture, and is appended to"
 
 func (f *connectFlags) register(cmd *cobra.Command) {
 	f.targetFlags.register(cmd)
 	cmd.Flags().StringVar(&f.capture, "capture", "", captureUsage)
-	cmd.Flags().StringVar(&f.elicit, "elicit", "", "answer questions without asking: `accept|decline|cancel`")
+	cmd.Flags().StringVar(&f.elicit, "elicit", "",
+		"answer elicitation requests with this `action`: accept (with the schema's defaults), decline or cancel")
 	cmd.Flags().StringVar(&f.sample, "sample", "", "answer sampling requests with this `text`")
-	cmd.Flags().StringVar(&f.logLevel, "log-level", "", "show the server's log messages of this `level` and above")
-	cmd.Flags().BoolVar(&f.login, "login", false, "sign in by OAuth if the server asks for it")
+	cmd.Flags().StringVar(&f.logLevel, "log-level", "", "print the server's log messages of this `level` and above to stderr")
+	cmd.Flags().BoolVar(&f.login, "login", false, "sign in with OAuth if the server requires it; otherwise only stored tokens are used")
 	cmd.DisableFlagsInUseLine = true
 }
 
 // action is what a command does once it is connected.
 type action func(ctx context.Context, connected *client.Client) error
 
-// connecting makes cmd connect to the TARGET that follows its own arguments.
-// Prepare checks those, before any server is started.
-func connecting(console *console, cmd *cobra.Command, own int, prepare func(args []string) (action, error)) *cobra.Command {
+// withConnection makes cmd connect to the TARGET that follows its own arguments, of which there are own.
+// prepare validates those arguments before any server is started.
+func withConnection(
+	console *console, cmd *cobra.Command, own int, prepare func(args []string) (action, error),
+) *cobra.Command {
 	var flags connectFlags
 	flags.register(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -52,7 +55,7 @@ func connecting(console *console, cmd *cobra.Command, own int, prepare func(args
 		if err != nil {
 			return err
 		}
-		console.server, console.secrets = target, target.Secrets()
+		console.setTarget(target)
 		act, err := prepare(args[:own])
 		if err != nil {
 			return err
@@ -81,11 +84,11 @@ func (f *connectFlags) connect(ctx context.Context, console *console, act action
 		defer stop()
 		console.server.Local = local.Transport()
 	}
-	way, _, err := console.server.Open(console.signIn(store, f.login))
+	via, _, err := console.server.Open(console.signIn(store, f.login))
 	if err != nil {
 		return err
 	}
-	connected, err := client.New(about.Client(), way, options...)
+	connected, err := client.New(about.Client(), via, options...)
 	if err != nil {
 		return err
 	}
@@ -109,22 +112,25 @@ func (f *connectFlags) start(ctx context.Context, console *console, connected *c
 	return nil
 }
 
-// clientOptions offers the server only what the flags, or a person at the terminal, can answer.
+// clientOptions offers the server only what the flags, or a user at the terminal, can answer.
 func (f *connectFlags) clientOptions(console *console) ([]client.Option, error) {
-	options, person := console.server.ClientOptions(), console.interview()
-	elicit, err := console.elicitation(f.elicit, person)
+	options := console.server.ClientOptions()
+	user := console.prompter()
+	elicit, err := console.elicitation(f.elicit, user)
 	if elicit != nil {
 		options = append(options, client.WithElicitation(elicit))
 	}
 	if f.sample != "" {
-		options = append(options, client.WithSampling(func(context.Context, client.Sampling) (json.RawMessage, error) { return sampling.Reply(f.sample), nil }))
-	} else if person != nil {
-		options = append(options, client.WithSampling(person.sample))
+		reply := func(context.Context, client.Sampling) (json.RawMessage, error) { return sampling.Reply(f.sample), nil }
+		options = append(options, client.WithSampling(reply))
+	} else if user != nil {
+		options = append(options, client.WithSampling(user.sample))
 	}
 	if roots := console.server.ListRoots(); len(roots) > 0 {
 		options = append(options, client.WithRoots(func(context.Context) ([]schema.Root, error) { return roots, nil }))
 	}
-	if f.logLevel = strings.ToLower(f.logLevel); f.logLevel == "" {
+	f.logLevel = strings.ToLower(f.logLevel)
+	if f.logLevel == "" {
 		return options, err
 	}
 	if !slices.Contains(schema.LogLevels(), schema.LogLevel(f.logLevel)) {
@@ -133,7 +139,7 @@ func (f *connectFlags) clientOptions(console *console) ([]client.Option, error) 
 	return append(options, client.OnNotification(func(method string, params json.RawMessage) {
 		if method == schema.NotifyLog {
 			message := rawjson.Members(params)
-			console.say(dim, message.Text("level")+": "+rawjson.Plain(message.Get("data"))+"\n")
+			console.printErr(dim, message.Text("level")+": "+rawjson.Plain(message.Get("data"))+"\n")
 		}
 	})), err
 }

@@ -39,48 +39,54 @@ func newConsole(stdin io.Reader, stdout, stderr io.Writer) *console {
 	return &console{stdin: stdin, stdout: stdout, stderr: stderr, out: bufio.NewWriter(stdout)}
 }
 
+// setTarget records the server, whose secrets are masked in all output from then on.
+func (c *console) setTarget(server target.Target) {
+	c.server = server
+	c.secrets = server.Secrets()
+}
+
 func isTerminal(stream io.Writer) bool {
 	file, ok := stream.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
 }
 
-type colour string
+type color string
 
 const (
-	plain  colour = ""
-	bold   colour = "1"
-	dim    colour = "2"
-	red    colour = "31"
-	green  colour = "32"
-	yellow colour = "33"
+	plain  color = ""
+	bold   color = "1"
+	dim    color = "2"
+	red    color = "31"
+	green  color = "32"
+	yellow color = "33"
 )
 
-// paint makes text from outside harmless, masks it, and colours it on a terminal.
-func (c *console) paint(stream io.Writer, colour colour, text string) string {
+// paint masks secrets, escapes control characters, and adds color on a terminal.
+func (c *console) paint(stream io.Writer, color color, text string) string {
 	text = human.Harmless(c.secrets.Text(text))
-	if colour == plain || !isTerminal(stream) || os.Getenv("NO_COLOR") != "" {
+	if color == plain || !isTerminal(stream) || os.Getenv("NO_COLOR") != "" {
 		return text
 	}
-	return "\x1b[" + string(colour) + "m" + text + "\x1b[0m"
+	return "\x1b[" + string(color) + "m" + text + "\x1b[0m"
 }
 
 // print writes to stdout. A failure to write is found when the buffer is flushed.
-func (c *console) print(colour colour, text string) {
-	_, _ = c.out.WriteString(c.paint(c.stdout, colour, text))
+func (c *console) print(color color, text string) {
+	_, _ = c.out.WriteString(c.paint(c.stdout, color, text))
 }
 
-func (c *console) println(colour colour, text string) {
-	c.print(colour, strings.TrimSuffix(text, "\n"))
+func (c *console) println(color color, text string) {
+	c.print(color, strings.TrimSuffix(text, "\n"))
 	c.print(plain, "\n")
 }
 
-// printRaw writes JSON for programs, exactly as it is.
+// printRaw writes JSON unchanged.
 func (c *console) printRaw(raw []byte) {
 	_, _ = c.out.Write(raw)
 	_ = c.out.WriteByte('\n')
 }
 
-// printJSON writes a result for programs, or laid out for people.
+// printJSON writes a result unchanged with --json, and indented otherwise.
 func (c *console) printJSON(raw []byte) {
 	if c.json {
 		c.printRaw(raw)
@@ -92,7 +98,7 @@ func (c *console) printJSON(raw []byte) {
 // terminalBlocks leaves masking to paint.
 var terminalBlocks = output.Builder{SkipImages: true}
 
-// printBlocks writes text as it is, so that it can be piped, and names whatever else there is.
+// printBlocks writes text as it is, so that it can be piped, and a label for each other block.
 func (c *console) printBlocks(blocks []output.Block) {
 	for _, block := range blocks {
 		if block.Text == nil || block.Link != "" {
@@ -104,22 +110,22 @@ func (c *console) printBlocks(blocks []output.Block) {
 	}
 }
 
-// say writes to stderr, in place of any progress bar.
-func (c *console) say(colour colour, text string) {
+// printErr writes to stderr, in place of any progress bar.
+func (c *console) printErr(color color, text string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.barShown {
 		_, _ = io.WriteString(c.stderr, "\r\x1b[K")
 		c.barShown = false
 	}
-	_, _ = io.WriteString(c.stderr, c.paint(c.stderr, colour, text))
+	_, _ = io.WriteString(c.stderr, c.paint(c.stderr, color, text))
 }
 
-func (c *console) warn(text string) { c.say(yellow, "warning: "+text+"\n") }
+func (c *console) warn(text string) { c.printErr(yellow, "warning: "+text+"\n") }
 
 func (c *console) cacheHint(hint string) {
 	if hint != "" && !c.json {
-		c.say(dim, "The server says that this is "+hint+".\n")
+		c.printErr(dim, "Cache: "+hint+".\n")
 	}
 }
 
@@ -135,7 +141,7 @@ func (c *console) progress() client.CallOption {
 			share := min(max(progress.Progress/progress.Total, 0), 1)
 			bar = fmt.Sprintf("[%-*s] %3.0f%%", width, strings.Repeat("=", int(share*width)), 100*share)
 		}
-		c.say(dim, bar+" "+human.Line(progress.Message, 40))
+		c.printErr(dim, bar+" "+human.Line(progress.Message, 40))
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		c.barShown = true

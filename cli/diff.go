@@ -15,14 +15,18 @@ import (
 	"mcploupe/internal/core/exchange"
 )
 
-// maxDiffLines is how many of an answer's changed lines are shown to people.
+// maxDiffLines is how many of an answer's changed lines are shown without --json.
 const maxDiffLines = 12
 
 func diffCommand(console *console) *cobra.Command {
-	cmd := &cobra.Command{Use: "diff OLD NEW", Short: "Compare the catalogues and answers in two captures", DisableFlagsInUseLine: true}
+	cmd := &cobra.Command{
+		Use:                   "diff OLD NEW",
+		Short:                 "Compare the catalogs, capabilities and answers in two captures",
+		DisableFlagsInUseLine: true,
+	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) != 2 {
-			return usage(cmd, "two captures are needed")
+			return usage(cmd, "expected two capture files")
 		}
 		var stores [2]*capture.Store
 		for i, path := range args {
@@ -50,7 +54,7 @@ func diffCommand(console *console) *cobra.Command {
 	return cmd
 }
 
-// openCapture warns of records that are damaged or lost, which only show would make plain.
+// openCapture opens a capture, and warns if records are damaged or lost.
 func (c *console) openCapture(ctx context.Context, path string) (*capture.Store, error) {
 	store, err := capture.Open(path)
 	if err != nil {
@@ -59,12 +63,14 @@ func (c *console) openCapture(ctx context.Context, path string) (*capture.Store,
 	var missing int64
 	for i := int64(1); i <= store.Len() && ctx.Err() == nil; i++ {
 		record, _ := store.Record(i) // the reading that follows reports a failure
-		if missing += record.Lost; record.Kind == capture.KindUnreadable {
+		missing += record.Lost
+		if record.Kind == capture.KindUnreadable {
 			missing++
 		}
 	}
 	if missing > 0 {
-		c.warn(fmt.Sprintf("%s lacks %s, damaged or lost. `mcploupe show` says where.", path, human.Count(missing, "record")))
+		count := human.Count(missing, "record")
+		c.warn(fmt.Sprintf("%s is missing %s (damaged or lost). Run `mcploupe show` to see where.", path, count))
 	}
 	return store, nil
 }
@@ -77,7 +83,7 @@ func unlessInterrupted(ctx context.Context, err error) error {
 	return err
 }
 
-// jsonChange is for good: scripts depend on it.
+// jsonChange must stay compatible, since scripts depend on it.
 type jsonChange struct {
 	Kind     change.Kind   `json:"kind"`
 	Key      string        `json:"key"`
@@ -124,25 +130,26 @@ func printDiff(console *console, report change.Report) {
 	} else {
 		console.println(bold, fmt.Sprintf("\n%s, %d breaking.", human.Count(len(report.Changes), "difference"), breaking))
 	}
-	console.println(dim, fmt.Sprintf("Compared %s. Requests with no partner: %d in the old capture, %d in the new.",
+	console.println(dim, fmt.Sprintf("Compared %s. Unmatched requests: %d in the old capture, %d in the new.",
 		human.Count(report.Paired, "answer"), report.OnlyBefore, report.OnlyAfter))
 }
 
 func printChangedLines(console *console, before, after rawjson.Value) {
-	// In JSON all the lines of a text are one.
+	// Break strings at \n, so that a long text is compared line by line.
 	layOut := func(raw rawjson.Value) string {
 		return strings.NewReplacer(`\\`, `\\`, `\n`, "\\n\n").Replace(string(rawjson.Indent(exchange.Sorted(raw))))
 	}
 	diff, _ := document.DiffText(layOut(before), layOut(after))
 	count := 0
 	for line := range strings.Lines(string(diff.Text)) {
-		if shade, changed := map[byte]colour{'-': red, '+': green}[line[0]]; changed {
-			if count++; count <= maxDiffLines {
-				console.println(shade, fmt.Sprintf("%12s%c %s", "", line[0], human.Cut(strings.TrimSpace(line[1:]), 200)))
+		if textColor, changed := map[byte]color{'-': red, '+': green}[line[0]]; changed {
+			count++
+			if count <= maxDiffLines {
+				console.println(textColor, fmt.Sprintf("%12s%c %s", "", line[0], human.Cut(strings.TrimSpace(line[1:]), 200)))
 			}
 		}
 	}
 	if count > maxDiffLines {
-		console.println(dim, fmt.Sprintf("%12s%s; --json has them all", "", human.Count(count-maxDiffLines, "more line")))
+		console.println(dim, fmt.Sprintf("%12s%s; use --json to see all", "", human.Count(count-maxDiffLines, "more line")))
 	}
 }

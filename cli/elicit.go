@@ -21,18 +21,18 @@ type elicitHandler = func(context.Context, client.Question) (schema.ElicitResult
 
 // elicitation returns the handler for --elicit. Without the flag it asks on a
 // terminal, and elsewhere there is no handler.
-func (c *console) elicitation(flag string, person *interview) (elicitHandler, error) {
+func (c *console) elicitation(flag string, user *prompter) (elicitHandler, error) {
 	switch action := schema.ElicitAction(strings.ToLower(flag)); action {
 	case schema.ElicitAccept, schema.ElicitDecline, schema.ElicitCancel:
 		return func(_ context.Context, question client.Question) (schema.ElicitResult, error) {
 			if question.Mode == schema.ElicitURL {
-				c.say(plain, question.Message+"\n"+question.URL+"\n")
+				c.printErr(plain, question.Message+"\n"+question.URL+"\n")
 			}
 			return answerWithDefaults(action, question)
 		}, nil
 	case "":
-		if person != nil {
-			return person.ask, nil
+		if user != nil {
+			return user.ask, nil
 		}
 		return nil, nil
 	}
@@ -40,7 +40,8 @@ func (c *console) elicitation(flag string, person *interview) (elicitHandler, er
 }
 
 func answerWithDefaults(action schema.ElicitAction, question client.Question) (result schema.ElicitResult, err error) {
-	if result.Action = action; action == schema.ElicitAccept && question.Mode != schema.ElicitURL {
+	result.Action = action
+	if action == schema.ElicitAccept && question.Mode != schema.ElicitURL {
 		fields := form.New(question.RequestedSchema)
 		fields.FillDefaults()
 		result.Content, err = fields.Value()
@@ -48,57 +49,66 @@ func answerWithDefaults(action schema.ElicitAction, question client.Question) (r
 	return result, err
 }
 
-// interview puts a server's questions to the person at the terminal, one at a time.
-type interview struct {
+// prompter asks the user at the terminal to answer a server's requests, one at a time.
+type prompter struct {
 	*console
 	turn  sync.Mutex
 	input *bufio.Reader
-	// typed is set while a line is being read. A withdrawn question leaves it to the next.
+	// typed is set while a line is being read. If a question is cancelled, the next one gets the line.
 	typed chan *string
 }
 
-// interview returns nil unless there is a terminal.
-func (c *console) interview() *interview {
+// prompter returns nil unless there is a terminal.
+func (c *console) prompter() *prompter {
 	if input, ok := c.stdin.(*os.File); ok && isTerminal(input) && isTerminal(c.stderr) {
-		return &interview{console: c, input: bufio.NewReader(input)}
+		return &prompter{console: c, input: bufio.NewReader(input)}
 	}
 	return nil
 }
 
-func (i *interview) sample(ctx context.Context, asked client.Sampling) (json.RawMessage, error) {
-	i.turn.Lock()
-	defer i.turn.Unlock()
-	i.say(bold, "The server asks for a model's reply to:\n")
-	if reply, _ := i.line(ctx, sampling.Transcript(asked.Params)+"\nYour reply, or nothing to decline: "); reply != "" {
+func (p *prompter) sample(ctx context.Context, asked client.Sampling) (json.RawMessage, error) {
+	p.turn.Lock()
+	defer p.turn.Unlock()
+	p.printErr(bold, "The server asks for a model's reply to:\n")
+	reply, _ := p.line(ctx, sampling.Transcript(asked.Params)+"\nYour reply (empty to decline): ")
+	if reply != "" {
 		return sampling.Reply(reply), nil
 	}
 	return nil, sampling.ErrDeclined
 }
 
-func (i *interview) ask(ctx context.Context, question client.Question) (schema.ElicitResult, error) {
-	i.turn.Lock()
-	defer i.turn.Unlock()
-	i.say(bold, "The server asks: "+question.Message+"\n")
+func (p *prompter) ask(ctx context.Context, question client.Question) (schema.ElicitResult, error) {
+	p.turn.Lock()
+	defer p.turn.Unlock()
+	p.printErr(bold, "The server asks: "+question.Message+"\n")
 	if question.Mode == schema.ElicitURL {
-		i.say(plain, "Open this address yourself if you trust it: "+question.URL+"\n")
+		p.printErr(plain, "Open this URL if you trust it: "+question.URL+"\n")
 	}
-	choice, ok := i.line(ctx, "[a]ccept, [d]ecline or [c]ancel? ")
-	action := map[string]schema.ElicitAction{"a": schema.ElicitAccept, "d": schema.ElicitDecline}[strings.ToLower(choice + " ")[:1]]
-	result, err := answerWithDefaults(cmp.Or(action, schema.ElicitCancel), question)
+	choice, ok := p.line(ctx, "[a]ccept, [d]ecline or [c]ancel? ")
+	action := schema.ElicitCancel
+	switch choice := strings.ToLower(choice); {
+	case strings.HasPrefix(choice, "a"):
+		action = schema.ElicitAccept
+	case strings.HasPrefix(choice, "d"):
+		action = schema.ElicitDecline
+	}
+	result, err := answerWithDefaults(action, question)
 	if result.Content == nil {
 		return result, err
 	}
 
-	fields, answers := form.New(question.RequestedSchema), rawjson.Members(result.Content)
+	fields := form.New(question.RequestedSchema)
+	answers := rawjson.Members(result.Content)
 	for at := 0; ok && at < len(fields.Root.Children); at++ {
 		field := fields.Root.Children[at]
 		var text string
-		if text, ok = i.line(ctx, prompt(field)); text == "" {
+		text, ok = p.line(ctx, prompt(field))
+		if text == "" {
 			continue
 		}
 		if value, err := fields.Argument(field.Name, text, nil); err != nil {
-			i.warn(err.Error())
-			at--
+			p.warn(err.Error())
+			at-- // ask again
 		} else {
 			answers = answers.With(field.Name, value)
 		}
@@ -120,20 +130,21 @@ func prompt(field *form.Field) string {
 	return text + ": "
 }
 
-func (i *interview) line(ctx context.Context, prompt string) (text string, ok bool) {
-	i.say(plain, prompt)
-	if i.typed == nil {
-		i.typed = make(chan *string, 1)
+func (p *prompter) line(ctx context.Context, prompt string) (text string, ok bool) {
+	p.printErr(plain, prompt)
+	if p.typed == nil {
+		p.typed = make(chan *string, 1)
 		go func(typed chan<- *string) {
-			if line, err := i.input.ReadString('\n'); err == nil {
+			if line, err := p.input.ReadString('\n'); err == nil {
 				typed <- new(strings.TrimRight(line, "\r\n"))
 			}
 			close(typed)
-		}(i.typed)
+		}(p.typed)
 	}
 	select {
-	case line := <-i.typed:
-		if i.typed = nil; line != nil {
+	case line := <-p.typed:
+		p.typed = nil
+		if line != nil {
 			return *line, true
 		}
 	case <-ctx.Done():

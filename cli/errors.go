@@ -14,18 +14,18 @@ import (
 )
 
 // errToolFailed ends a command whose result, already printed, has isError.
-var errToolFailed = errors.New("the tool reports an error")
+var errToolFailed = errors.New("the tool returned an error")
 
-// errFindings ends a command that did its work, and has printed what it found to be wrong.
+// errFindings ends a command that has already printed its findings, differences or failed calls.
 var errFindings = errors.New("there are findings")
 
-// hinted is a mistake in the command line, with what to do about it.
-type hinted struct {
+// usageError is a mistake in the command line, with what to do about it.
+type usageError struct {
 	error
 	hint string
 }
 
-// exitStatus is for good: scripts depend on it.
+// exitStatus must stay compatible, since scripts depend on it.
 func exitStatus(err error) int {
 	failure, ok := errors.AsType[*client.Error](err)
 	switch {
@@ -37,7 +37,7 @@ func exitStatus(err error) int {
 		return 5
 	case !ok:
 		return 2
-	case errors.Is(err, client.ErrAuthorization): // while connecting too, which is when most refusals come
+	case errors.Is(err, client.ErrAuthorization): // also as the cause of a connection error
 		return 3
 	}
 	return map[client.Kind]int{
@@ -48,7 +48,7 @@ func exitStatus(err error) int {
 
 // finish flushes the output, reports err and returns the exit status.
 func (c *console) finish(err error) int {
-	c.say(plain, "")
+	c.printErr(plain, "")
 	if flushErr := c.out.Flush(); err == nil && !errors.Is(flushErr, syscall.EPIPE) {
 		err = flushErr
 	}
@@ -67,21 +67,21 @@ func (c *console) finish(err error) int {
 
 func (c *console) explain(err error) {
 	report := describe(err)
-	c.say(red, "error: ")
-	c.say(plain, report.Message+"\n")
+	c.printErr(red, "error: ")
+	c.printErr(plain, report.Message+"\n")
 	for _, section := range problem.From(err, c.server, c.secrets, nil).Evidence {
-		c.say(dim, "\n"+section.Title+":\n")
-		c.say(plain, "  "+strings.ReplaceAll(section.Text, "\n", "\n  ")+"\n")
+		c.printErr(dim, "\n"+section.Title+":\n")
+		c.printErr(plain, "  "+strings.ReplaceAll(section.Text, "\n", "\n  ")+"\n")
 	}
 	if report.Attempts > 1 {
-		c.say(dim, "\nConnecting failed on each of "+human.Count(report.Attempts, "attempt")+".\n")
+		c.printErr(dim, "\nCould not connect after "+human.Count(report.Attempts, "attempt")+".\n")
 	}
 	if report.Hint != "" {
-		c.say(plain, "\n"+report.Hint+"\n")
+		c.printErr(plain, "\n"+report.Hint+"\n")
 	}
 }
 
-// jsonError is for good: scripts depend on it.
+// jsonError must stay compatible, since scripts depend on it.
 type jsonError struct {
 	Kind       client.Kind     `json:"kind"`
 	Message    string          `json:"message"`
@@ -100,7 +100,7 @@ type jsonError struct {
 func describe(err error) *jsonError {
 	failure, ok := errors.AsType[*client.Error](err)
 	if !ok {
-		mistake, _ := errors.AsType[hinted](err)
+		mistake, _ := errors.AsType[usageError](err)
 		return &jsonError{Kind: client.ErrInvalidArgument, Message: err.Error(), Hint: mistake.hint}
 	}
 	report := &jsonError{

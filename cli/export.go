@@ -19,18 +19,24 @@ import (
 	"mcploupe/internal/base/secret"
 )
 
-var exportFormats = map[string]func(context.Context, io.Writer, *capture.Store, secret.Set) error{"har": export.HAR, "otlp": export.OTLP}
+var exportFormats = map[string]func(context.Context, io.Writer, *capture.Store, secret.Set) error{
+	"har":  export.HAR,
+	"otlp": export.OTLP,
+}
 
 func exportCommand(console *console) *cobra.Command {
 	var format, output, collector string
 	cmd := &cobra.Command{
-		Use: "export FILE --format har|otlp [--output FILE] [--otlp URL]", Short: "Write a capture as HAR or OTLP, or send its spans to a collector",
-		Args: oneFile, DisableFlagsInUseLine: true,
+		Use:                   "export FILE --format har|otlp [--output FILE] [--otlp URL]",
+		Short:                 "Export a capture as HAR or OTLP, or send its spans to a collector",
+		Args:                  oneFile,
+		DisableFlagsInUseLine: true,
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&format, "format", "", "the `format`: har for browsers, or otlp for OpenTelemetry")
-	flags.StringVarP(&output, "output", "o", "", "write to this `file`, and not to stdout")
-	flags.StringVar(&collector, "otlp", "", "send the spans to the OpenTelemetry collector at this `URL`, such as localhost:4318")
+	flags.StringVar(&format, "format", "", "output `format`: har for browsers, or otlp for OpenTelemetry")
+	flags.StringVarP(&output, "output", "o", "", "write to this `file` instead of stdout")
+	flags.StringVar(&collector, "otlp", "",
+		"send the spans to the OpenTelemetry collector at this `URL`, such as localhost:4318")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if format == "" && collector != "" {
 			format = "otlp"
@@ -43,7 +49,7 @@ func exportCommand(console *console) *cobra.Command {
 		case collector != "" && output == "" && !strings.EqualFold(format, "otlp"):
 			return usage(cmd, "--otlp sends spans: to write HAR as well, give --output")
 		case existing != nil && !existing.Mode().IsRegular():
-			return fmt.Errorf("--output %s is not a plain file: name one, or leave it out for stdout", output)
+			return fmt.Errorf("--output %s is not a regular file; omit --output to write to stdout", output)
 		case sameFile(args[0], output):
 			return errors.New("--output would overwrite the capture itself")
 		}
@@ -54,11 +60,13 @@ func exportCommand(console *console) *cobra.Command {
 		defer func() { _ = store.Close() }()
 		ctx := cmd.Context()
 		if output != "" && output != "-" {
-			if err = files.Write(output, func(file *os.File) error { return write(ctx, file, store, console.secrets) }); err != nil {
+			err = files.Write(output, func(file *os.File) error { return write(ctx, file, store, console.secrets) })
+			if err != nil {
 				err = fmt.Errorf("cannot write %s: %w", output, err)
 			}
 		} else if output == "-" || collector == "" {
-			if err = write(ctx, console.out, store, console.secrets); errors.Is(err, syscall.EPIPE) {
+			err = write(ctx, console.out, store, console.secrets)
+			if errors.Is(err, syscall.EPIPE) {
 				err = nil
 			}
 		}
@@ -78,7 +86,7 @@ func sendSpans(ctx context.Context, console *console, collector string, store *c
 	if console.json {
 		console.printRaw(rawjson.Set(nil, rawjson.MustEncode(spans), "spans"))
 	} else {
-		console.say(plain, "Sent "+human.Count(spans, "span")+".\n")
+		console.printErr(plain, "Sent "+human.Count(spans, "span")+".\n")
 	}
 	return nil
 }

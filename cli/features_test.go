@@ -50,7 +50,7 @@ func TestCacheHintsAreShown(t *testing.T) {
 type browsing struct{ t *testing.T }
 
 func (b browsing) Write(text []byte) (int, error) {
-	if _, address, found := strings.Cut(string(text), "open this address:\n"); found {
+	if _, address, found := strings.Cut(string(text), "open this URL:\n"); found {
 		go func() {
 			if err := mcptest.Browse(b.t.Context(), strings.TrimSpace(address)); err != nil && b.t.Context().Err() == nil {
 				b.t.Error(err)

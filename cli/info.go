@@ -13,8 +13,8 @@ import (
 )
 
 func infoCommand(console *console) *cobra.Command {
-	cmd := &cobra.Command{Use: "info TARGET", Short: "Show a server's name, version, revision and capabilities"}
-	return connecting(console, cmd, 0, func([]string) (action, error) {
+	cmd := &cobra.Command{Use: "info TARGET", Short: "Show a server's name, version, protocol version and capabilities"}
+	return withConnection(console, cmd, 0, func([]string) (action, error) {
 		return func(_ context.Context, connected *client.Client) error {
 			printInfo(console, connected.Server())
 			return nil
@@ -24,7 +24,7 @@ func infoCommand(console *console) *cobra.Command {
 
 func printInfo(console *console, server client.Server) {
 	if console.json {
-		// Both eras give the same keys, and whatever else the server said follows.
+		// The keys are the same in every protocol version. Whatever else the server sent follows.
 		said := rawjson.Members(server.Raw)
 		if !said.Has("serverInfo") {
 			said = said.With("serverInfo", rawjson.Get(server.Raw, "_meta", schema.MetaServerInfo))
@@ -34,7 +34,7 @@ func printInfo(console *console, server client.Server) {
 		return
 	}
 	console.println(bold, strings.TrimSpace(server.Info.Name+" "+server.Info.Version))
-	console.print(dim, "revision      ")
+	console.print(dim, "protocol      ")
 	console.println(plain, string(server.Revision))
 	console.print(dim, "capabilities  ")
 	console.println(plain, strings.Join(app.Capabilities(server), "\n              "))

@@ -23,13 +23,14 @@ func listCommand(console *console) *cobra.Command {
 		"templates": {app.Template, "resourceTemplates"}, "prompts": {app.Prompt, "prompts"},
 	}
 	cmd := &cobra.Command{
-		Use: "list tools|resources|templates|prompts TARGET", Short: "List what a server offers, all pages joined",
+		Use:       "list tools|resources|templates|prompts TARGET",
+		Short:     "List a server's tools, resources, templates or prompts, from all pages",
 		ValidArgs: []string{"tools", "resources", "templates", "prompts"},
 	}
-	return connecting(console, cmd, 1, func(args []string) (action, error) {
+	return withConnection(console, cmd, 1, func(args []string) (action, error) {
 		list, ok := lists[strings.ToLower(args[0])]
 		if !ok {
-			return nil, usage(cmd, fmt.Sprintf("there is no list of %q", args[0]))
+			return nil, usage(cmd, fmt.Sprintf("cannot list %q: choose tools, resources, templates or prompts", args[0]))
 		}
 		return func(ctx context.Context, server *client.Client) error {
 			listing, err := app.List(ctx, server, list.kind)
@@ -51,7 +52,8 @@ func printList(console *console, member string, entries []app.Definition, fault 
 			console.warn(fmt.Sprintf("entry %d (%s): %s", i+1, human.Line(entry.Key, 120), entry.Fault))
 		}
 		if !entry.Dropped {
-			raws, width = append(raws, entry.Raw), max(width, min(len(entry.Key), widestName))
+			raws = append(raws, entry.Raw)
+			width = max(width, min(len(entry.Key), widestName))
 		}
 	}
 	if fault != "" {

@@ -25,10 +25,11 @@ func (c *console) signIn(store *capture.Store, login bool) oauth.Config {
 }
 
 func (c *console) visit(_ context.Context, address string) error {
-	c.say(plain, "To sign in, open this address:\n"+address+"\n")
+	c.printErr(plain, "To sign in, open this URL:\n"+address+"\n")
 	if stderr, ok := c.stderr.(*os.File); ok {
-		browser.Stdout, browser.Stderr = stderr, io.Discard
-		// Some browsers do not return until they are closed. With none, the address is there to copy.
+		browser.Stdout = stderr
+		browser.Stderr = io.Discard
+		// Some browsers do not return until they are closed. If none opens, the user can copy the URL.
 		go func() { _ = browser.OpenURL(address) }()
 	}
 	return nil
@@ -36,17 +37,21 @@ func (c *console) visit(_ context.Context, address string) error {
 
 func logoutCommand(console *console) *cobra.Command {
 	var flags targetFlags
-	cmd := &cobra.Command{Use: "logout TARGET", Short: "Revoke and forget the tokens for a server", DisableFlagsInUseLine: true}
+	cmd := &cobra.Command{
+		Use:                   "logout TARGET",
+		Short:                 "Revoke and remove a server's OAuth tokens",
+		DisableFlagsInUseLine: true,
+	}
 	flags.register(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		server, err := flags.target(cmd, args, 0)
 		if err != nil {
 			return err
 		}
-		console.server, console.secrets = server, server.Secrets()
+		console.setTarget(server)
 		_, authorizer, err := server.Open(console.signIn(nil, false))
 		if authorizer == nil {
-			return cmp.Or(err, usage(cmd, "only a server with a URL has tokens"))
+			return cmp.Or(err, usage(cmd, "logout needs a server with a URL, since only those have tokens"))
 		}
 		if err := authorizer.SignOut(cmd.Context()); err != nil {
 			return client.ExplainSignIn(err)

@@ -12,7 +12,7 @@ import (
 
 func readCommand(console *console) *cobra.Command {
 	cmd := &cobra.Command{Use: "read URI TARGET", Short: "Read a resource"}
-	return connecting(console, cmd, 1, func(args []string) (action, error) {
+	return withConnection(console, cmd, 1, func(args []string) (action, error) {
 		return func(ctx context.Context, server *client.Client) error {
 			result, err := server.ReadResource(ctx, args[0], console.progress())
 			switch {

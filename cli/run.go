@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,7 +20,7 @@ import (
 	"mcploupe/internal/core/wire"
 )
 
-// runReport is for good: scripts depend on it.
+// runReport must stay compatible, since scripts depend on it.
 type runReport struct {
 	Calls  []callReport `json:"calls"`
 	Passed int          `json:"passed"`
@@ -35,7 +34,7 @@ type callReport struct {
 	Failures   []suite.Failure `json:"failures"`
 }
 
-// runner makes the saved calls of one file.
+// runner runs the saved calls of one file.
 type runner struct {
 	console   *console
 	flags     connectFlags
@@ -49,10 +48,13 @@ type runner struct {
 
 func runCommand(console *console) *cobra.Command {
 	r := &runner{console: console}
-	cmd := &cobra.Command{Use: "run FILE [--junit FILE] [--only NAME]... [TARGET]", Short: "Make saved calls, and check their assertions"}
+	cmd := &cobra.Command{
+		Use:   "run FILE [--junit FILE] [--only NAME]... [TARGET]",
+		Short: "Run saved calls and check their assertions",
+	}
 	r.flags.register(cmd)
 	cmd.Flags().StringVar(&r.junitPath, "junit", "", "write a JUnit report to this `file`")
-	cmd.Flags().StringArrayVar(&r.only, "only", nil, "make only the call of this `name`; repeatable")
+	cmd.Flags().StringArrayVar(&r.only, "only", nil, "run only the call with this `name`; repeatable")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) == 0 || cmd.ArgsLenAtDash() == 0 {
 			return usage(cmd, "the file of saved calls is missing")
@@ -76,14 +78,15 @@ func (r *runner) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if r.calls, err = choose(file, r.only); err != nil {
+	r.calls, err = choose(file, r.only)
+	if err != nil {
 		return err
 	}
 	server, err := r.target(cmd, args, file)
 	if err != nil {
 		return err
 	}
-	r.console.server, r.console.secrets = server, server.Secrets()
+	r.console.setTarget(server)
 	return r.flags.connect(cmd.Context(), r.console, r.makeCalls)
 }
 
@@ -108,7 +111,8 @@ func choose(file suite.File, only []string) ([]suite.Call, error) {
 			return nil, fmt.Errorf("--only: %s has no call named %q", file.Path, name)
 		}
 	}
-	return slices.DeleteFunc(file.Calls, func(call suite.Call) bool { return len(only) > 0 && !slices.Contains(only, call.Name) }), nil
+	isSkipped := func(call suite.Call) bool { return len(only) > 0 && !slices.Contains(only, call.Name) }
+	return slices.DeleteFunc(file.Calls, isSkipped), nil
 }
 
 func (r *runner) makeCalls(ctx context.Context, server *client.Client) error {
@@ -131,28 +135,36 @@ func (r *runner) makeCalls(ctx context.Context, server *client.Client) error {
 }
 
 func (r *runner) record(ctx context.Context, outcome suite.Outcome) {
-	name, failures := r.console.secrets.Text(outcome.Call.Name), outcome.MaskedFailures(ctx, r.console.secrets)
+	name := r.console.secrets.Text(outcome.Call.Name)
+	failures := outcome.MaskedFailures(ctx, r.console.secrets)
 	r.report.Calls = append(r.report.Calls, callReport{name, outcome.Passed(), outcome.Took.Nanoseconds(), failures})
-	result, mark, tint := junit.Case{Name: name, Took: outcome.Took}, "✓ ", green
+	result := junit.Case{Name: name, Took: outcome.Took}
+	mark := "✓ "
+	textColor := green
 	if outcome.Passed() {
 		r.report.Passed++
 	} else {
 		r.report.Failed++
-		result.Status, result.Message, result.Detail = junit.Failed, failures[0].String(), detailOf(failures, outcome.Err)
-		mark, tint = "✗ ", red
+		result.Status = junit.Failed
+		result.Message = failures[0].String()
+		result.Detail = detailOf(failures, outcome.Err)
+		mark = "✗ "
+		textColor = red
 	}
-	if r.cases = append(r.cases, result); r.console.json {
+	r.cases = append(r.cases, result)
+	if r.console.json {
 		return
 	}
-	r.console.print(tint, mark+human.Line(name, 200))
-	r.console.println(dim, "  "+human.Line(r.console.secrets.Text(outcome.Call.Subject()), 200)+"  "+human.Duration(outcome.Took))
+	r.console.print(textColor, mark+human.Line(name, 200))
+	subject := human.Line(r.console.secrets.Text(outcome.Call.Subject()), 200)
+	r.console.println(dim, "  "+subject+"  "+human.Duration(outcome.Took))
 	for line := range strings.Lines(result.Detail) {
 		r.console.println(plain, "    "+line)
 	}
 	_ = r.console.out.Flush() // the last flush reports a failure
 }
 
-// detailOf lays failures out on lines, with the last words of a server that died.
+// detailOf formats failures, followed by the last lines of stderr if the server exited.
 func detailOf(failures []suite.Failure, err error) string {
 	var lines []string
 	for _, failure := range failures {
@@ -179,11 +191,7 @@ func (r *runner) finish(path string, err error) error {
 		r.console.println(bold, fmt.Sprintf("%d passed, %d failed", r.report.Passed, r.report.Failed))
 	}
 	if r.junitPath != "" {
-		if writeErr := junit.Write(r.junitPath, path, append(r.cases, r.unmade(path, err)...), r.console.secrets); writeErr != nil && err == nil {
-			return fmt.Errorf("--junit: %w", writeErr)
-		} else if writeErr != nil {
-			r.console.warn("--junit: " + writeErr.Error())
-		}
+		err = r.console.writeJUnit(r.junitPath, path, append(r.cases, r.casesNotRun(path, err)...), err)
 	}
 	if err == nil && r.report.Failed > 0 {
 		return errFindings
@@ -191,8 +199,8 @@ func (r *runner) finish(path string, err error) error {
 	return err
 }
 
-// unmade has a case for each call that err kept from being made, or one for a file that gave none.
-func (r *runner) unmade(path string, err error) (cases []junit.Case) {
+// casesNotRun returns a case for each call that err prevented, or one for the file if there are none.
+func (r *runner) casesNotRun(path string, err error) (cases []junit.Case) {
 	if err == nil {
 		return nil
 	}
@@ -201,7 +209,7 @@ func (r *runner) unmade(path string, err error) (cases []junit.Case) {
 		calls = []suite.Call{{Name: path}}
 	}
 	for _, call := range calls {
-		cases = append(cases, junit.Case{Name: call.Name, Status: junit.Errored, Message: err.Error(), Detail: cmp.Or(detailOf(nil, err), err.Error())})
+		cases = append(cases, erroredCase(call.Name, err))
 	}
 	return cases
 }

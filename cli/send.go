@@ -12,9 +12,13 @@ import (
 
 func sendCommand(console *console) *cobra.Command {
 	var given string
-	cmd := &cobra.Command{Use: "send METHOD [--params JSON] TARGET", Short: "Send any request, or a notification if METHOD starts with notifications/"}
-	cmd.Flags().StringVar(&given, "params", "", "the params as a `JSON` object, or @FILE, or @- for stdin")
-	return connecting(console, cmd, 1, func(args []string) (_ action, err error) {
+	cmd := &cobra.Command{
+		Use:     "send METHOD [--params JSON] TARGET",
+		Short:   "Send any request, or a notification if METHOD starts with notifications/",
+		Example: "  mcploupe send ping http://localhost:3001/mcp",
+	}
+	cmd.Flags().StringVar(&given, "params", "", "the params as a `JSON` object, @FILE, or @- for stdin")
+	return withConnection(console, cmd, 1, func(args []string) (_ action, err error) {
 		var params rawjson.Value
 		if given != "" {
 			params, err = console.readObject("--params", given)
@@ -24,7 +28,8 @@ func sendCommand(console *console) *cobra.Command {
 			if err != nil || result == nil {
 				return err
 			}
-			if console.printJSON(result); toolFailed {
+			console.printJSON(result)
+			if toolFailed {
 				return errToolFailed
 			}
 			return nil

@@ -13,7 +13,7 @@ import (
 	"mcploupe/internal/base/rawjson"
 )
 
-// jsonServer is for good: scripts depend on it.
+// jsonServer must stay compatible, since scripts depend on it.
 type jsonServer struct {
 	Name      string            `json:"name"`
 	Transport string            `json:"transport"`
@@ -30,11 +30,15 @@ type jsonServer struct {
 
 func serversCommand(console *console) *cobra.Command {
 	var path string
-	cmd := &cobra.Command{Use: "servers [--config FILE]", Short: "List the servers in other clients' configuration files", DisableFlagsInUseLine: true}
-	cmd.Flags().StringVar(&path, "config", "", "read this `file`, and not all that are found")
+	cmd := &cobra.Command{
+		Use:                   "servers [--config FILE]",
+		Short:                 "List the servers in other clients' configuration files",
+		DisableFlagsInUseLine: true,
+	}
+	cmd.Flags().StringVar(&path, "config", "", "read only this `file`, instead of searching the known locations")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) > 0 {
-			return usage(cmd, fmt.Sprintf("%q is one argument too many; a file goes after --config", args[0]))
+			return usage(cmd, fmt.Sprintf("unexpected argument %q; to read a file, use --config", args[0]))
 		}
 		if !cmd.Flags().Changed("config") {
 			listServers(console, config.Find(), true)
@@ -64,9 +68,11 @@ func listServers(console *console, files []config.File, found bool) {
 			}
 			server := describeServer(entry)
 			if found {
-				server.File, server.Client = file.Path, file.Client
+				server.File = file.Path
+				server.Client = file.Client
 			}
-			if servers = append(servers, server); !console.json {
+			servers = append(servers, server)
+			if !console.json {
 				printServer(console, entry)
 			}
 		}
@@ -82,8 +88,9 @@ func listServers(console *console, files []config.File, found bool) {
 func describeServer(entry config.Entry) jsonServer {
 	t := entry.Target
 	server := jsonServer{
-		Name: entry.Name, Transport: "stdio", Command: t.Command, Args: t.Args, Dir: t.Dir, URL: t.URL, Disabled: entry.Disabled,
-		Env: map[string]string{}, Headers: map[string]string{},
+		Name: entry.Name, Transport: "stdio", Disabled: entry.Disabled,
+		Command: t.Command, Args: t.Args, Dir: t.Dir, Env: map[string]string{},
+		URL: t.URL, Headers: map[string]string{},
 	}
 	if t.URL != "" {
 		server.Transport = cmp.Or(string(t.Style), target.Auto)

@@ -16,8 +16,14 @@ import (
 
 func showCommand(console *console) *cobra.Command {
 	var filterText string
-	cmd := &cobra.Command{Use: "show FILE [--filter TEXT]", Short: "Print a capture", Args: oneFile, DisableFlagsInUseLine: true}
-	cmd.Flags().StringVar(&filterText, "filter", "", "show only what matches this `text`, such as 'method:tools/call status:error'")
+	cmd := &cobra.Command{
+		Use:                   "show FILE [--filter TEXT]",
+		Short:                 "Print a capture",
+		Args:                  oneFile,
+		DisableFlagsInUseLine: true,
+	}
+	cmd.Flags().StringVar(&filterText, "filter", "",
+		"show only rows that match this event log filter `text`, such as 'method:tools/call status:error'")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		filter, err := eventlog.ParseFilter(filterText)
 		if err != nil {
@@ -84,7 +90,9 @@ func printRow(console *console, row eventlog.Row) {
 	console.println(outcome, strings.TrimSpace(row.Sign()+" "+row.Summary))
 	for _, step := range row.Steps {
 		if step.Notable() {
-			console.println(yellow, fmt.Sprintf("%19s%-40s %8s %8s  %s %s", "", step.Listener+" on "+string(step.Event), human.Duration(step.Duration), "", step.OutcomeLabel(), step.Remark))
+			title := step.Listener + " on " + string(step.Event)
+			console.println(yellow, fmt.Sprintf("%19s%-40s %8s %8s  %s %s",
+				"", title, human.Duration(step.Duration), "", step.OutcomeLabel(), step.Remark))
 		}
 	}
 }

@@ -27,7 +27,7 @@ import (
 	"mcploupe/internal/core/dispatch"
 )
 
-// serverStatus ends a tap with the status of its server, and with nothing said.
+// serverStatus ends a tap with its server's exit status, and prints nothing.
 type serverStatus int
 
 func (s serverStatus) Error() string { return fmt.Sprintf("the server exited with status %d", int(s)) }
@@ -37,43 +37,48 @@ type tapRun struct {
 	*console
 	address, listeners, capturePath string
 	table                           dispatch.Table
-	// trouble has the one warning about what the client must not suffer from.
-	trouble sync.Once
+	warned                          sync.Once
 }
 
 func tapCommand(console *console) *cobra.Command {
 	var flags targetFlags
 	run := &tapRun{console: console}
-	cmd := &cobra.Command{Use: "tap [--http ADDR] [--listeners FILE] TARGET", Short: "Stand between a real client and a server", DisableFlagsInUseLine: true}
+	cmd := &cobra.Command{
+		Use:                   "tap [--http ADDR] [--listeners FILE] TARGET",
+		Short:                 "Inspect a real client's traffic, as a proxy in front of its server",
+		DisableFlagsInUseLine: true,
+	}
 	flags.register(cmd)
-	cmd.Flags().StringVar(&run.address, "http", "", "meet the client over HTTP at this `address`; a port alone means loopback, and port 0 any free one")
+	cmd.Flags().StringVar(&run.address, "http", "", httpUsage)
 	cmd.Flags().StringVar(&run.capturePath, "capture", "", captureUsage)
-	cmd.Flags().Lookup("listeners").Usage = "a `file` of listeners, loaded again when it changes"
-	clientsOwn := []string{"timeout", "init-timeout", "retries", "protocol", "root"}
-	for _, name := range clientsOwn {
+	cmd.Flags().Lookup("listeners").Usage = listenersUsage
+	clientOnlyFlags := []string{"timeout", "init-timeout", "retries", "protocol", "root"}
+	for _, name := range clientOnlyFlags {
 		cmd.Flags().Lookup(name).Hidden = true
 	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if i := slices.IndexFunc(clientsOwn, cmd.Flags().Changed); i >= 0 {
-			return usage(cmd, "--"+clientsOwn[i]+" does not go with tap: that is up to the client")
+		if i := slices.IndexFunc(clientOnlyFlags, cmd.Flags().Changed); i >= 0 {
+			return usage(cmd, "--"+clientOnlyFlags[i]+" cannot be used with tap, since the client controls that setting")
 		}
-		run.listeners, flags.settings.Listeners = flags.settings.Listeners, ""
+		run.listeners = flags.settings.Listeners
+		flags.settings.Listeners = ""
 		server, err := flags.target(cmd, args, 0)
 		if err != nil {
 			return err
 		}
-		if server.MaxMessage <= 0 || server.MaxMessage > 128<<20 {
-			return errors.New("--max-message must be between 1 byte and 128 MiB")
+		if err := checkMaxMessage(server.MaxMessage); err != nil {
+			return err
 		}
-		console.server, console.secrets = server, server.Secrets()
+		console.setTarget(server)
 		return run.run(cmd.Context())
 	}
 	return cmd
 }
 
-func (r *tapRun) goesOn(what string, err error) {
+// warnOnce reports the first failure of something other than forwarding. Traffic continues.
+func (r *tapRun) warnOnce(what string, err error) {
 	if err != nil {
-		r.trouble.Do(func() { r.warn(what + ": " + err.Error() + ". Traffic goes on.") })
+		r.warned.Do(func() { r.warn(what + ": " + err.Error() + ". Traffic continues.") })
 	}
 }
 
@@ -90,8 +95,8 @@ func (r *tapRun) run(ctx context.Context) error {
 	var running sync.WaitGroup
 	defer running.Wait()
 	defer stop()
-	file := &rule.File{Path: r.listeners, Table: &r.table, Logged: func(listener, line string) { r.say(dim, listener+": "+line+"\n") }}
-	if file.Optional = r.listeners == ""; file.Optional && homeErr == nil {
+	file := &rule.File{Path: r.listeners, Table: &r.table, Logged: r.listenerLog, Optional: r.listeners == ""}
+	if file.Optional && homeErr == nil {
 		file.Path = filepath.Join(taplink.Folder(string(home)), r.server.Fingerprint()[:12]+".json")
 	}
 	_, loadErr := file.Load()
@@ -107,88 +112,94 @@ func (r *tapRun) run(ctx context.Context) error {
 		store, err = home.NewCapture()
 		running.Go(home.Prune)
 	}
-	r.goesOn("nothing is recorded", err)
-	defer func() { r.goesOn("records were lost", store.Close()) }()
+	r.warnOnce("cannot record traffic", err)
+	defer func() { r.warnOnce("records were lost", store.Close()) }()
 	if _, unreadable := errors.AsType[*fs.PathError](loadErr); unreadable {
-		r.goesOn("there are no listeners", loadErr)
+		r.warnOnce("cannot load the listeners", loadErr)
 	} else if loadErr != nil || file.Optional && !r.table.Empty() {
 		r.loaded(file.Path, loadErr)
 	}
 	running.Go(func() { file.Watch(background, func(err error) { r.loaded(file.Path, err) }) })
 
-	return r.serve(ctx, store, func(address string) (withdraw func()) {
+	return r.serve(ctx, store, func(address string) (unregister func()) {
 		if store == nil || homeErr != nil {
-			r.goesOn("the window cannot show this tap", homeErr)
+			r.warnOnce("the window cannot show this tap", homeErr)
 			return func() {}
 		}
-		return r.announce(home, taplink.Info{URL: address, Capture: store.Path(), Listeners: file.Path})
+		return r.register(home, taplink.Info{URL: address, Capture: store.Path(), Listeners: file.Path})
 	})
 }
 
 func (r *tapRun) loaded(path string, err error) {
 	if err != nil {
-		r.warn(err.Error() + ". The last good listeners stay.")
+		r.warnReloadFailed(err)
 	} else {
-		r.say(dim, "mcploupe tap: "+human.Count(len(r.table.Listeners()), "listener")+" active, from "+path+"\n")
+		r.printErr(dim, "mcploupe tap: "+human.Count(len(r.table.Listeners()), "listener")+" active, from "+path+"\n")
 	}
 }
 
-func (r *tapRun) announce(home app.Home, info taplink.Info) (withdraw func()) {
-	info.Name, info.Line = r.server.Name(), r.secrets.Text(r.server.Masked().Line())
+func (r *tapRun) register(home app.Home, info taplink.Info) (unregister func()) {
+	info.Name = r.server.Name()
+	info.Line = r.secrets.Text(r.server.Masked().Line())
 	info.Capture, _ = filepath.Abs(info.Capture) // which fails only with no working folder
 	info.Listeners, _ = filepath.Abs(info.Listeners)
 	host, err := taplink.Register(string(home), info, &r.table)
-	if r.goesOn("the window cannot show this tap", err); err != nil {
+	if err != nil {
+		r.warnOnce("the window cannot show this tap", err)
 		return func() {}
 	}
 	return host.Close
 }
 
-func (r *tapRun) serve(ctx context.Context, store *capture.Store, announce func(address string) (withdraw func())) error {
-	way, _, err := r.server.Open(r.signIn(store, false))
+func (r *tapRun) serve(
+	ctx context.Context, store *capture.Store, register func(address string) (unregister func()),
+) error {
+	via, _, err := r.server.Open(r.signIn(store, false))
 	if r.server.Demo {
 		local := transport.Stdio{Args: []string{"serve"}}
 		local.Command, err = os.Executable()
-		way = local
+		via = local
 	}
 	if err != nil {
 		return err
 	}
-	if err := way.Validate(); err != nil {
+	if err := via.Validate(); err != nil {
 		return err
 	}
 	tap := proxy.New(proxy.Config{
 		Capture: store, Listeners: &r.table, MaxMessage: r.server.MaxMessage, Secrets: r.secrets, Stderr: r,
-		CaptureFailed: func(err error) { r.goesOn("records are being lost", err) },
+		CaptureFailed: func(err error) { r.warnOnce("records are being lost", err) },
 	})
 	var port *endpoint.Endpoint
 	var address string
 	if r.address != "" {
-		if port, err = endpoint.Listen(r.address, tap.Handler(way)); err != nil {
+		port, err = endpoint.Listen(r.address, tap.Handler(via))
+		if err != nil {
 			tap.Close()
 			return fmt.Errorf("--http: %w", err)
 		}
 		address = port.URL
 	}
-	// The tap leaves the window only once its capture is whole.
-	defer announce(address)()
+	unregister := register(address)
+	defer unregister() // after tap.Close, so that the window sees a complete capture
 	defer tap.Close()
 	if port == nil {
-		return r.onStdio(ctx, tap, way)
+		return r.onStdio(ctx, tap, via)
 	}
 	defer port.Close(0)
-	if r.say(plain, port.URL+"\n"); port.Exposed {
-		r.warn("this address is not loopback, and whoever reaches it uses the server as you")
+	r.printErr(plain, port.URL+"\n")
+	if port.Exposed {
+		r.warn("this address is not loopback, so anyone who can reach it can use the server with your credentials")
 	}
 	<-ctx.Done()
 	return nil
 }
 
-func (r *tapRun) onStdio(ctx context.Context, tap *proxy.Tap, way transport.Transport) error {
-	command, ok := way.(transport.Stdio)
+func (r *tapRun) onStdio(ctx context.Context, tap *proxy.Tap, via transport.Transport) error {
+	command, ok := via.(transport.Stdio)
 	if !ok {
-		if err := tap.Bridge(ctx, way.(transport.HTTP), r.stdin, r.stdout); err != nil {
-			return &client.Error{Kind: client.ErrConnection, Summary: "The connection was lost", Detail: human.Sentence(err.Error()), Cause: err}
+		if err := tap.Bridge(ctx, via.(transport.HTTP), r.stdin, r.stdout); err != nil {
+			return connectionError("The connection was lost", err)
 		}
 		return nil
 	}
@@ -201,7 +212,11 @@ func (r *tapRun) onStdio(ctx context.Context, tap *proxy.Tap, way transport.Tran
 	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 2) // two threads wait in reads, and would keep the others from running
 	status, err := tap.Relay(ctx, command, r.stdin, r.stdout, signals)
 	if err != nil {
-		return &client.Error{Kind: client.ErrConnection, Summary: "The server could not be started", Detail: human.Sentence(err.Error()), Cause: err}
+		return connectionError("The server could not be started", err)
 	}
 	return serverStatus(status)
+}
+
+func connectionError(summary string, cause error) error {
+	return &client.Error{Kind: client.ErrConnection, Summary: summary, Detail: human.Sentence(cause.Error()), Cause: cause}
 }

@@ -78,7 +78,7 @@ func TestTapFollowsTheListenersFileThatItAnnounces(t *testing.T) {
 
 func TestTapRefusesMistakesBeforeItStarts(t *testing.T) {
 	absent := filepath.Join(tapHome(t), "absent.json")
-	for want, flags := range map[string][]string{"absent.json": {"--listeners", absent}, "up to the client": {"--protocol", "2025-11-25"}, "--http: ": {"--http", "a:b:c"}} {
+	for want, flags := range map[string][]string{"absent.json": {"--listeners", absent}, "the client controls that setting": {"--protocol", "2025-11-25"}, "--http: ": {"--http", "a:b:c"}} {
 		got := tapWith(t, strings.NewReader(tapPing), append(flags, "--", "cat")...)
 		got.want(t, 2, "")
 		mcptest.Contains(t, got.stderr, want)

@@ -15,8 +15,7 @@ import (
 	"mcploupe/internal/base/human"
 )
 
-// resolve makes a server from anywhere ready to connect to: the flags that were
-// given override it, and its variables are expanded.
+// resolve applies the flags to a server and expands its variables, so that it is ready to connect to.
 func (f *targetFlags) resolve(cmd *cobra.Command, server target.Target) (target.Target, error) {
 	server, err := f.override(cmd, server)
 	if err != nil {
@@ -32,7 +31,7 @@ func (f *targetFlags) resolve(cmd *cobra.Command, server target.Target) (target.
 	}
 	resolved, err := server.Resolve(given)
 	if missing, ok := errors.AsType[*target.MissingError](err); ok {
-		// There is nobody to suggest a default to, so it is taken.
+		// A command cannot prompt, so it uses the defaults.
 		for _, variable := range missing.Variables {
 			if variable.Default != "" {
 				given[variable.Name] = variable.Default
@@ -41,33 +40,42 @@ func (f *targetFlags) resolve(cmd *cobra.Command, server target.Target) (target.
 		resolved, err = server.Resolve(given)
 	}
 	if missing, ok := errors.AsType[*target.MissingError](err); ok {
-		hint := "Give each with --input; all but inputs and masked values can also be set in the environment:"
+		hint := "Set each with --input. Variables other than inputs and masked values can also come from the environment:"
 		for _, variable := range missing.Variables {
-			hint += strings.TrimRight("\n  --input "+human.CommandLine(variable.Name+"=VALUE")+"  "+human.Line(variable.Description, 200), " ")
+			flag := "--input " + human.CommandLine(variable.Name+"=VALUE")
+			hint += strings.TrimRight("\n  "+flag+"  "+human.Line(variable.Description, 200), " ")
 		}
-		return server, hinted{err, hint}
+		return server, usageError{err, hint}
 	}
 	return resolved, err
 }
 
 // override applies the flags that were given.
 func (f *targetFlags) override(cmd *cobra.Command, server target.Target) (_ target.Target, err error) {
-	changed, own := cmd.Flags().Changed, f.settings
+	changed := cmd.Flags().Changed
+	own := f.settings
 	if own.Listeners != "" && !server.Demo {
-		return server, usage(cmd, "--listeners goes with --demo")
+		return server, usage(cmd, "--listeners needs --demo")
 	}
-	// A path on the command line counts from the working folder, not from the configuration's.
+	// A path on the command line is relative to the working folder, not to the configuration file.
 	path := func(text string) string {
-		if absolute, err := filepath.Abs(text); err == nil && text != "" && server.Origin != nil && !isAddress(text) {
+		if absolute, err := filepath.Abs(text); err == nil && text != "" && server.Origin != nil && !isURL(text) {
 			return absolute
 		}
 		return text
 	}
 	for setting, value := range map[*string]string{
-		&server.Dir: path(own.Dir), &server.Listeners: path(own.Listeners),
-		&server.CACert: path(own.CACert), &server.ClientCert: path(own.ClientCert), &server.ClientKey: path(own.ClientKey),
-		&server.OAuth.ID: own.OAuth.ID, &server.OAuth.Secret: own.OAuth.Secret, &server.OAuth.KeyFile: path(own.OAuth.KeyFile),
-		&server.OAuth.MetadataURL: own.OAuth.MetadataURL, &server.OAuth.Scope: own.OAuth.Scope, &server.OAuth.RedirectURL: own.OAuth.RedirectURL,
+		&server.Dir:               path(own.Dir),
+		&server.Listeners:         path(own.Listeners),
+		&server.CACert:            path(own.CACert),
+		&server.ClientCert:        path(own.ClientCert),
+		&server.ClientKey:         path(own.ClientKey),
+		&server.OAuth.ID:          own.OAuth.ID,
+		&server.OAuth.Secret:      own.OAuth.Secret,
+		&server.OAuth.KeyFile:     path(own.OAuth.KeyFile),
+		&server.OAuth.MetadataURL: own.OAuth.MetadataURL,
+		&server.OAuth.Scope:       own.OAuth.Scope,
+		&server.OAuth.RedirectURL: own.OAuth.RedirectURL,
 	} {
 		*setting = cmp.Or(value, *setting)
 	}
@@ -91,7 +99,8 @@ func (f *targetFlags) override(cmd *cobra.Command, server target.Target) (_ targ
 	}
 	for _, pair := range own.Env {
 		key, _, _ := strings.Cut(pair, "=")
-		server.Env = append(slices.DeleteFunc(slices.Clone(server.Env), func(old string) bool { return strings.HasPrefix(old, key+"=") }), pair)
+		hasKey := func(old string) bool { return strings.HasPrefix(old, key+"=") }
+		server.Env = append(slices.DeleteFunc(slices.Clone(server.Env), hasKey), pair)
 	}
 	header, headerErr := target.ParseHeaders(f.headers)
 	if headerErr != nil {
@@ -107,7 +116,7 @@ func (f *targetFlags) override(cmd *cobra.Command, server target.Target) (_ targ
 		parseFlag(cmd, "timeout", f.timeout, human.ParseDuration, &server.Timeout),
 		parseFlag(cmd, "init-timeout", f.connectTimeout, human.ParseDuration, &server.ConnectTimeout),
 		parseFlag(cmd, "transport", f.transport, target.ParseStyle, &server.Style),
-		parseFlag(cmd, "protocol", f.revision, target.ParseProtocolVersion, &server.Revision),
+		parseFlag(cmd, "protocol", f.protocol, target.ParseProtocolVersion, &server.Revision),
 	)
 	return server, err
 }
@@ -116,7 +125,8 @@ func parseFlag[T any](cmd *cobra.Command, name, text string, parse func(string) 
 	if !cmd.Flags().Changed(name) {
 		return nil
 	}
-	if *setting, err = parse(text); err != nil {
+	*setting, err = parse(text)
+	if err != nil {
 		return fmt.Errorf("--%s: %w", name, err)
 	}
 	return nil

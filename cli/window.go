@@ -15,12 +15,13 @@ import (
 func addWindow(root *cobra.Command, window Window) {
 	var flags targetFlags
 	flags.register(root)
-	root.Use, root.Args = "mcploupe [TARGET]", cobra.ArbitraryArgs
+	root.Use = "mcploupe [TARGET]"
+	root.Args = cobra.ArbitraryArgs
 	root.RunE = func(cmd *cobra.Command, args []string) error {
 		if !flags.named(args, 0) && flags.settings.Listeners == "" {
 			return window(cmd.Context(), Launch{})
 		}
-		if len(args) > 0 && cmd.ArgsLenAtDash() != 0 && !isAddress(args[0]) {
+		if len(args) > 0 && cmd.ArgsLenAtDash() != 0 && !isURL(args[0]) {
 			return fmt.Errorf("%q is neither a command nor a URL: see mcploupe --help", args[0])
 		}
 		server, err := flags.forWindow(cmd, args)
@@ -33,7 +34,9 @@ func addWindow(root *cobra.Command, window Window) {
 		return window(cmd.Context(), Launch{Target: &server})
 	}
 	root.AddCommand(&cobra.Command{
-		Use: "open FILE", Short: "Open the window on a capture, and follow it as it grows", Args: oneFile,
+		Use:   "open FILE",
+		Short: "Open a capture in the window, and follow it as it grows",
+		Args:  oneFile,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if _, err := capture.Head(args[0], 0); err != nil {
 				return err
@@ -46,7 +49,7 @@ func addWindow(root *cobra.Command, window Window) {
 // forWindow leaves an imported server unresolved, since the window asks for what is missing.
 func (f *targetFlags) forWindow(cmd *cobra.Command, args []string) (target.Target, error) {
 	if len(f.inputs) > 0 {
-		return target.Target{}, usage(cmd, "--input goes with a command; the window asks for what is missing")
+		return target.Target{}, usage(cmd, "--input needs a subcommand; the window asks for missing values itself")
 	}
 	server, err := f.given(cmd, args, 0)
 	if err != nil {
@@ -55,14 +58,14 @@ func (f *targetFlags) forWindow(cmd *cobra.Command, args []string) (target.Targe
 	return f.override(cmd, server)
 }
 
-func isAddress(text string) bool {
+func isURL(text string) bool {
 	_, ok := target.AsURL(text)
 	return ok
 }
 
 func oneFile(cmd *cobra.Command, args []string) error {
 	if len(args) != 1 {
-		return usage(cmd, "one file is needed")
+		return usage(cmd, "expected one file")
 	}
 	return nil
 }

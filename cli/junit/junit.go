@@ -20,7 +20,7 @@ type Status string
 const (
 	Passed Status = ""
 	Failed Status = "failure"
-	// Errored is for a case that could not be tried.
+	// Errored is for a case that could not be run.
 	Errored Status = "error"
 	Skipped Status = "skipped"
 )
@@ -30,7 +30,7 @@ type Case struct {
 	Name   string
 	Took   time.Duration
 	Status Status
-	// Message says why on a line, and Detail in full. They are the output of a case that passed.
+	// Message is a one-line reason, and Detail the full text. For a passed case they become its output.
 	Message, Detail string
 }
 
@@ -60,7 +60,7 @@ type reasonElement struct {
 
 func seconds(took time.Duration) string { return fmt.Sprintf("%.3f", took.Seconds()) }
 
-// Write saves one suite, with the secrets masked, and makes the folders above it.
+// Write saves one suite, with the secrets masked, and creates the file's folder if needed.
 func Write(path, name string, cases []Case, secrets secret.Set) error {
 	clean := func(text string) string { return human.Harmless(secrets.Text(text)) }
 	suite := suiteElement{Name: clean(name), Tests: len(cases)}
@@ -73,10 +73,14 @@ func Write(path, name string, cases []Case, secrets secret.Set) error {
 		} else {
 			element.Reason = &reasonElement{xml.Name{Local: string(one.Status)}, clean(one.Message), clean(one.Detail)}
 		}
-		suite.Cases, took = append(suite.Cases, element), took+one.Took
+		suite.Cases = append(suite.Cases, element)
+		took = took + one.Took
 		counts[one.Status]++
 	}
-	suite.Failures, suite.Errors, suite.Skipped, suite.Time = counts[Failed], counts[Errored], counts[Skipped], seconds(took)
+	suite.Failures = counts[Failed]
+	suite.Errors = counts[Errored]
+	suite.Skipped = counts[Skipped]
+	suite.Time = seconds(took)
 	text, err := xml.MarshalIndent(struct {
 		XMLName xml.Name     `xml:"testsuites"`
 		Suite   suiteElement `xml:"testsuite"`
