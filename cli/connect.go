@@ -36,7 +36,8 @@ func (f *connectFlags) register(cmd *cobra.Command) {
 		"answer elicitation requests with this `action`: accept (with the schema's defaults), decline or cancel")
 	cmd.Flags().StringVar(&f.sample, "sample", "", "answer sampling requests with this `text`")
 	cmd.Flags().StringVar(&f.logLevel, "log-level", "", "print the server's log messages of this `level` and above to stderr")
-	cmd.Flags().BoolVar(&f.login, "login", false, "sign in with OAuth if the server requires it; otherwise only stored tokens are used")
+	cmd.Flags().BoolVar(&f.login, "login", false,
+		"sign in with OAuth if the server requires it; otherwise only stored tokens are used")
 	cmd.DisableFlagsInUseLine = true
 }
 

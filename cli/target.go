@@ -49,7 +49,8 @@ func (f *targetFlags) register(cmd *cobra.Command) {
 	signIn := &f.settings.OAuth
 	flags.StringVar(&signIn.ID, "client-id", "", "`ID` of a pre-registered OAuth client")
 	flags.StringVar(&signIn.Secret, "client-secret", "", "OAuth client `secret`; safer to set in "+secretVariable)
-	flags.StringVar(&signIn.KeyFile, "client-key-file", "", "PEM `file` with the OAuth client's private key, instead of a secret")
+	flags.StringVar(&signIn.KeyFile, "client-key-file", "",
+		"PEM `file` with the OAuth client's private key, instead of a secret")
 	flags.StringVar(&signIn.MetadataURL, "client-metadata-url", "", "`URL` of an OAuth client ID metadata document")
 	flags.BoolVar(&signIn.Machine, "client-credentials", false, "use the OAuth client credentials grant, with no browser")
 	flags.StringVar(&signIn.Scope, "scope", "", "OAuth `scopes` to request")

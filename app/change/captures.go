@@ -19,7 +19,7 @@ const (
 // Report is how two captures differ.
 type Report struct {
 	Changes []Change
-	// Paired counts the requests that both have, and OnlyBefore and OnlyAfter those with no partner.
+	// Paired counts the requests that both have, and OnlyBefore and OnlyAfter the unmatched ones.
 	Paired, OnlyBefore, OnlyAfter int
 }
 
