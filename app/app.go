@@ -1,137 +1,108 @@
-// Package app is what the user is doing, with no toolkit in it: servers, their
-// catalogues, calls and questions.
+// Package app is the window's model, with no toolkit in it. It wires the parts in its subpackages together
+// into side-bar entries, and keeps the list of them.
 //
-// Its types belong to the UI thread. Slow work runs in the background and hands
-// its results back through the function given to New.
+// Its types belong to the UI thread. Slow work runs in the background, and hands its results back through package ui.
 package app
 
 import (
-	"context"
-	"sync"
+	"slices"
 	"time"
 
+	"mcploupe/app/home"
+	"mcploupe/app/imports"
 	"mcploupe/app/problem"
+	"mcploupe/app/question"
+	"mcploupe/app/runs"
+	"mcploupe/app/settings"
 	"mcploupe/app/target"
-	"mcploupe/app/workspace"
-	"mcploupe/internal/base/vault"
+	"mcploupe/app/ui"
 )
 
 // App is the state of the window.
 type App struct {
-	Home Home
-	// Layout is the window's to change. KeepLayout saves it.
-	Layout workspace.Layout
-	// Servers has the saved servers and the opened captures.
-	Servers []*Server
+	UI   *ui.Thread
+	Home home.Dir
+	// Saved has the saved servers, open or not, and the window's layout.
+	Saved *settings.Store
+	// Entries are the open servers, taps and captures.
+	Entries []*Entry
 	// Current is nil while a server is being added.
-	Current *Server
+	Current *Entry
 	// Draft has the options for the server that is being added.
 	Draft     target.Target
-	Questions []*Question
-	Past      []PastCapture
-	// Alerts are problems to be shown without being asked for, oldest first.
+	Questions *question.Queue
+	// Recent are the automatic captures of earlier connections.
+	Recent []home.Capture
+	// Alerts are errors that wait for their dialog, oldest first.
 	Alerts []Alert
-	// News is a word on something that went well. It goes away by itself.
-	News string
-	// OnChange is called on the UI thread after anything may have changed.
-	OnChange func()
 
-	vault vault.Vault
-	mail  mailbox
-
-	ctx     context.Context
-	stop    context.CancelFunc
-	running sync.WaitGroup
-	found   []Found
-
-	layoutFile *workspace.Document[workspace.Layout]
-	// diskIdle is closed once all the work on the workspace so far is done.
-	diskIdle                            chan struct{}
-	saveDue, layoutChanged, writeFailed bool
+	found []imports.Found
 }
 
-// Alert is a problem, with the server and the run that it concerns, if any.
+// Alert is an error, with the entry and the run that it concerns, if any.
 type Alert struct {
 	*problem.Problem
-	Server *Server
-	Run    *Run
+	Entry *Entry
+	Run   *runs.Run
 }
 
-// New returns an app with the servers of a home, all asleep. Post runs a function on the UI thread.
-func New(home Home, post func(func())) *App {
-	a := &App{Home: home, Draft: target.Default(), OnChange: func() {}}
-	a.mail = mailbox{post: post, delivered: func() { a.OnChange() }}
-	a.ctx, a.stop = context.WithCancel(context.Background())
-	a.loadWorkspace()
-	a.findPastCaptures()
+// New returns an app with the saved servers of a home, none of them open. Post runs a function on the UI thread.
+func New(dir home.Dir, post func(func())) *App {
+	a := &App{UI: ui.New(post), Home: dir, Draft: target.Default()}
+	a.UI.OnError = func(failure *problem.Problem) { a.Alerts = append(a.Alerts, Alert{Problem: failure}) }
+	a.Questions = question.NewQueue(a.UI)
+	a.Saved = settings.Open(a.UI, dir)
+	a.findRecentCaptures()
 	return a
 }
 
-func (a *App) findPastCaptures() {
-	Background(a, a.Home.pastCaptures, func(past []PastCapture) { a.Past = past })
-}
-
-// Background does slow work off the UI thread, and hands its result to then on it.
-func Background[T any](a *App, work func() T, then func(T)) {
-	a.running.Go(func() {
-		result := work()
-		a.mail.put(func() { then(result) })
-	})
-}
-
-func (a *App) changed() { a.mail.put(nil) }
-
-// Deliver takes in the background's results now, where the toolkit does not run yet.
-func (a *App) Deliver() { a.mail.deliver() }
-
-// DeliverDuring lends the app to another goroutine, so that connecting goes on
-// while the UI thread does slow work that does not touch it.
-func (a *App) DeliverDuring(work func()) {
-	done, returned := make(chan struct{}), make(chan struct{})
-	go func() {
-		defer close(returned)
-		for {
-			select {
-			case <-done:
-				return
-			case <-time.After(frame):
-				a.Deliver()
-			}
-		}
-	}()
-	work()
-	close(done)
-	<-returned
-}
-
-// After does work on the UI thread after a while.
-func (a *App) After(wait time.Duration, work func()) {
-	time.AfterFunc(wait, func() { a.mail.put(work) })
-}
-
-func (a *App) announce(news string) {
-	a.News = news
-	a.After(6*time.Second, func() {
-		if a.News == news {
-			a.News = ""
-		}
-	})
-}
-
-// Report puts up an alert about something that the user gave or chose.
-func (a *App) Report(title string, err error) {
-	a.Alerts = append(a.Alerts, Alert{Problem: problem.Input(title, err)})
-	a.changed()
-}
-
-// Close disconnects everything, and returns when no process or goroutine is left.
-func (a *App) Close() {
-	a.saveNow()
-	a.mail.close()
-	for _, server := range a.Servers {
-		server.close()
+func (a *App) findRecentCaptures() {
+	find := func() []home.Capture {
+		a.Home.Prune()
+		return a.Home.RecentCaptures()
 	}
-	a.Servers = nil
-	a.stop()
-	a.running.Wait()
+	ui.Background(a.UI, find, func(recent []home.Capture) { a.Recent = recent })
+}
+
+// Select makes an entry the current one. With nil, a new server can be added.
+func (a *App) Select(entry *Entry) {
+	a.Current = entry
+	if entry != nil && entry.Client != nil {
+		entry.Client.Settings.Used = time.Now()
+		entry.Client.Settings.Save()
+	}
+	a.UI.Changed()
+}
+
+// IsOpen reports whether an entry has not been closed.
+func (a *App) IsOpen(entry *Entry) bool { return slices.Contains(a.Entries, entry) }
+
+// CloseEntry disconnects and closes an entry. Its settings and its capture stay on disk.
+func (a *App) CloseEntry(entry *Entry) {
+	if !a.IsOpen(entry) {
+		return
+	}
+	if entry.Client != nil {
+		entry.Client.Connection.Disconnect()
+	}
+	entry.close()
+	a.Entries = slices.DeleteFunc(a.Entries, func(other *Entry) bool { return other == entry })
+	if a.Current == entry {
+		var next *Entry
+		if len(a.Entries) > 0 {
+			next = a.Entries[0]
+		}
+		a.Select(next)
+	}
+	a.findRecentCaptures()
+}
+
+// Close saves and disconnects everything, and returns when no process or goroutine is left.
+func (a *App) Close() {
+	a.Saved.Flush()
+	for _, entry := range a.Entries {
+		entry.close()
+	}
+	a.Entries = nil
+	a.UI.Close()
 }

@@ -6,11 +6,13 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"mcploupe/app/change"
 	"mcploupe/app/export"
+	"mcploupe/app/source"
+	"mcploupe/app/target"
+	"mcploupe/app/ui"
 	"mcploupe/core/capture"
 	"mcploupe/internal/base/files"
 	"mcploupe/internal/base/human"
@@ -19,89 +21,88 @@ import (
 
 // OpenCapture shows a capture, and follows it as it grows.
 func (a *App) OpenCapture(path string) {
-	path, _ = filepath.Abs(path) // Open reports a path that leads nowhere
-	if at := slices.IndexFunc(a.Servers, func(server *Server) bool { return server.CapturePath() == path }); at >= 0 {
-		a.Select(a.Servers[at])
-		return
-	}
-	type opening struct {
-		store *capture.Store
-		err   error
-	}
-	Background(a, func() (result opening) {
-		result.store, result.err = capture.OpenStart(path)
-		return result
-	}, func(result opening) {
-		if result.err != nil {
-			a.Report("The capture cannot be opened", result.err)
+	path, _ = filepath.Abs(path) // opening reports a bad path
+	for _, entry := range a.Entries {
+		if entry.Store.Path() == path {
+			a.Select(entry)
 			return
 		}
-		opened := a.newServer()
-		opened.follow(result.store, true)
-		a.Servers = append(a.Servers, opened)
-		a.Select(opened)
-		opened.State, opened.Name = Recorded, filepath.Base(path)
-		if at := slices.IndexFunc(a.Past, func(past PastCapture) bool { return past.Path == path }); at >= 0 {
-			opened.Name = a.Past[at].Name + ", " + a.Past[at].When
-		}
+	}
+	open := func() (*capture.Store, error) { return capture.OpenStart(path) }
+	ui.Try(a.UI, "Could not open the capture", open, func(store *capture.Store) {
+		file := source.File{Title: a.captureTitle(path), Path: store.Path()}
+		a.Select(a.addEntry(file, store, nil))
 	})
 }
 
-// Export writes a server's capture to a file in another format.
-func (a *App) Export(server *Server, path string, format func(context.Context, io.Writer, *capture.Store, secret.Set) error) {
-	a.saveFrom(server, path, func(file *os.File) error { return format(a.ctx, file, server.Store, server.Secrets) })
+func (a *App) captureTitle(path string) string {
+	for _, recent := range a.Recent {
+		if recent.Path == path {
+			return recent.Name + ", " + recent.When
+		}
+	}
+	return filepath.Base(path)
 }
 
-// SaveCapture copies a server's capture as it stands.
-func (a *App) SaveCapture(server *Server, path string) {
-	a.saveFrom(server, path, func(file *os.File) error {
-		_, err := server.Store.WriteTo(file)
+// Replay connects to a server that answers as the server in an entry's capture did.
+func (a *App) Replay(entry *Entry) {
+	server := target.Default()
+	server.Command = ownProgram()
+	server.Args = []string{"serve", "--replay", entry.Store.Path()}
+	a.Add(server)
+}
+
+// Exporter writes a capture in another format.
+type Exporter func(context.Context, io.Writer, *capture.Store, secret.Set) error
+
+// Export writes an entry's capture to a file in another format.
+func (a *App) Export(entry *Entry, path string, export Exporter) {
+	a.writeCapture(entry, path, func(file *os.File) error {
+		return export(a.UI.Context(), file, entry.Store, entry.Secrets)
+	})
+}
+
+// SaveCapture copies an entry's capture as it is now.
+func (a *App) SaveCapture(entry *Entry, path string) {
+	a.writeCapture(entry, path, func(file *os.File) error {
+		_, err := entry.Store.WriteTo(file)
 		return err
 	})
 }
 
-func (a *App) saveFrom(server *Server, path string, write func(*os.File) error) {
-	if absolute, _ := filepath.Abs(path); absolute == server.Store.Path() {
-		a.Report("Nothing was saved", errors.New("that is the file of the capture itself"))
+func (a *App) writeCapture(entry *Entry, path string, write func(*os.File) error) {
+	if absolute, _ := filepath.Abs(path); absolute == entry.Store.Path() {
+		a.UI.Report(saveFailed, errors.New("that is the capture's own file: choose another name"))
 		return
 	}
 	a.save(path, func() error { return files.Write(path, write) })
 }
 
-// SendSpans sends a server's capture to an OpenTelemetry collector.
-func (a *App) SendSpans(server *Server, address string) {
-	var spans int
-	Background(a, func() (err error) {
-		spans, err = export.Send(a.ctx, strings.TrimSpace(address), server.Store, server.Secrets)
-		return err
-	}, func(err error) {
-		if err != nil {
-			a.Report("The spans were not sent", err)
-		} else {
-			a.announce("Sent " + human.Count(spans, "span"))
-		}
+// SendSpans sends an entry's capture to an OpenTelemetry collector.
+func (a *App) SendSpans(entry *Entry, url string) {
+	send := func() (int, error) {
+		return export.Send(a.UI.Context(), strings.TrimSpace(url), entry.Store, entry.Secrets)
+	}
+	ui.Try(a.UI, "Could not send the spans", send, func(spans int) {
+		a.UI.Announce("Sent " + human.Count(spans, "span"))
 	})
 }
 
-// DiffCaptures gives then how a server's capture differs from the one at a path, with credentials masked.
-func (a *App) DiffCaptures(earlierPath string, server *Server, then func([]change.Change)) {
-	var changes []change.Change
-	Background(a, func() error {
+// DiffCaptures works out how an entry's capture differs from an earlier capture, with credentials masked.
+func (a *App) DiffCaptures(earlierPath string, entry *Entry, done func([]change.Change)) {
+	diff := func() ([]change.Change, error) {
 		earlier, err := capture.Open(earlierPath)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		changes, err = change.Captures(a.ctx, earlier, server.Store)
+		changes, err := change.Captures(a.UI.Context(), earlier, entry.Store)
 		for i := range changes {
 			one := &changes[i]
-			one.Key, one.Before, one.After = server.Secrets.Text(one.Key), server.Secrets.Bytes(one.Before), server.Secrets.Bytes(one.After)
+			one.Key = entry.Secrets.Text(one.Key)
+			one.Before = entry.Secrets.Bytes(one.Before)
+			one.After = entry.Secrets.Bytes(one.After)
 		}
-		return errors.Join(err, earlier.Close())
-	}, func(err error) {
-		if err != nil {
-			a.Report("The captures cannot be compared", err)
-		} else {
-			then(changes)
-		}
-	})
+		return changes, errors.Join(err, earlier.Close())
+	}
+	ui.Try(a.UI, "Could not compare the captures", diff, done)
 }

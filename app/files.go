@@ -5,41 +5,38 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"mcploupe/app/ui"
 	"mcploupe/internal/base/files"
 )
 
-// Save writes a file in the background. If that fails, an old file of that name is untouched.
-func (a *App) Save(path string, content []byte) {
+const saveFailed = "Could not save the file"
+
+// SaveFile writes a file in the background. If that fails, an old file of that name is untouched.
+func (a *App) SaveFile(path string, content []byte) {
 	a.save(path, func() error { return files.WriteBytes(path, content) })
 }
 
 func (a *App) save(path string, write func() error) {
-	Background(a, write, func(err error) {
+	ui.Background(a.UI, write, func(err error) {
 		if err != nil {
-			a.Report("The file could not be saved", err)
-		} else {
-			a.announce("Saved to " + path)
+			a.UI.Report(saveFailed, err)
+			return
 		}
+		a.UI.Announce("Saved to " + path)
 	})
 }
 
-// LoadText reads a file for an argument, in the background.
-func (a *App) LoadText(path string, then func(text string)) {
-	type loading struct {
-		content []byte
-		err     error
-	}
-	Background(a, func() loading {
+// LoadText reads a text file in the background.
+func (a *App) LoadText(path string, done func(text string)) {
+	read := func() (string, error) {
 		content, err := files.Read(path, files.MaxBytes)
-		if err == nil && !utf8.Valid(content) {
-			err = errors.New("it is not UTF-8 text")
+		if err != nil {
+			return "", err
 		}
-		return loading{content, err}
-	}, func(loaded loading) {
-		if loaded.err != nil {
-			a.Report("The file cannot be loaded", loaded.err)
-		} else {
-			then(strings.TrimPrefix(string(loaded.content), "\uFEFF"))
+		if !utf8.Valid(content) {
+			return "", errors.New("the file is not UTF-8 text")
 		}
-	})
+		return strings.TrimPrefix(string(content), "\uFEFF"), nil
+	}
+	ui.Try(a.UI, "Could not load the file", read, done)
 }

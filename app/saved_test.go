@@ -9,6 +9,10 @@ import (
 	"time"
 
 	"mcploupe/app/config"
+	"mcploupe/app/connection"
+	"mcploupe/app/imports"
+	"mcploupe/app/question"
+	"mcploupe/app/request"
 	"mcploupe/core/capture"
 	"mcploupe/core/schema"
 	"mcploupe/internal/base/rawjson"
@@ -17,33 +21,26 @@ import (
 
 // reopen starts another app on the same home, as after a crash: the first has had no chance to tidy up.
 func (f fixture) reopen() fixture {
-	f.ui.Until(f.t, "the save", func() bool {
-		select {
-		case <-f.diskIdle:
-			return !f.saveDue
-		default:
-			return false
-		}
-	})
+	f.ui.Until(f.t, "the save", f.Saved.Idle)
 	next := fixtureIn(f.t, f.Home)
 	next.Resume()
 	return next
 }
 
-func (f fixture) listed(server *Server) {
+func (f fixture) listed(server *Entry) {
 	f.t.Helper()
-	f.ui.Until(f.t, "the tools", func() bool { return server.State == Connected && !server.Tools.Loading })
+	f.ui.Until(f.t, "the tools", func() bool { return server.State() == connection.Connected && !server.Client.Catalogs.Tools.Loading })
 }
 
-func (f fixture) asked(kind QuestionKind) *Question {
+func (f fixture) asked(kind question.Kind) *question.Question {
 	f.t.Helper()
-	f.ui.Until(f.t, "the question", func() bool { return len(f.Questions) > 0 })
-	mcptest.Equal(f.t, "the kind of question", f.Questions[0].Kind, kind)
-	return f.Questions[0]
+	f.ui.Until(f.t, "the question", func() bool { return len(f.Questions.Open) > 0 })
+	mcptest.Equal(f.t, "the kind of question", f.Questions.Open[0].Kind, kind)
+	return f.Questions.Open[0]
 }
 
-func reply(question *Question, action schema.ElicitAction) {
-	if err := question.Answer(action); err != nil {
+func reply(asked *question.Question, action schema.ElicitAction) {
+	if err := asked.Answer(action); err != nil {
 		panic(err)
 	}
 }
@@ -51,34 +48,35 @@ func reply(question *Question, action schema.ElicitAction) {
 func TestAllComesBack(t *testing.T) {
 	f := newFixture(t)
 	server := f.connect(mcptest.Behaviour{})
-	echo := item(server.Tools, "echo")
+	echo := server.Client.Catalogs.Tools.Find("echo")
 	f.run(echo, `{"count":1}`)
 	f.run(echo, `{"count":9007199254740993}`)
 	echo.Form().SetJSON(`{"count": 4, "half`)
-	echo.Remember()
-	server.Tools.Select(item(server.Tools, "big"))
-	server.KeepPane("Resources")
+	echo.Save()
+	server.Client.Catalogs.Tools.Select(server.Client.Catalogs.Tools.Find("big"))
+	server.Client.Settings.Pane = "Resources"
 
 	f = f.reopen()
 	server = f.Current
 	f.listed(server)
-	echo = item(server.Tools, "echo")
-	echo.Runs.LoadHistory()
+	echo = server.Client.Catalogs.Tools.Find("echo")
+	echo.Runs.Load()
 	f.ui.Until(t, "the history", func() bool { return echo.Runs.Shown != nil && !echo.Runs.Shown.Result.OnDisk })
-	mcptest.Equal(t, "what came back", fmt.Sprintln(server.Pane(), server.Tools.Selected.Key, echo.Form().JSON(), text(echo.Runs.Shown), server.Tools.Changes),
+	mcptest.Equal(t, "what came back", fmt.Sprintln(server.Client.Settings.Pane, server.Client.Catalogs.Tools.Selected.Key, echo.Form().JSON(), text(echo.Runs.Shown), server.Client.Catalogs.Tools.Changes),
 		`Resources big {"count": 4, "half {"count":9007199254740993} []`+"\n")
 
-	var comparison Comparison
-	f.Compare(echo.Runs.Shown.Previous(), echo.Runs.Shown, func(found Comparison) { comparison = found })
+	var comparison request.Comparison
+	echo.Runs.Shown.CompareWith(echo.Runs.Shown.Previous(), func(found request.Comparison) { comparison = found })
 	f.ui.Until(t, "the comparison", func() bool { return comparison.Diff != nil })
 	mcptest.Contains(t, string(comparison.Diff.Text), `-   "count": 1`, `+   "count": 9007199254740993`)
 
 	if f.Add(stdio(mcptest.Behaviour{})) != server {
 		t.Error("the same line made a second server")
 	}
-	f.Forget(server)
-	if f = f.reopen(); len(f.Servers) > 0 {
-		t.Error("a forgotten server came back")
+	f.RemoveServer(server.Client.Settings)
+	f = f.reopen()
+	if len(f.Saved.Servers) > 0 {
+		t.Error("a removed server came back")
 	}
 }
 
@@ -88,21 +86,21 @@ func TestSecretsStayOutOfTheWorkspace(t *testing.T) {
 	server := f.Add(wanted)
 	f.listed(server)
 	const arguments = `{"password":"in-an-argument","note":"in-the-environment"}`
-	f.run(item(server.Tools, "echo"), arguments)
-	item(server.Tools, "echo").Remember()
+	f.run(server.Client.Catalogs.Tools.Find("echo"), arguments)
+	server.Client.Catalogs.Tools.Find("echo").Save()
 
 	f = f.reopen()
 	f.listed(f.Current)
 	mcptest.NoSecretsUnder(t, filepath.Join(string(f.Home), "workspace"), []string{"in-the-environment", "in-an-argument"})
-	mcptest.Equal(t, "the arguments", item(f.Current.Tools, "echo").Form().JSON(), arguments)
-	mcptest.Contains(t, fmt.Sprint(f.Current.Target.Env), "API_TOKEN=in-the-environment")
+	mcptest.Equal(t, "the arguments", f.Current.Client.Catalogs.Tools.Find("echo").Form().JSON(), arguments)
+	mcptest.Contains(t, fmt.Sprint(f.Current.Client.Settings.Target.Env), "API_TOKEN=in-the-environment")
 
-	f.vault.Set(f.Current.vaultKey(), "") // as where there is no keyring
+	f.Saved.Vault.Set("server "+f.Current.Client.Settings.Folder.ID, "") // as where there is no keyring
 	f = f.reopen()
-	question := f.asked(Filling)
-	mcptest.Equal(t, "what is asked for", question.Form.Root.Children[0].Name, "API_TOKEN")
-	question.Form.Root.Children[0].SetText("typed-again")
-	reply(question, schema.ElicitAccept)
+	asked := f.asked(question.Variables)
+	mcptest.Equal(t, "what is asked for", asked.Form.Root.Children[0].Name, "API_TOKEN")
+	asked.Form.Root.Children[0].SetText("typed-again")
+	reply(asked, schema.ElicitAccept)
 	f.listed(f.Current)
 }
 
@@ -114,35 +112,36 @@ func TestImportedCommandRunsOnlyOnceAgreedTo(t *testing.T) {
 		server.Args = args
 		return mcptest.WriteFile(t, filepath.Join(folder, "mcp.json"), `{"mcpServers":{"mine":`+string(config.EntryJSON(server))+`}}`)
 	}
-	f.ReadConfig(write(), func(found []Found) { f.Import(found[0]) })
-	reply(f.asked(Approving), schema.ElicitCancel)
+	f.ReadConfig(write(), func(found []imports.Found) { f.Import(found[0]) })
+	reply(f.asked(question.Approval), schema.ElicitCancel)
 	server := f.Current
-	f.ui.Until(t, "the end", func() bool { return server.State == Disconnected })
+	f.ui.Until(t, "the end", func() bool { return server.State() == connection.Disconnected })
 	if _, err := os.Stat(starts); err == nil {
 		t.Fatal("it was started")
 	}
 
-	server.Connect()
-	reply(f.asked(Approving), schema.ElicitAccept)
+	server.Client.Connection.Connect()
+	reply(f.asked(question.Approval), schema.ElicitAccept)
 	f.listed(server)
 	f = f.reopen()
 	f.listed(f.Current)
 
 	write("--sneaked-in")
-	f.Current.Connect()
-	question := f.asked(Approving)
-	mcptest.Contains(t, question.During+question.Message, "has changed", "--sneaked-in")
+	f.Current.Client.Connection.Connect()
+	asked := f.asked(question.Approval)
+	mcptest.Contains(t, asked.During+asked.Message, "has changed", "--sneaked-in")
 }
 
 func TestSavingCodeRestartsAndRunsTheLastCallAgain(t *testing.T) {
 	f, folder := newFixture(t), t.TempDir()
 	server := f.connect(mcptest.Behaviour{})
-	echo := item(server.Tools, "echo")
+	echo := server.Client.Catalogs.Tools.Find("echo")
 	first := f.run(echo, `{"count":1}`)
-	server.Watch(folder)
+	server.Client.Reloader.Watch(folder)
 	saves := 0
 	f.ui.Until(t, "the second run", func() bool {
-		if saves++; server.State == Connected && echo.Runs.Shown == first { // the watcher starts in the background
+		saves++
+		if server.State() == connection.Connected && echo.Runs.Shown == first { // the watcher starts in the background
 			mcptest.WriteFile(t, filepath.Join(folder, "server.py"), fmt.Sprint(saves))
 			time.Sleep(300 * time.Millisecond)
 		}
@@ -156,17 +155,17 @@ func TestSavingCodeRestartsAndRunsTheLastCallAgain(t *testing.T) {
 func TestSavedCallsRunInTurn(t *testing.T) {
 	f := newFixture(t)
 	server := f.connect(mcptest.Behaviour{})
-	good := server.CallOf(f.run(item(server.Tools, "echo"), `{"count":1}`))
+	good := server.Client.Calls.FromRun(f.run(server.Client.Catalogs.Tools.Find("echo"), `{"count":1}`))
 	bad := good
 	bad.Name, bad.Arguments = "other", rawjson.Value(`{"count":2}`)
 	path := filepath.Join(t.TempDir(), "calls.json")
-	if err := errors.Join(server.SaveCall(path, "", &bad), server.SaveCall(path, "", &good)); err != nil {
+	if err := errors.Join(server.Client.Calls.Save(path, "", &bad), server.Client.Calls.Save(path, "", &good)); err != nil {
 		t.Fatal(err)
 	}
 
 	f = newFixture(t)
-	f.OpenCalls(path, func(server *Server) { server.RunCalls("") })
-	reply(f.asked(Approving), schema.ElicitAccept)
-	f.ui.Until(t, "the tally", func() bool { return f.Current.CallsTally() == "1 passed, 1 failed" })
-	mcptest.Contains(t, f.Current.Calls[0].Report(), "expected", "got", "2")
+	f.OpenCalls(path).Client.Calls.RunAll()
+	reply(f.asked(question.Approval), schema.ElicitAccept)
+	f.ui.Until(t, "the tally", func() bool { return f.Current.Client.Calls.Summary() == "1 passed, 1 failed" })
+	mcptest.Contains(t, f.Current.Client.Calls.Calls[0].Report(), "expected", "got", "2")
 }

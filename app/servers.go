@@ -2,158 +2,198 @@ package app
 
 import (
 	"bytes"
-	"cmp"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
-	"time"
 
-	"github.com/google/uuid"
-
+	"mcploupe/app/calls"
+	"mcploupe/app/settings"
+	"mcploupe/app/source"
 	"mcploupe/app/target"
-	"mcploupe/app/workspace"
-	"mcploupe/internal/base/human"
 	"mcploupe/internal/base/rawjson"
 )
 
-// Add connects to a server, and makes it the current one. One that is saved keeps its arguments and history.
-func (a *App) Add(wanted target.Target) *Server {
-	wanted, a.Draft = anchored(wanted), target.Default()
-	at := slices.IndexFunc(a.Servers, func(saved *Server) bool { return saved.is(wanted) })
-	if at < 0 {
-		at, a.Servers = len(a.Servers), append(a.Servers, a.create(wanted))
+// EntryOf returns the entry of a saved server, or nil if it is not open.
+func (a *App) EntryOf(server *settings.Server) *Entry {
+	for _, entry := range a.Entries {
+		if entry.Client != nil && entry.Client.Settings == server {
+			return entry
+		}
 	}
-	server := a.Servers[at]
-	if server.Asleep() && wanted.Demo {
+	return nil
+}
+
+// show selects a saved server without connecting, and opens it first if needed. It returns nil if that fails.
+func (a *App) show(server *settings.Server) *Entry {
+	entry := a.EntryOf(server)
+	if entry == nil {
+		store, err := a.Home.NewCapture()
+		if err != nil {
+			a.UI.Report("Could not create a capture for the connection", err)
+			return nil
+		}
+		client := a.newClient(server, store)
+		var feed source.Source = source.Client{Connection: client.Connection}
+		if server.Target.Demo {
+			feed = source.NewLocal(a.UI, client.Connection, store)
+		}
+		entry = a.addEntry(feed, store, client)
+	}
+	a.Select(entry)
+	return entry
+}
+
+// Open selects a saved server, and connects it if it was not open. It returns nil if that fails.
+func (a *App) Open(server *settings.Server) *Entry {
+	wasOpen := a.EntryOf(server) != nil
+	entry := a.show(server)
+	if entry != nil && !wasOpen {
+		entry.Client.Connection.Connect()
+	}
+	return entry
+}
+
+// Resume opens the server that was last used, or on the first start the local server.
+func (a *App) Resume() {
+	last := a.Saved.LastUsed()
+	switch {
+	case last == nil && a.Home.IsFirstStart():
+		a.ShowLocal()
+	case last == nil:
+	case last.Connected:
+		a.Open(last)
+	default:
+		a.show(last)
+	}
+}
+
+// Add connects to a server and selects it. A server that is already saved keeps its arguments and history.
+func (a *App) Add(wanted target.Target) *Entry {
+	wanted = pinDirectory(wanted)
+	a.Draft = target.Default()
+	server := a.Saved.FindOrAdd(wanted)
+	if wanted.Demo && a.EntryOf(server) == nil {
 		server.Target = wanted
 	}
-	if !server.wake() {
+	entry := a.show(server)
+	if entry == nil {
 		return nil
 	}
-	// A bare line says nothing against the saved options.
-	if bare, _ := target.Default().WithLine(wanted.Line()); !wanted.Demo && !sameOptions(bare, wanted) {
-		server.whenLoaded(func() { server.Target, server.record.Imported = wanted, wanted.Origin != nil })
+	if !wanted.Demo && hasOptions(wanted) {
+		server.WhenLoaded(func() {
+			server.Target = wanted
+			server.Imported = wanted.Origin != nil
+		})
 	}
-	a.Select(server)
-	server.Connect()
-	return server
+	entry.Client.Connection.Connect()
+	return entry
 }
 
-func (a *App) create(wanted target.Target) *Server {
-	server, id := a.newServer(), uuid.NewString()[:8]
-	if server.Target, server.Name = wanted, wanted.Name(); wanted.Demo {
-		id = localID
-	} else if wanted.Origin != nil {
-		server.Name = human.Line(cmp.Or(wanted.Origin.Name, server.Name), 80)
-	}
-	server.folder = workspace.FolderOf(string(a.Home), id)
-	server.record = workspace.Server{Version: workspace.Version, Added: time.Now(), Imported: wanted.Origin != nil}
-	return server
-}
-
-// anchored fixes the folder of a command that names a file in it, since the next start may be elsewhere.
-func anchored(server target.Target) target.Target {
-	isNearby := func(word string) bool {
+// pinDirectory sets the working directory of a command that names a relative file, since the next start may be elsewhere.
+func pinDirectory(server target.Target) target.Target {
+	isRelativeFile := func(word string) bool {
 		_, err := os.Stat(word)
 		return err == nil && !filepath.IsAbs(word)
 	}
-	if server.Origin == nil && server.Dir == "" && (slices.ContainsFunc(server.Args, isNearby) || isNearby(server.Command)) {
+	namesFile := isRelativeFile(server.Command) || slices.ContainsFunc(server.Args, isRelativeFile)
+	if namesFile && server.Origin == nil && server.Dir == "" {
 		server.Dir, _ = os.Getwd()
 	}
 	return server
 }
 
-func sameOptions(bare, wanted target.Target) bool {
-	bare.Dir, bare.Args = wanted.Dir, wanted.Args
-	masked, _ := wanted.Store()
-	other, _ := bare.Store()
-	return bytes.Equal(rawjson.MustEncode(masked), rawjson.MustEncode(other))
+// hasOptions reports whether a target is more than a bare command or URL, which would leave the saved options alone.
+func hasOptions(wanted target.Target) bool {
+	bare, _ := target.Default().WithLine(wanted.Line())
+	bare.Dir = wanted.Dir
+	bare.Args = wanted.Args
+	storedWanted, _ := wanted.Store()
+	storedBare, _ := bare.Store()
+	return !bytes.Equal(rawjson.MustEncode(storedWanted), rawjson.MustEncode(storedBare))
 }
 
-// is reports whether a target names this saved server.
-func (s *Server) is(other target.Target) bool {
-	own := s.Target
-	switch {
-	case s.folder == nil || own.Demo || other.Demo:
-		return own.Demo && other.Demo
-	case other.Origin != nil:
-		return own.Origin != nil && own.Origin.File == other.Origin.File && own.Origin.Name == other.Origin.Name
-	}
-	return own.Origin == nil && own.Transport().String() == other.Transport().String() && (other.Dir == "" || other.Dir == own.Dir)
-}
-
-// ConnectLine acts on the connection bar. An edit of the current server's line
-// restarts it with that, and the line of another server adds one.
+// ConnectLine connects to what is in the connection bar.
+// An edit of the current server's line restarts that server, and the line of another server adds it.
 func (a *App) ConnectLine(line string) error {
 	current := a.Current
-	if current != nil && line == current.ShownLine() {
-		if current.State != Recorded {
-			current.Connect()
+	if current != nil && line == current.Line() {
+		if current.Client != nil {
+			current.Client.Connection.Connect()
 		}
 		return nil
 	}
-	if current != nil && current.State != Recorded && current.Local == nil {
-		edited, err := current.Target.WithEditedLine(line)
+	if current != nil && current.Kind() == source.KindClient {
+		old := current.Client.Settings.Target
+		edited, err := old.WithEditedLine(line)
 		if err != nil {
 			return err
 		}
-		// One that has never answered has nothing to lose, and may have been mistyped.
-		if edited.Name() == current.Target.Name() || !current.Tools.loaded {
-			current.Retarget(anchored(edited))
+		// A server that has never answered has nothing to lose, and may have been mistyped.
+		neverAnswered := !current.Client.Catalogs.Tools.Loaded
+		if edited.Name() == old.Name() || neverAnswered {
+			current.Client.Connection.Retarget(pinDirectory(edited))
 			return nil
 		}
 	}
 	added, err := a.Draft.WithLine(line)
-	if err == nil {
-		a.Add(added)
+	if err != nil {
+		return err
 	}
-	return err
+	a.Add(added)
+	return nil
 }
 
-// Open goes to a server. One that was asleep is connected.
-func (a *App) Open(server *Server) {
-	if asleep := server.Asleep(); server.wake() {
-		if a.Select(server); asleep {
-			server.Connect()
+// RemoveServer closes a server, and deletes its settings, arguments and history. Its captures and saved calls stay.
+func (a *App) RemoveServer(server *settings.Server) {
+	a.CloseEntry(a.EntryOf(server))
+	a.Saved.Remove(server)
+}
+
+// Local returns the local server and its entry, or nil if it is not running.
+func (a *App) Local() (*source.Local, *Entry) {
+	for _, entry := range a.Entries {
+		if local, ok := entry.Source.(*source.Local); ok {
+			return local, entry
 		}
 	}
+	return nil, nil
 }
 
-// Select makes a server that is awake the current one. With nil, a new one can be added.
-func (a *App) Select(server *Server) {
-	if a.Current = server; server != nil {
-		server.record.Used = time.Now()
-		server.remember()
-	}
-	a.changed()
-}
-
-// Remove closes a capture, or puts a server to sleep. Its capture stays on disk.
-func (a *App) Remove(server *Server) {
-	if server.folder == nil || server.Asleep() {
-		a.takeOff(server, nil)
+// ShowLocal selects the local server, and starts it first if needed.
+func (a *App) ShowLocal() {
+	if _, entry := a.Local(); entry != nil {
+		a.Select(entry)
 		return
 	}
-	server.Disconnect()
-	server.save()
-	asleep := a.restore(workspace.Saved{Server: server.record, Folder: server.folder})
-	asleep.record.HasSecrets = true // only the work on the disk knows
-	a.takeOff(server, asleep)
+	local := target.Default()
+	local.Demo = true
+	a.Add(local)
 }
 
-func (a *App) takeOff(server, replacement *Server) {
-	server.close()
-	if at := slices.Index(a.Servers, server); at >= 0 && replacement != nil {
-		a.Servers[at] = replacement
-	} else if at >= 0 {
-		a.Servers = slices.Delete(a.Servers, at, at+1)
+// OpenCalls opens a file of saved calls for the server that it names, or else for the current server.
+// It returns that server's entry, or nil after reporting an error.
+func (a *App) OpenCalls(path string) *Entry {
+	path, _ = filepath.Abs(path) // reading reports a bad path
+	server, err := calls.ServerFor(a.Saved, path)
+	if err == nil && server == nil {
+		server, err = a.currentServer()
 	}
-	if a.Current == server {
-		if a.Current = nil; slices.ContainsFunc(a.Servers, isAwake) {
-			a.Select(a.Servers[slices.IndexFunc(a.Servers, isAwake)])
-		}
+	if err != nil {
+		a.UI.Report("Could not open the saved calls", err)
+		return nil
 	}
-	a.findPastCaptures()
+	server.Calls = path
+	entry := a.Open(server)
+	if entry != nil {
+		entry.Client.Calls.Reload()
+	}
+	return entry
 }
 
-func isAwake(server *Server) bool { return !server.Asleep() }
+func (a *App) currentServer() (*settings.Server, error) {
+	if a.Current == nil || a.Current.Client == nil {
+		return nil, errors.New("the file names no server: connect to a server first")
+	}
+	return a.Current.Client.Settings, nil
+}

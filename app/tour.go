@@ -1,8 +1,9 @@
 package app
 
 import (
-	"slices"
-
+	"mcploupe/app/connection"
+	"mcploupe/app/debugger"
+	"mcploupe/app/source"
 	"mcploupe/core/capture"
 	"mcploupe/core/event/rule"
 	"mcploupe/core/schema"
@@ -14,38 +15,63 @@ type TourStep struct {
 	Do           func()
 }
 
-// Tour returns the next thing to show on a tap with no listeners, or on the local server if its example
-// listeners are still there and the user has not yet seen them act.
-func (s *Server) Tour() (TourStep, bool) {
-	if s.Debugger == nil || s.Debugger.tourEnded {
-		return TourStep{}, false
+// Tour returns the next step to offer, or nil.
+func (e *Entry) Tour() *TourStep {
+	switch {
+	case e.tourDismissed:
+		return nil
+	case e.Kind() == source.KindTap:
+		return e.tapTour()
+	case e.Kind() == source.KindLocal:
+		return e.localTour()
 	}
-	listeners := s.Listeners()
-	if s.Tap != nil {
-		hold := rule.Spec{Name: "hold calls", On: capture.EventRequest, When: `$method == "tools/call"`, Break: true}
-		return TourStep{"The client's next call then waits here, for you to edit.", "Hold tool calls", func() { s.Debugger.change("", &hold) }},
-			len(listeners) == 0 && !s.Tap.Ended
-	}
-	for _, step := range []struct{ listener, text, button string }{
-		{"shout", "Each message goes past the listeners on the right.", "See one change a call"},
-		{"look", "That was shout. A listener can also stop a call.", "Hold a call at a breakpoint"},
-	} {
-		at := slices.IndexFunc(listeners, func(listener Listener) bool { return listener.Name == step.listener })
-		if at < 0 || listeners[at].Enabled && listeners[at].Runs == 0 && step.listener == "look" {
-			break
-		}
-		if listener := listeners[at]; listener.Runs == 0 {
-			return TourStep{step.text, step.button, func() {
-				s.Debugger.SetEnabled(listener, true)
-				s.Send(schema.MethodCallTool, `{"name":"echo","arguments":{"message":"hello"}}`)
-			}}, true
-		}
-	}
-	return TourStep{}, false
+	return nil
 }
 
-// EndTour makes no more offers until the server is next started.
-func (d *Debugger) EndTour() {
-	d.tourEnded = true
-	d.owner.app.changed()
+// DismissTour makes no more offers while the entry is open.
+func (e *Entry) DismissTour() {
+	e.tourDismissed = true
+	e.ui.Changed()
+}
+
+// tapTour offers a first breakpoint on a tap that has no listeners.
+func (e *Entry) tapTour() *TourStep {
+	if e.State() != connection.Connected || len(e.Listeners()) > 0 {
+		return nil
+	}
+	pauseCalls := rule.Spec{Name: "pause calls", On: capture.EventRequest, When: `$method == "tools/call"`, Break: true}
+	return &TourStep{
+		Text:   "The client's next tool call will pause here, so that you can edit it.",
+		Button: "Pause tool calls",
+		Do:     func() { e.Debugger().Add(pauseCalls) },
+	}
+}
+
+// localTour offers to run the example listeners "shout" and "look", until each has run.
+func (e *Entry) localTour() *TourStep {
+	listeners := e.Listeners()
+	shout := debugger.Index(listeners, "shout")
+	look := debugger.Index(listeners, "look")
+	switch {
+	case shout < 0:
+		return nil
+	case listeners[shout].Runs == 0:
+		return &TourStep{
+			Text:   "Every message passes through the listeners on the right.",
+			Button: "Run the listener demo",
+			Do:     func() { e.callEchoThrough(listeners[shout]) },
+		}
+	case look >= 0 && listeners[look].Runs == 0 && !listeners[look].Enabled:
+		return &TourStep{
+			Text:   `The "shout" listener changed this call. A listener can also pause a call.`,
+			Button: "Try a breakpoint",
+			Do:     func() { e.callEchoThrough(listeners[look]) },
+		}
+	}
+	return nil
+}
+
+func (e *Entry) callEchoThrough(listener debugger.Listener) {
+	e.Debugger().SetEnabled(listener, true)
+	e.Client.Custom.Send(schema.MethodCallTool, `{"name":"echo","arguments":{"message":"hello"}}`)
 }

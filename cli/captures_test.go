@@ -52,12 +52,12 @@ Compared 1 answer. Unmatched requests: 0 in the old capture, 1 in the new.
 func TestMistakesWithCapturesAreNamed(t *testing.T) {
 	path := mcptest.Conversation(t, `>{"id":1,"method":"ping"}`).Path()
 	for says, args := range map[string][]string{
-		"two capture files":          {"diff", path},
+		"two capture files":     {"diff", path},
 		"cannot open":           {"diff", path, path + ".missing"},
 		"har or otlp":           {"export", path, "--format", "csv"},
 		"overwrite the capture": {"export", path, "--format", "har", "--output", path},
-		"not a regular file":      {"export", path, "--format", "har", "--output", t.TempDir()},
-		"not a collector's URL":          {"export", path, "--otlp", "ftp://localhost"},
+		"not a regular file":    {"export", path, "--format", "har", "--output", t.TempDir()},
+		"not a collector's URL": {"export", path, "--otlp", "ftp://localhost"},
 		"nothing to replay":     {"serve", "--replay", path},
 		"another file":          {"serve", "--replay", path, "--capture", path},
 	} {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mcploupe/app"
+	"mcploupe/app/listing"
 	"mcploupe/core/client"
 	"mcploupe/core/schema"
 	"mcploupe/internal/base/rawjson"
@@ -37,7 +37,7 @@ func printInfo(console *console, server client.Server) {
 	console.print(dim, "protocol      ")
 	console.println(plain, string(server.Revision))
 	console.print(dim, "capabilities  ")
-	console.println(plain, strings.Join(app.Capabilities(server), "\n              "))
+	console.println(plain, strings.Join(listing.Capabilities(server), "\n              "))
 	if server.Instructions != "" {
 		console.println(plain, "\n"+server.Instructions)
 	}

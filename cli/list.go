@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mcploupe/app"
+	"mcploupe/app/listing"
 	"mcploupe/core/client"
 	"mcploupe/internal/base/human"
 	"mcploupe/internal/base/rawjson"
@@ -16,11 +16,11 @@ import (
 
 func listCommand(console *console) *cobra.Command {
 	lists := map[string]struct {
-		kind   app.ItemKind
+		kind   listing.Kind
 		member string
 	}{
-		"tools": {app.Tool, "tools"}, "resources": {app.Resource, "resources"},
-		"templates": {app.Template, "resourceTemplates"}, "prompts": {app.Prompt, "prompts"},
+		"tools": {listing.Tool, "tools"}, "resources": {listing.Resource, "resources"},
+		"templates": {listing.Template, "resourceTemplates"}, "prompts": {listing.Prompt, "prompts"},
 	}
 	cmd := &cobra.Command{
 		Use:       "list tools|resources|templates|prompts TARGET",
@@ -33,17 +33,17 @@ func listCommand(console *console) *cobra.Command {
 			return nil, usage(cmd, fmt.Sprintf("cannot list %q: choose tools, resources, templates or prompts", args[0]))
 		}
 		return func(ctx context.Context, server *client.Client) error {
-			listing, err := app.List(ctx, server, list.kind)
+			fetched, err := listing.Fetch(ctx, server, list.kind)
 			if err == nil {
-				printList(console, list.member, listing.Entries, listing.Fault)
-				console.cacheHint(listing.Cache)
+				printList(console, list.member, fetched.Entries, fetched.Fault)
+				console.cacheHint(fetched.Cache)
 			}
 			return err
 		}, nil
 	})
 }
 
-func printList(console *console, member string, entries []app.Definition, fault string) {
+func printList(console *console, member string, entries []listing.Definition, fault string) {
 	const widestName = 48
 	var raws []rawjson.Value
 	width := 0

@@ -75,7 +75,7 @@ func TestRunRefusesMistakes(t *testing.T) {
 		`no call named "nope"`:   {sampleCalls, "--demo", "--only", "nope"},
 		"would overwrite":        {empty, "--demo", "--junit", empty},
 		"saved calls is missing": {"--demo"},
-		"no server given":     {sampleCalls},
+		"no server given":        {sampleCalls},
 	} {
 		got := execute(t.Context(), append([]string{"run"}, args...)...)
 		got.want(t, 2, "")

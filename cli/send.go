@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mcploupe/app"
+	"mcploupe/app/request"
 	"mcploupe/core/client"
 	"mcploupe/internal/base/rawjson"
 )
@@ -24,12 +24,12 @@ func sendCommand(console *console) *cobra.Command {
 			params, err = console.readObject("--params", given)
 		}
 		return func(ctx context.Context, server *client.Client) error {
-			result, toolFailed, err := app.Send(ctx, server, args[0], params)
-			if err != nil || result == nil {
+			reply, err := request.Send(ctx, server, args[0], params)
+			if err != nil || reply.Raw == nil {
 				return err
 			}
-			console.printJSON(result)
-			if toolFailed {
+			console.printJSON(reply.Raw)
+			if reply.IsError {
 				return errToolFailed
 			}
 			return nil

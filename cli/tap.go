@@ -15,7 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mcploupe/app"
+	"mcploupe/app/home"
 	"mcploupe/app/taplink"
 	"mcploupe/core/capture"
 	"mcploupe/core/client"
@@ -90,14 +90,14 @@ func (r *tapRun) Write(text []byte) (int, error) {
 }
 
 func (r *tapRun) run(ctx context.Context) error {
-	home, homeErr := app.FindHome()
+	homeDir, homeErr := home.Find()
 	background, stop := context.WithCancel(context.Background())
 	var running sync.WaitGroup
 	defer running.Wait()
 	defer stop()
 	file := &rule.File{Path: r.listeners, Table: &r.table, Logged: r.listenerLog, Optional: r.listeners == ""}
 	if file.Optional && homeErr == nil {
-		file.Path = filepath.Join(taplink.Folder(string(home)), r.server.Fingerprint()[:12]+".json")
+		file.Path = filepath.Join(taplink.Folder(string(homeDir)), r.server.Fingerprint()[:12]+".json")
 	}
 	_, loadErr := file.Load()
 	if loadErr != nil && !file.Optional {
@@ -109,8 +109,8 @@ func (r *tapRun) run(ctx context.Context) error {
 	if r.capturePath != "" {
 		store, err = capture.Create(r.capturePath)
 	} else if homeErr == nil {
-		store, err = home.NewCapture()
-		running.Go(home.Prune)
+		store, err = homeDir.NewCapture()
+		running.Go(homeDir.Prune)
 	}
 	r.warnOnce("cannot record traffic", err)
 	defer func() { r.warnOnce("records were lost", store.Close()) }()
@@ -126,7 +126,7 @@ func (r *tapRun) run(ctx context.Context) error {
 			r.warnOnce("the window cannot show this tap", homeErr)
 			return func() {}
 		}
-		return r.register(home, taplink.Info{URL: address, Capture: store.Path(), Listeners: file.Path})
+		return r.register(homeDir, taplink.Info{URL: address, Capture: store.Path(), Listeners: file.Path})
 	})
 }
 
@@ -138,12 +138,12 @@ func (r *tapRun) loaded(path string, err error) {
 	}
 }
 
-func (r *tapRun) register(home app.Home, info taplink.Info) (unregister func()) {
+func (r *tapRun) register(homeDir home.Dir, info taplink.Info) (unregister func()) {
 	info.Name = r.server.Name()
 	info.Line = r.secrets.Text(r.server.Masked().Line())
 	info.Capture, _ = filepath.Abs(info.Capture) // which fails only with no working folder
 	info.Listeners, _ = filepath.Abs(info.Listeners)
-	host, err := taplink.Register(string(home), info, &r.table)
+	host, err := taplink.Register(string(homeDir), info, &r.table)
 	if err != nil {
 		r.warnOnce("the window cannot show this tap", err)
 		return func() {}

@@ -9,7 +9,7 @@ import (
 	"mcploupe/internal/dev/mcptest"
 )
 
-func TestHoldEditAndContinueByKeyboard(t *testing.T) {
+func TestPauseEditAndContinueByKeyboard(t *testing.T) {
 	listeners := filepath.Join(t.TempDir(), "listeners.json")
 	mcptest.WriteFile(t, listeners, `{"listeners":[{"name":"look","on":"request","when":".params.name == \"echo\"","break":true}]}`)
 	d := launch(t, "--demo", "--listeners", listeners)
@@ -22,7 +22,7 @@ func TestHoldEditAndContinueByKeyboard(t *testing.T) {
 		d.keys("ctrl+Return")
 	})
 	d.until(`"text":"as edited"`, func() {
-		d.jump("Edit the held message")
+		d.jump("Edit paused message")
 		d.keys("ctrl+a")
 		d.write(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"echo","arguments":{"message":"as edited"}}}`)
 		d.keys("ctrl+Return")

@@ -60,7 +60,8 @@ func TestWithoutADisplay(t *testing.T) {
 	command := exec.Command(build(t, "."))
 	command.Env = []string{"MCPLOUPE_HOME=" + t.TempDir()}
 	output, _ := command.CombinedOutput()
-	if mcptest.Contains(t, string(output), "no display", "--help"); command.ProcessState.ExitCode() != 2 {
+	mcptest.Contains(t, string(output), "no display", "--help")
+	if command.ProcessState.ExitCode() != 2 {
 		t.Errorf("exit status %d", command.ProcessState.ExitCode())
 	}
 }

@@ -13,11 +13,11 @@ import (
 	"mcploupe/internal/dev/mcptest"
 )
 
-func TestKillingTheWindowReleasesAHeldMessage(t *testing.T) {
+func TestKillingTheWindowResumesAPausedMessage(t *testing.T) {
 	listeners := mcptest.WriteFile(t, filepath.Join(t.TempDir(), "listeners.json"), `{"listeners":[{"name":"look","on":"request","when":".params.name == \"echo\"","break":true}]}`)
 	d, commands := launch(t), build(t, "cmd/mcploupe-cli")
-	way := transport.Stdio{Command: commands, Args: []string{"tap", "--listeners", listeners, "--", commands, "serve"}, Env: d.env}
-	tapped := mcptest.Must(client.New(schema.Implementation{Name: "test"}, way))
+	tap := transport.Stdio{Command: commands, Args: []string{"tap", "--listeners", listeners, "--", commands, "serve"}, Env: d.env}
+	tapped := mcptest.Must(client.New(schema.Implementation{Name: "test"}, tap))
 	defer tapped.Close()
 	if err := tapped.Connect(t.Context()); err != nil {
 		t.Fatal(err)
@@ -41,7 +41,7 @@ func TestKillingTheWindowReleasesAHeldMessage(t *testing.T) {
 		}
 	})
 	if len(answered) > 0 {
-		t.Fatal("the held call was answered:", <-answered)
+		t.Fatal("the paused call was answered:", <-answered)
 	}
 	if err := syscall.Kill(d.app.PID(), syscall.SIGKILL); err != nil {
 		t.Fatal(err)

@@ -3,55 +3,73 @@ package views
 import (
 	"strings"
 
-	"mcploupe/app"
+	"mcploupe/app/calls"
+	"mcploupe/app/request"
 	"mcploupe/app/suite"
 	"mcploupe/app/target"
+	"mcploupe/app/ui"
 	"mcploupe/internal/base/human"
 	"mcploupe/views/widget"
 )
 
-// showSaveCall edits a call and its assertions, which are tried on result as they are typed. OldName is "" for a new one.
-func (w *window) showSaveCall(server *app.Server, oldName string, call suite.Call, result *app.Result) {
-	path, lines := server.CallsFile(), ""
+// showSaveCall edits a call and its assertions, which are checked against result as they are typed.
+// OldName is "" for a new call.
+func (w *window) showSaveCall(saved *calls.List, oldName string, call suite.Call, result *request.Result) {
+	path := saved.File()
+	var lines string
 	for _, assertion := range call.Expect {
-		lines += strings.Join(strings.Split(assertion, "\n"), " ") + "\n"
+		lines += strings.ReplaceAll(assertion, "\n", " ") + "\n"
 	}
-	verdict := widget.NewText("", widget.Style{Size: 12})
+
 	var dialog *widget.Dialog
-	try := func() {
-		tried := lines
-		app.Background(w.app, func() app.Verdict { return app.TryAssertions(target.Entries(tried), result) }, func(outcome app.Verdict) {
-			if tried == lines {
-				verdict.Set(outcome.Text, verdictColor(outcome))
+	verdictText := newNote()
+	preview := func() {
+		checked := lines
+		check := func() ui.Verdict { return calls.Preview(target.Entries(checked), result) }
+		ui.Background(w.app.UI, check, func(verdict ui.Verdict) {
+			if checked == lines {
+				verdictText.Set(verdict.Text, verdictColor(verdict))
 				dialog.Refresh()
 			}
 		})
 	}
-	assertions := newBigEntry(w, `jq over the result, such as .content[0].text | contains("ok")`, func(text string) {
+	assertions := newBigEntry(w, `jq on the result, such as .content[0].text | contains("ok")`, func(text string) {
 		lines = text
-		try()
+		preview()
 	}).code(4, 10)
-	assertions.put(lines)
+	assertions.setTextSilently(lines)
 
-	body := widget.Column(10, labelled("Name", "", entryOf(&call.Name, "")),
-		labelled("Assertions", "one on each line; all must be true", widget.Column(4, assertions.view, verdict)),
-		checkOf(&call.Fails, nil, "The call is meant to fail"))
+	body := widget.Column(10,
+		labelled("Name", "", boundEntry(&call.Name, "")),
+		labelled("Assertions", "one per line; all must be true", widget.Column(4, assertions.view, verdictText)),
+		boundCheck(&call.Fails, nil, "Expect the call to fail"),
+	)
 	if oldName == "" {
-		file := entryOf(&path, "").Mono()
-		choose := widget.NewButton("Choose…", widget.Link, func() { w.chooseFile("Save the call in", "mcp-calls.json", file.SetText) })
-		body.Add(labelled("File", "put it in your project to commit it; a call is added to those that it has", widget.Row(4, widget.Grow(file), choose)))
+		file := boundEntry(&path, "").Mono()
+		choose := widget.NewButton("Choose…", widget.Link, func() { w.chooseFile("Save call", "mcp-calls.json", file.SetText) })
+		const hint = "the call is added to this file; keep it in your project to commit it"
+		body.Add(labelled("File", hint, widget.Row(4, widget.Grow(file), choose)))
 	}
-	if server.HasSecrets(call) {
-		body.Add(widget.NewText("An argument looks like a credential. It is written to the file as it is.", widget.Style{Color: widget.Warning}))
+	if saved.HasSecrets(call) {
+		const warning = "An argument looks like a credential. It will be written to the file unmasked."
+		body.Add(widget.NewText(warning, widget.Style{Color: widget.Warning}))
 	}
-	dialog = w.showPrompt(prompt{title: "Save the call", subtitle: human.Line(call.Subject()+" "+string(call.Arguments)+string(call.Params), 180), body: body, decisions: []decision{{"Save", func() error {
-		call.Name, call.Expect = strings.TrimSpace(call.Name), target.Entries(lines)
-		return server.SaveCall(path, oldName, &call)
-	}}}})
-	try()
+
+	save := func() error {
+		call.Name = strings.TrimSpace(call.Name)
+		call.Expect = target.Entries(lines)
+		return saved.Save(path, oldName, &call)
+	}
+	dialog = w.showPrompt(prompt{
+		title:    "Save call",
+		subtitle: human.Line(call.Subject()+" "+string(call.Arguments)+string(call.Params), 180),
+		body:     body,
+		buttons:  []promptButton{{"Save", save}},
+	})
+	preview()
 }
 
-func verdictColor(verdict app.Verdict) widget.Color {
+func verdictColor(verdict ui.Verdict) widget.Color {
 	switch {
 	case verdict.Good:
 		return widget.Success
@@ -63,6 +81,8 @@ func verdictColor(verdict app.Verdict) widget.Color {
 
 func (w *window) openCalls() {
 	w.chooseFile("Open saved calls", "", func(path string) {
-		w.app.OpenCalls(path, func(server *app.Server) { w.onServer(server, func() { w.page().show(paneCalls) })() })
+		if page := w.goTo(w.app.OpenCalls(path)); page != nil {
+			page.show(paneCalls)
+		}
 	})
 }

@@ -7,116 +7,161 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"mcploupe/app"
+	"mcploupe/app/calls"
+	"mcploupe/app/request"
 	"mcploupe/internal/base/human"
 	"mcploupe/internal/base/rawjson"
 	"mcploupe/views/widget"
 )
 
-// callsPane has a server's saved calls, and how the selected one went.
+// callsPane lists a server's saved calls, with the outcome of the selected one.
 type callsPane struct {
-	page *serverPage
-	view fyne.CanvasObject
+	page  *page
+	saved *calls.List
+	view  fyne.CanvasObject
 
 	list *widget.List
-	// selected is a name, which outlasts a new reading of the file.
-	selected       string
-	file           *widget.Text
-	tally          *widget.Label
-	slot           *fyne.Container
-	detail, advice fyne.CanvasObject
-	name           *widget.Label
-	request        *widget.Text
-	assertions     *widget.Text
-	result         *resultView
+	// selected is a name, so that it survives reloading the file.
+	selected string
+	file     *widget.Text
+	summary  *widget.Label
+	// slot holds detail, or empty if there are no calls.
+	slot          *fyne.Container
+	detail, empty fyne.CanvasObject
+	name          *widget.Label
+	request       *widget.Text
+	assertions    *widget.Text
+	result        *resultView
 }
 
-func newCallsPane(page *serverPage) *callsPane {
-	server := page.server
+func countCalls(entry *app.Entry) int { return len(entry.Client.Calls.Calls) }
+
+func newCallsPane(page *page) pane {
 	c := &callsPane{
-		page: page, file: widget.NewText("", widget.Style{Size: 12}), tally: widget.NewLabel(), slot: widget.Slot(), name: widget.NewLabel(),
-		request: widget.NewText("", widget.Code), assertions: widget.NewText("", widget.Code), result: newResultView(page),
+		page:       page,
+		saved:      page.client.Calls,
+		file:       newNote(),
+		summary:    widget.NewLabel(),
+		slot:       widget.Slot(),
+		name:       widget.NewLabel(),
+		request:    widget.NewText("", widget.Code),
+		assertions: widget.NewText("", widget.Code),
+		result:     newResultView(page),
 	}
-	c.list = widget.NewList(40, func() int { return len(server.Calls) }, c.paint)
-	c.list.OnSelect = func(row int) { c.choose(server.Calls[row].Name) }
 	c.result.savable = false
-
-	command := widget.NewButton("Copy the command", widget.Link, func() { widget.Copy(human.CommandLine("mcploupe", "run", server.CallsFile())) })
-	runAll := widget.NewButton("Run all", widget.Primary, c.run).WithHint(shortcutText("Enter"))
-	listing := widget.Column(0, widget.Pad(widget.Gap, 12, widget.Row(widget.Gap, runAll, widget.Grow(c.tally))), widget.Grow(c.list),
-		widget.Pad(4, 12, widget.Column(2, c.file, widget.Row(widget.Gap, command, widget.NewButton("Open another…", widget.Link, page.w.openCalls)))))
-
-	buttons := widget.Row(widget.Gap, widget.NewButton("Run", widget.Plain, func() { server.RunCalls(c.selected) }),
-		widget.NewButton("Edit…", widget.Plain, c.edit), widget.NewButton("Remove…", widget.Plain, c.remove))
-	about := widget.Column(0, widget.Grow(widget.Scroll(widget.Pad(widget.Gap, 12, widget.Column(widget.Gap, c.name, c.request, c.assertions)))), widget.Separator(), widget.Pad(widget.Gap, 12, buttons))
-	c.detail = page.w.split(widget.SplitOptions{Name: "call", Default: 0.5, MinSizes: [2]float32{260, 260}}, about, c.result.view)
-	c.advice = container.NewCenter(widget.NewLabel(widget.Styled("Run a tool, then choose Save call beside its result.", widget.Secondary)).FitText())
-	c.view = page.w.split(widget.SplitOptions{Name: "calls", Default: 0.28, MinSizes: [2]float32{270, 520}}, listing, c.slot)
+	c.list = widget.NewList(40, func() int { return len(c.saved.Calls) }, c.paint)
+	c.list.OnSelect = func(row int) { c.choose(c.saved.Calls[row].Name) }
+	c.detail = page.w.sideBySide("call", 0.5, [2]float32{260, 260}, c.callColumn(), c.result.view)
+	c.empty = container.NewCenter(label("No saved calls. Run a tool, then choose Save call beside its result.", widget.Secondary).FitText())
+	c.view = page.w.sideBySide("calls", 0.28, [2]float32{270, 520}, c.listColumn(), c.slot)
 	return c
 }
 
+func (c *callsPane) listColumn() fyne.CanvasObject {
+	runAll := widget.NewButton("Run all", widget.Primary, c.run).WithHint(shortcutText("Enter"))
+	copyCommand := widget.NewButton("Copy command", widget.Link, func() {
+		widget.Copy(human.CommandLine("mcploupe", "run", c.saved.File()))
+	}).WithTip("Copy the command that runs these calls, for CI")
+	openFile := widget.NewButton("Open file…", widget.Link, c.page.w.openCalls)
+	return widget.Column(0,
+		widget.Pad(widget.Gap, 12, widget.Row(widget.Gap, runAll, widget.Grow(c.summary))),
+		widget.Grow(c.list),
+		widget.Pad(4, 12, widget.Column(2, c.file, widget.Row(widget.Gap, copyCommand, openFile))),
+	)
+}
+
+func (c *callsPane) callColumn() fyne.CanvasObject {
+	buttons := widget.Row(widget.Gap,
+		widget.NewButton("Run", widget.Plain, func() { c.saved.Run(c.selected) }),
+		widget.NewButton("Edit…", widget.Plain, c.edit),
+		widget.NewButton("Remove…", widget.Plain, c.remove),
+	)
+	description := widget.Pad(widget.Gap, 12, widget.Column(widget.Gap, c.name, c.request, c.assertions))
+	return widget.Column(0, widget.Grow(widget.Scroll(description)), widget.Separator(), widget.Pad(widget.Gap, 12, buttons))
+}
+
 func (c *callsPane) object() fyne.CanvasObject { return c.view }
-func (c *callsPane) run()                      { c.page.server.RunCalls("") }
-func (c *callsPane) search()                   {}
-func (c *callsPane) runs() *app.Runs           { return nil }
+func (c *callsPane) run()                      { c.saved.RunAll() }
+
+// reload picks up edits that were made to the file in an editor.
+func (c *callsPane) reload() { c.saved.Reload() }
 
 func (c *callsPane) choose(name string) {
 	c.selected = name
 	c.refresh()
 }
 
-func (c *callsPane) current() *app.SavedCall { return c.page.server.Calls[c.list.Cursor] }
+func (c *callsPane) current() *calls.Call { return c.saved.Calls[c.list.Cursor] }
 
 func (c *callsPane) refresh() {
-	server := c.page.server
-	if c.file.Set(server.CallsFile(), widget.Muted); server.CallsErr != nil {
-		c.file.Set(server.CallsErr.Error(), widget.Danger)
+	if c.saved.Err != nil {
+		c.file.Set(c.saved.Err.Error(), widget.Danger)
+	} else {
+		c.file.Set(c.saved.File(), widget.Muted)
 	}
-	c.list.Cursor = max(0, slices.IndexFunc(server.Calls, func(call *app.SavedCall) bool { return call.Name == c.selected }))
+	c.list.Cursor = max(0, slices.IndexFunc(c.saved.Calls, func(call *calls.Call) bool { return call.Name == c.selected }))
 	c.list.Refresh()
-	c.tally.Set(widget.Styled(server.CallsTally(), widget.Secondary))
-	if len(server.Calls) == 0 {
-		c.page.w.replace(c.slot, c.advice)
+	c.summary.Set(widget.Styled(c.saved.Summary(), widget.Secondary))
+	if len(c.saved.Calls) == 0 {
+		c.page.w.replace(c.slot, c.empty)
 		return
 	}
-	call := c.current()
-	c.selected = call.Name
 	c.page.w.replace(c.slot, c.detail)
-	c.name.Set(widget.Styled(human.Line(call.Name, 200), widget.Heading))
-	c.request.Set(server.Secrets.Text(call.Subject()+" "+human.Cut(string(rawjson.Compact(call.Arguments))+string(rawjson.Compact(call.Params)), 600)), widget.Muted)
-	c.assertions.Set(server.Secrets.Text(call.Report()), map[bool]widget.Color{true: widget.Danger, false: widget.Foreground}[call.Judged && len(call.Failures) > 0])
-	c.result.show(&call.Runs, nil)
+	c.showCall(c.current())
 }
 
-func callSign(call *app.SavedCall) widget.Span {
+func (c *callsPane) showCall(call *calls.Call) {
+	secrets := c.page.entry.Secrets
+	c.selected = call.Name
+	c.name.Set(widget.Styled(human.Line(call.Name, 200), widget.Heading))
+	arguments := string(rawjson.Compact(call.Arguments)) + string(rawjson.Compact(call.Params))
+	c.request.Set(secrets.Text(call.Subject()+" "+human.Cut(arguments, 600)), widget.Muted)
+	color := widget.Foreground
+	if call.Failed() {
+		color = widget.Danger
+	}
+	c.assertions.Set(secrets.Text(call.Report()), color)
+	c.result.show(call.Runs, nil)
+}
+
+func callSign(call *calls.Call) widget.Span {
 	switch {
 	case call.Runs.Running() != nil:
-		return widget.Styled("◐", widget.Code.In(widget.Accent))
-	case !call.Judged:
-		return widget.Styled("○", widget.Code.In(widget.Muted))
-	case len(call.Failures) > 0:
-		return widget.Styled("✗", widget.Code.In(widget.Danger))
+		return sign("◐", widget.Accent)
+	case !call.Checked:
+		return sign("○", widget.Muted)
+	case call.Failed():
+		return sign("✗", widget.Danger)
 	}
-	return widget.Styled("✓", widget.Code.In(widget.Success))
+	return sign("✓", widget.Success)
 }
 
 func (c *callsPane) paint(p *widget.Painter, row int) {
-	call := c.page.server.Calls[row]
-	paintTwoLines(p, callSign(call), human.Line(call.Name, 200), human.Count(len(call.Expect), "assertion"), human.Line(call.Subject(), 200))
+	call := c.saved.Calls[row]
+	paintTwoLines(p, twoLines{
+		sign:   callSign(call),
+		title:  human.Line(call.Name, 200),
+		note:   human.Count(len(call.Expect), "assertion"),
+		second: human.Line(call.Subject(), 200),
+	})
 }
 
 func (c *callsPane) edit() {
 	call := c.current()
-	var result *app.Result
+	var result *request.Result
 	if call.Runs.Shown != nil {
 		result = call.Runs.Shown.Result
 	}
-	c.page.w.showSaveCall(c.page.server, call.Name, call.Call, result)
+	c.page.w.showSaveCall(c.saved, call.Name, call.Call, result)
 }
 
 func (c *callsPane) remove() {
-	server, name := c.page.server, c.selected
+	name := c.selected
+	remove := func() error { return c.saved.Save(c.saved.File(), name, nil) }
 	c.page.w.showPrompt(prompt{
-		title: "Remove " + human.Line(name, 80) + "?", width: 480, body: widget.NewText("It is taken out of "+server.CallsFile()+".", widget.Style{}),
-		decisions: []decision{{"Remove it", func() error { return server.SaveCall(server.CallsFile(), name, nil) }}},
+		title:   "Remove " + human.Line(name, 80) + "?",
+		width:   480,
+		body:    paragraph("The call will be removed from " + c.saved.File() + "."),
+		buttons: []promptButton{{"Remove", remove}},
 	})
 }

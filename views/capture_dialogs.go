@@ -1,52 +1,61 @@
 package views
 
 import (
-	"context"
-	"io"
 	"path/filepath"
 
 	"mcploupe/app"
 	"mcploupe/app/change"
-	"mcploupe/core/capture"
-	"mcploupe/internal/base/secret"
+	"mcploupe/app/jump"
 )
 
-func (w *window) exportAs(name string, format func(context.Context, io.Writer, *capture.Store, secret.Set) error) func() {
-	return w.onPage(func(page *serverPage) {
-		w.chooseFile("Export the capture", name, func(path string) { w.app.Export(page.server, path, format) })
-	})
-}
+func (w *window) openCapture() { w.chooseFile("Open capture", "", w.app.OpenCapture) }
 
-func (w *window) showSendSpans(page *serverPage) {
-	w.showPrompt(prompt{
-		title: "Send to an OpenTelemetry collector", subtitle: "Each exchange becomes a span. Credentials are masked.", width: 560,
-		body: labelled("Address", "OTLP over HTTP", entryOf(&w.collector, "").Mono()),
-		decisions: []decision{{"Send", func() error {
-			w.app.SendSpans(page.server, w.collector)
-			return nil
-		}}},
-	})
-}
-
-// showDiff compares the current capture with one that the user picks.
-func (w *window) showDiff(page *serverPage) {
-	compare := func(path, name string) {
-		w.app.DiffCaptures(path, page.server, func(changes []change.Change) { w.showChanges("From "+name+" to "+page.server.Name, changes) })
+func (w *window) saveCapture() {
+	if entry := w.app.Current; entry != nil {
+		w.chooseFile("Save capture", "capture.jsonl", func(path string) { w.app.SaveCapture(entry, path) })
 	}
-	var choices []app.Destination
-	listed := map[string]bool{page.server.CapturePath(): true, "": true}
+}
+
+func (w *window) exportAs(fileName string, export app.Exporter) func() {
+	return w.onEntry(func(entry *app.Entry) {
+		w.chooseFile("Export capture", fileName, func(path string) { w.app.Export(entry, path, export) })
+	})
+}
+
+func (w *window) showSendSpans(entry *app.Entry) {
+	send := func() { w.app.SendSpans(entry, w.collectorURL) }
+	w.showPrompt(prompt{
+		title:    "Send to an OpenTelemetry collector",
+		subtitle: "Each exchange becomes a span. Credentials are masked.",
+		width:    560,
+		body:     labelled("Endpoint URL", "OTLP over HTTP", boundEntry(&w.collectorURL, "").Mono()),
+		buttons:  []promptButton{{"Send", alwaysSucceeds(send)}},
+	})
+}
+
+// showDiff compares an entry's capture with one that the user picks.
+func (w *window) showDiff(entry *app.Entry) {
+	compare := func(path, name string) {
+		w.app.DiffCaptures(path, entry, func(changes []change.Change) {
+			w.showChanges("Changes from "+name+" to "+entry.Name(), changes)
+		})
+	}
+	var choices []jump.Choice
+	offered := map[string]bool{entry.Store.Path(): true}
 	offer := func(path, name, kind string) {
-		if !listed[path] {
-			listed[path], choices = true, append(choices, app.Destination{Name: name, Kind: kind, Do: func() { compare(path, name) }})
+		if !offered[path] {
+			offered[path] = true
+			choices = append(choices, jump.Choice{Name: name, Kind: kind, Do: func() { compare(path, name) }})
 		}
 	}
-	for _, server := range w.app.Servers {
-		offer(server.CapturePath(), server.Name, "open now")
+	for _, other := range w.app.Entries {
+		offer(other.Store.Path(), other.Name(), "open now")
 	}
-	for _, past := range w.app.Past {
-		offer(past.Path, past.Name+", "+past.When, "capture")
+	for _, recent := range w.app.Recent {
+		offer(recent.Path, recent.Name+", "+recent.When, "capture")
 	}
-	w.showPicker("Compare with an earlier capture", append(choices, app.Destination{Name: "Another file…", Do: func() {
+	browse := func() {
 		w.chooseFile("Choose the earlier capture", "", func(path string) { compare(path, filepath.Base(path)) })
-	}}))
+	}
+	w.showPicker("Compare with an earlier capture", append(choices, jump.Choice{Name: "Another file…", Do: browse}))
 }

@@ -1,41 +1,55 @@
 package views
 
 import (
-	"cmp"
-
-	"mcploupe/app"
 	"mcploupe/app/change"
 	"mcploupe/app/document"
+	"mcploupe/app/ui"
 	"mcploupe/internal/base/human"
 	"mcploupe/views/widget"
 )
 
-// showChanges lists differences, with the selected one line by line beside them.
+// showChanges lists differences, with a diff of the selected one.
 func (w *window) showChanges(title string, changes []change.Change) {
-	viewer, details := widget.NewViewer(widget.Code), widget.NewText("", widget.Style{})
-	list := widget.NewList(40, func() int { return len(changes) }, func(p *widget.Painter, row int) {
-		changed := changes[row]
-		sign, note := widget.Styled(map[string]string{"added": "+", "removed": "−"}[changed.What], widget.Code), string(changed.Kind)+" "+changed.What
-		if sign.Text = cmp.Or(sign.Text, "~"); changed.Breaking() {
-			sign, note = widget.Styled("⚠", widget.Code.In(widget.Danger)), "breaking · "+note
-		}
-		paintTwoLines(p, sign, human.Line(changed.Key, 200), note, human.Line(changed.Summary(), 300))
-	})
-	list.Empty = "There is no difference."
+	viewer := widget.NewViewer(widget.Code)
+	summary := paragraph("")
+	paint := func(p *widget.Painter, row int) { paintChange(p, changes[row]) }
+	list := widget.NewList(40, func() int { return len(changes) }, paint)
+	list.Empty = "No differences."
 	list.OnSelect = func(row int) {
-		changed := changes[row]
-		details.Set(human.Sentence(human.Line(changed.Summary(), 400)), widget.Foreground)
-		app.Background(w.app, func() *document.Document {
-			diff, _ := document.Diff(changed.Before, changed.After)
-			return diff
-		}, func(diff *document.Document) {
+		selected := changes[row]
+		summary.Set(human.Sentence(human.Line(selected.Summary(), 400)), widget.Foreground)
+		diff := func() *document.Document {
+			doc, _ := document.Diff(selected.Before, selected.After)
+			return doc
+		}
+		ui.Background(w.app.UI, diff, func(doc *document.Document) {
 			if list.Cursor == row {
-				viewer.SetDocument(diff)
+				viewer.SetDocument(doc)
 			}
 		})
 	}
 	list.Select(0)
-	body := w.split(widget.SplitOptions{Name: "changes", Default: 0.42, MinSizes: [2]float32{240, 300}}, list, widget.Column(4, widget.Pad(0, 11, details), widget.Grow(viewer.View)))
-	w.showPrompt(prompt{title: title, width: 960, leave: "Close", body: widget.Framed(widget.WithMinSize(0, 420, body))})
+	detail := widget.Column(4, widget.Pad(0, 11, summary), widget.Grow(viewer.View))
+	body := w.sideBySide("changes", 0.42, [2]float32{240, 300}, list, detail)
+	w.showPrompt(prompt{title: title, width: 960, cancel: "Close", body: widget.Framed(widget.WithMinSize(0, 420, body))})
 	w.focus(list)
+}
+
+func paintChange(p *widget.Painter, one change.Change) {
+	row := twoLines{
+		sign:   widget.Styled("~", widget.Code),
+		title:  human.Line(one.Key, 200),
+		note:   string(one.Kind) + " " + one.What,
+		second: human.Line(one.Summary(), 300),
+	}
+	switch {
+	case one.Breaking():
+		row.sign = sign("⚠", widget.Danger)
+		row.note = "breaking · " + row.note
+	case one.What == "added":
+		row.sign.Text = "+"
+	case one.What == "removed":
+		row.sign.Text = "−"
+	}
+	paintTwoLines(p, row)
 }

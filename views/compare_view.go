@@ -3,31 +3,34 @@ package views
 import (
 	"fyne.io/fyne/v2"
 
-	"mcploupe/app"
 	"mcploupe/app/document"
+	"mcploupe/app/jump"
+	"mcploupe/app/request"
+	"mcploupe/app/runs"
 	"mcploupe/internal/base/human"
 	"mcploupe/views/widget"
 )
 
-// compareView shows how a result differs from another: the one before it, unless the user chooses.
+// compareView shows how a result differs from the previous one, or from one that the user chooses.
 type compareView struct {
 	w    *window
 	view fyne.CanvasObject
 
-	run, against *app.Run
-	chooser      *widget.Button
-	verdict      *widget.Label
-	viewer       *widget.Viewer
+	run, other *runs.Run
+	chooser    *widget.Button
+	summary    *widget.Label
+	viewer     *widget.Viewer
 }
 
 func newCompareView(w *window) *compareView {
-	v := &compareView{w: w, verdict: widget.NewLabel(), viewer: widget.NewViewer(widget.Code)}
+	v := &compareView{w: w, summary: widget.NewLabel(), viewer: widget.NewViewer(widget.Code)}
 	v.chooser = widget.NewButton("", widget.Link, v.choose).WithHint("▾")
-	v.view = widget.Column(0, widget.Pad(4, 12, widget.Row(widget.Gap, v.chooser, widget.Grow(v.verdict))), widget.Grow(v.viewer.View))
+	header := widget.Pad(4, 12, widget.Row(widget.Gap, v.chooser, widget.Grow(v.summary)))
+	v.view = widget.Column(0, header, widget.Grow(v.viewer.View))
 	return v
 }
 
-func (v *compareView) show(run *app.Run) {
+func (v *compareView) show(run *runs.Run) {
 	if run != v.run {
 		v.run = run
 		v.compareWith(run.Previous())
@@ -35,33 +38,35 @@ func (v *compareView) show(run *app.Run) {
 }
 
 func (v *compareView) choose() {
-	var choices []app.Destination
+	var choices []jump.Choice
 	for _, other := range v.w.app.Results() {
 		if other != v.run {
-			choices = append(choices, app.Destination{Name: other.Title(), Kind: other.When() + " · " + other.ServerName(), Do: func() { v.compareWith(other) }})
+			kind := other.When() + " · " + other.ServerName()
+			choices = append(choices, jump.Choice{Name: other.Title(), Kind: kind, Do: func() { v.compareWith(other) }})
 		}
 	}
-	v.w.showPicker("Compare with any other result", choices)
+	v.w.showPicker("Compare with another result", choices)
 }
 
-func (v *compareView) compareWith(against *app.Run) {
+func (v *compareView) compareWith(other *runs.Run) {
 	run := v.run
-	v.against = against
-	v.verdict.Set()
+	v.other = other
+	v.summary.Set()
 	v.viewer.SetDocument(document.Plain(""))
-	if against == nil {
+	if other == nil {
 		v.chooser.Set("Choose a result to compare with", false)
 		return
 	}
-	v.chooser.Set("Against "+against.Title(), false)
-	v.w.app.Compare(against, run, func(comparison app.Comparison) {
-		if run != v.run || against != v.against {
+	v.chooser.Set("Compared with "+other.Title(), false)
+	run.CompareWith(other, func(comparison request.Comparison) {
+		if run != v.run || other != v.other {
 			return
 		}
-		if v.viewer.SetDocument(comparison.Diff); comparison.Places == 0 {
-			v.verdict.Set(widget.Styled("They are the same.", widget.Secondary))
-		} else {
-			v.verdict.Set(widget.Styled(human.Count(comparison.Places, "difference")+": − then, + now", widget.Secondary))
+		summary := "No differences."
+		if comparison.Places > 0 {
+			summary = human.Count(comparison.Places, "difference") + ": − before, + after"
 		}
+		v.summary.Set(widget.Styled(summary, widget.Secondary))
+		v.viewer.SetDocument(comparison.Diff)
 	})
 }

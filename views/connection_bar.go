@@ -4,25 +4,28 @@ import (
 	"fyne.io/fyne/v2"
 
 	"mcploupe/app"
+	"mcploupe/app/connection"
+	"mcploupe/app/source"
 	"mcploupe/app/target"
 	"mcploupe/views/widget"
 )
 
-const linePlaceholder = "A server's command line, or its URL"
+const (
+	linePlaceholder  = "Server command or URL"
+	localPlaceholder = "Paste the command or URL of your own server here"
+)
 
+// connectionBar is the command or URL at the top of the window, with its buttons.
 type connectionBar struct {
 	w    *window
 	view fyne.CanvasObject
 
-	transport            *widget.Label
-	line                 *widget.Entry
-	options, start, stop *widget.Button
-	watch                *widget.Button
-	// shown is what the line was last filled from. The user's edits stay until that changes.
-	shown struct {
-		server *app.Server
-		line   string
-	}
+	transport                   *widget.Label
+	line                        *widget.Entry
+	watch, options, start, stop *widget.Button
+	// filledFrom and filledLine are what the field was last filled with. The user's edits stay until they change.
+	filledFrom *app.Entry
+	filledLine string
 }
 
 func newConnectionBar(w *window) *connectionBar {
@@ -34,12 +37,18 @@ func newConnectionBar(w *window) *connectionBar {
 		b.refresh()
 	}).Mono()
 	b.line.OnEnter = b.connect
+	b.watch = widget.NewButton("Watch", widget.Chip, w.onClient(w.showWatch))
+	b.watch.SetTip("Restart the server and repeat the last call when its code changes")
 	b.options = widget.NewButton("Options", widget.Plain, w.showOptions)
 	b.start = widget.NewButton("Connect", widget.Plain, b.connect)
-	b.stop = widget.NewButton("Disconnect", widget.Plain, func() { w.app.Current.Disconnect() })
-	b.watch = widget.NewButton("Watch", widget.Chip, w.onSaved(w.showWatch))
-	jump := widget.NewButton("Go to anything", widget.Field, w.showJump).WithHint(shortcutText("K"))
-	row := widget.Row(widget.Gap, widget.WithMinSize(52, 0, b.transport), widget.Grow(b.line), b.watch, b.options, b.start, b.stop, widget.WithMinSize(170, 0, jump))
+	b.stop = widget.NewButton("Disconnect", widget.Plain, func() { w.app.Current.Client.Connection.Disconnect() })
+	palette := widget.NewButton("Go to anything", widget.Field, w.showCommandPalette).WithHint(shortcutText("K"))
+	row := widget.Row(widget.Gap,
+		widget.WithMinSize(52, 0, b.transport),
+		widget.Grow(b.line),
+		b.watch, b.options, b.start, b.stop,
+		widget.WithMinSize(170, 0, palette),
+	)
 	b.view = widget.WithBackground(widget.Chrome, widget.Pad(6, 12, row))
 	return b
 }
@@ -50,63 +59,73 @@ func (b *connectionBar) takeFocus() {
 }
 
 func (b *connectionBar) refresh() {
-	server, line, state := b.w.app.Current, "", app.Disconnected
-	if server != nil {
-		line, state = server.ShownLine(), server.State
+	entry := b.w.app.Current
+	line := ""
+	if entry != nil {
+		line = entry.Line()
 	}
-	if server != b.shown.server || line != b.shown.line {
-		b.shown.server, b.shown.line = server, line
+	if entry != b.filledFrom || line != b.filledLine {
+		b.filledFrom = entry
+		b.filledLine = line
 		b.line.SetTextSilently(line)
 		b.w.welcome.line.SetTextSilently("")
 	}
+	edited := b.line.Text != line
 
-	transport := "stdio"
-	if _, isAddress := target.AsURL(b.line.Text); isAddress {
-		transport = "HTTP"
-	}
-	if state == app.Recorded && b.line.Text == line {
-		transport = map[bool]string{true: "file", false: "tap"}[server.Tap == nil]
-	}
-	placeholder, local := linePlaceholder, server != nil && server.Local != nil
-	if local {
-		placeholder = "To connect a server of your own, paste its command line or URL here"
-	}
-	if local && b.line.Text == "" {
-		transport = "local"
+	placeholder := linePlaceholder
+	if entry != nil && entry.Kind() == source.KindLocal {
+		placeholder = localPlaceholder
 	}
 	b.line.SetPlaceHolder(placeholder)
-	b.transport.Set(widget.Badge(transport, widget.Foreground))
+	b.transport.Set(widget.Badge(b.transportName(entry, edited), widget.Foreground))
+	b.refreshButtons(entry, edited)
+}
 
-	live, edited := state == app.Connected || state == app.Connecting, b.line.Text != line
-	start, stop := "Connect", "Disconnect"
+func (b *connectionBar) transportName(entry *app.Entry, edited bool) string {
+	if entry != nil && entry.Kind() != source.KindClient && !edited {
+		return string(entry.Kind())
+	}
+	if _, isURL := target.AsURL(b.line.Text); isURL {
+		return "HTTP"
+	}
+	return "stdio"
+}
+
+func (b *connectionBar) refreshButtons(entry *app.Entry, edited bool) {
+	state := connection.Disconnected
+	var watching, canWatch bool
+	if entry != nil && entry.Client != nil {
+		state = entry.State()
+		watching = entry.Client.Reloader.Folder() != ""
+		canWatch = entry.Client.Settings.Target.Command != ""
+	}
+	live := state == connection.Connected || state == connection.Connecting
+	readOnly := entry != nil && entry.Client == nil
+
+	startText := "Connect"
 	if live && !edited {
-		start = "Restart"
+		startText = "Restart"
 	}
-	if state == app.Connecting {
-		stop = "Cancel"
+	b.start.Set(startText, false)
+	widget.SetVisible(b.start, !readOnly || edited)
+
+	stopText := "Disconnect"
+	if state == connection.Connecting {
+		stopText = "Cancel"
 	}
-	b.start.Set(start, false)
-	b.stop.Set(stop, false)
+	b.stop.Set(stopText, false)
 	widget.SetVisible(b.stop, live)
-	b.watch.Set(b.watch.Text, server != nil && server.Watched() != "")
-	widget.SetVisible(b.watch, b.watch.On || server != nil && server.Target.Command != "")
-	widget.SetVisible(b.start, state != app.Recorded || edited)
-	widget.SetVisible(b.options, state != app.Recorded)
+
+	b.watch.Set(b.watch.Text, watching)
+	widget.SetVisible(b.watch, watching || canWatch)
+	widget.SetVisible(b.options, !readOnly)
 }
 
 func (b *connectionBar) connect() {
 	if err := b.w.app.ConnectLine(b.line.Text); err != nil {
-		b.w.app.Report("There is nothing to connect to", err)
+		b.w.app.UI.Report("Invalid command or URL", err)
 		return
 	}
-	b.shown.line = "" // so that the line is shown as it was understood
+	b.filledLine = "" // show the line as it was understood
 	b.w.refresh()
-}
-
-// shortcutText names a key with Ctrl, or with Cmd on macOS.
-func shortcutText(key string) string {
-	if fyne.KeyModifierShortcutDefault == fyne.KeyModifierSuper {
-		return "Cmd+" + key
-	}
-	return "Ctrl+" + key
 }

@@ -7,111 +7,133 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"mcploupe/app"
 	"mcploupe/app/document"
 	"mcploupe/app/eventlog"
 	"mcploupe/app/target"
 	"mcploupe/app/timeline"
+	"mcploupe/app/ui"
 	"mcploupe/internal/base/human"
 	"mcploupe/internal/base/rawjson"
 	"mcploupe/views/widget"
 )
 
 const (
-	tabPreview = "With your edit"
-	// headStart lets a large result that has just come be shown before the log reads it again.
-	headStart = 400 * time.Millisecond
+	tabPreview = "Preview"
+	// A large result that has just arrived gets resultHeadStart to appear, before the log reads it again.
+	// The "big" rows of make bench need this.
+	largeRow        = 1 << 20
+	resultHeadStart = 400 * time.Millisecond
 )
 
 // detailView shows the records behind a row of the log, or behind one of its steps.
 type detailView struct {
-	page *serverPage
+	page *page
 	view fyne.CanvasObject
 
-	wanted, shown subject
+	wanted, shown selection
 	loading       bool
 	detail        eventlog.Detail
-	// trace is that of the row shown, and onTrace hears when it changes.
+	// trace belongs to the row that is shown. onTrace is called when it changes.
 	trace   timeline.Trace
 	onTrace func()
-	// preview is what the listener that is being edited would change.
+	// preview is what the listener that is being edited would change, or nil.
 	preview *document.Document
 
 	tabs         *widget.Tabs
 	remarks      *widget.Text
 	viewer       *widget.Viewer
-	replay, edit *widget.Button
-	foot         *fyne.Container
+	resend, edit *widget.Button
+	buttons      *fyne.Container
 }
 
-func newDetailView(page *serverPage) *detailView {
-	d := &detailView{page: page, onTrace: func() {}, remarks: widget.NewText("", widget.Style{Size: 12}), viewer: widget.NewViewer(widget.Code)}
+func newDetailView(page *page) *detailView {
+	d := &detailView{page: page, onTrace: func() {}, remarks: newNote(), viewer: widget.NewViewer(widget.Code)}
 	d.tabs = widget.NewTabs(d.refresh)
-	d.replay = widget.NewButton("Replay", widget.Plain, d.sendAgain)
-	d.edit = widget.NewButton("Edit and send", widget.Plain, func() { page.compose(d.request()) })
-	d.foot = widget.Pad(5, 11, widget.Row(6, d.replay, d.edit, widget.NewMenuButton("Copy as", widget.Plain, d.copyMenu)))
-	d.viewer.SetDocument(document.Plain("Select a row to read its bytes."))
-	d.view = widget.Column(0, d.tabs, widget.Pad(0, 11, d.remarks), widget.Grow(d.viewer.View), d.foot)
-	d.foot.Hide()
+	d.resend = widget.NewButton("Replay", widget.Plain, d.sendAgain).WithTip("Send this request again")
+	d.edit = widget.NewButton("Edit and send", widget.Plain, func() { page.editRequest(d.request()) })
+	d.buttons = widget.Pad(5, 11, widget.Row(6, d.resend, d.edit, widget.NewMenuButton("Copy as", widget.Plain, d.copyMenu)))
+	d.buttons.Hide()
+	d.viewer.SetDocument(document.Plain("Select a row to see its details."))
+	d.view = widget.Column(0, d.tabs, widget.Pad(0, 11, d.remarks), widget.Grow(d.viewer.View), d.buttons)
 	return d
 }
 
-// subject is a row as far as it has come, and one of its steps or timeline.Whole.
-type subject struct {
+// selection is a row as far as it has been recorded, and one of its steps or timeline.Whole.
+type selection struct {
 	row  eventlog.Row
 	step int
 }
 
-func (s subject) same(other subject) bool {
-	return s.row.Position == other.row.Position && s.step == other.step && len(s.row.More) == len(other.row.More) && slices.Equal(s.row.Steps, other.row.Steps)
+func (s selection) samePlace(other selection) bool {
+	return s.row.Position == other.row.Position && s.step == other.step
+}
+
+func (s selection) sameContent(other selection) bool {
+	return s.samePlace(other) && len(s.row.More) == len(other.row.More) && slices.Equal(s.row.Steps, other.row.Steps)
+}
+
+type loadedDetail struct {
+	detail eventlog.Detail
+	trace  timeline.Trace
 }
 
 // show loads a row's records in the background, one row at a time.
 func (d *detailView) show(row eventlog.Row, step int) {
-	wanted := subject{row, step}
-	if d.wanted = wanted; d.loading || wanted.same(d.shown) {
+	wanted := selection{row, step}
+	d.wanted = wanted
+	if d.loading || wanted.sameContent(d.shown) {
 		return
 	}
-	type loaded struct {
-		detail eventlog.Detail
-		trace  timeline.Trace
-	}
 	d.loading = true
-	store, secrets := d.page.server.Store, d.page.server.Secrets
-	app.Background(d.page.w.app, func() loaded {
-		if row.Size > 1<<20 && time.Since(row.Time.Add(row.Duration)) < headStart {
-			time.Sleep(headStart)
+	ui.Background(d.page.w.app.UI, func() loadedDetail { return d.load(wanted) }, func(loaded loadedDetail) {
+		if step != timeline.Whole && !wanted.samePlace(d.shown) {
+			d.tabs.Wanted = "" // a step's first tab says what the step did
 		}
-		result := loaded{eventlog.LoadDetail(store, row, secrets), timeline.LoadTrace(store, row)}
-		if step != timeline.Whole {
-			result.detail.Pages = result.trace.Pages(step, secrets)
-		}
-		return result
-	}, func(result loaded) {
-		if step != timeline.Whole && (step != d.shown.step || row.Position != d.shown.row.Position) {
-			d.tabs.Wanted = "" // a step's first page is the one that says what it did
-		}
-		d.loading, d.shown, d.detail, d.trace = false, wanted, result.detail, result.trace
+		d.loading = false
+		d.shown = wanted
+		d.detail = loaded.detail
+		d.trace = loaded.trace
 		d.refresh()
 		d.onTrace()
 		d.show(d.wanted.row, d.wanted.step)
 	})
 }
 
-// setPreview shows what an edit would change, or with nil no longer does.
+// load runs off the UI thread.
+func (d *detailView) load(wanted selection) loadedDetail {
+	entry, row := d.page.entry, wanted.row
+	if row.Size > largeRow && time.Since(row.Time.Add(row.Duration)) < resultHeadStart {
+		time.Sleep(resultHeadStart)
+	}
+	loaded := loadedDetail{
+		detail: eventlog.LoadDetail(entry.Store, row, entry.Secrets),
+		trace:  timeline.LoadTrace(entry.Store, row),
+	}
+	if wanted.step != timeline.Whole {
+		loaded.detail.Pages = loaded.trace.Pages(wanted.step, entry.Secrets)
+	}
+	return loaded
+}
+
+// setPreview shows what an edit would change. Nil removes the preview.
 func (d *detailView) setPreview(changes *document.Document) {
-	if d.preview = changes; changes != nil {
+	d.preview = changes
+	if changes != nil {
 		d.tabs.Wanted = tabPreview
 	}
 	d.refresh()
 }
 
+// canSend reports whether the row is a request that the window could send again.
+func (d *detailView) canSend() bool { return d.detail.Request != nil && d.page.client != nil }
+
 func (d *detailView) sendAgain() {
-	if d.detail.Request != nil {
-		d.page.server.Send(d.request())
-		d.tabs.Wanted = "Response"
-		d.page.showNewest()
+	if !d.canSend() {
+		return
 	}
+	d.page.client.Custom.Send(d.request())
+	d.tabs.Wanted = "Response"
+	d.page.showNewest()
 }
 
 func (d *detailView) refresh() {
@@ -127,35 +149,49 @@ func (d *detailView) refresh() {
 	d.tabs.Refresh()
 	for _, page := range pages {
 		if page.Title == d.tabs.Current() {
-			d.page.w.present(d.viewer, page.Doc)
+			d.page.w.showDocument(d.viewer, page.Doc)
 		}
 	}
-	remarks := d.detail.Remarks
-	d.remarks.Set(human.Cut(strings.Join(remarks[:min(len(remarks), 3)], "\n"), 400), widget.Warning)
-	canSend := d.detail.Request != nil && d.page.server.State != app.Recorded
-	widget.SetVisible(d.replay, canSend)
-	widget.SetVisible(d.edit, canSend)
-	widget.SetVisible(d.foot, len(names) > 0)
+	d.remarks.Set(human.Cut(firstLines(d.detail.Remarks, 3), 400), widget.Warning)
+	widget.SetVisible(d.resend, d.canSend())
+	widget.SetVisible(d.edit, d.canSend())
+	widget.SetVisible(d.buttons, len(names) > 0)
+}
+
+func firstLines(lines []string, limit int) string {
+	return strings.Join(lines[:min(len(lines), limit)], "\n")
 }
 
 func (d *detailView) request() (method, params string) {
-	return d.detail.Request.Method, string(rawjson.Indent(target.OwnParams(d.detail.Request.Params)))
+	request := d.detail.Request
+	return request.Method, string(rawjson.Indent(target.OwnParams(request.Params)))
 }
 
-func (d *detailView) copyMenu() (items []*fyne.MenuItem) {
-	detail, server := d.detail, d.page.server
-	for _, page := range detail.Pages {
-		label := page.Title
-		if doc, whole := page.Doc.Ready(); whole {
-			label += map[bool]string{true: ", as JSON", false: ", as text"}[doc.IsJSON]
-		}
-		items = append(items, fyne.NewMenuItem(label, func() { widget.Copy(string(page.Doc.Whole().Text)) }))
+func (d *detailView) copyMenu() []*fyne.MenuItem {
+	detail := d.detail
+	var items []*fyne.MenuItem
+	add := func(label string, text func() string) {
+		items = append(items, fyne.NewMenuItem(label, func() { widget.Copy(text()) }))
 	}
-	if detail.Request != nil && server.State != app.Recorded {
-		items = append(items, fyne.NewMenuItem("An mcploupe command", func() { widget.Copy(server.Target.CommandLine(*detail.Request)) }))
+	for _, page := range detail.Pages {
+		add(page.Title+formatSuffix(page.Doc), func() string { return string(page.Doc.Whole().Text) })
+	}
+	if d.canSend() {
+		add("mcploupe command", func() string { return d.page.client.Settings.Target.CommandLine(*detail.Request) })
 	}
 	if detail.Curl != "" {
-		items = append(items, fyne.NewMenuItem("A curl command", func() { widget.Copy(detail.Curl) }))
+		add("curl command", func() string { return detail.Curl })
 	}
 	return items
+}
+
+func formatSuffix(doc *document.Document) string {
+	ready, whole := doc.Ready()
+	switch {
+	case !whole:
+		return ""
+	case ready.IsJSON:
+		return " (JSON)"
+	}
+	return " (text)"
 }

@@ -6,28 +6,33 @@ import (
 	"mcploupe/views/widget"
 )
 
-// These controls edit a value in place, for a dialog that reads it when it closes.
+// The bound… controls edit a value in place, for a dialog that reads it when it closes.
 
-func labelled(label, hint string, control fyne.CanvasObject) fyne.CanvasObject {
-	return widget.Column(2, widget.NewLabel(widget.Styled(label, widget.Style{}), widget.Styled(hint, widget.Style{Color: widget.Muted, Size: 12})), control)
+func labelled(name, hint string, control fyne.CanvasObject) fyne.CanvasObject {
+	title := widget.NewLabel(widget.Styled(name, widget.Style{}), widget.Styled(hint, noteStyle))
+	return widget.Column(2, title, control)
 }
 
-func entryOf(value *string, placeholder string) *widget.Entry {
+func boundEntry(value *string, placeholder string) *widget.Entry {
 	entry := widget.NewEntry(placeholder, func(text string) { *value = text })
 	entry.SetTextSilently(*value)
 	return entry
 }
 
-func choiceOf(value *string, chosen func(), choices ...string) *widget.Button {
+// boundSelect is a drop-down list. OnChanged may be nil.
+func boundSelect(value *string, onChanged func(), choices ...string) *widget.Button {
 	var button *widget.Button
-	button = widget.NewMenuButton(*value, widget.Field, func() (items []*fyne.MenuItem) {
+	choose := func(choice string) {
+		*value = choice
+		button.Set(choice, true)
+		if onChanged != nil {
+			onChanged()
+		}
+	}
+	button = widget.NewMenuButton(*value, widget.Field, func() []*fyne.MenuItem {
+		var items []*fyne.MenuItem
 		for _, choice := range choices {
-			items = append(items, fyne.NewMenuItem(choice, func() {
-				*value = choice
-				if button.Set(choice, true); chosen != nil {
-					chosen()
-				}
-			}))
+			items = append(items, fyne.NewMenuItem(choice, func() { choose(choice) }))
 		}
 		return items
 	})
@@ -35,20 +40,24 @@ func choiceOf(value *string, chosen func(), choices ...string) *widget.Button {
 	return button
 }
 
-func checkOf(value *bool, toggled func(), label string) *widget.Button {
-	box := widget.NewButton(label, widget.Check, nil)
-	box.On, box.OnTapped = *value, func() {
+// boundCheck is a check box. OnChanged may be nil.
+func boundCheck(value *bool, onChanged func(), text string) *widget.Button {
+	box := widget.NewButton(text, widget.Check, nil)
+	box.On = *value
+	box.OnTapped = func() {
 		*value = !*value
-		if box.Set(label, *value); toggled != nil {
-			toggled()
+		box.Set(text, *value)
+		if onChanged != nil {
+			onChanged()
 		}
 	}
 	return box
 }
 
-func (w *window) fileOf(path *string) fyne.CanvasObject {
-	entry := entryOf(path, "")
-	return widget.Row(4, widget.Grow(entry), widget.NewButton("Choose…", widget.Link, func() { w.chooseFile("Choose a file", "", entry.SetText) }).Untabbable())
+func (w *window) boundFile(path *string) fyne.CanvasObject {
+	entry := boundEntry(path, "")
+	choose := widget.NewButton("Choose…", widget.Link, func() { w.chooseFile("Choose a file", "", entry.SetText) })
+	return widget.Row(4, widget.Grow(entry), choose.Untabbable())
 }
 
 func (w *window) focusFirstEntry(within fyne.CanvasObject) {

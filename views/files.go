@@ -8,9 +8,10 @@ import (
 	"github.com/sqweek/dialog"
 )
 
-// fileChooser asks the user for a file. It calls chosen from any goroutine, with "" if there is none.
+// fileChooser asks the user for a file.
 type fileChooser interface {
-	// choose asks for a file to open, or for one to save under a suggested name.
+	// choose asks for a file to open, or with saveAs for a file to save under that suggested name.
+	// It calls chosen from any goroutine, with "" if the user cancels.
 	choose(title, saveAs string, chosen func(path string, err error))
 }
 
@@ -44,37 +45,30 @@ func (n *nativeFiles) choose(title, saveAs string, chosen func(string, error)) {
 }
 
 // chooseFile shows one dialog at a time, since a second would crash the process.
-func (w *window) chooseFile(title, saveAs string, then func(path string)) {
-	if w.choosing {
+func (w *window) chooseFile(title, saveAs string, use func(path string)) {
+	if w.choosingFile {
 		return
 	}
-	w.choosing = true
+	w.choosingFile = true
 	w.status.refresh()
 	w.files.choose(title, saveAs, func(path string, err error) {
 		w.post(func() {
-			if w.choosing = false; err != nil {
-				w.app.Report("No file could be chosen", err)
+			w.choosingFile = false
+			if err != nil {
+				w.app.UI.Report("Could not show the file dialog", err)
 			} else if path != "" {
-				then(path)
+				use(path)
 			}
 			w.status.refresh()
 		})
 	})
 }
 
-func (w *window) openCapture() { w.chooseFile("Open a capture", "", w.app.OpenCapture) }
-
-func (w *window) saveCapture() {
-	if server := w.app.Current; server != nil {
-		w.chooseFile("Save the capture", "capture.jsonl", func(path string) { w.app.SaveCapture(server, path) })
-	}
-}
-
-func (w *window) saveBytes(name string, content []byte) {
-	w.chooseFile("Save the content", name, func(path string) { w.app.Save(path, content) })
+func (w *window) saveBytes(fileName string, content []byte) {
+	w.chooseFile("Save content", fileName, func(path string) { w.app.SaveFile(path, content) })
 }
 
 // loadText reads a file that the user chooses.
-func (w *window) loadText(then func(text string)) {
-	w.chooseFile("Load from a file", "", func(path string) { w.app.LoadText(path, then) })
+func (w *window) loadText(use func(text string)) {
+	w.chooseFile("Load from file", "", func(path string) { w.app.LoadText(path, use) })
 }

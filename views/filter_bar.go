@@ -10,41 +10,47 @@ import (
 	"mcploupe/views/widget"
 )
 
-// chip is a button that puts a word into the filter.
-type chip struct{ label, term string }
+// chip is a button that adds a term to the filter.
+type chip struct{ label, term, tip string }
 
-// filterBar filters a list of a log's rows, and says whether it follows their end.
+// filterBar filters a list of the log's rows, and says whether the list follows new rows.
 type filterBar struct {
-	w       *window
-	bar     fyne.CanvasObject
-	rows    *eventlog.View
-	filter  *widget.Entry
-	mistake *widget.Text
-	chips   map[string]*widget.Button
+	w         *window
+	bar       fyne.CanvasObject
+	rows      *eventlog.View
+	filter    *widget.Entry
+	errorText *widget.Text
+	// chips are by term.
+	chips map[string]*widget.Button
 }
 
 func newFilterBar(w *window, rows *eventlog.View, list *widget.List, example string, showNewest func(), chips ...chip) *filterBar {
-	f := &filterBar{w: w, rows: rows, chips: map[string]*widget.Button{}, mistake: widget.NewText("", widget.Style{Size: 12})}
+	f := &filterBar{w: w, rows: rows, chips: map[string]*widget.Button{}, errorText: newNote()}
 	f.filter = widget.NewEntry("Filter: "+example, f.apply)
 	f.filter.OnKey = list.StepVertically
-	line := widget.Row(6, widget.Grow(f.filter))
+	help := widget.NewButton("?", widget.Link, w.showFilterSyntax).WithTip("Filter syntax").Untabbable()
+	line := widget.Row(6, widget.Grow(f.filter), help)
 	for _, chip := range chips {
-		f.chips[chip.term] = widget.NewButton(chip.label, widget.Chip, func() { f.toggle(chip.term) })
-		line.Add(f.chips[chip.term])
+		button := widget.NewButton(chip.label, widget.Chip, func() { f.toggle(chip.term) }).WithTip(chip.tip)
+		f.chips[chip.term] = button
+		line.Add(button)
 	}
+
 	follow := widget.NewButton("Follow", widget.Chip, func() {
-		if list.Follow = !list.Follow; list.Follow {
+		list.Follow = !list.Follow
+		if list.Follow {
 			showNewest()
 		}
 		list.OnFollow()
-	})
-	list.Follow, list.OnFollow = true, func() { follow.Set("Follow", list.Follow) }
+	}).WithTip("Scroll to new rows as they arrive")
+	list.Follow = true
+	list.OnFollow = func() { follow.Set("Follow", list.Follow) }
 	line.Add(follow)
-	f.bar = widget.Column(2, line, f.mistake)
+	f.bar = widget.Column(2, line, f.errorText)
 	return f
 }
 
-// toggle puts a chip's term into the filter, in place of another chip's, or takes it out.
+// toggle adds a chip's term to the filter in place of any other chip's, or removes it.
 func (f *filterBar) toggle(term string) {
 	words := slices.DeleteFunc(strings.Fields(f.filter.Text), func(word string) bool { return f.chips[word] != nil })
 	if !f.chips[term].On {
@@ -59,10 +65,10 @@ func (f *filterBar) apply(text string) {
 	}
 	filter, err := eventlog.ParseFilter(text)
 	if err != nil {
-		f.mistake.Set(err.Error(), widget.Warning)
+		f.errorText.Set(err.Error(), widget.Warning)
 		return
 	}
-	f.mistake.Set("", widget.Warning)
+	f.errorText.Set("", widget.Warning)
 	f.rows.SetFilter(filter)
 }
 

@@ -12,14 +12,15 @@ import (
 type formView struct {
 	w    *window
 	view *fyne.Container
-	// submit is Enter in a field, and edited follows any change.
-	submit, edited func()
-	// byTitle labels fields for whoever answers a question, not for whoever wrote the schema.
-	byTitle bool
-	// complete, if set, gets suggestions for a field.
+	// onSubmit is called for Enter in a field, and onEdited after any change.
+	onSubmit, onEdited func()
+	// useTitles labels fields with their titles, for someone who answers a question and did not write the schema.
+	useTitles bool
+	// complete, if set, gets completions for a field.
 	complete func(*form.Field, func([]string))
 
-	form             *form.Form
+	form *form.Form
+	// layout and revision are those of the form when it was last built and validated.
 	layout, revision int
 	missingShown     bool
 	problems         map[*form.Field]*widget.Text
@@ -27,58 +28,62 @@ type formView struct {
 	firstControl     fyne.Focusable
 }
 
-func newFormView(w *window, submit, edited func()) *formView {
-	return &formView{w: w, view: widget.Column(10), submit: submit, edited: edited}
+func newFormView(w *window, onSubmit, onEdited func()) *formView {
+	return &formView{w: w, view: widget.Column(10), onSubmit: onSubmit, onEdited: onEdited}
 }
 
-func (v *formView) first() fyne.Focusable { return v.firstControl }
-
-// show builds the controls if the form's shape has changed, and checks its value if that has.
+// show rebuilds the controls if the form's layout has changed, and validates its value if that has.
 func (v *formView) show(shown *form.Form) {
 	if shown != v.form {
 		v.missingShown = false
 	}
 	if shown != v.form || shown.Layout() != v.layout {
-		v.form, v.layout, v.revision = shown, shown.Layout(), -1
+		v.form = shown
+		v.layout = shown.Layout()
+		v.revision = -1
 		v.build()
 	}
 	if shown.Revision() != v.revision {
 		v.revision = shown.Revision()
-		v.check()
+		v.validate()
 	}
 }
 
 func (v *formView) build() {
-	v.problems, v.controls, v.firstControl = map[*form.Field]*widget.Text{}, map[*form.Field]fyne.Focusable{}, nil
+	v.problems = map[*form.Field]*widget.Text{}
+	v.controls = map[*form.Field]fyne.Focusable{}
+	v.firstControl = nil
 	root := v.form.Root
 	objects := v.children(root)
 	if len(objects) == 0 {
-		objects = append(objects, widget.NewLabel(widget.Styled("There is nothing to fill in.", widget.Secondary)))
+		objects = append(objects, label("No arguments.", widget.Secondary))
 	}
 	v.w.replace(v.view, append([]fyne.CanvasObject{v.problemText(root)}, objects...)...)
 }
 
 func (v *formView) problemText(field *form.Field) *widget.Text {
-	v.problems[field] = widget.NewText("", widget.Style{Size: 12})
+	v.problems[field] = newNote()
 	return v.problems[field]
 }
 
-// showMissing points out required fields that are empty, which would only nag before a first try.
+// showMissing points out required fields that are empty. Before the first call that would only nag.
 func (v *formView) showMissing() {
-	if v.missingShown = true; v.form != nil {
-		v.check()
+	v.missingShown = true
+	if v.form != nil {
+		v.validate()
 	}
 }
 
-func (v *formView) check() {
+func (v *formView) validate() {
 	messages := map[*form.Field]string{}
 	for _, problem := range v.form.Problems() {
-		if (!problem.Missing || v.missingShown) && messages[problem.Field] == "" {
+		shown := !problem.Missing || v.missingShown
+		if shown && messages[problem.Field] == "" {
 			messages[problem.Field] = problem.Message + " You can still send it."
 		}
 	}
 	if _, err := v.form.Value(); err != nil {
-		messages[v.form.Root] = human.Ended("Nothing can be sent until the JSON is finished: " + err.Error())
+		messages[v.form.Root] = human.Ended("Invalid JSON: " + err.Error())
 	}
 	for field, text := range v.problems {
 		text.Set(messages[field], widget.Warning)
@@ -89,9 +94,10 @@ func (v *formView) check() {
 func (v *formView) change(edit func()) {
 	edit()
 	v.show(v.form)
-	v.edited()
+	v.onEdited()
 }
 
+// register notes the control that gets the focus for a field.
 func (v *formView) register(field *form.Field, control fyne.Focusable) {
 	if v.controls[field] == nil {
 		v.controls[field] = control

@@ -11,6 +11,7 @@ import (
 	"go.uber.org/goleak"
 
 	"mcploupe/app"
+	"mcploupe/app/home"
 	"mcploupe/app/target"
 	"mcploupe/internal/dev/mcptest"
 	"mcploupe/views/widget"
@@ -29,9 +30,9 @@ type user struct {
 
 func newUser(t *testing.T) *user {
 	u := &user{t: t, ui: mcptest.NewUIThread()}
-	toolkit, model := test.NewTempApp(t), app.New(app.Home(t.TempDir()), u.ui.Post)
-	applyAppearance(toolkit, model.Layout.Appearance)
-	u.window = newWindow(toolkit, newNativeWindow(toolkit, model.Layout), model, u.ui.Post, u)
+	toolkit, model := test.NewTempApp(t), app.New(home.Dir(t.TempDir()), u.ui.Post)
+	applyAppearance(toolkit, model.Saved.Layout.Appearance)
+	u.window = newWindow(toolkit, newNativeWindow(toolkit, model.Saved.Layout), model, u.ui.Post, u)
 	t.Cleanup(u.app.Close)
 	u.native.Resize(fyne.NewSize(1440, 900))
 	return u
@@ -40,8 +41,8 @@ func newUser(t *testing.T) *user {
 func (u *user) choose(_, _ string, chosen func(string, error)) { chosen(u.file, nil) }
 
 func connected(t *testing.T, behaviour mcptest.Behaviour) *user {
-	u, way, server := newUser(t), mcptest.Stdio(behaviour), target.Default()
-	server.Command, server.Env = way.Command, way.Env
+	u, process, server := newUser(t), mcptest.Stdio(behaviour), target.Default()
+	server.Command, server.Env = process.Command, process.Env
 	u.app.Add(server)
 	u.sees("Returns its arguments")
 	return u
@@ -105,10 +106,11 @@ func (u *user) press(label string) {
 	u.ui.Until(u.t, "the button "+label, func() bool {
 		return widget.Walk(u.top(), func(object fyne.CanvasObject) bool {
 			button, ok := object.(*widget.Button)
-			if ok = ok && button.Text == label; ok {
-				test.Tap(button)
+			if !ok || button.Text != label {
+				return false
 			}
-			return ok
+			test.Tap(button)
+			return true
 		})
 	})
 }

@@ -3,221 +3,199 @@ package views
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"fyne.io/fyne/v2"
 
-	"mcploupe/app"
-	"mcploupe/app/eventlog"
+	"mcploupe/app/debugger"
+	"mcploupe/app/ui"
 	"mcploupe/core/capture"
 	"mcploupe/core/event/rule"
 	"mcploupe/internal/base/human"
-	"mcploupe/internal/core/dispatch"
 	"mcploupe/views/widget"
 )
 
-// listenerEditor edits a rule, and tries it on the selected message as it is
-// typed. Of any other listener it says where that was defined.
+// listenerEditor edits a rule, and previews it on the selected message as it is typed.
+// For any other listener it shows where that is defined.
 type listenerEditor struct {
-	page   *serverPage
+	page   *page
 	detail *detailView
 	view   fyne.CanvasObject
+	// onSelect is called when the editor itself changes which listener it shows.
+	onSelect func()
 
-	// name is the listener that is shown. It is "" for a new one, and for none.
+	// name is the listener that is shown. It is "" for a new listener, and for none.
 	name     string
-	listener app.Listener
+	listener debugger.Listener
 	editing  bool
 	// saved is the draft as the file has it.
-	draft, saved app.Draft
-	// trying is set while a trial runs, and again if the draft has changed meanwhile.
-	trying, again bool
+	saved        debugger.Draft
+	previewing   bool
+	previewAgain bool
 
-	slot, foot              *fyne.Container
-	form                    fyne.CanvasObject
+	slot, footer            *fyne.Container
+	form                    *ruleForm
 	about, verdict          *widget.Text
 	aboutPage               fyne.CanvasObject
-	entries                 map[*string]*widget.Entry
-	on, holds               *widget.Button
 	apply, send, breakpoint *widget.Button
 }
 
-func newListenerEditor(page *serverPage, detail *detailView) *listenerEditor {
-	e := &listenerEditor{
-		page: page, detail: detail, slot: widget.Slot(), entries: map[*string]*widget.Entry{},
-		about: widget.NewText("", widget.Style{}), verdict: widget.NewText("", widget.Style{Size: 12}),
-	}
-	detail.onTrace = e.try
-	e.form, e.aboutPage = widget.Scroll(widget.Pad(widget.Gap, 12, e.fields())), widget.Column(0, widget.Pad(12, 12, e.about))
+func newListenerEditor(page *page, detail *detailView) *listenerEditor {
+	e := &listenerEditor{page: page, detail: detail, slot: widget.Slot(), about: paragraph(""), verdict: newNote()}
+	detail.onTrace = e.preview
+	e.form = newRuleForm(e.preview)
+	e.aboutPage = widget.Column(0, widget.Pad(12, 12, e.about))
 	e.apply = widget.NewButton("Apply", widget.Primary, func() { e.save() })
-	e.send = widget.NewButton("Send this request again", widget.Plain, e.applyAndSend).WithHint(shortcutText("Enter"))
-	e.breakpoint = widget.NewButton("Break here", widget.Check, func() { page.server.Debugger.SetBreak(e.name, !e.listener.Break) })
-	e.foot = widget.Pad(5, 12, widget.Column(4, e.verdict, widget.Row(widget.Gap, e.apply, e.send, e.breakpoint)))
-	e.view = widget.Column(0, widget.Grow(e.slot), e.foot)
+	e.send = widget.NewButton("Replay request", widget.Plain, e.applyAndSend).WithHint(shortcutText("Enter"))
+	e.send.SetTip("Apply any edit, and send the selected request again")
+	e.breakpoint = widget.NewButton("Breakpoint", widget.Check, func() {
+		page.entry.Debugger().SetBreakpoint(e.name, !e.listener.Breakpoint)
+	}).WithTip("Pause every message before this listener runs. This is not saved")
+	e.footer = widget.Pad(5, 12, widget.Column(4, e.verdict, widget.Row(widget.Gap, e.apply, e.send, e.breakpoint)))
+	e.view = widget.Column(0, widget.Grow(e.slot), e.footer)
 	return e
 }
 
-func (e *listenerEditor) fields() fyne.CanvasObject {
-	entry := func(value *string, placeholder string) *widget.Entry {
-		e.entries[value] = widget.NewEntry(placeholder, func(text string) {
-			*value = text
-			e.try()
-		})
-		return e.entries[value]
-	}
-	label := func(text string) fyne.CanvasObject {
-		return widget.NewLabel(widget.Styled(text, widget.Secondary)).FitText()
-	}
-	line := func(name string, objects ...fyne.CanvasObject) fyne.CanvasObject {
-		return widget.Row(6, append([]fyne.CanvasObject{widget.WithMinSize(42, 0, label(name))}, objects...)...)
-	}
-	e.on = widget.NewMenuButton("", widget.Field, func() (items []*fyne.MenuItem) {
-		for _, event := range dispatch.Events() {
-			items = append(items, fyne.NewMenuItem(eventlog.EventTitle(event), func() {
-				e.draft.On = event
-				e.fill()
-			}))
-		}
-		return items
-	})
-	e.holds = widget.NewButton("Hold", widget.Check, func() {
-		e.draft.Break = !e.draft.Break
-		e.fill()
-	})
-	draft := &e.draft
-	return widget.Column(4,
-		line("Name", widget.Grow(entry(&draft.Name, "")), label("on"), widget.WithMinSize(140, 0, e.on), label("priority"), widget.WithMinSize(52, 0, entry(&draft.Priority, "0"))),
-		line("When", widget.Grow(entry(&draft.When, `always; or jq, such as $method == "tools/call"`).Mono().Lines(1, 4))),
-		line("Set", widget.Grow(entry(&draft.Set, `jq, such as .params.arguments.a += 1`).Mono().Lines(1, 6))),
-		line("Log", widget.Grow(entry(&draft.Log, "jq, such as .params").Mono()), label("delay"), widget.WithMinSize(72, 0, entry(&draft.Delay, "250ms")), e.holds),
-		line("Fail", widget.WithMinSize(72, 0, entry(&draft.FailCode, "code")), widget.Grow(entry(&draft.FailMessage, "message"))))
-}
+// edited reports whether there are changes that have not been applied.
+func (e *listenerEditor) edited() bool { return e.editing && e.form.draft != e.saved }
 
-func (e *listenerEditor) edited() bool { return e.editing && e.draft != e.saved }
-
-// edit shows a listener that the user chose.
-func (e *listenerEditor) edit(listener app.Listener) {
-	e.name, e.listener, e.editing = listener.Name, listener, listener.Rule != nil
+// show shows a listener that the user chose.
+func (e *listenerEditor) show(listener debugger.Listener) {
+	e.name = listener.Name
+	e.listener = listener
+	e.editing = listener.Rule != nil
 	if e.editing {
-		e.saved = app.DraftOf(listener.Rule.Spec)
-		e.draft = e.saved
+		e.saved = debugger.DraftOf(listener.Rule.Spec)
+		e.form.show(e.saved)
 	}
-	e.fill()
+	e.preview()
 }
 
-// follow shows the listener of the selected line, unless that would lose an edit.
+// follow shows the listener of the timeline's selected line, unless that would lose an edit.
 func (e *listenerEditor) follow(name string) {
-	listeners := e.page.server.Listeners()
-	if at := slices.IndexFunc(listeners, func(listener app.Listener) bool { return listener.Name == name }); at >= 0 && !e.edited() {
-		e.edit(listeners[at])
-		e.page.timeline.listeners.refresh()
+	listeners := e.page.entry.Listeners()
+	at := debugger.Index(listeners, name)
+	if at >= 0 && !e.edited() {
+		e.show(listeners[at])
+		e.onSelect()
 	}
 }
 
 func (e *listenerEditor) add() {
-	e.name, e.listener, e.editing, e.saved = "", app.Listener{}, true, app.Draft{}
-	e.draft = app.Draft{Name: e.page.server.Debugger.FreshName(), On: capture.EventRequest}
-	e.fill()
-	e.page.timeline.listeners.refresh()
-	e.page.w.focus(e.entries[&e.draft.When])
+	e.name = ""
+	e.listener = debugger.Listener{}
+	e.editing = true
+	e.saved = debugger.Draft{}
+	e.form.show(debugger.Draft{Name: e.page.entry.Debugger().UnusedName(), On: capture.EventRequest})
+	e.preview()
+	e.onSelect()
+	e.page.w.focus(e.form.conditionEntry())
 }
 
-// refresh takes in changes to the file, unless the user has changes of their own.
-func (e *listenerEditor) refresh(listeners []app.Listener) {
-	switch at := slices.IndexFunc(listeners, func(listener app.Listener) bool { return listener.Name == e.name }); {
+// sync takes in changes to the file, unless the user has unapplied changes.
+func (e *listenerEditor) sync(listeners []debugger.Listener) {
+	at := debugger.Index(listeners, e.name)
+	switch {
 	case at >= 0 && listeners[at].Rule != e.listener.Rule && !e.edited():
-		e.edit(listeners[at])
+		e.show(listeners[at])
 	case at >= 0:
 		e.listener = listeners[at]
 	case e.edited():
-		e.name = "" // it was removed, and applying adds it again
+		e.name = "" // it was removed from the file, and Apply adds it again
 	case e.name != "":
-		e.edit(app.Listener{})
+		e.show(debugger.Listener{})
 	}
-	live := e.page.server.Debugger != nil
-	widget.SetVisible(e.foot, live && (e.editing || e.name != ""))
+}
+
+func (e *listenerEditor) refresh(listeners []debugger.Listener) {
+	e.sync(listeners)
+	live := e.page.entry.Debugger() != nil
+	widget.SetVisible(e.footer, live && (e.editing || e.name != ""))
 	widget.SetVisible(e.apply, e.editing)
+	widget.SetVisible(e.send, e.detail.canSend())
 	widget.SetVisible(e.breakpoint, e.name != "")
-	widget.SetVisible(e.send, e.detail.detail.Request != nil && e.page.server.State != app.Recorded)
-	e.breakpoint.Set(e.breakpoint.Text, e.listener.Break)
+	e.breakpoint.Set(e.breakpoint.Text, e.listener.Breakpoint)
 	if e.editing {
-		e.page.w.replace(e.slot, e.form)
+		e.page.w.replace(e.slot, e.form.view)
 		return
 	}
-	about := "Select a listener, in the list or in an exchange, to see it here."
-	if e.name != "" {
-		about = fmt.Sprintf("%s has priority %d, and is defined at %s.\n\nSo far: %s, %s, %s.", e.name, e.listener.Priority, e.listener.Source,
-			human.Count(e.listener.Runs, "run"), human.Count(e.listener.Changes, "change"), human.Count(e.listener.Failures, "failure"))
+	if e.name == "" {
+		e.about.Set("Select a listener in the list or in an exchange.", widget.Muted)
+	} else {
+		e.about.Set(describeListener(e.listener), widget.Foreground)
 	}
-	e.about.Set(about, map[bool]widget.Color{true: widget.Muted, false: widget.Foreground}[e.name == ""])
 	e.page.w.replace(e.slot, e.aboutPage)
 }
 
-// fill puts the draft into the controls.
-func (e *listenerEditor) fill() {
-	for value, entry := range e.entries {
-		entry.SetTextSilently(*value)
-	}
-	e.on.Set(eventlog.EventTitle(e.draft.On), true)
-	e.holds.Set(e.holds.Text, e.draft.Break)
-	e.try()
+func describeListener(listener debugger.Listener) string {
+	return fmt.Sprintf("%s has priority %d, and is defined at %s.\n\nSo far: %s, %s, %s.",
+		listener.Name, listener.Priority, listener.Source,
+		human.Count(listener.Runs, "run"), human.Count(listener.Changes, "change"), human.Count(listener.Failures, "failure"))
 }
 
-// try runs one trial at a time in the background, since an expression may take a second.
-func (e *listenerEditor) try() {
-	if e.again = e.trying; e.trying {
+// preview runs one preview at a time in the background, since an expression may take a second.
+func (e *listenerEditor) preview() {
+	if e.previewing {
+		e.previewAgain = true
 		return
 	}
-	draft, trace, editing := e.draft, e.detail.trace, e.editing
-	e.trying = true
-	app.Background(e.page.w.app, func() (verdict app.Verdict) {
-		if editing {
-			verdict = draft.Try(context.Background(), trace)
+	e.previewing = true
+	e.previewAgain = false
+	draft := e.form.draft
+	trace := e.detail.trace
+	editing := e.editing
+	try := func() debugger.Preview {
+		if !editing {
+			return debugger.Preview{}
 		}
-		return verdict
-	}, func(verdict app.Verdict) {
-		if e.trying = false; e.again {
-			e.try()
+		return draft.Preview(context.Background(), trace)
+	}
+	ui.Background(e.page.w.app.UI, try, func(preview debugger.Preview) {
+		e.previewing = false
+		if e.previewAgain {
+			e.preview()
 			return
 		}
-		e.showVerdict(verdict)
+		e.showPreview(preview)
 	})
 }
 
-func (e *listenerEditor) showVerdict(verdict app.Verdict) {
+func (e *listenerEditor) showPreview(preview debugger.Preview) {
 	if e.edited() {
-		e.detail.setPreview(verdict.Changes)
-		verdict.Text += " Not applied yet."
+		e.detail.setPreview(preview.Changes)
+		preview.Text += " Not applied yet."
 	} else {
 		e.detail.setPreview(nil)
 	}
-	e.verdict.Set(human.Cut(verdict.Text, 400), verdictColor(verdict))
+	e.verdict.Set(human.Cut(preview.Text, 400), verdictColor(preview.Verdict))
 }
 
-// save writes the draft to the file. Applying an edit switches the listener on, since that is what it is for.
+// save writes the draft to the file, which also enables the listener. It reports whether that succeeded.
 func (e *listenerEditor) save() bool {
 	var old rule.Spec
 	if e.listener.Rule != nil {
 		old = e.listener.Rule.Spec
 	}
 	old.Enabled = nil
-	compiled, err := e.draft.Compile(old)
+	compiled, err := e.form.draft.Compile(old)
 	if err == nil {
-		err = e.page.server.Debugger.Save(e.name, &compiled.Spec)
+		err = e.page.entry.Debugger().Save(e.name, &compiled.Spec)
 	}
 	if err != nil {
 		e.verdict.Set(human.Ended("Not applied: "+human.Cut(err.Error(), 400)), widget.Danger)
 		return false
 	}
-	e.name, e.saved = compiled.Name, e.draft
-	e.try()
+	e.name = compiled.Name
+	e.saved = e.form.draft
+	e.preview()
 	return true
 }
 
 func (e *listenerEditor) applyAndSend() {
-	if e.page.server.Debugger != nil && e.edited() && !e.save() {
-		return
+	if e.edited() {
+		saved := e.save()
+		if !saved {
+			return
+		}
 	}
-	if e.page.server.State != app.Recorded {
-		e.detail.sendAgain()
-	}
+	e.detail.sendAgain()
 }

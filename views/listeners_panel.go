@@ -2,39 +2,58 @@ package views
 
 import (
 	"reflect"
-	"slices"
 
 	"fyne.io/fyne/v2"
 
-	"mcploupe/app"
+	"mcploupe/app/debugger"
+	"mcploupe/app/source"
 	"mcploupe/internal/base/human"
 	"mcploupe/views/widget"
 )
 
-// listenersPanel lists the listeners in their order, with their switches and counts.
+const listenerRowHeight = 38
+
+// listenersPanel lists the listeners in the order in which they run, with their switches and counts.
 type listenersPanel struct {
-	page   *serverPage
+	page   *page
 	editor *listenerEditor
 	view   fyne.CanvasObject
+	// debugger is nil for a file, and local for anything but the local server.
+	debugger *debugger.Debugger
+	local    *source.Local
 
-	listeners []app.Listener
+	listeners []debugger.Listener
 	list      *widget.List
-	mistake   *widget.Text
-	port      *widget.Button
-	address   *widget.Text
+	fileError *widget.Text
+	serve     *widget.Button
+	url       *widget.Text
 }
 
-func newListenersPanel(page *serverPage, editor *listenerEditor) *listenersPanel {
-	l := &listenersPanel{page: page, editor: editor, mistake: widget.NewText("", widget.Style{Size: 12}), address: widget.NewText("", widget.Code)}
-	l.list = widget.NewList(38, func() int { return len(l.listeners) }, l.paint)
-	l.list.Empty = "There are none yet."
-	l.list.OnSelect = func(row int) { editor.edit(l.listeners[row]) }
-	column := widget.Column(2, widget.Pad(4, 12, widget.NewLabel(widget.Styled("LISTENERS, IN THE ORDER THEY RUN", widget.Small))), widget.Pad(0, 12, l.mistake), widget.Grow(l.list))
-	l.view = column
-	debugger := page.server.Debugger
-	if debugger == nil {
-		return l
+func newListenersPanel(page *page, editor *listenerEditor) *listenersPanel {
+	l := &listenersPanel{
+		page:      page,
+		editor:    editor,
+		debugger:  page.entry.Debugger(),
+		fileError: newNote(),
+		url:       widget.NewText("", widget.Code),
 	}
+	l.local, _ = page.entry.Source.(*source.Local)
+	editor.onSelect = l.refresh
+	l.list = widget.NewList(listenerRowHeight, func() int { return len(l.listeners) }, l.paint)
+	l.list.Empty = "No listeners yet."
+	l.list.OnSelect = func(row int) { editor.show(l.listeners[row]) }
+	title := widget.Pad(4, 12, label("LISTENERS, IN THE ORDER THEY RUN", widget.Small))
+	column := widget.Column(2, title, widget.Pad(0, 12, l.fileError), widget.Grow(l.list))
+	if l.debugger != nil {
+		column.Add(l.addControls())
+	}
+	l.view = column
+	return l
+}
+
+// addControls makes the list editable, and returns the buttons below it.
+func (l *listenersPanel) addControls() fyne.CanvasObject {
+	l.list.Menu = l.menu
 	l.list.OnTap = func(row int, x float32) {
 		if x < 12+widget.CheckWidth {
 			l.toggle(row)
@@ -46,77 +65,92 @@ func newListenersPanel(page *serverPage, editor *listenerEditor) *listenersPanel
 		}
 		return key.Name == fyne.KeySpace
 	}
-	l.list.Menu = l.menu
-	l.port = widget.NewButton("Open on a port", widget.Chip, func() { page.server.Local.TogglePort() })
-	l.port.Hidden = page.server.Local == nil
-	column.Add(widget.Pad(4, 10, widget.Column(2, widget.Row(0, widget.NewButton("+ Add a listener", widget.Link, editor.add), widget.Spacer(), l.port), l.address)))
-	return l
+	buttons := widget.Row(0, widget.NewButton("+ Add listener", widget.Link, l.editor.add))
+	if l.local != nil {
+		l.serve = widget.NewButton("Serve over HTTP", widget.Chip, l.local.ToggleHTTP)
+		l.serve.SetTip("Serve the local server on a loopback port, for another client")
+		buttons.Add(widget.Spacer())
+		buttons.Add(l.serve)
+	}
+	return widget.Pad(4, 10, widget.Column(2, buttons, l.url))
 }
 
 func (l *listenersPanel) toggle(row int) {
-	l.page.server.Debugger.SetEnabled(l.listeners[row], !l.listeners[row].Enabled)
+	l.debugger.SetEnabled(l.listeners[row], !l.listeners[row].Enabled)
 	l.refresh()
 }
 
 func (l *listenersPanel) refresh() {
-	listeners := l.page.server.Listeners()
+	listeners := l.page.entry.Listeners()
 	l.editor.refresh(listeners)
-	cursor := slices.IndexFunc(listeners, func(listener app.Listener) bool { return listener.Name == l.editor.name })
+	cursor := debugger.Index(listeners, l.editor.name)
 	if cursor != l.list.Cursor || !reflect.DeepEqual(listeners, l.listeners) {
-		l.listeners, l.list.Cursor = listeners, cursor
+		l.listeners = listeners
+		l.list.Cursor = cursor
 		l.list.Refresh()
 	}
-	debugger := l.page.server.Debugger
-	if debugger == nil {
-		return
+	if l.debugger != nil {
+		l.fileError.Set(l.debugger.FileError(), widget.Danger)
 	}
-	address := ""
-	if local := l.page.server.Local; local != nil && local.Endpoint != nil {
-		address = local.Endpoint.URL
+	if l.local != nil {
+		l.url.Set(l.local.URL(), widget.Foreground)
+		l.serve.Set(l.serve.Text, l.local.URL() != "")
 	}
-	l.mistake.Set(debugger.Mistake(), widget.Danger)
-	l.address.Set(address, widget.Foreground)
-	l.port.Set(l.port.Text, address != "")
+}
+
+// listenerCount is the most notable of a listener's counts.
+func listenerCount(listener debugger.Listener) (string, widget.Color) {
+	switch {
+	case !listener.Enabled:
+		return "off", widget.Muted
+	case listener.Failures > 0:
+		return human.Count(listener.Failures, "failure"), widget.Danger
+	case listener.Pauses > 0:
+		return human.Count(listener.Pauses, "pause"), widget.Warning
+	case listener.Changes > 0:
+		return human.Count(listener.Changes, "change"), widget.Warning
+	}
+	return human.Count(listener.Runs, "run"), widget.Muted
 }
 
 func (l *listenersPanel) paint(p *widget.Painter, row int) {
-	listener, live := l.listeners[row], l.page.server.Debugger != nil
+	listener := l.listeners[row]
 	left := float32(12)
-	if live {
+	if l.debugger != nil {
 		p.CheckBox(left, listener.Enabled)
 		left += widget.CheckWidth + 2
 	}
-	count, color := human.Count(listener.Runs, "run"), widget.Muted
-	switch {
-	case !listener.Enabled:
-		count = "off"
-	case listener.Failures > 0:
-		count, color = human.Count(listener.Failures, "failure"), widget.Danger
-	case listener.Pauses > 0:
-		count, color = human.Count(listener.Pauses, "hold"), widget.Warning
-	case listener.Changes > 0:
-		count, color = human.Count(listener.Changes, "change"), widget.Warning
-	}
 	name := []widget.Span{widget.Styled(human.Line(listener.Name, 100), widget.Style{})}
-	if listener.Break {
+	if listener.Breakpoint {
 		name = append(name, widget.Badge("breakpoint", widget.Warning))
 	}
-	top := p.Top
-	p.Top, p.Height = top+2, 18
-	p.Spans(left, p.TextRight(p.Width-12, count, widget.Style{Color: color, Size: 12})-4, name...)
+	count, color := listenerCount(listener)
+
+	top, height := p.Top, p.Height
+	p.Top = top + 2
+	p.Height = 18
+	countLeft := p.TextRight(p.Width-12, count, noteStyle.In(color))
+	p.Spans(left, countLeft-4, name...)
 	p.Top += 16
-	p.Text(left, p.Width-12, listener.Subtitle(live), widget.Style{Color: widget.Muted, Size: 12})
-	p.Top, p.Height = top, 38
+	p.Text(left, p.Width-12, listener.Subtitle(), noteStyle)
+	p.Top, p.Height = top, height
 }
 
 func (l *listenersPanel) menu(row int) []*fyne.MenuItem {
-	debugger, listener, listeners := l.page.server.Debugger, l.listeners[row], l.listeners
-	items := []*fyne.MenuItem{{Label: "Break here", Checked: listener.Break, Action: func() { debugger.SetBreak(listener.Name, !listener.Break) }}}
-	if listener.Rule == nil {
-		return items
+	listeners := l.listeners
+	listener := listeners[row]
+	breakpointText := "Add breakpoint"
+	if listener.Breakpoint {
+		breakpointText = "Remove breakpoint"
 	}
-	return append(items,
-		&fyne.MenuItem{Label: "Run earlier", Disabled: row == 0, Action: func() { debugger.MovePast(listener, listeners[row-1], true) }},
-		&fyne.MenuItem{Label: "Run later", Disabled: row == len(listeners)-1, Action: func() { debugger.MovePast(listener, listeners[row+1], false) }},
-		fyne.NewMenuItemSeparator(), fyne.NewMenuItem("Remove", func() { debugger.Remove(listener.Name) }))
+	breakpoint := fyne.NewMenuItem(breakpointText, func() { l.debugger.SetBreakpoint(listener.Name, !listener.Breakpoint) })
+	if listener.Rule == nil {
+		return []*fyne.MenuItem{breakpoint}
+	}
+	earlier := fyne.NewMenuItem("Run earlier", func() { l.debugger.MoveBefore(listener, listeners[row-1]) })
+	earlier.Disabled = row == 0
+	later := fyne.NewMenuItem("Run later", func() { l.debugger.MoveAfter(listener, listeners[row+1]) })
+	later.Disabled = row == len(listeners)-1
+	remove := fyne.NewMenuItem("Remove", func() { l.debugger.Remove(listener.Name) })
+	return []*fyne.MenuItem{breakpoint, earlier, later, fyne.NewMenuItemSeparator(), remove}
 }

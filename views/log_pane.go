@@ -6,7 +6,6 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"mcploupe/app"
 	"mcploupe/app/eventlog"
 	"mcploupe/app/timeline"
 	"mcploupe/core/capture"
@@ -16,13 +15,15 @@ import (
 
 // logPane is the event log, with the selected row's detail beside it.
 type logPane struct {
-	page *serverPage
+	page *page
 	log  *eventlog.View
 	view fyne.CanvasObject
 
 	*filterBar
 	list  *widget.List
 	state eventlog.State
+	// stale forces a refresh although the log has not changed.
+	stale bool
 	// selected is the exchange that the user chose, or 0 to show the newest.
 	selected int64
 	// revealing is set until a row that was asked for has come into view.
@@ -30,40 +31,52 @@ type logPane struct {
 	detail    *detailView
 }
 
-func newLogPane(page *serverPage) *logPane {
-	l := &logPane{page: page, log: page.server.Log.All, detail: newDetailView(page)}
+// sharedLogPane returns the log that is also shown below the other panes.
+func sharedLogPane(page *page) pane { return page.log }
+
+func newLogPane(page *page) *logPane {
+	l := &logPane{page: page, log: page.entry.Log.All, detail: newDetailView(page)}
 	l.list = widget.NewList(20, func() int { return l.state.Shown }, l.paint)
-	l.list.OnSelect = func(index int) {
-		if row, ok := l.log.Row(index); ok {
-			l.selected = row.Seq
-			l.detail.show(row, timeline.Whole)
-		}
-	}
-	l.list.Menu = func(index int) []*fyne.MenuItem {
-		row, _ := l.log.Row(index)
-		items := []*fyne.MenuItem{fyne.NewMenuItem("Copy the row", func() { widget.Copy(row.String()) })}
-		if term := "method:" + row.Method; row.Role != 0 && !strings.Contains(row.Method, " ") {
-			items = append(items,
-				fyne.NewMenuItem("Show only "+row.Method, func() { l.filter.SetText(term) }),
-				fyne.NewMenuItem("Hide "+row.Method, func() { l.filter.SetText(strings.TrimSpace(l.filter.Text + " -" + term)) }))
-		}
-		return items
-	}
+	l.list.OnSelect = l.choose
+	l.list.Menu = l.menu
 	l.filterBar = newFilterBar(page.w, l.log, l.list, "method:tools/call status:error slow:>100ms", l.showNewest,
-		chip{"Messages", "kind:message"}, chip{"stderr", "kind:stderr"}, chip{"Problems", "status:problem"})
-	head := widget.Row(6, widget.NewLabel(widget.Styled("Event log", widget.Strong)).FitText(), widget.Grow(l.bar))
-	rows := widget.Column(0, widget.Pad(5, 11, head), widget.Grow(l.list))
-	l.view = page.w.split(widget.SplitOptions{Name: "detail", Default: 0.64, MinSizes: [2]float32{440, 290}}, rows, l.detail.view)
+		chip{"Messages", "kind:message", "Show only JSON-RPC messages"},
+		chip{"stderr", "kind:stderr", "Show only the server's stderr"},
+		chip{"Problems", "status:problem", "Show only failures and protocol violations"},
+	)
+	header := widget.Row(6, label("Event log", widget.Strong).FitText(), widget.Grow(l.bar))
+	rows := widget.Column(0, widget.Pad(5, 11, header), widget.Grow(l.list))
+	l.view = page.w.sideBySide("detail", 0.64, [2]float32{440, 290}, rows, l.detail.view)
 	return l
 }
 
 func (l *logPane) object() fyne.CanvasObject { return l.view }
-func (l *logPane) run()                      {}
-func (l *logPane) runs() *app.Runs           { return nil }
 
-// showNewest goes back to following the end, with the newest request's detail.
+func (l *logPane) choose(index int) {
+	if row, ok := l.log.Row(index); ok {
+		l.selected = row.Seq
+		l.detail.show(row, timeline.Whole)
+	}
+}
+
+func (l *logPane) menu(index int) []*fyne.MenuItem {
+	row, _ := l.log.Row(index)
+	items := []*fyne.MenuItem{fyne.NewMenuItem("Copy row", func() { widget.Copy(row.String()) })}
+	if row.Role == 0 || strings.Contains(row.Method, " ") {
+		return items
+	}
+	term := "method:" + row.Method
+	return append(items,
+		fyne.NewMenuItem("Show only "+row.Method, func() { l.filter.SetText(term) }),
+		fyne.NewMenuItem("Hide "+row.Method, func() { l.filter.SetText(strings.TrimSpace(l.filter.Text + " -" + term)) }),
+	)
+}
+
+// showNewest follows the end of the log again, with the newest request's detail.
 func (l *logPane) showNewest() {
-	l.list.Follow, l.selected, l.state.Version = true, 0, -1
+	l.list.Follow = true
+	l.selected = 0
+	l.stale = true
 	l.refresh()
 }
 
@@ -73,23 +86,28 @@ func (l *logPane) reveal(exchange int64) {
 	if _, index, _ := l.log.Locate(exchange); index < 0 {
 		l.filter.SetText("")
 	}
-	l.selected, l.revealing, l.state.Version = exchange, true, -1
+	l.selected = exchange
+	l.revealing = true
+	l.stale = true
 	l.refresh()
 	l.page.w.focus(l.list)
 }
 
 func (l *logPane) refresh() {
 	state := l.log.State()
-	if state.Version == l.state.Version {
+	if state.Version == l.state.Version && !l.stale {
 		return
 	}
 	l.state = state
+	l.stale = false
 	l.list.OnFollow()
-	if l.list.Empty = "Nothing has happened yet."; state.Total > 0 {
-		l.list.Empty = "No row matches the filter."
+	l.list.Empty = "No events yet."
+	if state.Total > 0 {
+		l.list.Empty = "No rows match the filter."
 	}
 	row, index, found := l.log.Locate(cmp.Or(l.selected, state.LastRequest))
-	if l.list.Cursor = index; found {
+	l.list.Cursor = index
+	if found {
 		l.detail.show(row, timeline.Whole)
 	}
 	if l.revealing && index >= 0 {
@@ -99,7 +117,7 @@ func (l *logPane) refresh() {
 	l.list.Refresh()
 }
 
-// outcomeColor goes with a row's sign.
+// outcomeColor is the color of a row's sign.
 func outcomeColor(row eventlog.Row) widget.Color {
 	switch {
 	case row.Status.IsFailure():
@@ -112,39 +130,53 @@ func outcomeColor(row eventlog.Row) widget.Color {
 	return widget.Muted
 }
 
+func logRowStyles(row eventlog.Row) (title, summary widget.Style) {
+	title, summary = widget.Code, widget.Code
+	if row.Kind != capture.KindMessage {
+		title.Color = outcomeColor(row)
+	}
+	routine := row.Status == "" && !row.HasFault && row.Kind != capture.KindStderr && row.Kind != capture.KindMessage
+	if routine || row.Status == eventlog.Cancelled {
+		summary.Color = widget.Muted
+	}
+	return title, summary
+}
+
+// paint draws the columns: time, direction, title, summary, duration and size.
 func (l *logPane) paint(p *widget.Painter, index int) {
 	row, ok := l.log.Row(index)
 	if !ok {
 		return
 	}
-	cell := widget.Code.Width("0")
-	title, summary := widget.Code, widget.Code
-	if row.Kind != capture.KindMessage {
-		title.Color = outcomeColor(row)
-	}
-	if row.Status == "" && !row.HasFault && row.Kind != capture.KindStderr && row.Kind != capture.KindMessage || row.Status == eventlog.Cancelled {
-		summary.Color = widget.Muted
-	}
-	p.Text(11, p.Width, row.Time.Local().Format(eventlog.TimeLayout), widget.Code.In(widget.Muted))
-	p.Text(11+13.5*cell, p.Width, row.Arrow(), title)
+	char := widget.Code.Width("0")
+	muted := widget.Code.In(widget.Muted)
+	titleStyle, summaryStyle := logRowStyles(row)
+	p.Text(11, p.Width, row.Time.Local().Format(eventlog.TimeLayout), muted)
+	p.Text(11+13.5*char, p.Width, row.Arrow(), titleStyle)
 
-	left, right := 11+16*cell, p.Width-14
-	figures := right - 8*cell
-	if p.Width > 640 { // the size is the first to give way
-		if figures -= 9 * cell; row.Size > 0 {
-			p.TextRight(right, human.Size(row.Size), widget.Code.In(widget.Muted))
-		}
+	right := p.Width - 14
+	durationLeft := right - 8*char
+	hasSizeColumn := p.Width > 640
+	if hasSizeColumn {
+		durationLeft -= 9 * char
+	}
+	if hasSizeColumn && row.Size > 0 {
+		p.TextRight(right, human.Size(row.Size), muted)
 	}
 	if row.Duration > 0 {
-		p.TextRight(figures+8*cell, human.Duration(row.Duration), widget.Code)
+		p.TextRight(durationLeft+8*char, human.Duration(row.Duration), widget.Code)
 	}
-	middle := left + min(44*cell, (figures-left)*0.52)
+
+	// The title and the summary extend over columns that are empty.
+	titleLeft := 11 + 16*char
+	summaryLeft := titleLeft + min(44*char, (durationLeft-titleLeft)*0.52)
+	summaryRight := durationLeft
 	if row.Duration == 0 && row.Size == 0 {
-		figures = right
+		summaryRight = right
 	}
 	if row.Sign() == "" && row.Summary == "" {
-		middle = figures
+		summaryLeft = summaryRight
 	}
-	p.Text(left, middle-cell, row.Title(), title)
-	p.Spans(middle, figures, widget.Styled(row.Sign(), widget.Code.In(outcomeColor(row))), widget.Styled(row.Summary, summary))
+	p.Text(titleLeft, summaryLeft-char, row.Title(), titleStyle)
+	p.Spans(summaryLeft, summaryRight, sign(row.Sign(), outcomeColor(row)), widget.Styled(row.Summary, summaryStyle))
 }

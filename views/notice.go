@@ -12,7 +12,7 @@ type action struct {
 	do    func()
 }
 
-// notice is a strip with a sentence and what can be done about it. It is hidden while it has none.
+// notice is a banner with a sentence and up to two actions. It is hidden while it has no text.
 type notice struct {
 	view    *fyne.Container
 	text    *widget.Label
@@ -21,10 +21,12 @@ type notice struct {
 
 func newNotice() *notice {
 	n := &notice{text: widget.NewLabel()}
+	row := widget.Row(12, widget.Grow(n.text))
 	for i := range n.buttons {
 		n.buttons[i] = widget.NewButton("", widget.Link, nil)
+		row.Add(n.buttons[i])
 	}
-	n.view = widget.Column(0, widget.WithBackground(widget.Chrome, widget.Pad(5, 11, widget.Row(12, widget.Grow(n.text), n.buttons[0], n.buttons[1]))), widget.Separator())
+	n.view = widget.Column(0, widget.WithBackground(widget.Chrome, widget.Pad(5, 11, row)), widget.Separator())
 	n.view.Hide()
 	return n
 }
@@ -32,7 +34,9 @@ func newNotice() *notice {
 func (n *notice) set(sign widget.Span, text string, actions ...action) {
 	n.text.Set(sign, widget.Styled(text, widget.Style{}))
 	for i, button := range n.buttons {
-		if widget.SetVisible(button, i < len(actions)); i < len(actions) {
+		used := i < len(actions)
+		widget.SetVisible(button, used)
+		if used {
 			button.OnTapped = actions[i].do
 			button.Set(actions[i].label, false)
 		}
@@ -40,4 +44,4 @@ func (n *notice) set(sign widget.Span, text string, actions ...action) {
 	widget.SetVisible(n.view, text != "")
 }
 
-var warningSign = widget.Styled("⚠", widget.Code.In(widget.Warning))
+func (n *notice) clear() { n.set(widget.Span{}, "") }

@@ -4,11 +4,11 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
-	"mcploupe/app"
+	"mcploupe/app/settings"
+	"mcploupe/app/source"
 	"mcploupe/app/target"
 	"mcploupe/core/schema"
 	"mcploupe/core/transport"
-	"mcploupe/internal/base/human"
 	"mcploupe/views/widget"
 )
 
@@ -19,84 +19,107 @@ const (
 )
 
 func (w *window) showOptions() {
-	if _, isAddress := target.AsURL(w.bar.line.Text); isAddress {
+	if _, isURL := target.AsURL(w.bar.line.Text); isURL {
 		w.showOptionsAt(tabHTTP)
 	} else {
 		w.showOptionsAt(tabCommand)
 	}
 }
 
-// showOptionsAt edits the options of the current server, or of the one being added.
+// showOptionsAt edits the options of the current server, or of the server that is being added.
 func (w *window) showOptionsAt(tab string) {
-	server, edited := w.app.Current, &w.app.Draft
-	if server != nil && server.State == app.Recorded {
-		return
-	} else if server != nil && server.Local != nil && w.bar.line.Text != "" {
-		server = nil // the options are for the one that is being typed
-	} else if server != nil {
-		edited = &server.Target
+	entry := w.app.Current
+	switch {
+	case entry == nil, entry.Kind() == source.KindLocal && w.bar.line.Text != "":
+		w.editOptions(tab, w.app.Draft, "Apply", func(next target.Target) { w.app.Draft = next })
+	case entry.Client != nil:
+		w.editServerOptions(tab, entry.Client.Settings)
 	}
-	typed := edited.Settings()
-	pages, slot, mistake := w.optionPages(&typed), widget.Slot(), widget.NewText("", widget.Style{})
-	var dialog *widget.Dialog
+}
+
+func (w *window) editServerOptions(tab string, server *settings.Server) {
+	w.editOptions(tab, server.Target, "Apply and connect", func(next target.Target) {
+		server.SetTarget(next)
+		w.bar.connect()
+	})
+}
+
+func (w *window) editOptions(tab string, current target.Target, applyText string, use func(target.Target)) {
+	typed := current.Settings()
+	pages := map[string]fyne.CanvasObject{
+		tabCommand: commandOptions(&typed),
+		tabHTTP:    w.httpOptions(&typed),
+		tabSignIn:  w.signInOptions(&typed),
+	}
+	slot := widget.Slot()
 	var tabs *widget.Tabs
 	tabs = widget.NewTabs(func() {
 		w.replace(slot, pages[tabs.Current()])
 		w.focusFirstEntry(slot)
 	}, tabCommand, tabHTTP, tabSignIn)
-	revisions := []string{target.Auto}
-	for _, revision := range schema.Revisions() {
-		revisions = append(revisions, string(revision))
+	apply := func() error {
+		next, err := current.WithSettings(typed)
+		if err == nil {
+			use(next)
+		}
+		return err
 	}
-	body := widget.Column(10, tabs, widget.WithMinSize(0, 250, slot), widget.Separator(), container.NewGridWithColumns(4,
-		labelled("Revision", "", choiceOf(&typed.Revision, nil, revisions...)), labelled("Request timeout", "", entryOf(&typed.Timeout, "")),
-		labelled("Connect timeout", "", entryOf(&typed.ConnectTimeout, "")), labelled("Retries", "", entryOf(&typed.Retries, ""))),
-		mistake)
-	apply := widget.NewButton("Apply", widget.Primary, func() {
-		next, err := edited.WithSettings(typed)
-		if err != nil {
-			mistake.Set(human.Sentence(err.Error()), widget.Danger)
-			dialog.Refresh()
-			return
-		}
-		w.dismiss(dialog)
-		if server == nil {
-			*edited = next
-			return
-		}
-		server.Configure(next)
-		w.bar.connect()
+	w.showPrompt(prompt{
+		title:   "Connection options",
+		width:   660,
+		body:    widget.Column(10, tabs, widget.WithMinSize(0, 250, slot), widget.Separator(), commonOptions(&typed)),
+		buttons: []promptButton{{applyText, apply}},
 	})
-	if server != nil {
-		apply.Text = "Apply and connect"
-	}
-	foot := widget.Row(widget.Gap, widget.Spacer(), widget.NewButton("Cancel", widget.Plain, w.closing(&dialog, nil)), apply)
-	dialog = widget.NewDialog(660, widget.NewLabel(widget.Styled("Connection options", widget.Heading)), body, foot)
-	dialog.OnSubmit = apply.OnTapped
-	w.open(dialog)
 	tabs.Choose(tab)
 }
 
-func (w *window) optionPages(typed *target.Settings) map[string]fyne.CanvasObject {
-	pair := func(first, second fyne.CanvasObject) fyne.CanvasObject {
-		return container.NewGridWithColumns(2, first, second)
+func commonOptions(typed *target.Settings) fyne.CanvasObject {
+	versions := []string{target.Auto}
+	for _, version := range schema.Revisions() {
+		versions = append(versions, string(version))
 	}
+	return container.NewGridWithColumns(4,
+		labelled("Protocol version", "", boundSelect(&typed.Revision, nil, versions...)),
+		labelled("Request timeout", "", boundEntry(&typed.Timeout, "")),
+		labelled("Connect timeout", "", boundEntry(&typed.ConnectTimeout, "")),
+		labelled("Retries", "", boundEntry(&typed.Retries, "")),
+	)
+}
+
+func commandOptions(typed *target.Settings) fyne.CanvasObject {
+	return widget.Column(10,
+		labelled("Environment", "one KEY=VALUE per line", boundEntry(&typed.Env, "LOG_LEVEL=debug").Mono().Lines(4, 4)),
+		labelled("Working directory", "", boundEntry(&typed.Dir, "where this app was started")),
+	)
+}
+
+func (w *window) httpOptions(typed *target.Settings) fyne.CanvasObject {
+	transports := boundSelect(&typed.Style, nil, target.Auto, string(transport.Streamable), string(transport.SSE))
+	return widget.Column(10,
+		labelled("Headers", "one Name: value per line", boundEntry(&typed.Headers, "Authorization: Bearer …").Mono().Lines(4, 4)),
+		container.NewGridWithColumns(2,
+			labelled("Transport", "http is Streamable HTTP; sse is HTTP+SSE", transports),
+			labelled("CA certificate", "PEM", w.boundFile(&typed.CACert))),
+		container.NewGridWithColumns(2,
+			labelled("Client certificate", "PEM", w.boundFile(&typed.ClientCert)),
+			labelled("Client key", "if in a separate file", w.boundFile(&typed.ClientKey))),
+	)
+}
+
+func (w *window) signInOptions(typed *target.Settings) fyne.CanvasObject {
 	client := &typed.OAuth
-	secret := entryOf(&client.Secret, "")
+	secret := boundEntry(&client.Secret, "")
 	secret.Password = true
-	return map[string]fyne.CanvasObject{
-		tabCommand: widget.Column(10,
-			labelled("Environment", "KEY=VALUE on each line", entryOf(&typed.Env, "LOG_LEVEL=debug").Mono().Lines(4, 4)),
-			labelled("Working folder", "", entryOf(&typed.Dir, "the folder that this app was started in"))),
-		tabHTTP: widget.Column(10,
-			labelled("Headers", "Name: value on each line", entryOf(&typed.Headers, "Authorization: Bearer …").Mono().Lines(4, 4)),
-			pair(labelled("Transport", "http is Streamable HTTP, sse the older one", choiceOf(&typed.Style, nil, target.Auto, string(transport.Streamable), string(transport.SSE))),
-				labelled("CA certificate", "PEM", w.fileOf(&typed.CACert))),
-			pair(labelled("Client certificate", "PEM", w.fileOf(&typed.ClientCert)), labelled("Its key", "if in another file", w.fileOf(&typed.ClientKey)))),
-		tabSignIn: widget.Column(10,
-			pair(labelled("Client id", "", entryOf(&client.ID, "registered on the spot")), labelled("Client secret", "", secret)),
-			pair(labelled("Scope", "", entryOf(&client.Scope, "what the server asks for")), labelled("Private key", "PEM, in place of a secret", w.fileOf(&client.KeyFile))),
-			pair(labelled("Client metadata document", "", entryOf(&client.MetadataURL, "https://…")), labelled("Redirect address", "", entryOf(&client.RedirectURL, "http://127.0.0.1:7392/callback"))),
-			checkOf(&client.Machine, nil, "Client credentials: sign in with no browser")),
-	}
+	return widget.Column(10,
+		container.NewGridWithColumns(2,
+			labelled("Client ID", "", boundEntry(&client.ID, "dynamic registration")),
+			labelled("Client secret", "", secret)),
+		container.NewGridWithColumns(2,
+			labelled("Scope", "", boundEntry(&client.Scope, "as the server requests")),
+			labelled("Private key", "PEM, instead of a secret", w.boundFile(&client.KeyFile))),
+		container.NewGridWithColumns(2,
+			labelled("Client metadata URL", "", boundEntry(&client.MetadataURL, "https://…")),
+			labelled("Redirect URI", "", boundEntry(&client.RedirectURL, "http://127.0.0.1:7392/callback"))),
+		boundCheck(&client.Machine, nil, "Client credentials grant: sign in without a browser"),
+	)
 }

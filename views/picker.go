@@ -4,53 +4,59 @@ import (
 	"slices"
 
 	"mcploupe/app"
+	"mcploupe/app/catalog"
+	"mcploupe/app/jump"
 	"mcploupe/views/widget"
 )
 
-// showJump opens Ctrl+K.
-func (w *window) showJump() {
-	all := slices.Concat(w.app.Destinations(), w.commands(), w.importDestinations(w.app.Importable()))
-	w.showPicker("Go to a tool, resource, prompt, server or command", all)
+// showCommandPalette is Ctrl+K.
+func (w *window) showCommandPalette() {
+	choices := slices.Concat(
+		w.app.ItemChoices(w.showItem),
+		w.app.EntryChoices(),
+		w.commandChoices(),
+		w.importChoices(w.app.Importable()),
+	)
+	w.showPicker("Go to a tool, resource, prompt, server or command", choices)
 }
 
-// showPicker lets the user find one of many by typing, and goes to it.
-func (w *window) showPicker(placeholder string, all []app.Destination) {
-	const pitch, rows = 26, 12
+func (w *window) showItem(entry *app.Entry, item *catalog.Item) {
+	if page := w.goTo(entry); page != nil {
+		page.showItem(item)
+	}
+}
+
+// showPicker lets the user find one of many choices by typing.
+func (w *window) showPicker(placeholder string, choices []jump.Choice) {
+	const rowHeight, visibleRows = 26, 12
 	var dialog *widget.Dialog
-	found := all
-	list := widget.NewList(pitch, func() int { return len(found) }, func(p *widget.Painter, row int) {
-		name := p.Text(widget.Gap, p.Width*0.7, found[row].Name, widget.Style{})
-		p.Text(name+10, p.Width-14, found[row].Kind, widget.Small)
+	matches := choices
+	list := widget.NewList(rowHeight, func() int { return len(matches) }, func(p *widget.Painter, row int) {
+		nameEnd := p.Text(widget.Gap, p.Width*0.7, matches[row].Name, widget.Style{})
+		p.Text(nameEnd+10, p.Width-14, matches[row].Kind, widget.Small)
 	})
-	list.Cursor, list.Empty = 0, "Nothing matches."
+	list.Cursor = 0
+	list.Empty = "No matches."
 	choose := func() {
-		if len(found) > 0 {
-			w.dismiss(dialog)
-			w.goTo(found[list.Cursor])
+		if len(matches) == 0 {
+			return
 		}
+		w.dismiss(dialog)
+		matches[list.Cursor].Do()
+		w.refresh()
 	}
 	list.OnTap = func(int, float32) { choose() }
 	query := widget.NewEntry(placeholder, func(text string) {
-		found = app.Rank(text, all)
+		matches = jump.Rank(text, choices)
 		list.ShowRow(0)
 	})
-	query.OnKey, query.OnEnter = list.StepVertically, choose
+	query.OnKey = list.StepVertically
+	query.OnEnter = choose
 
-	keys := widget.NewLabel(widget.Styled("Up and Down choose, Enter goes, Esc closes.", widget.Small))
-	dialog = widget.NewDialog(560, query, widget.WithMinSize(0, pitch*rows, list), keys)
-	dialog.Popover, dialog.OnSubmit = true, choose
+	keys := label("Up and Down to select, Enter to open, Esc to close", widget.Small)
+	dialog = widget.NewDialog(560, query, widget.WithMinSize(0, rowHeight*visibleRows, list), keys)
+	dialog.Popover = true
+	dialog.OnSubmit = choose
 	w.open(dialog)
 	w.focus(query)
-}
-
-func (w *window) goTo(destination app.Destination) {
-	if destination.Do != nil {
-		destination.Do()
-		return
-	}
-	w.onServer(destination.Server, func() {
-		if destination.Item != nil {
-			w.page().goTo(destination.Item)
-		}
-	})()
 }

@@ -1,12 +1,12 @@
 package views
 
 import (
-	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
 
 	"mcploupe/app"
+	"mcploupe/app/connection"
 	"mcploupe/app/document"
 	"mcploupe/app/problem"
 	"mcploupe/core/client"
@@ -16,104 +16,122 @@ import (
 // showProblem opens the error dialog.
 func (w *window) showProblem(alert app.Alert) {
 	var dialog *widget.Dialog
-	kind := strings.ReplaceAll(string(alert.Kind), "_", " ")
-	if alert.Kind != client.ErrInvalidArgument && alert.Kind != client.ErrTimeout {
-		kind += " error"
-	}
-	head := widget.Row(widget.Gap, widget.Grow(widget.NewText(alert.Title, widget.Heading)), widget.NewLabel(widget.Badge(kind, widget.Danger)).FitText())
-
-	body := widget.Column(10, widget.NewText(alert.Detail, widget.Style{}))
-	body.Add(widget.NewText(alert.Reason, widget.Code.In(widget.Danger)))
-	// Advice comes before long evidence, which could push it out of sight.
-	if alert.Hint != "" {
-		body.Add(titled("What to try", widget.NewText(alert.Hint, widget.Style{})))
-	}
-	for _, section := range alert.Evidence {
-		body.Add(titled(section.Title, evidence(section)))
-	}
-	folds := widget.Column(2)
-	for _, section := range alert.Background {
-		folds.Add(folded(section, func() { dialog.Refresh() }))
-	}
-	body.Add(folds)
-
-	copyReport := widget.NewButton("Copy report", widget.Plain, nil)
-	copyReport.OnTapped = func() {
-		widget.Copy(alert.Report())
-		copyReport.Set("Copied", false)
-	}
-	buttons := []fyne.CanvasObject{copyReport}
-	if alert.Exchange != 0 && alert.Server != nil {
-		buttons = append(buttons, widget.NewButton("Show in log", widget.Plain, w.closing(&dialog, w.onServer(alert.Server, func() { w.page().log.reveal(alert.Exchange) }))))
-	}
-	closeButton := widget.NewButton("Close", widget.Plain, w.closing(&dialog, nil))
-	buttons = append(buttons, widget.Spacer(), closeButton)
-	main := closeButton
-	if remedy := w.remedy(alert); remedy.do != nil {
-		main = widget.NewButton(remedy.label, widget.Primary, w.closing(&dialog, w.onServer(alert.Server, remedy.do)))
-		buttons = append(buttons, main)
+	// onEntry closes the dialog, and acts on the alert's entry if that is still open.
+	onEntry := func(do func()) func() {
+		return func() {
+			w.dismiss(dialog)
+			if page := w.goTo(alert.Entry); page != nil {
+				do()
+			}
+		}
 	}
 
-	dialog = widget.NewDialog(720, head, body, widget.Row(widget.Gap, buttons...))
-	dialog.OnSubmit = main.OnTapped
+	buttons := widget.Row(widget.Gap, copyReportButton(alert.Problem))
+	if alert.Exchange != 0 && alert.Entry != nil {
+		buttons.Add(widget.NewButton("Show in log", widget.Plain, onEntry(func() { w.page().log.reveal(alert.Exchange) })))
+	}
+	closeButton := widget.NewButton("Close", widget.Plain, func() { w.dismiss(dialog) })
+	buttons.Add(widget.Spacer())
+	buttons.Add(closeButton)
+	defaultButton := closeButton
+	if fix := w.suggestedFix(alert); fix.do != nil {
+		defaultButton = widget.NewButton(fix.label, widget.Primary, onEntry(fix.do))
+		buttons.Add(defaultButton)
+	}
+
+	kind := widget.NewLabel(widget.Badge(kindName(alert.Kind), widget.Danger)).FitText()
+	header := widget.Row(widget.Gap, widget.Grow(widget.NewText(alert.Title, widget.Heading)), kind)
+	dialog = widget.NewDialog(720, header, problemBody(alert.Problem, func() { dialog.Refresh() }), buttons)
+	dialog.OnSubmit = defaultButton.OnTapped
 	w.open(dialog)
 	w.focus(closeButton)
 }
 
-// onServer returns an action that first goes to a server, unless that has been closed since.
-func (w *window) onServer(server *app.Server, then func()) func() {
-	return func() {
-		if slices.Contains(w.app.Servers, server) {
-			w.app.Open(server)
-			w.refresh()
-			then()
-		}
+func kindName(kind client.Kind) string {
+	name := strings.ReplaceAll(string(kind), "_", " ")
+	if kind == client.ErrInvalidArgument || kind == client.ErrTimeout {
+		return name
 	}
+	return name + " error"
 }
 
-// remedy is the button that tries what the hint advises.
-func (w *window) remedy(alert app.Alert) action {
-	server, repeatable := alert.Server, alert.Run != nil && alert.Run.CanRepeat()
-	switch {
-	case server == nil:
+func problemBody(failure *problem.Problem, onResized func()) fyne.CanvasObject {
+	body := widget.Column(10, paragraph(failure.Detail), widget.NewText(failure.Reason, widget.Code.In(widget.Danger)))
+	// The hint comes first, since long evidence could push it out of sight.
+	if failure.Hint != "" {
+		body.Add(titled("What to try", paragraph(failure.Hint)))
+	}
+	for _, section := range failure.Evidence {
+		body.Add(titled(section.Title, evidence(section.Text)))
+	}
+	background := widget.Column(2)
+	for _, section := range failure.Background {
+		background.Add(collapsed(section, onResized))
+	}
+	body.Add(background)
+	return body
+}
+
+func copyReportButton(failure *problem.Problem) *widget.Button {
+	button := widget.NewButton("Copy report", widget.Plain, nil).WithTip("Copy the error and its evidence, with credentials masked")
+	button.OnTapped = func() {
+		widget.Copy(failure.Report())
+		button.Set("Copied", false)
+	}
+	return button
+}
+
+// suggestedFix is the button that does what the hint advises. It may be empty.
+func (w *window) suggestedFix(alert app.Alert) action {
+	if alert.Entry == nil || alert.Entry.Client == nil {
 		return action{}
+	}
+	conn := alert.Entry.Client.Connection
+	connected := conn.State == connection.Connected
+	repeatable := alert.Run != nil && alert.Run.CanRepeat()
+	triedToSignIn := conn.SignIn != nil && alert.Entry.Log.SignIn.State().Shown > 0
+	switch {
 	case alert.Redirect != "":
-		return action{"Connect to that address", func() { server.FollowRedirect(alert.Redirect) }}
+		return action{"Follow redirect", func() { conn.FollowRedirect(alert.Redirect) }}
 	case len(alert.Visit) > 0:
-		return action{"Show the address", func() { server.Offer(alert.Visit) }}
-	case alert.Kind != client.ErrInvalidArgument && server.SignIn != nil && server.Log.SignIn.State().Shown > 0 && alert.Refused:
-		return action{"Show the steps of signing in", func() { w.page().show(paneSignIn) }}
-	case alert.Refused && server.HasAnswers():
-		return action{"Enter its variables again", server.AskAgain}
+		return action{"Show URL", func() { conn.Asker.OfferURLs(alert.Visit) }}
+	case alert.Refused && triedToSignIn && alert.Kind != client.ErrInvalidArgument:
+		return action{"Show sign-in steps", func() { w.page().show(paneSignIn) }}
+	case alert.Refused && len(conn.Settings.Variables()) > 0:
+		return action{"Edit variables", conn.EditVariables}
 	case alert.NeedsSettings:
 		return action{"Connection options…", w.showOptions}
-	case repeatable && server.State == app.Connected:
+	case repeatable && connected:
 		return action{"Run again", alert.Run.Repeat}
 	case repeatable:
 		return action{"Restart and run again", alert.Run.Repeat}
-	case server.State != app.Connected:
-		return action{"Connect again", server.Connect}
+	case !connected:
+		return action{"Reconnect", conn.Connect}
 	}
 	return action{}
 }
 
-func titled(title string, content fyne.CanvasObject) fyne.CanvasObject {
-	return widget.Column(2, widget.NewLabel(widget.Styled(title, widget.Secondary)), content)
+func evidence(text string) fyne.CanvasObject {
+	return widget.Framed(widget.Excerpt(document.JSON([]byte(text)), widget.Code))
 }
 
-func evidence(section problem.Section) fyne.CanvasObject {
-	return widget.Framed(widget.Excerpt(document.JSON([]byte(section.Text)), widget.Code))
-}
-
-// folded shows a section's title, and its text on a click.
-func folded(section problem.Section, resized func()) fyne.CanvasObject {
-	content := evidence(section)
+// collapsed shows a section's title, and its text after a click.
+func collapsed(section problem.Section, onResized func()) fyne.CanvasObject {
+	content := evidence(section.Text)
 	content.Hide()
-	toggle := widget.NewButton(section.Title, widget.Link, nil).WithHint("▸")
+	toggle := widget.NewButton(section.Title, widget.Link, nil).WithHint(disclosure(false))
 	toggle.OnTapped = func() {
 		widget.SetVisible(content, !content.Visible())
-		toggle.Hint = map[bool]string{true: "▾", false: "▸"}[content.Visible()]
-		resized()
+		toggle.Hint = disclosure(content.Visible())
+		onResized()
 	}
 	return widget.Column(2, widget.Row(0, toggle), content)
+}
+
+// disclosure is the triangle beside something that can be expanded.
+func disclosure(expanded bool) string {
+	if expanded {
+		return "▾"
+	}
+	return "▸"
 }

@@ -7,7 +7,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"mcploupe/app"
-	"mcploupe/app/problem"
+	"mcploupe/app/findings"
 	"mcploupe/core/check"
 	"mcploupe/internal/base/human"
 	"mcploupe/views/widget"
@@ -15,8 +15,9 @@ import (
 
 // problemsPane lists what is wrong with a server, each with its evidence and its fix.
 type problemsPane struct {
-	passivePane
-	page *serverPage
+	page    *page
+	checker *findings.Checker
+	view    fyne.CanvasObject
 
 	findings []check.Finding
 	shown    check.Finding
@@ -25,31 +26,32 @@ type problemsPane struct {
 	detail   *fyne.Container
 }
 
-func newProblemsPane(page *serverPage) *problemsPane {
-	v := &problemsPane{page: page, summary: widget.NewLabel(), detail: widget.Slot()}
+func countProblems(entry *app.Entry) int { return len(entry.Findings.Findings) }
+
+func newProblemsPane(page *page) pane {
+	v := &problemsPane{page: page, checker: page.entry.Findings, summary: widget.NewLabel(), detail: widget.Slot()}
 	v.list = widget.NewList(40, func() int { return len(v.findings) }, v.paint)
-	v.list.Empty, v.list.OnSelect = "Nothing is wrong so far.", func(int) { v.refresh() }
-	again := widget.NewButton("Check again", widget.Plain, page.server.CheckAgain)
-	again.Hidden = page.server.State == app.Recorded
-	head := widget.Pad(6, 12, widget.Row(widget.Gap, again, widget.Grow(v.summary)))
-	v.view = widget.Column(0, head, widget.Separator(), widget.Grow(page.w.split(widget.SplitOptions{Name: "problems", Default: 0.5, MinSizes: [2]float32{300, 300}}, v.list, v.detail)))
+	v.list.Empty = "No problems found so far."
+	v.list.OnSelect = func(int) { v.refresh() }
+	again := widget.NewButton("Check again", widget.Plain, v.run)
+	again.Hidden = !v.checker.CanProbe()
+	header := widget.Pad(6, 12, widget.Row(widget.Gap, again, widget.Grow(v.summary)))
+	body := page.w.sideBySide("problems", 0.5, [2]float32{300, 300}, v.list, v.detail)
+	v.view = widget.Column(0, header, widget.Separator(), widget.Grow(body))
 	return v
 }
 
-func (v *problemsPane) run() {
-	if v.page.server.State != app.Recorded {
-		v.page.server.CheckAgain()
-	}
-}
+func (v *problemsPane) object() fyne.CanvasObject { return v.view }
+func (v *problemsPane) run()                      { v.checker.ProbeAgain() }
 
 func (v *problemsPane) refresh() {
-	problems := &v.page.server.Problems
-	v.summary.Set(widget.Styled(problems.Summary(), widget.Secondary))
-	if !slices.Equal(problems.Findings, v.findings) {
-		v.findings = problems.Findings
-		v.list.ShowRow(max(0, slices.IndexFunc(v.findings, func(finding check.Finding) bool {
+	v.summary.Set(widget.Styled(v.checker.Summary(), widget.Secondary))
+	if !slices.Equal(v.checker.Findings, v.findings) {
+		v.findings = v.checker.Findings
+		stillSelected := slices.IndexFunc(v.findings, func(finding check.Finding) bool {
 			return finding.Rule == v.shown.Rule && finding.Subject == v.shown.Subject
-		})))
+		})
+		v.list.ShowRow(max(0, stillSelected))
 	}
 	var selected check.Finding
 	if len(v.findings) > 0 {
@@ -63,7 +65,7 @@ func (v *problemsPane) refresh() {
 
 func severitySign(finding check.Finding) widget.Span {
 	if finding.Severity == check.Error {
-		return stateSign(app.Failed)
+		return errorSign
 	}
 	return warningSign
 }
@@ -72,12 +74,20 @@ func (v *problemsPane) describe(finding check.Finding) fyne.CanvasObject {
 	if finding.Rule == "" {
 		return widget.Slot()
 	}
-	head := widget.NewLabel(widget.Badge(string(finding.Severity), severitySign(finding).Style.Color), widget.Styled(finding.Rule, widget.Code), widget.Styled(finding.Subject, widget.Secondary))
+	title := widget.NewLabel(
+		widget.Badge(string(finding.Severity), severitySign(finding).Style.Color),
+		widget.Styled(finding.Rule, widget.Code),
+		widget.Styled(finding.Subject, widget.Secondary),
+	)
 	inLog := widget.NewButton("Show in log", widget.Link, func() { v.page.log.reveal(finding.Record) })
 	inLog.Hidden = finding.Record == 0
-	body := widget.Column(10, widget.Row(widget.Gap, widget.Grow(head), inLog), widget.NewText(finding.Message, widget.Style{}), titled("How to mend it", widget.NewText(finding.Fix, widget.Style{})))
+	body := widget.Column(10,
+		widget.Row(widget.Gap, widget.Grow(title), inLog),
+		paragraph(finding.Message),
+		titled("How to fix", paragraph(finding.Fix)),
+	)
 	if finding.Evidence != "" {
-		body.Add(titled("Evidence", evidence(problem.Section{Text: finding.Evidence})))
+		body.Add(titled("Evidence", evidence(finding.Evidence)))
 	}
 	return widget.Scroll(widget.Pad(10, 12, body))
 }
@@ -88,5 +98,10 @@ func (v *problemsPane) paint(p *widget.Painter, row int) {
 	if finding.Count > 1 {
 		note = fmt.Sprint(finding.Count, " times · ", note)
 	}
-	paintTwoLines(p, severitySign(finding), human.Line(finding.Subject, 200), note, human.Line(finding.Message, 300))
+	paintTwoLines(p, twoLines{
+		sign:   severitySign(finding),
+		title:  human.Line(finding.Subject, 200),
+		note:   note,
+		second: human.Line(finding.Message, 300),
+	})
 }

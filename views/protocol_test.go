@@ -7,7 +7,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"mcploupe/app"
+	"mcploupe/app/listing"
 	"mcploupe/app/target"
 	"mcploupe/core/client/oauth"
 	"mcploupe/core/server/demo"
@@ -19,16 +19,18 @@ func TestEverythingOfTheReferenceServerWorksFromTheWindow(t *testing.T) {
 	everything.Command = mcptest.NPM(t, "mcp-server-everything").Command
 	server := u.app.Add(everything)
 	u.sees("trigger-sampling-request-async", "get-roots-list")
-	u.ui.Until(t, "the lists", func() bool { return len(server.Resources.Items) > 0 && len(server.Prompts.Items) > 0 })
+	lists := server.Client.Catalogs
+	u.ui.Until(t, "the lists", func() bool { return len(lists.Resources.Items) > 0 && len(lists.Prompts.Items) > 0 })
 	// What a schema cannot tell. The default of the first is an address on the internet.
 	typed := map[string]string{
 		"gzip-file-as-resource": `{"data":"data:text/plain,hello"}`, "trigger-long-running-operation": `{"duration":0.1}`,
 		"resource-prompt": `{"resourceType":"Text","resourceId":"1"}`, "completable-prompt": `{"department":"Sales","name":"Eve"}`,
 		"trigger-url-elicitation": `{"url":"http://localhost/"}`,
 	}
-	for _, item := range slices.Concat(server.Tools.Items, server.Resources.Items, server.Prompts.Items) {
-		u.goTo(app.Destination{Server: server, Item: item})
-		if item.Form().FillExample(); item.Kind == app.Template {
+	for _, item := range slices.Concat(lists.Tools.Items, lists.Resources.Items, lists.Prompts.Items) {
+		u.showItem(server, item)
+		item.Form().FillExample()
+		if item.Kind == listing.Template {
 			typed[item.Key] = `{"resourceId":"1"}`
 		}
 		if arguments := typed[item.Key]; arguments != "" {
@@ -66,18 +68,20 @@ func TestSigningInLeavesNoCredentialInAnyFile(t *testing.T) {
 	t.Cleanup(local.Close)
 	protected := mcptest.Protect(t, local.Handler(), mcptest.OAuthOptions{ClientID: "loupe", ClientSecret: "the-client-secret"})
 	u, remote := newUser(t), target.Default()
-	remote.URL, remote.OAuth = protected.URL, oauth.Client{ID: "loupe", Secret: "the-client-secret"}
+	remote.URL = protected.URL
+	// The default redirect port is one that the tests of other packages may hold.
+	remote.OAuth = oauth.Client{ID: "loupe", Secret: "the-client-secret", RedirectURL: "http://" + mcptest.FreeAddress(t) + "/callback"}
 	server := u.app.Add(remote)
 	u.sees("Sign in to")
 	u.press("Cancel")
 	u.sees("requires authorization")
-	u.press("Show the steps of signing in")
+	u.press("Show sign-in steps")
 	u.press("Sign in")
 	u.sees("Sign in to")
 	go func(address string) { _ = mcptest.Browse(t.Context(), address) }(u.question.question.URL)
 	u.sees("Signed in at", "Tools 8")
-	u.press("Refresh")
-	u.sees("The token was refreshed")
+	u.press("Refresh token")
+	u.sees("Token refreshed")
 	u.runTool("ask_name")
 	u.press("Accept")
 	u.sees("Hello, World!")
@@ -86,7 +90,7 @@ func TestSigningInLeavesNoCredentialInAnyFile(t *testing.T) {
 	u.sees("Saved to")
 	mcptest.NoSecretsUnder(t, string(u.app.Home), protected.Secrets())
 
-	server.SignIn.End()
+	server.Client.Connection.SignIn.End()
 	u.sees("Disconnected")
-	mcptest.Equal(t, "signed in", server.SignIn.Status().SignedIn, false)
+	mcptest.Equal(t, "signed in", server.Client.Connection.SignIn.Status().SignedIn, false)
 }

@@ -8,110 +8,140 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"mcploupe/app"
 	"mcploupe/app/document"
 	"mcploupe/app/problem"
+	"mcploupe/app/question"
 	"mcploupe/core/schema"
 	"mcploupe/internal/base/human"
 	"mcploupe/views/widget"
 )
 
-// questionDialog puts one elicitation to the user.
+// questionDialog puts one question to the user.
 type questionDialog struct {
-	question *app.Question
+	w        *window
+	question *question.Question
 	dialog   *widget.Dialog
-	queue    *widget.Label
+	others   *widget.Label
 }
 
-// refreshQuestion closes the dialog of a question that is gone, and opens the next.
+// refreshQuestion closes the dialog of a question that is gone, and opens the next question's.
 func (w *window) refreshQuestion() {
-	questions := w.app.Questions
-	if open := w.question; open != nil && (open.question.Aside || !slices.Contains(questions, open.question)) {
+	queue := w.app.Questions
+	if open := w.question; open != nil && (open.question.Postponed || !slices.Contains(queue.Open, open.question)) {
 		w.question = nil
 		w.dismiss(open.dialog)
 	}
-	next := slices.IndexFunc(questions, func(question *app.Question) bool { return !question.Aside })
-	if w.question == nil && next >= 0 && len(w.dialogs) == 0 {
-		w.question = w.showQuestion(questions[next])
+	if next := queue.Next(); next != nil && len(w.dialogs) == 0 {
+		w.question = w.showQuestion(next)
 	}
-	if w.question != nil && len(questions) > 1 {
-		w.question.queue.Set(widget.Badge(fmt.Sprint(len(questions)-1, " more waiting"), widget.Accent))
-	} else if w.question != nil {
-		w.question.queue.Set()
+	switch {
+	case w.question == nil:
+	case len(queue.Open) > 1:
+		w.question.others.Set(widget.Badge(fmt.Sprint(len(queue.Open)-1, " more waiting"), widget.Accent))
+	default:
+		w.question.others.Set()
 	}
 }
 
-func (w *window) setQuestionsAside(aside bool) {
-	for _, question := range w.app.Questions {
-		question.Aside = aside
-	}
+func (w *window) postponeQuestions() {
+	w.app.Questions.SetPostponed(true)
 	w.refresh()
 }
 
-func (w *window) resumeQuestions() { w.setQuestionsAside(false) }
+func (w *window) resumeQuestions() {
+	w.app.Questions.SetPostponed(false)
+	w.refresh()
+}
 
-func (w *window) showQuestion(question *app.Question) *questionDialog {
-	q := &questionDialog{question: question, queue: widget.NewLabel().FitText()}
-	answer := func(action schema.ElicitAction) func() {
-		return func() {
-			if question.Answer(action) == nil { // else the form says what is unfinished
-				w.refresh()
-			}
-		}
-	}
-	title, during := question.Heading()
-	head := widget.Column(0,
-		widget.Row(widget.Gap, widget.Grow(widget.NewLabel(widget.Styled(title, widget.Heading))), q.queue),
-		widget.NewText(during, widget.Secondary))
-	body := widget.Column(12)
-	if question.Kind == app.Approving {
-		body.Add(widget.Framed(widget.Excerpt(document.Plain(question.Message), widget.Code)))
-	} else if question.Message != "" {
-		body.Add(widget.Excerpt(document.Plain(question.Server.Secrets.Text(question.Message)), widget.Style{}))
-	}
-
-	accept := widget.NewButton("Accept", widget.Primary, answer(schema.ElicitAccept)).WithHint(shortcutText("Enter"))
-	var first fyne.Focusable
-	if question.Kind == app.Approving || question.Kind == app.Filling {
-		accept.Text = "Connect"
-	}
-	if question.Form == nil && question.Kind != app.Approving {
-		body.Add(w.address(question.URL))
-	} else if question.Form != nil {
-		fields := newFormView(w, accept.OnTapped, func() { q.dialog.Refresh() })
-		fields.byTitle = true
-		fields.show(question.Form)
-		body.Add(fields.view)
-		first = fields.first()
-	}
-	aside := widget.NewButton("Put aside", widget.Plain, func() { w.setQuestionsAside(true) }).WithHint("Esc")
-	cancel, decline := widget.NewButton("Cancel", widget.Plain, answer(schema.ElicitCancel)), widget.NewButton("Decline", widget.Plain, answer(schema.ElicitDecline))
-	cancel.Hidden, decline.Hidden, accept.Hidden = question.Kind == app.Sampling, question.Kind != app.Eliciting && question.Kind != app.Sampling, question.Kind == app.SigningIn
-	q.dialog = widget.NewDialog(600, head, body, widget.Row(widget.Gap, aside, widget.Spacer(), cancel, decline, accept))
-	if q.dialog.OnEscape = aside.OnTapped; !accept.Hidden {
-		q.dialog.OnSubmit = accept.OnTapped
+func (w *window) showQuestion(asked *question.Question) *questionDialog {
+	q := &questionDialog{w: w, question: asked, others: widget.NewLabel().FitText()}
+	title, subtitle := asked.Heading()
+	header := widget.Column(0,
+		widget.Row(widget.Gap, widget.Grow(label(title, widget.Heading)), q.others),
+		widget.NewText(subtitle, widget.Secondary),
+	)
+	body, firstField := q.body()
+	q.dialog = widget.NewDialog(600, header, body, q.buttons())
+	q.dialog.OnEscape = w.postponeQuestions
+	if asked.Kind != question.SignIn {
+		q.dialog.OnSubmit = q.answer(schema.ElicitAccept)
 	}
 	w.open(q.dialog)
-	w.focus(first)
+	w.focus(firstField)
 	return q
 }
 
-// address shows the whole of an address that a server wants opened, and opens it only on a click.
-func (w *window) address(address string) fyne.CanvasObject {
-	column := widget.Column(widget.Gap, widget.Framed(widget.Excerpt(document.Plain(address), widget.Code)))
-	if !problem.IsWebURL(address) {
-		column.Add(widget.NewText("This is not an http or https address, so it is not offered for opening.", widget.Style{Color: widget.Warning}))
+func (q *questionDialog) answer(action schema.ElicitAction) func() {
+	return func() {
+		err := q.question.Answer(action)
+		if err == nil { // otherwise the form shows the invalid JSON
+			q.w.refresh()
+		}
+	}
+}
+
+func (q *questionDialog) body() (body *fyne.Container, firstField fyne.Focusable) {
+	asked := q.question
+	body = widget.Column(12)
+	if asked.Kind == question.Approval {
+		body.Add(widget.Framed(widget.Excerpt(document.Plain(asked.Message), widget.Code)))
+		return body, nil
+	}
+	if asked.Message != "" {
+		body.Add(widget.Excerpt(document.Plain(asked.Secrets().Text(asked.Message)), widget.Style{}))
+	}
+	if asked.Form == nil {
+		body.Add(q.w.urlView(asked.URL))
+		return body, nil
+	}
+	fields := newFormView(q.w, q.answer(schema.ElicitAccept), func() { q.dialog.Refresh() })
+	fields.useTitles = true
+	fields.show(asked.Form)
+	body.Add(fields.view)
+	return body, fields.firstControl
+}
+
+func (q *questionDialog) buttons() fyne.CanvasObject {
+	later := widget.NewButton("Later", widget.Plain, q.w.postponeQuestions).WithHint("Esc")
+	later.SetTip("Close without answering. The status bar brings the request back")
+	cancel := widget.NewButton("Cancel", widget.Plain, q.answer(schema.ElicitCancel))
+	decline := widget.NewButton("Decline", widget.Plain, q.answer(schema.ElicitDecline))
+	accept := widget.NewButton("Accept", widget.Primary, q.answer(schema.ElicitAccept)).WithHint(shortcutText("Enter"))
+
+	row := []fyne.CanvasObject{later, widget.Spacer()}
+	switch q.question.Kind {
+	case question.Elicitation:
+		row = append(row, cancel, decline, accept)
+	case question.Sampling:
+		row = append(row, decline, accept)
+	case question.SignIn:
+		row = append(row, cancel)
+	default:
+		accept.Text = "Connect"
+		row = append(row, cancel, accept)
+	}
+	return widget.Row(widget.Gap, row...)
+}
+
+// urlView shows the whole of a URL that a server wants opened, and opens it only on a click.
+func (w *window) urlView(text string) fyne.CanvasObject {
+	column := widget.Column(widget.Gap, widget.Framed(widget.Excerpt(document.Plain(text), widget.Code)))
+	if !problem.IsWebURL(text) {
+		column.Add(widget.NewText("Only http and https URLs can be opened.", widget.Style{Color: widget.Warning}))
 		return column
 	}
-	parsed, _ := url.Parse(address) // IsWebAddress has parsed it
-	failure := widget.NewText("", widget.Style{})
-	open := widget.NewButton("Open in the browser", widget.Plain, func() {
+	parsed, _ := url.Parse(text) // IsWebURL has parsed it
+	failure := paragraph("")
+	open := widget.NewButton("Open in browser", widget.Plain, func() {
 		if err := w.toolkit.OpenURL(parsed); err != nil {
-			failure.Set("No browser could be started: "+err.Error(), widget.Danger)
+			failure.Set("Could not start a browser: "+err.Error(), widget.Danger)
 		}
 	})
-	host := widget.NewLabel(widget.Styled("It leads to", widget.Secondary), widget.Styled(human.Line(strconv.QuoteToASCII(parsed.Host), 300), widget.Strong))
-	column.Add(widget.Row(widget.Gap, open, widget.NewButton("Copy", widget.Plain, func() { widget.Copy(address) }), widget.Grow(host)))
+	copyURL := widget.NewButton("Copy URL", widget.Plain, func() { widget.Copy(text) })
+	// Quoting as ASCII exposes look-alike letters.
+	host := human.Line(strconv.QuoteToASCII(parsed.Host), 300)
+	hostLabel := widget.NewLabel(widget.Styled("Host", widget.Secondary), widget.Styled(host, widget.Strong))
+	column.Add(widget.Row(widget.Gap, open, copyURL, widget.Grow(hostLabel)))
 	column.Add(failure)
 	return column
 }

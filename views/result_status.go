@@ -6,68 +6,95 @@ import (
 	"strings"
 	"time"
 
-	"mcploupe/app"
 	"mcploupe/app/cost"
-	"mcploupe/core/client"
+	"mcploupe/app/runs"
 	"mcploupe/internal/base/human"
 	"mcploupe/views/widget"
 )
 
-func statusOf(run *app.Run) []widget.Span {
-	outcome := func(sign, word string, color widget.Color, facts ...string) []widget.Span {
-		return []widget.Span{widget.Styled(sign, widget.Code.In(color)), widget.Styled(word, widget.Style{Color: color}), widget.Styled(strings.Join(facts, " · "), widget.Secondary)}
-	}
-	switch {
-	case run == nil:
-		return outcome("", "The result appears here.", widget.Muted)
-	case run.Running() && run.Task != nil:
-		return outcome("◐", "Task "+human.Line(strings.ReplaceAll(string(run.Task.Status), "_", " "), 40), widget.Accent, human.Line(cmp.Or(run.Task.Message, run.Task.ID), 200))
-	case run.Running() && run.Progress == nil:
-		return outcome("◐", "Running", widget.Accent, "since "+run.Started.Format(time.TimeOnly))
-	case run.Running():
-		done := fmt.Sprint(run.Progress.Progress)
-		if run.Progress.Total > 0 {
-			done += fmt.Sprint(" of ", run.Progress.Total)
-		}
-		return outcome("◐", "Running", widget.Accent, human.Line(done+" "+run.Progress.Message, 200))
-	case run.Problem != nil && run.Problem.Kind == client.ErrCancelled:
-		return outcome("○", "Cancelled", widget.Foreground, "after "+human.Duration(run.Took))
-	case run.Problem != nil && run.Took == 0:
-		return outcome("✗", "Not sent", widget.Danger)
-	case run.Problem != nil:
-		return outcome("✗", "Failed", widget.Danger, human.Duration(run.Took))
-	case run.Result.Size == 0:
-		return outcome("✓", "Sent", widget.Success)
-	}
-	facts := []string{human.Duration(run.Took), human.Size(run.Result.Size)}
-	switch {
-	case run.Result.IsError:
-		return outcome("✗", "Tool error", widget.Danger, facts...)
-	case len(run.Result.Warnings) > 0:
-		return outcome("⚠", "OK, with warnings", widget.Warning, facts...)
-	}
-	return outcome("✓", "OK", widget.Success, facts...)
+// runStatus is the line above a result, such as "✓ OK 12 ms · 80 B".
+type runStatus struct {
+	sign, word string
+	color      widget.Color
+	details    string
 }
 
-// factsOf is what there is to say of a result besides its outcome.
-func factsOf(run *app.Run) string {
+func (s runStatus) spans() []widget.Span {
+	return []widget.Span{
+		sign(s.sign, s.color),
+		widget.Styled(s.word, widget.Style{Color: s.color}),
+		widget.Styled(s.details, widget.Secondary),
+	}
+}
+
+func statusOf(run *runs.Run) runStatus {
+	switch {
+	case run == nil:
+		return runStatus{"", "No result yet.", widget.Muted, ""}
+	case run.Running():
+		return runningStatus(run)
+	case run.Cancelled():
+		return runStatus{"○", "Cancelled", widget.Foreground, "after " + human.Duration(run.Took)}
+	case run.Problem != nil && run.Took == 0:
+		return runStatus{"✗", "Not sent", widget.Danger, ""}
+	case run.Problem != nil:
+		return runStatus{"✗", "Failed", widget.Danger, human.Duration(run.Took)}
+	case run.Result.Size == 0:
+		return runStatus{"✓", "Sent", widget.Success, ""}
+	}
+	details := human.Duration(run.Took) + " · " + human.Size(run.Result.Size)
+	switch {
+	case run.Result.IsError:
+		return runStatus{"✗", "Tool error", widget.Danger, details}
+	case len(run.Result.Warnings) > 0:
+		return runStatus{"⚠", "OK, with warnings", widget.Warning, details}
+	}
+	return runStatus{"✓", "OK", widget.Success, details}
+}
+
+func runningStatus(run *runs.Run) runStatus {
+	status := runStatus{"◐", "Running", widget.Accent, "since " + run.Started.Format(time.TimeOnly)}
+	if task := run.Task; task != nil {
+		status.word = "Task " + human.Line(strings.ReplaceAll(string(task.Status), "_", " "), 40)
+		status.details = human.Line(cmp.Or(task.Message, task.ID), 200)
+	} else if progress := run.Progress; progress != nil {
+		done := fmt.Sprint(progress.Progress)
+		if progress.Total > 0 {
+			done += fmt.Sprint(" of ", progress.Total)
+		}
+		status.details = human.Line(done+" "+progress.Message, 200)
+	}
+	return status
+}
+
+// factsOf is the second line above a result.
+func factsOf(run *runs.Run) string {
 	if run == nil || run.Result == nil || run.Result.Size == 0 {
 		return ""
 	}
-	result, previous := run.Result, run.Previous()
+	result := run.Result
 	var facts []string
-	say := func(holds bool, fact string) {
-		if holds {
-			facts = append(facts, fact)
+	if result.Tokens > 0 {
+		facts = append(facts, cost.Format(result.Tokens))
+	}
+	if previous := run.Previous(); previous != nil {
+		relation := "differs from"
+		if previous.Result.Digest == result.Digest {
+			relation = "same as"
 		}
+		facts = append(facts, fmt.Sprint(relation, " run ", previous.Number))
 	}
-	say(result.Tokens > 0, cost.Format(result.Tokens))
-	if previous != nil {
-		facts = append(facts, fmt.Sprint(map[bool]string{true: "same as run ", false: "differs from run "}[previous.Result.Digest == result.Digest], previous.Number))
+	if run.Exchange == 0 {
+		facts = append(facts, "from "+run.When())
 	}
-	say(run.Exchange == 0, "from "+run.When())
-	say(run.Task != nil, "as a task")
-	say(result.Cache != "", result.Cache)
-	say(result.Checked && len(result.Warnings) == 0, "matches its output schema")
+	if run.Task != nil {
+		facts = append(facts, "as a task")
+	}
+	if result.Cache != "" {
+		facts = append(facts, result.Cache)
+	}
+	if result.Checked && len(result.Warnings) == 0 {
+		facts = append(facts, "matches its output schema")
+	}
 	return strings.Join(facts, " · ")
 }

@@ -11,6 +11,7 @@ import (
 	fyneapp "fyne.io/fyne/v2/app"
 
 	"mcploupe/app"
+	"mcploupe/app/home"
 	"mcploupe/app/target"
 	"mcploupe/assets"
 	"mcploupe/internal/core/about"
@@ -22,18 +23,19 @@ var icon = fyne.NewStaticResource("icon.png", assets.Icon)
 // Run opens the window on a server or a capture, if one is given, and returns
 // when it has been closed and every server has ended.
 func Run(ctx context.Context, server *target.Target, capturePath string) error {
-	home, err := app.FindHome()
+	dir, err := home.Find()
 	if err != nil {
-		return fmt.Errorf("there is no folder for captures (%w): set MCPLOUPE_HOME", err)
+		return fmt.Errorf("could not find a folder for captures and settings (%w): set MCPLOUPE_HOME", err)
 	}
 	if err := checkDisplay(); err != nil {
 		return err
 	}
-	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 1) // so that the UI thread never queues behind background work
+	// One more processor keeps the UI thread from queuing behind background work: the "longest stall" rows of make bench.
+	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 1)
 	toolkit := newToolkit()
 
 	// The server starts, and the fonts load, while the system opens the window.
-	model := app.New(home, fyne.Do)
+	model := app.New(dir, fyne.Do)
 	defer model.Close()
 	switch {
 	case server != nil:
@@ -43,20 +45,23 @@ func Run(ctx context.Context, server *target.Target, capturePath string) error {
 	default:
 		model.Resume()
 	}
-	applyAppearance(toolkit, model.Layout.Appearance)
-	native := newNativeWindow(toolkit, model.Layout)
+	applyAppearance(toolkit, model.Saved.Layout.Appearance)
+	native := newNativeWindow(toolkit, model.Saved.Layout)
 	fontsLoaded := widget.LoadFonts()
-	model.DeliverDuring(func() { showEmpty(native) })
+	showEmpty(native)
+	model.UI.Deliver()
 	<-fontsLoaded
 
 	w := newWindow(toolkit, native, model, fyne.Do, new(nativeFiles))
-	if w.beforeFrame = (&pacer{post: fyne.Do}).drawing; server == nil && model.LocalServer() != nil {
-		w.focus(w.bar.line)
+	w.beforeFrame = (&pacer{post: fyne.Do}).drawing
+	if local, _ := model.Local(); local != nil && server == nil {
+		w.focus(w.bar.line) // a newcomer's next step is to paste a server
 	}
-	model.Deliver()
+	model.UI.Deliver()
 	model.FindImports()
 	model.WatchTaps()
-	defer context.AfterFunc(ctx, func() { fyne.Do(w.quit) })()
+	stopWaiting := context.AfterFunc(ctx, func() { fyne.Do(w.quit) })
+	defer stopWaiting()
 	toolkit.Run()
 	return nil
 }
@@ -64,19 +69,21 @@ func Run(ctx context.Context, server *target.Target, capturePath string) error {
 func newToolkit() fyne.App {
 	fyneapp.SetMetadata(fyne.AppMetadata{
 		Name: about.Name, Version: about.Version, Icon: icon,
-		// The test of the real binary has Fyne report calls from the wrong thread.
+		// With this variable, which the end-to-end tests set, Fyne reports calls from the wrong thread.
 		Migrations: map[string]bool{"fyneDo": os.Getenv("MCPLOUPE_THREAD_CHECKS") == ""},
 	})
-	toolkit := stillToolkit{fyneapp.NewWithID("")} // with an id, Fyne would keep a preferences file that we have no use for
+	// With an ID, Fyne would write a preferences file that nothing uses.
+	toolkit := stillToolkit{fyneapp.NewWithID("")}
 	fyne.SetCurrentApp(toolkit)
 	toolkit.SetIcon(icon)
 	return toolkit
 }
 
-// checkDisplay gets ahead of Fyne, which panics where it cannot open one.
+// checkDisplay runs before Fyne, which panics if it cannot open the display.
 func checkDisplay() error {
 	if displayOpens() {
 		return nil
 	}
-	return fmt.Errorf("there is no display to open the window on (DISPLAY is %q); the commands work without one: see mcploupe --help", os.Getenv("DISPLAY"))
+	const hint = "The commands work without a display: see mcploupe --help"
+	return fmt.Errorf("could not open the window: no display (DISPLAY is %q). %s", os.Getenv("DISPLAY"), hint)
 }

@@ -3,85 +3,92 @@ package views
 import (
 	"cmp"
 	"errors"
-	"slices"
 	"strings"
 
 	"mcploupe/app"
 	"mcploupe/app/config"
 	"mcploupe/app/document"
+	"mcploupe/app/imports"
+	"mcploupe/app/jump"
+	"mcploupe/app/settings"
 	"mcploupe/views/widget"
 )
 
-func (w *window) showWatch(server *app.Server) {
-	folder := cmp.Or(server.Watched(), server.CodeFolder())
-	decisions := []decision{{"Watch", func() error {
-		if strings.TrimSpace(folder) == "" {
-			return errors.New("name the folder that holds the server's code")
-		}
-		server.Watch(folder)
-		return nil
-	}}}
-	if server.Watched() != "" {
-		decisions = slices.Insert(decisions, 0, decision{"Stop watching", func() error {
-			server.Watch("")
-			return nil
-		}})
+func (w *window) showWatch(client *app.Client) {
+	reloader := client.Reloader
+	folder := cmp.Or(reloader.Folder(), reloader.GuessFolder())
+	var buttons []promptButton
+	if reloader.Folder() != "" {
+		buttons = append(buttons, promptButton{"Stop watching", alwaysSucceeds(func() { reloader.Watch("") })})
 	}
+	buttons = append(buttons, promptButton{"Watch", func() error {
+		if strings.TrimSpace(folder) == "" {
+			return errors.New("enter the folder that holds the server's code")
+		}
+		reloader.Watch(folder)
+		return nil
+	}})
 	w.showPrompt(prompt{
-		title: "Restart when the code changes", subtitle: "Each time that code is saved in this folder, the server restarts and the last call runs again.",
-		body: labelled("Folder", "", entryOf(&folder, "").Mono()), decisions: decisions, width: 600,
+		title:    "Restart when the code changes",
+		subtitle: "When a file in this folder is saved, the server restarts and the last call runs again.",
+		width:    600,
+		body:     labelled("Folder", "", boundEntry(&folder, "").Mono()),
+		buttons:  buttons,
 	})
 }
 
-func (w *window) showForget(server *app.Server) {
+func (w *window) showRemoveServer(server *settings.Server) {
 	w.showPrompt(prompt{
-		title: "Forget " + server.Name + "?", width: 480,
-		body: widget.NewText("Its settings, arguments and history are deleted. Its captures and its file of saved calls stay.", widget.Style{}),
-		decisions: []decision{{"Forget it", func() error {
-			w.app.Forget(server)
-			return nil
-		}}},
+		title:   "Remove " + server.Name + "?",
+		width:   480,
+		body:    paragraph("This deletes the server's settings, arguments and history. Its captures and saved calls are kept."),
+		buttons: []promptButton{{"Remove", alwaysSucceeds(func() { w.app.RemoveServer(server) })}},
 	})
 }
 
-// showExport gives a server as another client's configuration.
-func (w *window) showExport(server *app.Server, tapped bool) {
-	client, viewer := config.Clients()[0], widget.NewViewer(widget.Code)
+// showConfig shows a server as another client's configuration.
+func (w *window) showConfig(server *settings.Server, behindTap bool) {
+	client := config.Clients()[0]
+	viewer := widget.NewViewer(widget.Code)
 	var text string
-	show := func() {
-		text = server.Export(client, tapped)
+	update := func() {
+		text = w.app.ConfigFor(server, client, behindTap)
 		viewer.SetDocument(document.Plain(text))
 	}
-	show()
-	choice := choiceOf(&client, show, config.Clients()...)
+	update()
+	options := widget.Row(widget.Gap,
+		widget.WithMinSize(200, 0, boundSelect(&client, update, config.Clients()...)),
+		boundCheck(&behindTap, update, "Add a tap, to inspect that client's traffic here"),
+	)
 	w.showPrompt(prompt{
-		title: "Copy as a configuration", subtitle: "Credentials are left out. A variable stands in the place of each.",
-		body: widget.Column(widget.Gap, widget.Row(widget.Gap, widget.WithMinSize(200, 0, choice), checkOf(&tapped, show, "Behind a tap, to see that client's traffic here")), widget.Framed(widget.WithMinSize(0, 260, viewer.View))),
-		decisions: []decision{{"Copy", func() error {
-			widget.Copy(text)
-			return nil
-		}}},
+		title:    "Copy configuration",
+		subtitle: "Paste this into the client's configuration file. Credentials are replaced by variables.",
+		body:     widget.Column(widget.Gap, options, widget.Framed(widget.WithMinSize(0, 260, viewer.View))),
+		buttons:  []promptButton{{"Copy", alwaysSucceeds(func() { widget.Copy(text) })}},
 	})
 }
 
-func (w *window) importDestinations(found []app.Found) (destinations []app.Destination) {
-	for _, one := range found {
-		destinations = append(destinations, app.Destination{Name: one.Name, Kind: "import from " + one.Source + ": " + one.Line(), Do: func() { w.app.Import(one) }})
+func (w *window) importChoices(servers []imports.Found) []jump.Choice {
+	var choices []jump.Choice
+	for _, found := range servers {
+		kind := "import from " + found.Source + ": " + found.Line()
+		choices = append(choices, jump.Choice{Name: found.Name, Kind: kind, Do: func() { w.app.Import(found) }})
 	}
-	return destinations
+	return choices
 }
 
 // showImport offers the servers that were found, and any other file.
 func (w *window) showImport() {
-	if found := w.app.Importable(); len(found) > 0 {
-		w.showPicker("Import a server", append(w.importDestinations(found), app.Destination{Name: "From another file…", Do: w.importFile}))
-	} else {
+	choices := w.importChoices(w.app.Importable())
+	if len(choices) == 0 {
 		w.importFile()
+		return
 	}
+	w.showPicker("Import server", append(choices, jump.Choice{Name: "From another file…", Do: w.importFile}))
 }
 
 func (w *window) importFile() {
-	w.chooseFile("Choose a client's configuration", "", func(path string) {
-		w.app.ReadConfig(path, func(found []app.Found) { w.showPicker("Import a server", w.importDestinations(found)) })
+	w.chooseFile("Choose a client's configuration file", "", func(path string) {
+		w.app.ReadConfig(path, func(found []imports.Found) { w.showPicker("Import server", w.importChoices(found)) })
 	})
 }

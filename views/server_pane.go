@@ -7,21 +7,26 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"mcploupe/app"
+	"mcploupe/app/connection"
 	"mcploupe/app/document"
+	"mcploupe/app/listing"
+	"mcploupe/app/runs"
 	"mcploupe/core/schema"
 	"mcploupe/internal/base/human"
 	"mcploupe/views/widget"
 )
 
-// serverPane has what a server says of itself, and a box to send it any request.
+// serverPane has the server's details from the handshake, and a form to send it any request.
 type serverPane struct {
-	page *serverPage
-	view fyne.CanvasObject
+	page       *page
+	connection *connection.Connection
+	custom     *runs.Custom
+	view       fyne.CanvasObject
 
-	facts        *fyne.Container
-	said         []byte
-	level        *widget.Button
+	details *fyne.Container
+	// handshake is the result that details was built from.
+	handshake    []byte
+	logLevel     *widget.Button
 	roots        *widget.Entry
 	instructions *widget.Viewer
 
@@ -30,79 +35,100 @@ type serverPane struct {
 	result *resultView
 }
 
-func newServerPane(page *serverPage) *serverPane {
-	s := &serverPane{page: page, facts: widget.Slot(), instructions: widget.NewViewer(widget.Style{}), result: newResultView(page)}
-	s.level = widget.NewMenuButton("", widget.Plain, func() (items []*fyne.MenuItem) {
-		for _, level := range schema.LogLevels() {
-			items = append(items, fyne.NewMenuItem(string(level), func() { page.server.SetLogLevel(level) }))
-		}
-		return items
-	})
-	s.roots = widget.NewEntry("Folders that the server may work in, one on each line", nil).Mono().Lines(1, 4)
-	s.roots.SetTextSilently(strings.Join(page.server.Target.Roots, "\n"))
+func newServerPane(page *page) pane {
+	s := &serverPane{
+		page:         page,
+		connection:   page.client.Connection,
+		custom:       page.client.Custom,
+		details:      widget.Slot(),
+		instructions: widget.NewViewer(widget.Style{}),
+		result:       newResultView(page),
+	}
+	s.logLevel = widget.NewMenuButton("", widget.Plain, s.logLevelMenu)
+	s.roots = widget.NewEntry("Folders that the server may use, one per line", nil).Mono().Lines(1, 4)
+	s.roots.SetTextSilently(strings.Join(page.client.Settings.Target.Roots, "\n"))
 	s.roots.OnEnter = s.setRoots
-	s.method = widget.NewEntry("A method, such as tools/list", s.keep).Mono()
-	s.method.OnEnter = s.run
-	s.params = newBigEntry(page.w, "Its params as a JSON object, if it has any", s.keep).code(3, 10)
-	method, params := page.server.Composed()
-	s.method.SetTextSilently(method)
-	s.params.put(params)
-	send := widget.NewButton("Send", widget.Primary, s.run).WithHint(shortcutText("Enter"))
-	box := widget.Column(widget.Gap, widget.NewLabel(widget.Styled("Send any request", widget.Strong)), widget.Row(widget.Gap, widget.Grow(s.method), send), s.params.view)
-	sender := widget.Column(0, widget.Pad(widget.Gap, 12, box), widget.Separator(), widget.Grow(s.result.view))
-	s.view = page.w.split(widget.SplitOptions{Name: "server", Default: 0.5, MinSizes: [2]float32{280, 320}}, s.facts, sender)
+	s.view = page.w.sideBySide("server", 0.5, [2]float32{280, 320}, s.details, s.requestForm())
 	return s
+}
+
+func (s *serverPane) requestForm() fyne.CanvasObject {
+	saveDraft := func(string) { s.custom.SaveDraft(s.method.Text, s.params.text) }
+	s.method = widget.NewEntry("Method, such as tools/list", saveDraft).Mono()
+	s.method.OnEnter = s.run
+	s.params = newBigEntry(s.page.w, "Params as a JSON object (optional)", saveDraft).code(3, 10)
+	method, params := s.custom.Draft()
+	s.method.SetTextSilently(method)
+	s.params.setTextSilently(params)
+
+	send := widget.NewButton("Send", widget.Primary, s.run).WithHint(shortcutText("Enter"))
+	form := widget.Column(widget.Gap,
+		label("Custom request", widget.Strong),
+		widget.Row(widget.Gap, widget.Grow(s.method), send),
+		s.params.view,
+	)
+	return widget.Column(0, widget.Pad(widget.Gap, 12, form), widget.Separator(), widget.Grow(s.result.view))
+}
+
+func (s *serverPane) logLevelMenu() []*fyne.MenuItem {
+	var items []*fyne.MenuItem
+	for _, level := range schema.LogLevels() {
+		items = append(items, fyne.NewMenuItem(string(level), func() { s.connection.SetLogLevel(level) }))
+	}
+	return items
 }
 
 func (s *serverPane) object() fyne.CanvasObject { return s.view }
 
 func (s *serverPane) refresh() {
-	server := s.page.server
-	s.level.Set("Log level: "+cmp.Or(string(server.LogLevel), "not set"), false)
-	s.result.show(&server.Sent, nil)
-	if !bytes.Equal(server.Info.Raw, s.said) || len(s.facts.Objects) == 0 {
-		s.said = server.Info.Raw
-		s.page.w.replace(s.facts, s.describe(server))
+	s.logLevel.Set("Log level: "+cmp.Or(string(s.connection.Settings.LogLevel), "not set"), false)
+	s.result.show(s.custom.Runs, nil)
+	if !bytes.Equal(s.connection.Info.Raw, s.handshake) || len(s.details.Objects) == 0 {
+		s.handshake = s.connection.Info.Raw
+		s.page.w.replace(s.details, s.describe())
 	}
 }
 
-func (s *serverPane) describe(server *app.Server) fyne.CanvasObject {
-	info := server.Info
+func (s *serverPane) describe() fyne.CanvasObject {
+	info := s.connection.Info
 	if info.Raw == nil {
-		return widget.Column(0, widget.Pad(10, 11, widget.NewLabel(widget.Styled("What the server says of itself appears here.", widget.Secondary))))
+		return widget.Column(0, widget.Pad(10, 11, label("Connect to see the server's details.", widget.Secondary)))
 	}
-	fact := func(name string, value fyne.CanvasObject) fyne.CanvasObject {
-		return widget.Column(0, widget.NewLabel(widget.Styled(name, widget.Small)), value)
+	section := func(title string, value fyne.CanvasObject) fyne.CanvasObject {
+		return widget.Column(0, label(title, widget.Small), value)
 	}
-	era := ", by handshake"
 	controls := widget.Row(widget.Gap)
+	version := string(info.Revision)
 	if info.Revision.Stateless() {
-		era = ", with no session"
+		version += " (stateless)"
 	} else {
-		controls.Add(widget.NewButton("Ping", widget.Plain, func() { server.Send(schema.MethodPing, "") }))
+		controls.Add(widget.NewButton("Ping", widget.Plain, func() { s.custom.Send(schema.MethodPing, "") }))
 	}
 	if info.Capabilities.Logging != nil {
-		controls.Add(s.level)
+		controls.Add(s.logLevel)
 	}
-	facts := widget.Column(widget.Gap,
-		widget.Row(widget.Gap, widget.Grow(widget.Column(0,
-			widget.NewLabel(widget.Styled(server.Name, widget.Heading)),
-			widget.NewText(human.Line(info.Info.Name+" "+info.Info.Version, 200), widget.Secondary))), controls),
-		fact("REVISION", widget.NewText(string(info.Revision)+era+", over "+server.Target.TransportName(info), widget.Style{})),
-		fact("CAPABILITIES", widget.NewText(human.Cut(cmp.Or(strings.Join(app.Capabilities(info), "  ·  "), "none"), 600), widget.Style{})),
-		fact("ROOTS", widget.Row(widget.Gap, widget.Grow(s.roots), widget.NewButton("Set", widget.Plain, s.setRoots))),
-		widget.NewLabel(widget.Styled("INSTRUCTIONS", widget.Small)))
-	s.instructions.SetDocument(document.Plain(server.Secrets.Text(cmp.Or(info.Instructions, "none"))))
-	return widget.Column(-10, widget.Pad(widget.Gap, 11, facts), widget.Grow(s.instructions.View))
+	name := widget.Column(0,
+		label(s.page.entry.Name(), widget.Heading),
+		widget.NewText(human.Line(info.Info.Name+" "+info.Info.Version, 200), widget.Secondary),
+	)
+	capabilities := cmp.Or(strings.Join(listing.Capabilities(info), "  ·  "), "none")
+	details := widget.Column(widget.Gap,
+		widget.Row(widget.Gap, widget.Grow(name), controls),
+		section("PROTOCOL VERSION", paragraph(version+" · "+s.connection.Settings.Target.TransportName(info))),
+		section("CAPABILITIES", paragraph(human.Cut(capabilities, 600))),
+		section("ROOTS", widget.Row(widget.Gap, widget.Grow(s.roots), widget.NewButton("Set roots", widget.Plain, s.setRoots))),
+		label("INSTRUCTIONS", widget.Small),
+	)
+	s.instructions.SetDocument(document.Plain(s.page.entry.Secrets.Text(cmp.Or(info.Instructions, "none"))))
+	// The negative gap cancels the padding between the title and the viewer.
+	return widget.Column(-10, widget.Pad(widget.Gap, 11, details), widget.Grow(s.instructions.View))
 }
 
-func (s *serverPane) keep(string) { s.page.server.Compose(s.method.Text, s.params.text) }
+func (s *serverPane) setRoots() { s.connection.SetRoots(s.roots.Text) }
 
-func (s *serverPane) setRoots() { s.page.server.SetRoots(s.roots.Text) }
-
-func (s *serverPane) compose(method, params string) {
+func (s *serverPane) editRequest(method, params string) {
 	s.method.SetTextSilently(human.Cut(method, widget.MaxEntryBytes))
-	s.params.put(params)
+	s.params.setTextSilently(params)
 	s.page.w.focus(s.method)
 }
 
@@ -111,14 +137,14 @@ func (s *serverPane) run() {
 		s.page.w.focus(s.method)
 		return
 	}
-	s.page.server.Send(s.method.Text, s.params.text)
+	s.custom.Send(s.method.Text, s.params.text)
 	s.page.showNewest()
 }
 
 func (s *serverPane) search() {
-	if s.said != nil {
+	if s.handshake != nil {
 		s.instructions.Find()
 	}
 }
 
-func (s *serverPane) runs() *app.Runs { return &s.page.server.Sent }
+func (s *serverPane) runs() *runs.History { return s.custom.Runs }

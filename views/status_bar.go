@@ -1,9 +1,7 @@
 package views
 
 import (
-	"cmp"
 	"fmt"
-	"strings"
 
 	"fyne.io/fyne/v2"
 
@@ -12,55 +10,67 @@ import (
 	"mcploupe/views/widget"
 )
 
+// statusBar is the line at the bottom of the window.
 type statusBar struct {
-	w               *window
-	view            fyne.CanvasObject
-	text            *widget.Label
-	questions, held *widget.Button
+	w    *window
+	view fyne.CanvasObject
+
+	text              *widget.Label
+	progress          *widget.ProgressBar
+	loading           fyne.CanvasObject
+	questions, paused *widget.Button
 }
 
 func newStatusBar(w *window) *statusBar {
-	s := &statusBar{w: w, text: widget.NewLabel()}
-	s.questions = widget.NewButton("", widget.Link, w.resumeQuestions)
-	s.held = widget.NewButton("", widget.Link, w.onHold(w.showHeld))
-	s.view = widget.WithBackground(widget.Chrome, widget.Pad(2, 12, widget.Row(widget.Gap, widget.Grow(s.text), s.held, s.questions)))
+	s := &statusBar{w: w, text: widget.NewLabel(), progress: widget.NewProgressBar()}
+	s.loading = widget.WithMinSize(180, 0, s.progress)
+	s.questions = widget.NewButton("", widget.Link, w.resumeQuestions).WithTip("Answer now")
+	s.paused = widget.NewButton("", widget.Link, w.unlessDialog(w.showPaused)).WithTip("Show in the timeline")
+	row := widget.Row(widget.Gap, widget.Grow(s.text), s.loading, s.paused, s.questions)
+	s.view = widget.WithBackground(widget.Chrome, widget.Pad(2, 12, row))
 	return s
 }
 
 func (s *statusBar) refresh() {
-	waiting := len(s.w.app.Questions)
-	s.questions.Set(human.Count(waiting, "question")+" waiting: answer", false)
-	widget.SetVisible(s.questions, waiting > 0 && s.w.question == nil)
-
-	holds := len(s.w.app.Holds())
-	s.held.Set(human.Count(holds, "message")+" held: show", false)
-	widget.SetVisible(s.held, holds > 0)
-
-	quiet := widget.Style{Color: widget.Muted, Size: 12}
-	server := s.w.app.Current
-	if server == nil {
-		s.text.Set(widget.Styled("Paste a command line or a URL, and press Enter.", quiet))
+	s.refreshButtons()
+	entry := s.w.app.Current
+	if entry == nil {
+		widget.SetVisible(s.loading, false)
+		s.text.Set(widget.Styled("Paste a command or a URL, and press Enter.", noteStyle))
 		return
 	}
-	parts := []string{server.Name, string(server.State)}
-	if server.State == app.Connected {
-		name := human.Line(server.Info.Info.Name+" "+server.Info.Info.Version, 120)
-		parts = []string{cmp.Or(name, server.Name), string(server.Info.Revision), server.Target.TransportName(server.Info)}
+
+	spans := []widget.Span{stateSign(entry.State()), widget.Styled(entry.Status()+" · "+s.records(entry), noteStyle)}
+	if err := entry.Log.Err(); err != nil {
+		spans = append(spans, widget.Styled("· The capture is missing records: "+err.Error(), noteStyle.In(widget.Danger)))
 	}
-	if tap := server.Tap; tap != nil && tap.Ended {
-		parts[1] = "the tap has ended"
-	} else if tap != nil {
-		parts[1] = "tapped on " + cmp.Or(tap.URL, "stdio")
+	if s.w.choosingFile {
+		spans = append(spans, widget.Styled("· A file dialog is open, perhaps behind this window.", noteStyle.In(widget.Warning)))
 	}
-	if server.Local != nil && server.Local.Endpoint != nil {
-		parts = append(parts, "open at "+server.Local.Endpoint.URL)
+	spans = append(spans, widget.Styled(s.w.app.UI.Status, noteStyle.In(widget.Success)))
+	s.text.Set(spans...)
+}
+
+// records counts a capture's records. While a file loads, it shows the progress instead.
+func (s *statusBar) records(entry *app.Entry) string {
+	fraction, loading := entry.Log.Loading()
+	widget.SetVisible(s.loading, loading)
+	if !loading {
+		return human.Count(entry.Store.Len(), "record")
 	}
-	spans := []widget.Span{serverSign(server), widget.Styled(strings.Join(append(parts, human.Count(server.Store.Len(), "record")), " · "), quiet)}
-	if err := server.Log.Err(); err != nil {
-		spans = append(spans, widget.Styled(fmt.Sprint("· The capture is missing records: ", err), quiet.In(widget.Danger)))
+	s.progress.Set(fraction)
+	return fmt.Sprintf("loading, %.0f%%", 100*fraction)
+}
+
+func (s *statusBar) refreshButtons() {
+	waiting := len(s.w.app.Questions.Open)
+	s.questions.Set(human.Count(waiting, "request")+" waiting for your answer", false)
+	widget.SetVisible(s.questions, waiting > 0 && s.w.question == nil)
+
+	paused := 0
+	for _, entry := range s.w.app.Entries {
+		paused += len(entry.Paused())
 	}
-	if s.w.choosing {
-		spans = append(spans, widget.Styled("· A file dialog is open, perhaps behind this window.", quiet.In(widget.Warning)))
-	}
-	s.text.Set(append(spans, widget.Styled(s.w.app.News, quiet.In(widget.Success)))...)
+	s.paused.Set(human.Count(paused, "message")+" paused", false)
+	widget.SetVisible(s.paused, paused > 0)
 }

@@ -6,13 +6,16 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"mcploupe/app"
 	"mcploupe/app/form"
+	"mcploupe/app/jump"
 	"mcploupe/internal/base/human"
 	"mcploupe/views/widget"
 )
 
-// suggestions are the values that a server offers for a field, as chips under it. Down lists them all.
+// moreButtonWidth is kept free for the button that lists the completions that do not fit.
+const moreButtonWidth = 70
+
+// suggestions shows the server's completions for a field as chips under it. Down lists them all.
 type suggestions struct {
 	form   *formView
 	field  *form.Field
@@ -24,18 +27,18 @@ type suggestions struct {
 func newSuggestions(owner *formView, field *form.Field, editor *bigEntry) *suggestions {
 	s := &suggestions{form: owner, field: field, editor: editor, view: widget.Row(4)}
 	s.view.Hide()
-	editor.entry.OnFocus = s.ask
+	editor.entry.OnFocus = s.request
 	editor.entry.OnKey = func(key *fyne.KeyEvent) bool {
-		wanted := key.Name == fyne.KeyDown && len(s.values) > 0
-		if wanted {
-			s.listAll()
+		if key.Name != fyne.KeyDown || len(s.values) == 0 {
+			return false
 		}
-		return wanted
+		s.listAll()
+		return true
 	}
 	return s
 }
 
-func (s *suggestions) ask() {
+func (s *suggestions) request() {
 	if s.form.complete != nil {
 		s.form.complete(s.field, s.show)
 	}
@@ -44,11 +47,13 @@ func (s *suggestions) ask() {
 func (s *suggestions) show(values []string) {
 	s.values = slices.DeleteFunc(values, func(value string) bool { return value == s.field.Text() })
 	var chips []fyne.CanvasObject
-	room := s.editor.view.Size().Width - 70
+	freeWidth := s.editor.view.Size().Width - moreButtonWidth
 	for _, value := range s.values {
-		chip := widget.NewButton(human.Line(value, 40), widget.Chip, func() { s.editor.replace(value) }).Untabbable()
-		if room -= chip.MinSize().Width + 4; room < 0 {
-			chips = append(chips, widget.NewButton(fmt.Sprint(len(s.values)-len(chips), " more"), widget.Link, s.listAll).Untabbable())
+		chip := widget.NewButton(human.Line(value, 40), widget.Chip, func() { s.editor.setText(value) }).Untabbable()
+		freeWidth -= chip.MinSize().Width + 4
+		if freeWidth < 0 {
+			more := widget.NewButton(fmt.Sprint(len(s.values)-len(chips), " more"), widget.Link, s.listAll)
+			chips = append(chips, more.Untabbable())
 			break
 		}
 		chips = append(chips, chip)
@@ -58,9 +63,9 @@ func (s *suggestions) show(values []string) {
 }
 
 func (s *suggestions) listAll() {
-	var choices []app.Destination
+	var choices []jump.Choice
 	for _, value := range s.values {
-		choices = append(choices, app.Destination{Name: human.Line(value, 120), Do: func() { s.editor.replace(value) }})
+		choices = append(choices, jump.Choice{Name: human.Line(value, 120), Do: func() { s.editor.setText(value) }})
 	}
-	s.form.offer(s.editor.view, choices)
+	s.form.showChoices(s.editor.view, choices)
 }

@@ -11,59 +11,88 @@ import (
 	"mcploupe/views/widget"
 )
 
-func titleColumn() float32 { return 11 + 15.5*widget.Code.Width("0") }
+// timelineColumns has the x of each column of the waterfall.
+type timelineColumns struct {
+	char                          float32
+	title, outcome, bars, barsEnd float32
+}
 
-// paint draws one line of the waterfall: what it is, its outcome, its bar and its duration.
+func columnsFor(width float32) timelineColumns {
+	c := timelineColumns{char: widget.Code.Width("0")}
+	c.title = 11 + 15.5*c.char
+	c.barsEnd = width - 14 - 9*c.char
+	c.outcome = c.title + (c.barsEnd-c.title)*0.36
+	c.bars = c.title + (c.barsEnd-c.title)*0.68
+	return c
+}
+
+// paint draws one line of the waterfall: its title, its outcome, its bar and its duration.
 func (t *timelinePane) paint(p *widget.Painter, number int) {
 	line, ok := t.model.Line(number)
 	if !ok {
 		return
 	}
-	cell, left := widget.Code.Width("0"), titleColumn()
-	right := p.Width - 14 - 9*cell
-	outcome, bars := left+(right-left)*0.36, left+(right-left)*0.68
-	muted := widget.Code.In(widget.Muted)
-
-	fill := widget.Slate
-	if row := line.Row; line.Step == timeline.Whole {
-		p.Text(11, left, row.Time.Local().Format(eventlog.TimeLayout), muted)
-		if len(row.Steps) > 0 {
-			p.Text(left-2*cell, left, map[bool]string{true: "▾", false: "▸"}[line.Open], muted)
-		} else {
-			p.Text(left-2*cell, left, row.Arrow(), muted)
-		}
-		p.Text(left, outcome-cell, row.Title(), widget.Code)
-		p.Spans(outcome, bars-cell, widget.Styled(row.Sign(), widget.Code.In(outcomeColor(row))), widget.Styled(row.Summary, muted))
+	columns := columnsFor(p.Width)
+	color := widget.Slate
+	if line.Step == timeline.Whole {
+		paintExchange(p, columns, line)
 	} else {
-		step, priority, depth := row.Steps[line.Step], "", float32(2)
-		if fill = stepColor(step); step.Listener != "" {
-			priority, depth = strconv.Itoa(step.Priority), 4
-		}
-		word := widget.Code.In(fill)
-		if fill == widget.Slate {
-			word = muted
-		}
-		p.Spans(left+depth*cell, outcome-cell, widget.Styled(step.Title(), widget.Code), widget.Styled(priority, muted))
-		p.Spans(outcome, bars-cell, widget.Styled(step.OutcomeLabel(), word), widget.Styled(step.Remark, muted))
+		step := line.Row.Steps[line.Step]
+		color = stepColor(step)
+		paintStep(p, columns, step)
 	}
+	paintBar(p, columns, line, t.model.Bar(line, time.Now()), color)
+}
 
-	bar := t.model.Bar(line, time.Now())
+func paintExchange(p *widget.Painter, c timelineColumns, line timeline.Line) {
+	row := line.Row
+	muted := widget.Code.In(widget.Muted)
+	marker := row.Arrow()
+	if len(row.Steps) > 0 {
+		marker = disclosure(line.Open)
+	}
+	p.Text(11, c.title, row.Time.Local().Format(eventlog.TimeLayout), muted)
+	p.Text(c.title-2*c.char, c.title, marker, muted)
+	p.Text(c.title, c.outcome-c.char, row.Title(), widget.Code)
+	p.Spans(c.outcome, c.bars-c.char, sign(row.Sign(), outcomeColor(row)), widget.Styled(row.Summary, muted))
+}
+
+func paintStep(p *widget.Painter, c timelineColumns, step eventlog.Step) {
+	muted := widget.Code.In(widget.Muted)
+	indent := 2 * c.char
+	priority := ""
+	if step.Listener != "" {
+		indent = 4 * c.char
+		priority = strconv.Itoa(step.Priority)
+	}
+	outcomeStyle := muted
+	if color := stepColor(step); color != widget.Slate {
+		outcomeStyle = widget.Code.In(color)
+	}
+	p.Spans(c.title+indent, c.outcome-c.char, widget.Styled(step.Title(), widget.Code), widget.Styled(priority, muted))
+	p.Spans(c.outcome, c.bars-c.char, widget.Styled(step.OutcomeLabel(), outcomeStyle), widget.Styled(step.Remark, muted))
+}
+
+func paintBar(p *widget.Painter, c timelineColumns, line timeline.Line, bar timeline.Bar, color widget.Color) {
 	if bar.Duration == 0 {
 		return
 	}
-	box := widget.Box{Y: 6, Height: 10, Radius: 2, Fill: fill, Width: max(3, (bar.To-bar.From)*(right-bars))}
-	box.X = min(bars+bar.From*(right-bars), right-box.Width)
+	width := c.barsEnd - c.bars
+	box := widget.Box{Y: 6, Height: 10, Radius: 2, Fill: color, Width: max(3, (bar.To-bar.From)*width)}
+	box.X = min(c.bars+bar.From*width, c.barsEnd-box.Width)
 	p.Box(box)
 	if line.Step == timeline.Whole && line.Row.Status == eventlog.Pending && line.Row.Progress > 0 {
-		box.Fill, box.Width = widget.Accent, box.Width*min(line.Row.Progress, 1)
+		box.Fill = widget.Accent
+		box.Width *= min(line.Row.Progress, 1)
 		p.Box(box)
 	}
 	p.TextRight(p.Width-14, human.Duration(bar.Duration), widget.Code)
 }
 
 func stepColor(step eventlog.Step) widget.Color {
+	isErrorEvent := step.Kind == capture.KindEvent && step.Event == capture.EventError
 	switch {
-	case step.Outcome == capture.OutcomeFailed || step.Kind == capture.KindEvent && step.Event == capture.EventError:
+	case step.Outcome == capture.OutcomeFailed || isErrorEvent:
 		return widget.Danger
 	case step.Notable():
 		return widget.Warning

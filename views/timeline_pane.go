@@ -5,25 +5,24 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"mcploupe/app"
 	"mcploupe/app/timeline"
 	"mcploupe/views/widget"
 )
 
-// tickInterval is how often the bar of a request that is still open grows.
+// tickInterval is how often the bar of a pending request grows.
 const tickInterval = 200 * time.Millisecond
 
-// timelinePane is the waterfall, with the listeners beside it, and the selected line's detail and listener below.
+// timelinePane is the waterfall, with the listeners beside it and the selected line's detail and listener below.
 type timelinePane struct {
-	page  *serverPage
+	page  *page
 	model *timeline.Timeline
 	view  *fyne.Container
-	// plain is the layout for a capture with no listeners in it, and full the other.
-	plain, full fyne.CanvasObject
+	// The view holds one of these two layouts.
+	withoutListeners, withListeners fyne.CanvasObject
 
 	*filterBar
 	list *widget.List
-	// selected is the place that the user chose. With no exchange, the newest is shown.
+	// selected is the line that the user chose. If it has no exchange, the newest is shown.
 	selected timeline.Place
 	shown    timeline.Place
 	ticking  bool
@@ -36,51 +35,52 @@ type timelinePane struct {
 	editor     *listenerEditor
 }
 
-func newTimelinePane(page *serverPage) *timelinePane {
-	t := &timelinePane{page: page, model: timeline.New(page.server.Log), view: widget.Slot(), detail: newDetailView(page), tourText: widget.NewLabel()}
+func newTimelinePane(page *page) pane {
+	w := page.w
+	t := &timelinePane{page: page, model: timeline.New(page.entry.Log), view: widget.Slot(), detail: newDetailView(page)}
 	t.list = widget.NewList(22, t.model.Len, t.paint)
-	t.list.OnSelect, t.list.OnTap, t.list.OnKey = t.choose, t.tap, t.key
-	t.filterBar = newFilterBar(page.w, page.server.Log.Exchanges, t.list, "event:request listener:shout outcome:changed", t.showNewest,
-		chip{"Touched by a listener", "outcome:changed,failed,held"})
+	t.list.OnSelect = t.choose
+	t.list.OnTap = t.tap
+	t.list.OnKey = t.key
+	t.filterBar = newFilterBar(w, page.entry.Log.Exchanges, t.list, "event:request listener:shout outcome:changed", t.showNewest,
+		chip{"Changed by a listener", "outcome:changed,failed,paused", "Show only what a listener changed, failed or paused"})
 	t.editor = newListenerEditor(page, t.detail)
 	t.listeners = newListenersPanel(page, t.editor)
 
-	t.tourButton = widget.NewButton("", widget.Primary, nil)
-	dismiss := widget.NewButton("No, thanks", widget.Link, func() { page.server.Debugger.EndTour() })
-	t.tour = widget.WithBackground(widget.Selected, widget.Pad(6, 11, widget.Row(12, t.tourButton, widget.Grow(t.tourText), dismiss)))
-	waterfall := widget.Column(0, t.tour, widget.Pad(5, 11, t.bar), widget.Grow(t.list))
+	waterfall := widget.Column(0, t.newTourBanner(), widget.Pad(5, 11, t.bar), widget.Grow(t.list))
 	stacked := widget.SplitOptions{Name: "timeline", Default: 0.58, Vertical: true, MinSizes: [2]float32{150, 150}}
-	t.plain = page.w.split(stacked, waterfall, t.detail.view)
-	t.full = page.w.split(stacked,
-		page.w.split(widget.SplitOptions{Name: "listeners", Default: 0.76, MinSizes: [2]float32{520, 220}}, waterfall, t.listeners.view),
-		page.w.split(widget.SplitOptions{Name: "editor", Default: 0.46, MinSizes: [2]float32{300, 440}}, t.detail.view, t.editor.view))
+	t.withoutListeners = w.split(stacked, waterfall, t.detail.view)
+	t.withListeners = w.split(stacked,
+		w.sideBySide("listeners", 0.76, [2]float32{520, 220}, waterfall, t.listeners.view),
+		w.sideBySide("editor", 0.46, [2]float32{300, 440}, t.detail.view, t.editor.view),
+	)
 	return t
 }
 
+func (t *timelinePane) newTourBanner() fyne.CanvasObject {
+	t.tourText = widget.NewLabel()
+	t.tourButton = widget.NewButton("", widget.Primary, nil)
+	dismiss := widget.NewButton("Dismiss", widget.Link, t.page.entry.DismissTour)
+	row := widget.Row(12, t.tourButton, widget.Grow(t.tourText), dismiss)
+	t.tour = widget.WithBackground(widget.Selected, widget.Pad(6, 11, row))
+	return t.tour
+}
+
 func (t *timelinePane) object() fyne.CanvasObject { return t.view }
-func (t *timelinePane) runs() *app.Runs           { return nil }
 func (t *timelinePane) run()                      { t.editor.applyAndSend() }
 
 func (t *timelinePane) refresh() {
 	changed := t.model.Update()
-	if t.page.server.Debugger == nil && !t.model.State.Traced {
-		t.page.w.replace(t.view, t.plain)
-	} else {
-		t.page.w.replace(t.view, t.full)
+	if t.page.entry.Debugger() != nil || t.model.State.Traced {
+		t.page.w.replace(t.view, t.withListeners)
 		t.listeners.refresh()
+	} else {
+		t.page.w.replace(t.view, t.withoutListeners)
 	}
-	step, offered := t.page.server.Tour()
-	if widget.SetVisible(t.tour, offered); offered {
-		t.tourText.Set(widget.Styled(step.Text, widget.Style{}))
-		t.tourButton.Set(step.Button, false)
-		t.tourButton.OnTapped = func() {
-			step.Do()
-			t.showNewest()
-		}
-	}
+	t.refreshTour()
 	if t.model.State.Waiting && !t.ticking {
 		t.ticking = true
-		t.page.w.app.After(tickInterval, func() {
+		t.page.w.app.UI.After(tickInterval, func() {
 			t.ticking = false
 			t.list.Refresh()
 		})
@@ -90,54 +90,77 @@ func (t *timelinePane) refresh() {
 	}
 }
 
+func (t *timelinePane) refreshTour() {
+	step := t.page.entry.Tour()
+	widget.SetVisible(t.tour, step != nil)
+	if step == nil {
+		return
+	}
+	t.tourText.Set(widget.Styled(step.Text, widget.Style{}))
+	t.tourButton.Set(step.Button, false)
+	t.tourButton.OnTapped = func() {
+		step.Do()
+		t.showNewest()
+	}
+}
+
 func (t *timelinePane) showSelected() {
 	place := t.selected
 	if place.Exchange == 0 {
 		place = t.model.Newest()
 	}
 	line, number, found := t.model.Find(place)
-	if t.list.Cursor = number; found {
+	t.list.Cursor = number
+	if found {
 		t.detail.show(line.Row, line.Step)
-		if place != t.shown && line.Step != timeline.Whole {
-			t.editor.follow(line.Row.Steps[line.Step].Listener)
-		}
 	}
-	if t.shown, t.list.Empty = place, "No exchange yet."; t.filter.Text != "" {
-		t.list.Empty = "No exchange matches the filter."
+	if found && place != t.shown && line.Step != timeline.Whole {
+		t.editor.follow(line.Row.Steps[line.Step].Listener)
+	}
+	t.shown = place
+	t.list.Empty = "No requests yet."
+	if t.filter.Text != "" {
+		t.list.Empty = "No requests match the filter."
 	}
 	t.list.OnFollow()
 	t.list.Refresh()
 }
 
 func (t *timelinePane) showNewest() {
-	t.list.Follow, t.selected = true, timeline.Place{}
+	t.list.Follow = true
+	t.selected = timeline.Place{}
 	t.showSelected()
 }
 
 func (t *timelinePane) choose(number int) {
-	if line, ok := t.model.Line(number); ok {
-		t.selected = timeline.Place{Exchange: line.Row.Seq, Step: line.Step}
-		t.showSelected()
-		t.page.held.refresh(t.page.server)
+	line, ok := t.model.Line(number)
+	if !ok {
+		return
 	}
+	t.selected = timeline.Place{Exchange: line.Row.Seq, Step: line.Step}
+	t.showSelected()
+	t.page.paused.refresh(t.page)
 }
 
-func (t *timelinePane) setOpen(line timeline.Line, open bool) {
-	t.model.SetOpen(line.Row.Seq, open)
+func (t *timelinePane) setExpanded(line timeline.Line, expanded bool) {
+	t.model.SetOpen(line.Row.Seq, expanded)
 	t.refresh()
 }
 
-// tap opens a closed exchange wherever it is clicked, and closes it only by its sign.
+// tap expands an exchange wherever it is clicked, and collapses it only on its triangle.
 func (t *timelinePane) tap(number int, x float32) {
-	if line, ok := t.model.Line(number); ok && line.Step == timeline.Whole {
-		t.setOpen(line, !line.Open || x > titleColumn())
+	line, ok := t.model.Line(number)
+	if ok && line.Step == timeline.Whole {
+		onTriangle := x <= columnsFor(t.list.Size().Width).title
+		t.setExpanded(line, !line.Open || !onTriangle)
 	}
 }
 
 func (t *timelinePane) key(key *fyne.KeyEvent) bool {
 	line, ok := t.model.Line(t.list.Cursor)
-	if ok = ok && (key.Name == fyne.KeyLeft || key.Name == fyne.KeyRight); ok {
-		t.setOpen(line, key.Name == fyne.KeyRight)
+	if !ok || (key.Name != fyne.KeyLeft && key.Name != fyne.KeyRight) {
+		return false
 	}
-	return ok
+	t.setExpanded(line, key.Name == fyne.KeyRight)
+	return true
 }

@@ -18,12 +18,12 @@ func onLocalServer(t *testing.T) *user {
 
 func TestTourShowsAChangeAndThenABreakpoint(t *testing.T) {
 	u := onLocalServer(t)
-	u.press("See one change a call")
+	u.press("Run the listener demo")
 	u.sees("shout 10 changed", `-       "message": "hello"`, `+       "message": "HELLO"`, "1 change")
-	u.press("Hold a call at a breakpoint")
-	u.sees("tools/call echo waits at look, on Request")
+	u.press("Try a breakpoint")
+	u.sees("Paused tools/call echo at look, on Request")
 	u.key(fyne.KeyF10)
-	u.sees("waits at audit, on Response")
+	u.sees("at audit, on Response")
 	u.press("Fail…")
 	u.ctrl(fyne.KeyReturn)
 	u.sees("-32603 Failed at a breakpoint")
@@ -31,19 +31,19 @@ func TestTourShowsAChangeAndThenABreakpoint(t *testing.T) {
 
 func TestEditorTriesAnExpressionAsItIsTyped(t *testing.T) {
 	u := onLocalServer(t)
-	u.press("See one change a call")
+	u.press("Run the listener demo")
 	u.sees("shout 10 changed")
-	u.press("+ Add a listener")
+	u.press("+ Add listener")
 	u.write(".params.name ==")
 	u.sees("is not valid jq")
 	u.write(` "add"`)
-	u.sees("When is false, so it is skipped.")
+	u.sees("the condition is false, so the listener is skipped.")
 	u.press("Apply")
-	mcptest.Contains(t, string(mcptest.Must(os.ReadFile(u.app.Current.Debugger.File.Path))), `"name": "listener-1"`)
+	mcptest.Contains(t, string(mcptest.Must(os.ReadFile(u.app.Current.Debugger().File.Path))), `"name": "listener-1"`)
 }
 
 func TestBrokenListenersFileIsNamedAndTheLastGoodSetStays(t *testing.T) {
 	u := onLocalServer(t)
-	mcptest.WriteFile(t, u.app.Current.Debugger.File.Path, `{"listeners":[{"name":"a","on":"reqest"}]}`)
+	mcptest.WriteFile(t, u.app.Current.Debugger().File.Path, `{"listeners":[{"name":"a","on":"reqest"}]}`)
 	u.sees("reqest", "shout")
 }

@@ -8,58 +8,79 @@ import (
 	"mcploupe/views/widget"
 )
 
-// welcome stands in for the panes until there is a server.
+var exampleServers = []string{
+	"npx -y @modelcontextprotocol/server-everything",
+	"uvx mcp-server-time",
+	"http://localhost:3001/mcp",
+}
+
+// welcome is shown instead of the panes while a server is being added.
 type welcome struct {
+	w    *window
 	view fyne.CanvasObject
 	line *widget.Entry
-	// found has the servers of other clients, and listed how many there were.
-	found  *fyne.Container
-	listed int
-	w      *window
+	// found lists the servers of other clients. It was built from foundCount of them.
+	found      *fyne.Container
+	foundCount int
 }
 
 func newWelcome(w *window) *welcome {
-	line := widget.NewEntry(linePlaceholder, func(text string) {
+	v := &welcome{w: w, found: widget.Column(2)}
+	v.found.Hide()
+	v.line = widget.NewEntry(linePlaceholder, func(text string) {
 		w.bar.line.SetTextSilently(text)
 		w.bar.refresh()
 	}).Mono()
-	line.OnEnter = w.bar.connect
-	logo := canvas.NewImageFromResource(icon)
-	logo.SetMinSize(fyne.NewSquareSize(56))
+	v.line.OnEnter = w.bar.connect
 
-	examples := widget.Column(2, widget.NewLabel(widget.Styled("For example", widget.Secondary)))
-	for _, example := range []string{"npx -y @modelcontextprotocol/server-everything", "uvx mcp-server-time", "http://localhost:3001/mcp"} {
-		examples.Add(widget.Row(0, widget.NewButton(example, widget.Link, func() {
-			line.SetText(example)
-			w.focus(line)
-		})))
-	}
-	found := widget.Column(2)
-	found.Hide()
-	page := widget.Column(18,
-		widget.Row(14, logo, widget.Grow(widget.Column(2,
-			widget.NewLabel(widget.Styled("Connect to an MCP server", widget.Style{Bold: true, Size: 20})),
-			widget.NewLabel(widget.Styled("Try its tools and resources, and read every byte that crosses the wire.", widget.Secondary))))),
-		widget.Row(widget.Gap, widget.Grow(line), widget.NewButton("Options", widget.Plain, w.showOptions), widget.NewButton("Connect", widget.Primary, w.bar.connect)),
-		found, examples,
-		widget.Separator(),
-		widget.Row(widget.Gap, widget.NewButton("Try the local server", widget.Plain, w.app.ShowLocal), widget.NewButton("Import a server…", widget.Plain, w.showImport).WithHint(shortcutText("I")),
-			widget.NewButton("Open a capture…", widget.Plain, w.openCapture).WithHint(shortcutText("O"))),
+	connect := widget.Row(widget.Gap,
+		widget.Grow(v.line),
+		widget.NewButton("Options", widget.Plain, w.showOptions),
+		widget.NewButton("Connect", widget.Primary, w.bar.connect),
 	)
-	return &welcome{view: container.NewCenter(widget.WithMinSize(600, 0, page)), line: line, found: found, w: w}
+	alternatives := widget.Row(widget.Gap,
+		widget.NewButton("Try the local server", widget.Plain, w.app.ShowLocal),
+		widget.NewButton("Import server…", widget.Plain, w.showImport).WithHint(shortcutText("I")),
+		widget.NewButton("Open capture…", widget.Plain, w.openCapture).WithHint(shortcutText("O")),
+	)
+	content := widget.Column(18, welcomeTitle(), connect, v.found, v.examples(), widget.Separator(), alternatives)
+	v.view = container.NewCenter(widget.WithMinSize(600, 0, content))
+	return v
 }
 
-func (p *welcome) refresh() {
-	found := p.w.app.Importable()
-	if len(found) == p.listed {
+func welcomeTitle() fyne.CanvasObject {
+	logo := canvas.NewImageFromResource(icon)
+	logo.SetMinSize(fyne.NewSquareSize(56))
+	text := widget.Column(2,
+		label("Connect to an MCP server", widget.Style{Bold: true, Size: 20}),
+		label("Try its tools and resources, and read every byte that crosses the wire.", widget.Secondary),
+	)
+	return widget.Row(14, logo, widget.Grow(text))
+}
+
+func (v *welcome) examples() fyne.CanvasObject {
+	column := widget.Column(2, label("Examples", widget.Secondary))
+	for _, example := range exampleServers {
+		column.Add(widget.Row(0, widget.NewButton(example, widget.Link, func() {
+			v.line.SetText(example)
+			v.w.focus(v.line)
+		})))
+	}
+	return column
+}
+
+func (v *welcome) refresh() {
+	servers := v.w.app.Importable()
+	if len(servers) == v.foundCount {
 		return
 	}
-	p.listed = len(found)
-	rows := []fyne.CanvasObject{widget.NewLabel(widget.Styled("Found in your other clients", widget.Secondary))}
-	for _, one := range found[:min(len(found), maxSideRows)] {
-		rows = append(rows, widget.Row(widget.Gap, widget.NewButton(one.Name, widget.Link, func() { p.w.app.Import(one) }),
-			widget.Grow(widget.NewLabel(widget.Badge(one.Source, widget.Foreground), widget.Styled(one.Line(), widget.Code.In(widget.Muted))))))
+	v.foundCount = len(servers)
+	rows := []fyne.CanvasObject{label("Found in your other clients", widget.Secondary)}
+	for _, found := range servers[:min(len(servers), maxSideRows)] {
+		name := widget.NewButton(found.Name, widget.Link, func() { v.w.app.Import(found) })
+		origin := widget.NewLabel(widget.Badge(found.Source, widget.Foreground), widget.Styled(found.Line(), widget.Code.In(widget.Muted)))
+		rows = append(rows, widget.Row(widget.Gap, name, widget.Grow(origin)))
 	}
-	p.w.replace(p.found, rows...)
-	widget.SetVisible(p.found, len(found) > 0)
+	v.w.replace(v.found, rows...)
+	widget.SetVisible(v.found, len(servers) > 0)
 }

@@ -9,33 +9,37 @@ import (
 
 	"mcploupe/app"
 	"mcploupe/app/document"
+	"mcploupe/app/ui"
 	"mcploupe/app/workspace"
 	"mcploupe/internal/core/about"
 	"mcploupe/views/widget"
 )
 
-// window holds the parts together. Each part has a refresh, which brings it in
-// line with the app and does nothing where it already is.
+const maxWindowSide = 8000
+
+var minWindowSize = fyne.NewSize(980, 600)
+
+// window holds the parts together. Each part has a refresh, which brings it in line with the app.
 type window struct {
 	app     *app.App
 	toolkit fyne.App
 	native  fyne.Window
 	post    func(func())
 
-	files    fileChooser
-	choosing bool
-	// collector is the address that spans were last sent to.
-	collector string
-	// shown is set once the window has the size that it was left with.
-	shown       bool
-	beforeFrame func()
+	files        fileChooser
+	choosingFile bool
+	// collectorURL is where spans were last sent.
+	collectorURL string
+	// sizeRestored is set once the window has its saved size.
+	sizeRestored bool
+	beforeFrame  func()
 
 	bar     *connectionBar
 	side    *sideBar
 	status  *statusBar
 	welcome *welcome
 	main    *fyne.Container
-	pages   map[*app.Server]*serverPage
+	pages   map[*app.Entry]*page
 
 	dialogs  []*widget.Dialog
 	question *questionDialog
@@ -44,35 +48,56 @@ type window struct {
 func newNativeWindow(toolkit fyne.App, layout workspace.Layout) fyne.Window {
 	native := toolkit.NewWindow(about.Name)
 	native.SetPadded(false)
-	native.Resize(fyne.NewSize(min(max(layout.Width, leastSize.Width), 8000), min(max(layout.Height, leastSize.Height), 8000)))
+	saved := fyne.NewSize(layout.Width, layout.Height)
+	native.Resize(saved.Max(minWindowSize).Min(fyne.NewSquareSize(maxWindowSide)))
 	return native
 }
 
-var leastSize = fyne.NewSize(980, 600)
-
 func newWindow(toolkit fyne.App, native fyne.Window, model *app.App, post func(func()), files fileChooser) *window {
-	w := &window{app: model, native: native, beforeFrame: func() {}, toolkit: toolkit, post: post, files: files, collector: "http://localhost:4318", main: widget.Slot(), pages: map[*app.Server]*serverPage{}}
+	w := &window{
+		app:          model,
+		toolkit:      toolkit,
+		native:       native,
+		post:         post,
+		files:        files,
+		collectorURL: "http://localhost:4318",
+		beforeFrame:  func() {},
+		main:         widget.Slot(),
+		pages:        map[*app.Entry]*page{},
+	}
+	w.bar = newConnectionBar(w)
+	w.side = newSideBar(w)
+	w.status = newStatusBar(w)
+	w.welcome = newWelcome(w)
 
 	size := native.Canvas().Size()
-	w.bar = newConnectionBar(w)
-	w.side, w.status, w.welcome = newSideBar(w), newStatusBar(w), newWelcome(w)
-
 	body := w.split(widget.SplitOptions{Name: "side", Default: 0.16, MinSizes: [2]float32{150, 830}}, w.side.view, w.main)
-	w.native.SetContent(widget.Root(leastSize, w.framing, widget.Column(0, w.bar.view, widget.Separator(), widget.Grow(body), widget.Separator(), w.status.view)))
-	w.native.SetMainMenu(w.mainMenu())
-	w.native.Resize(size)
-	w.native.SetCloseIntercept(w.quit)
-	w.native.Canvas().SetOnTypedKey(w.typedKey)
-	w.shown, w.app.OnChange = true, w.refresh
-	if w.refresh(); model.Current == nil {
+	content := widget.Column(0, w.bar.view, widget.Separator(), widget.Grow(body), widget.Separator(), w.status.view)
+	native.SetContent(widget.Root(minWindowSize, w.onFrame, content))
+	native.SetMainMenu(w.mainMenu())
+	native.Resize(size)
+	native.SetCloseIntercept(w.quit)
+	native.Canvas().SetOnTypedKey(w.typedKey)
+	w.sizeRestored = true
+
+	model.UI.OnChange = w.refresh
+	w.refresh()
+	if model.Current == nil {
 		w.focus(w.welcome.line)
 	}
 	return w
 }
 
-func (w *window) split(divide widget.SplitOptions, first, second fyne.CanvasObject) *fyne.Container {
-	divide.Ratios, divide.OnMoved = w.app.Layout.Splits, w.app.KeepLayout
-	return widget.NewSplit(divide, first, second)
+// split returns a divider whose position is saved under its name.
+func (w *window) split(options widget.SplitOptions, first, second fyne.CanvasObject) *fyne.Container {
+	options.Ratios = w.app.Saved.Layout.Splits
+	options.OnMoved = w.app.Saved.SaveLayout
+	return widget.NewSplit(options, first, second)
+}
+
+// sideBySide is split for two objects beside each other.
+func (w *window) sideBySide(name string, ratio float32, minWidths [2]float32, left, right fyne.CanvasObject) *fyne.Container {
+	return w.split(widget.SplitOptions{Name: name, Default: ratio, MinSizes: minWidths}, left, right)
 }
 
 func (w *window) focus(object fyne.Focusable) {
@@ -81,20 +106,30 @@ func (w *window) focus(object fyne.Focusable) {
 	}
 }
 
-// page returns the panes of the current server, or nil.
-func (w *window) page() *serverPage {
-	server := w.app.Current
-	if server != nil && w.pages[server] == nil {
-		w.pages[server] = newServerPage(w, server)
+// page returns the page of the current entry, or nil.
+func (w *window) page() *page {
+	entry := w.app.Current
+	if entry != nil && w.pages[entry] == nil {
+		w.pages[entry] = newPage(w, entry)
 	}
-	return w.pages[server]
+	return w.pages[entry]
+}
+
+// goTo selects an entry and returns its page. It returns nil if the entry has been closed.
+func (w *window) goTo(entry *app.Entry) *page {
+	if !w.app.IsOpen(entry) {
+		return nil
+	}
+	w.app.Select(entry)
+	w.refresh()
+	return w.page()
 }
 
 func (w *window) refresh() {
-	maps.DeleteFunc(w.pages, func(server *app.Server, _ *serverPage) bool { return !slices.Contains(w.app.Servers, server) })
+	maps.DeleteFunc(w.pages, func(entry *app.Entry, _ *page) bool { return !w.app.IsOpen(entry) })
 	title := about.Name
 	if page := w.page(); page != nil {
-		title += " — " + page.server.Name
+		title += " — " + page.entry.Name()
 		w.replace(w.main, page.view)
 		page.refresh()
 	} else {
@@ -115,20 +150,20 @@ func (w *window) refresh() {
 	}
 }
 
-// present shows a document, which if it is large is first laid out in the background.
-func (w *window) present(viewer *widget.Viewer, doc *document.Document) {
+// showDocument shows a document. A large one is laid out in the background first.
+func (w *window) showDocument(viewer *widget.Viewer, doc *document.Document) {
 	ready, whole := doc.Ready()
 	if !whole && viewer.Document() != doc {
-		app.Background(w.app, doc.Whole, func(made *document.Document) {
+		ui.Background(w.app.UI, doc.Whole, func(laidOut *document.Document) {
 			if viewer.Document() == doc {
-				viewer.SetDocument(made)
+				viewer.SetDocument(laidOut)
 			}
 		})
 	}
 	viewer.SetDocument(ready)
 }
 
-// replace fills a slot, and takes the focus away from a control that thereby leaves the window.
+// replace fills a slot, and takes the focus from a control that leaves the window with its old content.
 func (w *window) replace(slot *fyne.Container, objects ...fyne.CanvasObject) {
 	if slices.Equal(slot.Objects, objects) {
 		return
@@ -140,59 +175,31 @@ func (w *window) replace(slot *fyne.Container, objects ...fyne.CanvasObject) {
 	widget.SetObjects(slot, objects...)
 }
 
-func (w *window) open(dialog *widget.Dialog) {
-	if dialog.OnEscape == nil {
-		dialog.OnEscape = func() { w.dismiss(dialog) }
-	}
-	w.dialogs = append(w.dialogs, dialog)
-	canvas := w.native.Canvas()
-	canvas.Overlays().Add(dialog)
-	dialog.Resize(canvas.Size())
-	dialog.Refresh()
-}
-
-// dismiss closes a dialog, and with it any that were opened from it.
-func (w *window) dismiss(dialog *widget.Dialog) {
-	if at := slices.Index(w.dialogs, dialog); at >= 0 {
-		w.dialogs = w.dialogs[:at]
-		w.native.Canvas().Overlays().Remove(dialog)
-		w.post(w.refresh) // another may be waiting
-	}
-}
-
-// closing returns an action that closes a dialog first.
-func (w *window) closing(dialog **widget.Dialog, then func()) func() {
-	return func() {
-		if w.dismiss(*dialog); then != nil {
-			then()
-		}
-	}
-}
-
-func (w *window) topDialog() *widget.Dialog {
-	if len(w.dialogs) == 0 {
-		return nil
-	}
-	return w.dialogs[len(w.dialogs)-1]
-}
-
 func (w *window) setAppearance(appearance workspace.Appearance) {
-	w.app.Layout.Appearance = appearance
-	w.app.KeepLayout()
+	w.app.Saved.Layout.Appearance = appearance
+	w.app.Saved.SaveLayout()
 	applyAppearance(w.toolkit, appearance)
 }
 
 func applyAppearance(toolkit fyne.App, appearance workspace.Appearance) {
-	variants := map[workspace.Appearance]*fyne.ThemeVariant{workspace.LightAppearance: new(theme.VariantLight), workspace.DarkAppearance: new(theme.VariantDark)}
-	toolkit.Settings().SetTheme(widget.NewTheme(variants[appearance]))
+	var variant *fyne.ThemeVariant
+	switch appearance {
+	case workspace.LightAppearance:
+		variant = new(theme.VariantLight)
+	case workspace.DarkAppearance:
+		variant = new(theme.VariantDark)
+	}
+	toolkit.Settings().SetTheme(widget.NewTheme(variant))
 }
 
-// framing is called before each frame.
-func (w *window) framing() {
+// onFrame is called before each frame. Fyne has no event for a resized window, so the size is saved here.
+func (w *window) onFrame() {
 	w.beforeFrame()
-	if size, layout := w.native.Canvas().Size(), &w.app.Layout; w.shown && size != fyne.NewSize(layout.Width, layout.Height) {
+	size := w.native.Canvas().Size()
+	layout := &w.app.Saved.Layout
+	if w.sizeRestored && size != fyne.NewSize(layout.Width, layout.Height) {
 		layout.Width, layout.Height = size.Width, size.Height
-		w.app.KeepLayout()
+		w.app.Saved.SaveLayout()
 	}
 }
 

@@ -54,7 +54,8 @@ func TestErrorDialogExplainsACrashAndRunsAgain(t *testing.T) {
 	u := connected(t, mcptest.Behaviour{})
 	u.runTool("exit")
 	u.sees("✗ Failed", "The server exited. fatal: ledger is locked")
-	u.showProblem(app.Alert{Problem: u.page().pane().runs().Shown.Problem, Server: u.app.Current, Run: u.page().pane().runs().Shown})
+	run := u.page().shownRuns().Shown
+	u.showProblem(app.Alert{Problem: run.Problem, Entry: u.app.Current, Run: run})
 	u.sees("The server exited during tools/call exit", "fatal: ledger is locked", "What to try")
 	u.press("Copy report")
 	mcptest.Contains(t, u.toolkit.Clipboard().Content(), "Kind: request", "ledger is locked")
@@ -63,25 +64,25 @@ func TestErrorDialogExplainsACrashAndRunsAgain(t *testing.T) {
 }
 
 func TestFailureToConnectOpensTheDialogWithItsRemedy(t *testing.T) {
-	way := mcptest.HTTP(t, mcptest.Behaviour{}, func(w http.ResponseWriter, r *http.Request, message jsonrpc.Message) bool {
+	endpoint := mcptest.HTTP(t, mcptest.Behaviour{}, func(w http.ResponseWriter, r *http.Request, message jsonrpc.Message) bool {
 		return r.URL.Path == "/mcp" && mcptest.Respond("", 308, "", "Location", "/mcp/")(w, r, message)
 	})
 	u := newUser(t)
 	u.app.Draft.Retries = 0
-	u.write(way.URL)
+	u.write(endpoint.URL)
 	u.key(fyne.KeyReturn)
 	u.sees("redirects to another URL")
-	u.press("Connect to that address")
+	u.press("Follow redirect")
 	u.sees("mcptest 1.2.3 · 2025-11-25 · HTTP")
 }
 
-func TestElicitationHasThreeAnswersAndCanBePutAside(t *testing.T) {
+func TestElicitationHasThreeAnswersAndCanBePostponed(t *testing.T) {
 	u := connected(t, mcptest.Behaviour{})
 	for button, sent := range map[string]string{"Accept": `"name" : "Ada"`, "Decline": `"action" : "decline"`, "Cancel": `"action" : "cancel"`} {
 		u.runTool("ask")
-		u.sees("mcptest asks During tools/call ask Who are you?")
+		u.sees("mcptest requests input During tools/call ask Who are you?")
 		u.key(fyne.KeyEscape)
-		u.press("1 question waiting: answer")
+		u.press("1 request waiting for your answer")
 		u.press(button)
 		u.sees("✓ OK", sent)
 	}
@@ -94,7 +95,7 @@ func TestLargeTextNeverReachesAnEntry(t *testing.T) {
 	entry := u.native.Canvas().Focused().(*widget.Entry)
 	u.toolkit.Clipboard().SetContent(strings.Repeat("owl ", 256<<10))
 	entry.TypedShortcut(&fyne.ShortcutPaste{Clipboard: u.toolkit.Clipboard()})
-	u.sees("1 MB, too much to edit here")
+	u.sees("1 MB, too large to edit here")
 	u.ctrl(fyne.KeyReturn)
 	u.sees("✓ OK", `"<owl owl`)
 	if screen := u.screen(); len(entry.Text) > 0 || len(screen) > 20<<10 {

@@ -17,7 +17,7 @@ import (
 
 func TestCompareSaveAndRunACall(t *testing.T) {
 	u := connected(t, mcptest.Behaviour{})
-	echo := u.app.Current.Tools.Selected
+	echo := u.app.Current.Client.Catalogs.Tools.Selected
 	for _, arguments := range []string{`{"count":1}`, `{"count":2}`} {
 		echo.Form().SetJSON(arguments)
 		u.runTool("echo")
@@ -25,14 +25,14 @@ func TestCompareSaveAndRunACall(t *testing.T) {
 	}
 	u.sees("differs from run 1", "tokens")
 	u.page().panes[paneTools].(*catalogPane).result.tabs.Choose(tabCompare)
-	u.sees("Against echo, run 1", "1 difference")
+	u.sees("Compared with echo, run 1", "1 difference")
 
 	u.ctrl(fyne.KeyD)
-	u.sees("They hold for this result.")
+	u.sees("All assertions pass for this result.")
 	u.write(" twice")
 	u.key(fyne.KeyReturn)
 	u.sees("SAVED CALLS", "echo twice")
-	u.jump("Run the saved calls")
+	u.jump("Run saved calls")
 	u.sees("1 passed, 0 failed")
 }
 
@@ -50,8 +50,8 @@ func TestImportAsksFirst(t *testing.T) {
 // Each fault has a sentence and a next step that no other has, and a button.
 func TestFaultsExplainThemselves(t *testing.T) {
 	command := func(behaviour mcptest.Behaviour) target.Target {
-		way := mcptest.Stdio(behaviour)
-		return target.Target{Command: way.Command, Env: way.Env}
+		process := mcptest.Stdio(behaviour)
+		return target.Target{Command: process.Command, Env: process.Env}
 	}
 	answering := func(status int, header ...string) target.Target {
 		return target.Target{URL: mcptest.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
@@ -73,20 +73,20 @@ func TestFaultsExplainThemselves(t *testing.T) {
 		server       target.Target
 		says, button string
 	}{
-		{target.Target{Command: "no-such-program"}, "was not found", "Connect again"},
+		{target.Target{Command: "no-such-program"}, "was not found", "Reconnect"},
 		{command(mcptest.Behaviour{ExitStatus: new(1), Stderr: "Error: Cannot find module 'x'\n"}), "Cannot find module", "Connection options…"},
-		{target.Target{URL: "http://" + mcptest.FreeAddress(t)}, "was refused", "Connect again"},
+		{target.Target{URL: "http://" + mcptest.FreeAddress(t)}, "was refused", "Reconnect"},
 		{target.Target{URL: untrusted.URL}, "is not trusted", "Connection options…"},
-		{answering(http.StatusNotFound), "404", "Connect again"},
-		{answering(http.StatusBadGateway), "502", "Connect again"},
-		{answering(http.StatusTemporaryRedirect, "Location", "/mcp/"), "redirects", "Connect to that address"},
+		{answering(http.StatusNotFound), "404", "Reconnect"},
+		{answering(http.StatusBadGateway), "502", "Reconnect"},
+		{answering(http.StatusTemporaryRedirect, "Location", "/mcp/"), "redirects", "Follow redirect"},
 		{ownCredential, "refused the credential", "Connection options…"},
 	} {
 		u, server := newUser(t), target.Default()
 		server.Command, server.Env, server.URL, server.Header, server.Retries = c.server.Command, c.server.Env, c.server.URL, c.server.Header, 0
 		u.app.Add(server)
 		u.sees("What to try", c.says, c.button)
-		failure := u.app.Current.Problem
+		failure := u.app.Current.Client.Connection.Problem
 		if seen[failure.Sentence()] || seen[failure.Hint] {
 			t.Errorf("%q with the step %q is another fault's too", failure.Sentence(), failure.Hint)
 		}
@@ -97,7 +97,7 @@ func TestFaultsExplainThemselves(t *testing.T) {
 func TestProblemsLeadToTheLog(t *testing.T) {
 	u := connected(t, mcptest.Behaviour{Stdout: []byte("Server ready!\n")})
 	u.ctrl(fyne.Key6)
-	u.sees("How to mend it", "Server ready!", "in what it offers")
+	u.sees("How to fix", "Server ready!", "in the server's catalog")
 	u.press("Show in log")
 	u.sees("Stdout is for JSON-RPC")
 }

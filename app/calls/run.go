@@ -1,0 +1,132 @@
+package calls
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"mcploupe/app/request"
+	"mcploupe/app/runs"
+	"mcploupe/app/suite"
+	"mcploupe/app/ui"
+	"mcploupe/app/workspace"
+	"mcploupe/core/client"
+	"mcploupe/internal/base/human"
+)
+
+// Call is a saved call, with the outcome of its last run.
+type Call struct {
+	suite.Call
+	Runs *runs.History
+	// Checked says that Failures belong to the run that is shown.
+	Checked  bool
+	Failures []suite.Failure
+}
+
+// Failed reports whether the last run broke an assertion.
+func (c *Call) Failed() bool { return c.Checked && len(c.Failures) > 0 }
+
+// Report lists the call's failures, or else its assertions.
+func (c *Call) Report() string {
+	if c.Failed() {
+		return describeFailures(c.Failures)
+	}
+	sign := "○ "
+	if c.Checked {
+		sign = "✓ "
+	}
+	outcome := "the call succeeds"
+	if c.Fails {
+		outcome = "the call fails"
+	}
+	lines := []string{sign + outcome}
+	for _, assertion := range c.Expect {
+		lines = append(lines, sign+assertion)
+	}
+	return strings.Join(lines, "\n")
+}
+
+func describeFailures(failures []suite.Failure) string {
+	var parts []string
+	for _, failure := range failures {
+		subject := cmp.Or(failure.Assertion, "the call")
+		parts = append(parts, "✗ "+subject+"\n  expected "+failure.Expected+"\n  got      "+failure.Got)
+	}
+	return strings.Join(parts, "\n\n")
+}
+
+// RunAll runs all calls in order, as the file has them now.
+func (l *List) RunAll() { l.run(func(*Call) bool { return true }) }
+
+// Run runs the call with a name, as the file has it now.
+func (l *List) Run(name string) { l.run(func(call *Call) bool { return call.Name == name }) }
+
+func (l *List) run(wanted func(*Call) bool) {
+	l.runner.RepeatLast = func() { l.run(wanted) }
+	l.reload(func() {
+		var chosen []*Call
+		for _, call := range l.Calls {
+			if wanted(call) {
+				call.Checked = false
+				chosen = append(chosen, call)
+			}
+		}
+		l.runInOrder(chosen)
+	})
+}
+
+func (l *List) runInOrder(calls []*Call) {
+	if len(calls) == 0 {
+		return
+	}
+	call := calls[0]
+	var failures []suite.Failure
+	job := func(ctx context.Context, server *client.Client, options ...client.CallOption) (request.Reply, error) {
+		outcome := suite.Run(ctx, server, call.Call, options...)
+		failures = outcome.MaskedFailures(ctx, l.settings.Secrets)
+		return request.ParseReply(outcome.Result), outcome.Err
+	}
+	call.Runs.StartJob(workspace.Request{}, job, func(run *runs.Run) {
+		if run.Cancelled() {
+			return
+		}
+		call.Checked = true
+		call.Failures = failures
+		// If this call killed the server, the connection knows a frame later, and the next call restarts it.
+		l.ui.After(ui.Frame, func() { l.runInOrder(calls[1:]) })
+	})
+}
+
+// Summary counts the outcomes, such as "3 passed, 1 failed". It is "" before the first run.
+func (l *List) Summary() string {
+	var passed, failed int
+	for _, call := range l.Calls {
+		if call.Failed() {
+			failed++
+		} else if call.Checked {
+			passed++
+		}
+	}
+	if passed+failed == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%d passed, %d failed", passed, failed)
+}
+
+// Preview checks assertions against a result, which may be nil. It can take seconds.
+func Preview(assertions []string, result *request.Result) ui.Verdict {
+	if result == nil || result.Raw == nil || len(assertions) == 0 {
+		return ui.Verdict{}
+	}
+	var failures []suite.Failure
+	for _, assertion := range assertions {
+		if failure := suite.Check(context.Background(), assertion, result.Raw.Whole().Text); failure != nil {
+			failures = append(failures, *failure)
+		}
+	}
+	if len(failures) > 0 {
+		return ui.Verdict{Text: human.Cut(describeFailures(failures), 800), Bad: true}
+	}
+	return ui.Verdict{Text: "All assertions pass for this result.", Good: true}
+}

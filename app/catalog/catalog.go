@@ -1,0 +1,175 @@
+package catalog
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"sync"
+
+	"mcploupe/app/change"
+	"mcploupe/app/connection"
+	"mcploupe/app/listing"
+	"mcploupe/app/problem"
+	"mcploupe/app/runs"
+	"mcploupe/app/settings"
+	"mcploupe/app/ui"
+	"mcploupe/core/schema"
+)
+
+// Catalog is a server's tools, its resources and templates, or its prompts.
+type Catalog struct {
+	Items []*Item
+	// Shown are the items that match Search.
+	Shown    []*Item
+	Search   string
+	Selected *Item
+
+	// Loading is set while the list is being fetched.
+	Loading bool
+	// Loaded says that Items holds a list, from the server or from the last start.
+	Loaded bool
+	// Problem says why the list could not be fetched, and Fault why it may be incomplete.
+	Problem *problem.Problem
+	Fault   string
+	// Changes are how the list last changed, until the user dismisses them.
+	Changes []change.Change
+	// Tokens estimates what all the definitions cost a model.
+	Tokens int
+	// Version changes whenever the rows do.
+	Version int
+
+	ui         *ui.Thread
+	connection *connection.Connection
+	settings   *settings.Server
+	runner     *runs.Runner
+	kinds      []listing.Kind
+	// known has every item seen so far, so that one keeps its arguments and runs across an absence.
+	known         map[itemKey]*Item
+	refreshAgain  bool
+	latestRefresh ui.Latest
+	// updates has a *ui.Latest for each subscribed URI. The read loop uses it.
+	updates sync.Map
+	// completions numbers the requests for completion, so that only the newest is shown.
+	completions int
+}
+
+// itemKey tells apart even the entries that a server lists under one name.
+type itemKey struct {
+	kind       listing.Kind
+	key        string
+	occurrence int
+}
+
+func newCatalog(thread *ui.Thread, conn *connection.Connection, runner *runs.Runner, kinds ...listing.Kind) *Catalog {
+	return &Catalog{
+		ui:         thread,
+		connection: conn,
+		settings:   conn.Settings,
+		runner:     runner,
+		kinds:      kinds,
+		known:      map[itemKey]*Item{},
+	}
+}
+
+// Noun is "tool", "resource" or "prompt".
+func (c *Catalog) Noun() string { return string(c.kinds[0]) }
+
+func (c *Catalog) capability() *schema.ListCapability {
+	capabilities := c.connection.Info.Capabilities
+	switch c.kinds[0] {
+	case listing.Tool:
+		return capabilities.Tools
+	case listing.Resource:
+		return capabilities.Resources
+	}
+	return capabilities.Prompts
+}
+
+// Offered reports whether the server declares the capability. If not, it is not asked for the list.
+func (c *Catalog) Offered() bool { return c.capability() != nil }
+
+// Find returns the first item with a name or URI, or nil.
+func (c *Catalog) Find(key string) *Item { return findItem(c.Items, key) }
+
+func findItem(items []*Item, key string) *Item {
+	for _, item := range items {
+		if item.Key == key {
+			return item
+		}
+	}
+	return nil
+}
+
+// setItems replaces the list, and marks what is new or changed.
+func (c *Catalog) setItems(definitions []listing.Definition) {
+	listedBefore := make(map[*Item]bool, len(c.Items))
+	for _, item := range c.Items {
+		listedBefore[item] = true
+	}
+	occurrences := map[itemKey]int{}
+	c.Items = make([]*Item, len(definitions))
+	c.Tokens = 0
+	for i, definition := range definitions {
+		key := itemKey{kind: definition.Kind, key: definition.Key}
+		occurrences[key]++
+		key.occurrence = occurrences[key]
+		item := c.known[key]
+		if item == nil {
+			item = c.newItem(definition)
+			c.known[key] = item
+		}
+		if c.Loaded && !listedBefore[item] {
+			item.Mark = MarkNew
+		} else if c.Loaded && !bytes.Equal(item.Raw, definition.Raw) {
+			item.Mark = MarkChanged
+		}
+		item.setDefinition(definition)
+		c.Tokens += item.Tokens
+		c.Items[i] = item
+	}
+	c.Loaded = true
+	c.SetSearch(c.Search)
+	if !slices.Contains(c.Items, c.Selected) {
+		c.restoreSelection()
+	}
+}
+
+// restoreSelection selects the item that was selected last time, or else the first.
+func (c *Catalog) restoreSelection() {
+	c.Selected = findItem(c.Shown, c.settings.Selected[c.Noun()])
+	if c.Selected == nil && len(c.Shown) > 0 {
+		c.Selected = c.Shown[0]
+	}
+}
+
+// SetSearch shows the items that have every word in their name, and then those that have them in their description.
+func (c *Catalog) SetSearch(text string) {
+	words := strings.Fields(strings.ToLower(text))
+	hasAllWords := func(text string) bool {
+		return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
+	}
+	var byName, byDescription []*Item
+	for _, item := range c.Items {
+		if hasAllWords(item.lowerName) {
+			byName = append(byName, item)
+		} else if hasAllWords(item.lowerText) {
+			byDescription = append(byDescription, item)
+		}
+	}
+	c.Search = text
+	c.Shown = append(byName, byDescription...)
+	c.rowsChanged()
+}
+
+// Select shows an item, and clears its mark.
+func (c *Catalog) Select(item *Item) {
+	c.Selected = item
+	item.Mark = ""
+	c.settings.SetSelected(c.Noun(), item.Key)
+	c.rowsChanged()
+}
+
+func (c *Catalog) rowsChanged() {
+	c.Version++
+	c.ui.Changed()
+}

@@ -1,0 +1,99 @@
+package debugger
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mcploupe/app/eventlog"
+	"mcploupe/core/jsonrpc"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/dispatch"
+)
+
+// Paused is a message that waits at a breakpoint.
+type Paused struct {
+	dispatch.Pause
+	// Title says what is paused, and where.
+	Title string
+
+	debugger *Debugger
+	decision chan dispatch.Decision
+}
+
+// Wait is a dispatch.Debugger. It runs on the goroutine that handles the message, and waits there for the user.
+func (d *Debugger) Wait(ctx context.Context, pause dispatch.Pause) dispatch.Decision {
+	subject := pause.Method + " " + rawjson.Text(rawjson.Get([]byte(pause.Message), "params", "name"))
+	paused := &Paused{
+		Pause:    pause,
+		Title:    human.Line(subject+" at "+pause.Listener+", on "+eventlog.EventTitle(pause.Event), 300),
+		debugger: d,
+		decision: make(chan dispatch.Decision, 1),
+	}
+	d.ui.Post(func() { d.Paused = append(d.Paused, paused) })
+	defer d.ui.Post(paused.remove)
+	select {
+	case decision := <-paused.decision:
+		return decision
+	case <-ctx.Done():
+	case <-d.ctx.Done():
+	}
+	return dispatch.Decision{}
+}
+
+func (p *Paused) remove() {
+	p.debugger.Paused = slices.DeleteFunc(p.debugger.Paused, func(other *Paused) bool { return other == p })
+}
+
+// Waiting reports whether the message is still paused.
+func (p *Paused) Waiting() bool { return slices.Contains(p.debugger.Paused, p) }
+
+func (p *Paused) resume(decision dispatch.Decision) {
+	if p.Waiting() {
+		p.remove()
+		p.decision <- decision
+	}
+}
+
+// Continue resumes the message.
+func (p *Paused) Continue() { p.resume(dispatch.Decision{}) }
+
+// Step resumes the message, and pauses it again at the next listener.
+func (p *Paused) Step() { p.resume(dispatch.Decision{Step: true}) }
+
+// CanEdit is false for a list change, which has no message.
+func (p *Paused) CanEdit() bool { return dispatch.HasMessage(p.Event) }
+
+// Edit resumes with another message. If the text is not a valid replacement, the message stays paused.
+func (p *Paused) Edit(text string, step bool) error {
+	edited, err := rawjson.Standardize([]byte(text))
+	if err != nil {
+		return err
+	}
+	if _, err := dispatch.ParseReplacement(p.Event, edited); err != nil {
+		return err
+	}
+	p.resume(dispatch.Decision{Step: step, Message: edited})
+	return nil
+}
+
+// Fail fails the listener with an error of the user's choice.
+func (p *Paused) Fail(code, message string) error {
+	number, err := parseErrorCode(code)
+	if err != nil {
+		return err
+	}
+	p.resume(dispatch.Decision{Fail: &jsonrpc.Error{Code: number, Message: message}})
+	return nil
+}
+
+func parseErrorCode(text string) (int64, error) {
+	code, err := strconv.ParseInt(strings.TrimSpace(text), 10, 64)
+	if err != nil {
+		return 0, errors.New("the error code must be an integer")
+	}
+	return code, nil
+}

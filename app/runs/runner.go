@@ -1,0 +1,81 @@
+package runs
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"mcploupe/app/connection"
+	"mcploupe/app/request"
+	"mcploupe/app/settings"
+	"mcploupe/app/ui"
+	"mcploupe/core/client"
+	"mcploupe/core/schema"
+)
+
+// Runner makes the calls of one server.
+type Runner struct {
+	// RepeatLast repeats what the user ran last. It is nil before the first call.
+	RepeatLast func()
+
+	ui         *ui.Thread
+	connection *connection.Connection
+	settings   *settings.Server
+	running    []*Run
+}
+
+// NewRunner returns a runner for a connection.
+func NewRunner(thread *ui.Thread, conn *connection.Connection) *Runner {
+	return &Runner{ui: thread, connection: conn, settings: conn.Settings}
+}
+
+// Newest returns the latest run that is still waiting, or nil.
+func (r *Runner) Newest() *Run {
+	if len(r.running) == 0 {
+		return nil
+	}
+	return r.running[len(r.running)-1]
+}
+
+// Job makes a call, off the UI thread.
+type Job func(context.Context, *client.Client, ...client.CallOption) (request.Reply, error)
+
+// start needs a connected server. Done is called on the UI thread, when the run has its result or problem.
+func (r *Runner) start(run *Run, job Job, done func(request.Reply)) {
+	link := r.connection.Link()
+	ctx, cancel := context.WithCancel(link.Context)
+	run.cancel = cancel
+	r.running = append(r.running, run)
+	r.ui.Go(func() {
+		defer cancel()
+		began := time.Now()
+		reply, err := job(ctx, link.Client, r.callbacks(run)...)
+		took := time.Since(began)
+		failure := link.Explain(err)
+		var result *request.Result
+		if err == nil {
+			result = reply.Prepare(r.settings.Secrets)
+		}
+		r.ui.Post(func() {
+			run.Took = took
+			run.Result = result
+			run.Problem = failure
+			r.running = slices.DeleteFunc(r.running, func(other *Run) bool { return other == run })
+			done(reply)
+		})
+	})
+}
+
+func (r *Runner) callbacks(run *Run) []client.CallOption {
+	return []client.CallOption{
+		client.OnProgress(func(progress schema.Progress) {
+			r.ui.PostLatest(&run.latestProgress, func() { run.Progress = &progress })
+		}),
+		client.OnTask(func(task schema.Task) {
+			r.ui.Post(func() { run.Task = &task })
+		}),
+		client.OnSent(func(exchange int64) {
+			r.ui.Post(func() { run.Exchange = exchange })
+		}),
+	}
+}
