@@ -1,0 +1,60 @@
+package settings_test
+
+import (
+	"errors"
+	"os"
+	"testing"
+
+	"mcploupe/app/apptest"
+	"mcploupe/app/settings"
+	"mcploupe/internal/dev/mcptest"
+)
+
+func TestMain(m *testing.M) { mcptest.Main(m) }
+
+func addServer(f *apptest.Fixture) *settings.Server {
+	server := f.Store.FindOrAdd(apptest.Target(mcptest.Stdio(mcptest.Behaviour{})))
+	server.LoadSecrets()
+	server.Save()
+	return server
+}
+
+func TestRemoveLeavesNoFolderEvenWithASavePending(t *testing.T) {
+	f := apptest.New(t, mcptest.NewUIThread())
+	server := addServer(f)
+	f.Until("the first save", f.Store.Idle)
+	folder := f.Store.Home.Join("workspace", server.Folder.ID)
+	mcptest.Must(os.Stat(folder))
+
+	server.SetSelected("tool", "queued")
+	f.Store.Flush()
+	server.SetSelected("tool", "not queued yet")
+	f.Store.Remove(server)
+	server.Write(func() error { return server.Folder.SaveList("tool", nil, server.Secrets) })
+	f.Until("the disk", f.Store.Idle)
+	if _, err := os.Stat(folder); !os.IsNotExist(err) {
+		t.Errorf("the folder is still there: %v", err)
+	}
+}
+
+func TestReopeningKeepsWhetherTheServerWasConnected(t *testing.T) {
+	f := apptest.New(t, mcptest.NewUIThread())
+	f.Connect(f.Connection(mcptest.Stdio(mcptest.Behaviour{})))
+	f = f.Reopen()
+	mcptest.Equal(t, "Connected after quitting", f.Store.Servers[0].Connected, true)
+
+	f.ConnectionTo(f.Store.Servers[0]).Disconnect()
+	f.Until("the disk", f.Store.Idle)
+	mcptest.Equal(t, "Connected after disconnecting", f.Reopen().Store.Servers[0].Connected, false)
+}
+
+func TestAFailingDiskIsReportedOnceUntilItRecovers(t *testing.T) {
+	f := apptest.New(t, mcptest.NewUIThread())
+	server := addServer(f)
+	full := errors.New("the disk is full")
+	for _, err := range []error{full, full, nil, full} {
+		server.Write(func() error { return err })
+	}
+	f.Until("the disk", f.Store.Idle)
+	mcptest.Equal(t, "the reports", len(f.Errors), 2)
+}
