@@ -21,7 +21,8 @@ func (a *App) ItemChoices(show func(*Entry, *catalog.Item)) []jump.Choice {
 			if len(entries) > 1 {
 				kind += " of " + entry.Name()
 			}
-			choices = append(choices, jump.Choice{Name: item.Label(), Alias: item.Key, Kind: kind, Do: func() { show(entry, item) }})
+			showItem := func() { show(entry, item) }
+			choices = append(choices, jump.Choice{Name: item.Label(), Alias: item.Key, Kind: kind, Do: showItem})
 		}
 	}
 	return choices

@@ -52,7 +52,8 @@ func newCallsPane(page *page) pane {
 	c.list = widget.NewList(40, func() int { return len(c.saved.Calls) }, c.paint)
 	c.list.OnSelect = func(row int) { c.choose(c.saved.Calls[row].Name) }
 	c.detail = page.w.sideBySide("call", 0.5, [2]float32{260, 260}, c.callColumn(), c.result.view)
-	c.empty = container.NewCenter(label("No saved calls. Run a tool, then choose Save call beside its result.", widget.Secondary).FitText())
+	const advice = "No saved calls. Run a tool, then choose Save call beside its result."
+	c.empty = container.NewCenter(label(advice, widget.Secondary).FitText())
 	c.view = page.w.sideBySide("calls", 0.28, [2]float32{270, 520}, c.listColumn(), c.slot)
 	return c
 }

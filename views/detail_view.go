@@ -101,7 +101,8 @@ func (d *detailView) show(row eventlog.Row, step int) {
 
 // load runs off the UI thread.
 func (d *detailView) load(wanted selection) loadedDetail {
-	entry, row := d.page.entry, wanted.row
+	entry := d.page.entry
+	row := wanted.row
 	if row.Size > largeRow && time.Since(row.Time.Add(row.Duration)) < resultHeadStart {
 		time.Sleep(resultHeadStart)
 	}

@@ -2,6 +2,7 @@ package views
 
 import (
 	"fmt"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -15,7 +16,7 @@ import (
 func (w *window) showAbout() {
 	versions := schema.Revisions()
 	oldest, newest := versions[len(versions)-1], versions[0]
-	text := fmt.Sprintf("An inspector for Model Context Protocol servers, for protocol versions %s to %s. MIT license.", oldest, newest)
+	text := fmt.Sprintf("An inspector for Model Context Protocol servers, versions %s to %s. MIT license.", oldest, newest)
 	text += "\n\nCaptures and settings are in " + string(w.app.Home)
 	w.showPrompt(prompt{title: about.Name + " " + about.Version, width: 460, cancel: "Close", body: paragraph(text)})
 }
@@ -44,7 +45,8 @@ func shortcutName(shortcut *desktop.CustomShortcut) string {
 
 // helpRow is a key or a filter term, and what it does.
 func helpRow(termWidth float32, term, meaning string) fyne.CanvasObject {
-	return widget.Row(widget.Gap, widget.WithMinSize(termWidth, 0, label(term, widget.Code)), widget.Grow(label(meaning, widget.Style{})))
+	left := widget.WithMinSize(termWidth, 0, label(term, widget.Code))
+	return widget.Row(widget.Gap, left, widget.Grow(label(meaning, widget.Style{})))
 }
 
 // showShortcuts takes the shortcuts from the main menu, so that the list cannot get out of date.
@@ -54,7 +56,7 @@ func (w *window) showShortcuts() {
 	for _, menu := range w.native.MainMenu().Items {
 		for _, item := range menu.Items {
 			if shortcut, ok := item.Shortcut.(*desktop.CustomShortcut); ok {
-				rows = append(rows, helpRow(keyWidth, shortcutName(shortcut), item.Label))
+				rows = append(rows, helpRow(keyWidth, shortcutName(shortcut), strings.TrimSuffix(item.Label, "…")))
 			}
 		}
 	}

@@ -41,7 +41,8 @@ func (b *pausedBar) refresh(page *page) {
 	if count := len(page.entry.Paused()) - 1; count > 0 {
 		others = fmt.Sprintf("and %d more: select one in the timeline", count)
 	}
-	b.text.Set(sign("● Paused", widget.Warning), widget.Styled(paused.Title, widget.Style{}), widget.Styled(others, widget.Secondary))
+	title := widget.Styled(paused.Title, widget.Style{})
+	b.text.Set(sign("● Paused", widget.Warning), title, widget.Styled(others, widget.Secondary))
 	widget.SetVisible(b.edit, paused.CanEdit())
 }
 

@@ -71,7 +71,8 @@ func newResultView(page *page) *resultView {
 	}
 	v.tabs = widget.NewTabs(v.refresh)
 	v.history = widget.NewMenuButton("", widget.Link, v.historyMenu).WithTip("Show an earlier run")
-	v.save = widget.NewButton("Save call", widget.Link, page.saveCall).WithTip("Save this call with assertions, to run it again or in CI")
+	v.save = widget.NewButton("Save call", widget.Link, page.saveCall)
+	v.save.SetTip("Save this call with assertions, to run it again or in CI")
 	v.inLog = widget.NewButton("In log", widget.Link, func() { page.log.reveal(v.runs.Shown.Exchange) })
 	v.inLog.SetTip("Select this call in the event log")
 	v.cancel = widget.NewButton("Cancel", widget.Plain, func() { v.runs.Shown.Cancel() }).WithHint("Esc")

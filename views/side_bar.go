@@ -167,7 +167,8 @@ func (s *sideBar) callRows() []sideRow {
 	}
 	var rows []sideRow
 	for _, call := range page.client.Calls.Calls {
-		rows = append(rows, newRow(callSign(call), human.Line(call.Name, 80), widget.Style{}, func() { page.showSavedCall(call.Name) }))
+		show := func() { page.showSavedCall(call.Name) }
+		rows = append(rows, newRow(callSign(call), human.Line(call.Name, 80), widget.Style{}, show))
 	}
 	return limited(rows, func() { page.show(paneCalls) })
 }

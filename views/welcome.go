@@ -78,7 +78,8 @@ func (v *welcome) refresh() {
 	rows := []fyne.CanvasObject{label("Found in your other clients", widget.Secondary)}
 	for _, found := range servers[:min(len(servers), maxSideRows)] {
 		name := widget.NewButton(found.Name, widget.Link, func() { v.w.app.Import(found) })
-		origin := widget.NewLabel(widget.Badge(found.Source, widget.Foreground), widget.Styled(found.Line(), widget.Code.In(widget.Muted)))
+		line := widget.Styled(found.Line(), widget.Code.In(widget.Muted))
+		origin := widget.NewLabel(widget.Badge(found.Source, widget.Foreground), line)
 		rows = append(rows, widget.Row(widget.Gap, name, widget.Grow(origin)))
 	}
 	v.w.replace(v.found, rows...)

@@ -66,7 +66,7 @@ func (d *Debugger) FileError() string {
 	if err == nil || notCreatedYet {
 		return ""
 	}
-	return human.Cut(err.Error(), 400) + ". The last valid listeners stay active."
+	return human.Cut(err.Error(), 400) + ". The previous listeners stay active."
 }
 
 // SetEnabled switches a listener on or off: a rule in its file, and a Go listener until the server stops.
