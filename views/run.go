@@ -30,6 +30,7 @@ func Run(ctx context.Context, server *target.Target, capturePath string) error {
 	if err := checkDisplay(); err != nil {
 		return err
 	}
+	keepHeapTight()
 	// One more processor keeps the UI thread from queuing behind background work: the "longest stall" rows of make bench.
 	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 1)
 	toolkit := newToolkit()
@@ -76,6 +77,7 @@ func newToolkit() fyne.App {
 	toolkit := stillToolkit{fyneapp.NewWithID("")}
 	fyne.SetCurrentApp(toolkit)
 	toolkit.SetIcon(icon)
+	widget.DeferEmoji()
 	return toolkit
 }
 

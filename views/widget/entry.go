@@ -40,6 +40,9 @@ func NewEntry(placeholder string, changed func(string)) *Entry {
 	entry.PlaceHolder = placeholder
 	entry.Wrapping = fyne.TextWrap(fyne.TextTruncateClip)
 	entry.OnChanged = func(text string) {
+		for _, char := range text {
+			loadEmojiFor(char)
+		}
 		entry.grow()
 		if entry.silent {
 			return

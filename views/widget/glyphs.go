@@ -82,6 +82,7 @@ func (t *typeface) glyph(char rune) glyph {
 }
 
 func (t *typeface) measure(char rune) glyph {
+	loadEmojiFor(char)
 	if index, _ := t.font.GlyphIndex(nil, char); index != 0 && needsNoShaping(char) {
 		advance, _ := t.font.GlyphAdvance(nil, index, fixed.Int26_6(t.size*64), font.HintingNone)
 		return glyph{advance: float32(advance) / 64, drawable: advance > 0}
