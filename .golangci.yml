@@ -38,6 +38,7 @@ linters:
           deny:
             - { pkg: mcploupe/internal/dev, desc: internal/dev is for tests and benchmarks }
             - { pkg: mcploupe/internal/conformance, desc: internal/conformance is for make conformance }
+            - { pkg: mcploupe/app/apptest, desc: app/apptest is for tests }
   exclusions:
     rules:
       # These helpers assert, and return the error only for a closer look.

@@ -49,8 +49,7 @@ func Run(ctx context.Context, server *target.Target, capturePath string) error {
 	applyAppearance(toolkit, model.Saved.Layout.Appearance)
 	native := newNativeWindow(toolkit, model.Saved.Layout)
 	fontsLoaded := widget.LoadFonts()
-	showEmpty(native)
-	model.UI.Deliver()
+	model.UI.DeliverDuring(func() { showEmpty(native) })
 	<-fontsLoaded
 
 	w := newWindow(toolkit, native, model, fyne.Do, new(nativeFiles))

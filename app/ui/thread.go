@@ -94,6 +94,26 @@ func (t *Thread) Deliver() {
 	t.OnChange()
 }
 
+// DeliverDuring keeps delivering, on another goroutine, while the UI thread does slow work that does not touch the model.
+// So a server's lists load while the window opens, which the "tools" row of make bench needs.
+func (t *Thread) DeliverDuring(work func()) {
+	done := make(chan struct{})
+	var delivering sync.WaitGroup
+	delivering.Go(func() {
+		for {
+			select {
+			case <-done:
+				return
+			case <-time.After(Frame):
+				t.Deliver()
+			}
+		}
+	})
+	work()
+	close(done)
+	delivering.Wait()
+}
+
 // Close stops deliveries, ends the context and waits for all background work.
 func (t *Thread) Close() {
 	t.mu.Lock()
