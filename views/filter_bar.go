@@ -28,7 +28,7 @@ func newFilterBar(w *window, rows *eventlog.View, list *widget.List, example str
 	f := &filterBar{w: w, rows: rows, chips: map[string]*widget.Button{}, errorText: newNote()}
 	f.filter = widget.NewEntry("Filter: "+example, f.apply)
 	f.filter.OnKey = list.StepVertically
-	help := widget.NewButton("?", widget.Link, w.showFilterSyntax).WithTip("Filter syntax").Untabbable()
+	help := widget.NewButton("", widget.Link, w.showFilterSyntax).WithHint("?").WithTip("Filter syntax").Untabbable()
 	line := widget.Row(6, widget.Grow(f.filter), help)
 	for _, chip := range chips {
 		button := widget.NewButton(chip.label, widget.Chip, func() { f.toggle(chip.term) }).WithTip(chip.tip)

@@ -65,11 +65,10 @@ func (l *listenersPanel) addControls() fyne.CanvasObject {
 		}
 		return key.Name == fyne.KeySpace
 	}
-	buttons := widget.Row(0, widget.NewButton("+ Add listener", widget.Link, l.editor.add))
+	buttons := widget.Row(0, widget.NewButton("+ Add listener", widget.Link, l.editor.add), widget.Spacer())
 	if l.local != nil {
 		l.serve = widget.NewButton("Serve over HTTP", widget.Chip, l.local.ToggleHTTP)
 		l.serve.SetTip("Serve the local server on a loopback port, for another client")
-		buttons.Add(widget.Spacer())
 		buttons.Add(l.serve)
 	}
 	return widget.Pad(4, 10, widget.Column(2, buttons, l.url))

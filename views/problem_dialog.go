@@ -26,22 +26,23 @@ func (w *window) showProblem(alert app.Alert) {
 		}
 	}
 
-	buttons := widget.Row(widget.Gap, copyReportButton(alert.Problem))
+	buttons := []fyne.CanvasObject{copyReportButton(alert.Problem)}
 	if alert.Exchange != 0 && alert.Entry != nil {
-		buttons.Add(widget.NewButton("Show in log", widget.Plain, onEntry(func() { w.page().log.reveal(alert.Exchange) })))
+		reveal := onEntry(func() { w.page().log.reveal(alert.Exchange) })
+		buttons = append(buttons, widget.NewButton("Show in log", widget.Plain, reveal))
 	}
 	closeButton := widget.NewButton("Close", widget.Plain, func() { w.dismiss(dialog) })
-	buttons.Add(widget.Spacer())
-	buttons.Add(closeButton)
+	buttons = append(buttons, widget.Spacer(), closeButton)
 	defaultButton := closeButton
 	if fix := w.suggestedFix(alert); fix.do != nil {
 		defaultButton = widget.NewButton(fix.label, widget.Primary, onEntry(fix.do))
-		buttons.Add(defaultButton)
+		buttons = append(buttons, defaultButton)
 	}
 
 	kind := widget.NewLabel(widget.Badge(kindName(alert.Kind), widget.Danger)).FitText()
 	header := widget.Row(widget.Gap, widget.Grow(widget.NewText(alert.Title, widget.Heading)), kind)
-	dialog = widget.NewDialog(720, header, problemBody(alert.Problem, func() { dialog.Refresh() }), buttons)
+	body := problemBody(alert.Problem, func() { dialog.Refresh() })
+	dialog = widget.NewDialog(720, header, body, widget.Row(widget.Gap, buttons...))
 	dialog.OnSubmit = defaultButton.OnTapped
 	w.open(dialog)
 	w.focus(closeButton)

@@ -24,7 +24,7 @@ type stack struct {
 
 type grower struct{ fyne.CanvasObject }
 
-// Grow marks the object of a Row or Column that takes the remaining space.
+// Grow marks the object that takes the remaining space. Pass it to Row or Column: Container.Add ignores the mark.
 func Grow(object fyne.CanvasObject) fyne.CanvasObject { return grower{object} }
 
 // Spacer is empty space that pushes what follows to the far end.
