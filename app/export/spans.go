@@ -169,7 +169,7 @@ func (t *tracer) addSteps(root ptrace.Span, positions []int64) error {
 		}
 		start := step.Time.Add(-time.Duration(*cmp.Or(step.DurationNS, new(int64))))
 		parent := root
-		name := string(step.Kind)+" "+cmp.Or(step.Listener, string(step.Event), step.Method)
+		name := string(step.Kind) + " " + cmp.Or(step.Listener, string(step.Event), step.Method)
 		span := t.add(name, fmt.Sprint(root.SpanID(), position), start, step.Time)
 		switch step.Kind {
 		case capture.KindEvent:
