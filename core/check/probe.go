@@ -76,7 +76,7 @@ func (p prober) send(ctx context.Context, method string) {
 }
 
 func (p prober) withMadeUpURI(ctx context.Context, ask func(ctx context.Context, uri string) error) {
-	ctx, cancel := context.WithTimeout(ctx, p.timeout)
+	ctx, cancel := p.server.WithTimeout(ctx, p.timeout)
 	defer cancel()
 	p.noteFailure(ask(ctx, noSuchResource))
 }

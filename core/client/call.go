@@ -103,7 +103,7 @@ func (c *connection) roundTrip(ctx context.Context, asked request) (reply, *Erro
 		return answer, interrupted(ctx, answer.label)
 	}
 	call := c.register(asked)
-	defer call.clock.pause()
+	defer c.clocks.stop(call.clock)
 
 	sentAt := time.Now()
 	raw := jsonrpc.NewRequest(call.id, asked.method, c.paramsOf(call))
@@ -150,7 +150,7 @@ func (c *connection) register(asked request) *call {
 	call := &call{request: asked, answered: make(chan struct{})}
 	call.ctx, call.cancel = context.WithCancel(context.Background())
 	if asked.timeout == nil && !asked.connecting {
-		call.clock = startClock(c.client.settings.requestTimeout)
+		call.clock = c.clocks.start(c.client.settings.requestTimeout)
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -63,11 +63,15 @@ func (c *clock) locked(change func()) {
 
 func (c *clock) restart() {
 	c.locked(func() {
+		now := time.Now()
+		if c.pauses > 0 {
+			now = c.pausedAt // resume adds the length of the pause
+		}
+		c.deadline = now.Add(c.limit)
+		if c.deadline.After(c.latest) {
+			c.deadline = c.latest
+		}
 		if c.pauses == 0 {
-			c.deadline = time.Now().Add(c.limit)
-			if c.deadline.After(c.latest) {
-				c.deadline = c.latest
-			}
 			c.timer.Reset(time.Until(c.deadline))
 		}
 	})

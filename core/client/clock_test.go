@@ -23,6 +23,13 @@ func TestClock(t *testing.T) {
 				c.restart()
 			}
 		}, 10 * time.Minute, 10 * time.Minute},
+		"progress during a pause counts": {func(c *clock) {
+			time.Sleep(time.Minute)
+			c.pause()
+			time.Sleep(time.Hour)
+			c.restart()
+			c.resume()
+		}, time.Hour + 3*time.Minute, 2 * time.Minute},
 		"stands still until the last question is answered": {func(c *clock) {
 			time.Sleep(time.Minute)
 			c.pause()

@@ -83,6 +83,8 @@ type dialer struct {
 	client *Client
 	// diesOnProbe is set while the server seems to exit on server/discover.
 	diesOnProbe bool
+	// timeout is the connect timeout of the current attempt.
+	timeout *clock
 }
 
 func (d *dialer) attempt(ctx context.Context, number int) (*connection, *Error) {
@@ -90,7 +92,9 @@ func (d *dialer) attempt(ctx context.Context, number int) (*connection, *Error) 
 	if settings.onAttempt != nil {
 		settings.onAttempt(number)
 	}
-	ctx, cancel := withTimeout(ctx, settings.connectTimeout)
+	d.timeout = startClock(settings.connectTimeout)
+	defer d.timeout.pause()
+	ctx, cancel := withClock(ctx, d.timeout)
 	defer cancel()
 	note := fmt.Sprintf("attempt %d", number)
 
@@ -118,6 +122,8 @@ func (d *dialer) start(ctx context.Context, note string, negotiate func(*connect
 	if failure != nil {
 		return nil, failure
 	}
+	conn.clocks.add(d.timeout)
+	defer conn.clocks.remove(d.timeout)
 	if failure := negotiate(conn); failure != nil {
 		// Wait for this process to end, since the next one may need the same port or file.
 		conn.close()

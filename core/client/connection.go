@@ -21,6 +21,7 @@ type connection struct {
 	link   *wire.Link
 	wire   wire.Conn
 	dialed chan struct{}
+	clocks clockGroup
 
 	// ctx ends with the connection, and its cause says why.
 	ctx     context.Context
@@ -133,6 +134,7 @@ func (c *connection) send(ctx context.Context, raw []byte, outgoing wire.Outgoin
 		return wire.Message{}, failed
 	}
 	outgoing.Message = frame.Messages[0]
+	outgoing.PauseTimeout = c.clocks.pause
 	return outgoing.Message, c.wire.Send(ctx, outgoing)
 }
 

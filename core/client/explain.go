@@ -69,10 +69,6 @@ type timeoutCause time.Duration
 
 func (t timeoutCause) Error() string { return "no response within " + time.Duration(t).String() }
 
-func withTimeout(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
-	return context.WithTimeoutCause(ctx, limit, timeoutCause(limit))
-}
-
 func refused(label string, answer *jsonrpc.Error) *Error {
 	return &Error{
 		Kind:     ErrRequest,

@@ -34,13 +34,14 @@ func (c *connection) detect(ctx context.Context) *Error {
 	defer cancel()
 	newest := schema.Revisions()[0]
 	probe := c.inBackground(racing, probeRequest(newest))
-	silence := time.After(min(probeSilence, settings.connectTimeout/2))
+	silence := c.clocks.start(min(probeSilence, settings.connectTimeout/2))
+	defer func() { c.clocks.stop(silence) }()
 	var handshake <-chan callResult
 	var refusal *Error
 
 	for probe != nil || handshake != nil {
 		select {
-		case <-silence:
+		case <-silence.expired():
 			if refusal != nil {
 				return refusal
 			}
@@ -54,6 +55,7 @@ func (c *connection) detect(ctx context.Context) *Error {
 				return answer.failure
 			}
 			probe = nil
+			c.clocks.stop(silence)
 			silence = nil
 			if handshake == nil && refusal == nil {
 				handshake = c.inBackground(racing, c.initializeRequest(settings.fallback))
@@ -66,7 +68,8 @@ func (c *connection) detect(ctx context.Context) *Error {
 			// A stateless server that was slow to start may answer the two in either order, so wait for the probe.
 			handshake = nil
 			refusal = answer.failure
-			silence = time.After(probeSilence)
+			c.clocks.stop(silence)
+			silence = c.clocks.start(probeSilence)
 		}
 	}
 	return refusal

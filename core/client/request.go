@@ -38,7 +38,7 @@ func (c *Client) Notify(ctx context.Context, method string, params json.RawMessa
 	if object != nil {
 		params = object.Raw()
 	}
-	ctx, cancel := withTimeout(ctx, c.settings.requestTimeout)
+	ctx, cancel := c.WithTimeout(ctx, c.settings.requestTimeout)
 	defer cancel()
 	conn, failure := c.current()
 	if failure != nil {
@@ -115,7 +115,7 @@ func (c *Client) request(
 			return nil, reply{}, invalidArgument("The timeout is invalid", fmt.Errorf("it must be positive, not %s", *limit))
 		}
 		var cancel context.CancelFunc
-		ctx, cancel = withTimeout(ctx, *limit)
+		ctx, cancel = c.WithTimeout(ctx, *limit)
 		defer cancel()
 	}
 	conn, failure := c.current()

@@ -46,7 +46,7 @@ func (c *connection) liveSession(ctx context.Context) (int, *Error) {
 	if !expired {
 		return session, nil
 	}
-	ctx, cancel := withTimeout(ctx, c.client.settings.connectTimeout)
+	ctx, cancel := c.clocks.withTimeout(ctx, c.client.settings.connectTimeout)
 	defer cancel()
 	if failure := c.handshake(ctx, revision); failure != nil {
 		return 0, failure

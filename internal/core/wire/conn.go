@@ -27,6 +27,9 @@ type Outgoing struct {
 	Header http.Header
 	// Answered is closed once the reply to a request has been delivered.
 	Answered <-chan struct{}
+	// PauseTimeout stops every timeout of this connection, including those that start later, until resume is called.
+	// Pauses nest. A client always sets it, and it may be called from any goroutine at any time.
+	PauseTimeout func() (resume func())
 }
 
 // Conn is one connection to a server.
