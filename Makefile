@@ -8,6 +8,7 @@ APIDIFF_VERSION := v0.0.0-20261211212107-2c960c75c82f
 APIDIFF := $(TOOLS)/apidiff-$(APIDIFF_VERSION)/apidiff
 GOVULNCHECK_VERSION := v1.11.0
 GOVULNCHECK := $(TOOLS)/govulncheck-$(GOVULNCHECK_VERSION)/govulncheck
+export MCPLOUPE_TOOLS := $(TOOLS)
 VERSION := $(shell scripts/app-field Version)
 VERSION_FILE := internal/core/about/version.go
 BUILD := go build -ldflags '-s -w'
@@ -102,3 +103,6 @@ $(PEERS)/node_modules/.package-lock.json: $(PEERS)/package-lock.json
 bench: build-deps $(PEERS)/node_modules/.package-lock.json
 	@scripts/system-packages Xvfb=xvfb chromium=chromium
 	node22=$$(scripts/node22 $(TOOLS)) && go run ./internal/dev/bench -node "$$node22" $(ARGS)
+
+# Each tracing adapter adds its tools to lint and test-deps.
+include $(wildcard make/*.mk)

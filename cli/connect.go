@@ -14,8 +14,11 @@ import (
 	"mcploupe/core/client"
 	"mcploupe/core/schema"
 	"mcploupe/core/server"
+	"mcploupe/core/transport"
 	"mcploupe/internal/base/rawjson"
 	"mcploupe/internal/core/about"
+	"mcploupe/internal/core/dispatch"
+	"mcploupe/internal/core/tracer"
 )
 
 // connectFlags are the flags of every command that talks to a server.
@@ -88,6 +91,17 @@ func (f *connectFlags) connect(ctx context.Context, console *console, act action
 	via, _, err := console.server.Open(console.signIn(store, f.login))
 	if err != nil {
 		return err
+	}
+	if command, ok := via.(transport.Stdio); ok && console.server.Trace {
+		traced, err := tracer.Start(new(dispatch.Table), store)
+		if err != nil {
+			return err
+		}
+		defer console.finishTracing(traced)
+		via = traced.Transport(command)
+		if store == nil {
+			console.warn("--trace records into a capture: add --capture FILE, and read it with `mcploupe show FILE`")
+		}
 	}
 	connected, err := client.New(about.Client(), via, options...)
 	if err != nil {

@@ -25,6 +25,7 @@ import (
 	"mcploupe/internal/base/endpoint"
 	"mcploupe/internal/base/human"
 	"mcploupe/internal/core/dispatch"
+	"mcploupe/internal/core/tracer"
 )
 
 // serverStatus ends a tap with its server's exit status, and prints nothing.
@@ -104,14 +105,7 @@ func (r *tapRun) run(ctx context.Context) error {
 		return loadErr
 	}
 
-	var store *capture.Store
-	err := homeErr
-	if r.capturePath != "" {
-		store, err = capture.Create(r.capturePath)
-	} else if homeErr == nil {
-		store, err = homeDir.NewCapture()
-		running.Go(homeDir.Prune)
-	}
+	store, err := r.createCapture(homeDir, homeErr, &running)
 	r.warnOnce("cannot record traffic", err)
 	defer func() { r.warnOnce("records were lost", store.Close()) }()
 	if _, unreadable := errors.AsType[*fs.PathError](loadErr); unreadable {
@@ -126,8 +120,21 @@ func (r *tapRun) run(ctx context.Context) error {
 			r.warnOnce("the window cannot show this tap", homeErr)
 			return func() {}
 		}
-		return r.register(homeDir, taplink.Info{URL: address, Capture: store.Path(), Listeners: file.Path})
+		listeners, _ := filepath.Abs(file.Path) // which fails only with no working folder
+		return r.register(homeDir, taplink.Info{URL: address, Capture: store.Path(), Listeners: listeners})
 	})
+}
+
+// createCapture opens the file of --capture, or else an automatic capture.
+func (r *tapRun) createCapture(homeDir home.Dir, homeErr error, running *sync.WaitGroup) (*capture.Store, error) {
+	if r.capturePath != "" {
+		return capture.Create(r.capturePath)
+	}
+	if homeErr != nil {
+		return nil, homeErr
+	}
+	defer running.Go(homeDir.Prune)
+	return homeDir.NewCapture()
 }
 
 func (r *tapRun) loaded(path string, err error) {
@@ -142,7 +149,7 @@ func (r *tapRun) register(homeDir home.Dir, info taplink.Info) (unregister func(
 	info.Name = r.server.Name()
 	info.Line = r.secrets.Text(r.server.Masked().Line())
 	info.Capture, _ = filepath.Abs(info.Capture) // which fails only with no working folder
-	info.Listeners, _ = filepath.Abs(info.Listeners)
+	info.Traced = r.server.Trace
 	host, err := taplink.Register(string(homeDir), info, &r.table)
 	if err != nil {
 		r.warnOnce("the window cannot show this tap", err)
@@ -165,6 +172,16 @@ func (r *tapRun) serve(
 	}
 	if err := via.Validate(); err != nil {
 		return err
+	}
+	if command, ok := via.(transport.Stdio); ok && r.server.Trace {
+		traced, err := tracer.Start(&r.table, store)
+		if err != nil {
+			return err
+		}
+		defer r.finishTracing(traced)
+		r.table.SetTracer(traced.Sending)
+		command.Env = traced.Env(command.Env)
+		via = command
 	}
 	tap := proxy.New(proxy.Config{
 		Capture: store, Listeners: &r.table, MaxMessage: r.server.MaxMessage, Secrets: r.secrets, Stderr: r,
@@ -203,8 +220,7 @@ func (r *tapRun) onStdio(ctx context.Context, tap *proxy.Tap, via transport.Tran
 		}
 		return nil
 	}
-	signals := make(chan os.Signal, 4)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
+	signals := forwardedSignals()
 	defer signal.Stop(signals)
 	if ctx.Err() != nil {
 		return interruptedOr(ctx, nil)
@@ -215,6 +231,13 @@ func (r *tapRun) onStdio(ctx context.Context, tap *proxy.Tap, via transport.Tran
 		return connectionError("The server could not be started", err)
 	}
 	return serverStatus(status)
+}
+
+// forwardedSignals receives the signals that a server's process gets in our place. Pass it to signal.Stop afterwards.
+func forwardedSignals() chan os.Signal {
+	signals := make(chan os.Signal, 4)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
+	return signals
 }
 
 func connectionError(summary string, cause error) error {

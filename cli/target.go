@@ -61,6 +61,7 @@ func (f *targetFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.config, "config", "", "take the TARGET from another client's configuration `file`")
 	flags.StringVar(&f.server, "server", "", "with --config: the server's `name`, if the file has several")
 	flags.StringArrayVar(&f.inputs, "input", nil, "with --config: a variable's value, as `NAME=VALUE`; repeatable")
+	flags.BoolVar(&f.settings.Trace, "trace", false, "record the listeners, middleware and handlers inside the server's command")
 	flags.BoolVar(&f.settings.Demo, "demo", false, "use the local server, in this process, as the TARGET")
 	flags.StringVar(&f.settings.Listeners, "listeners", "", "with --demo: load listeners from this `file`")
 	flags.IntVar(&f.settings.MaxMessage, "max-message", f.settings.MaxMessage, maxMessageUsage)

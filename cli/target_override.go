@@ -57,6 +57,10 @@ func (f *targetFlags) override(cmd *cobra.Command, server target.Target) (_ targ
 	if own.Listeners != "" && !server.Demo {
 		return server, usage(cmd, "--listeners needs --demo")
 	}
+	if own.Trace && server.Command == "" {
+		return server, usage(cmd, "--trace needs a command as its TARGET; for an HTTP server, run `mcploupe trace -- COMMAND`")
+	}
+	server.Trace = own.Trace
 	// A path on the command line is relative to the working folder, not to the configuration file.
 	path := func(text string) string {
 		if absolute, err := filepath.Abs(text); err == nil && text != "" && server.Origin != nil && !isURL(text) {

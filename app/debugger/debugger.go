@@ -18,7 +18,7 @@ const emptyListenersFile = "{\n  \"version\": 1,\n  \"listeners\": [\n  ]\n}\n"
 
 // Remote is another process in which the listeners run, such as a tap.
 type Remote interface {
-	SetBreakpoint(listener string, on bool)
+	SetBreakpoint(listener string, on bool, condition string)
 }
 
 // Debugger has the listeners and breakpoints of one server.
@@ -90,7 +90,7 @@ func (d *Debugger) SetBreakpoint(name string, on bool) {
 	switches.Breakpoint = on
 	d.table.SetSwitches(name, switches)
 	if d.remote != nil {
-		d.remote.SetBreakpoint(name, on)
+		d.remote.SetBreakpoint(name, on, "")
 	}
 	d.ui.Changed()
 }

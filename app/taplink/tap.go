@@ -103,7 +103,8 @@ func (h *Host) change(edit func()) {
 
 func (h *Host) handle(from *window, received message) {
 	if change := received.Breakpoint; change != nil {
-		h.table.SetSwitches(change.Listener, dispatch.Switches{Breakpoint: change.On})
+		condition, _ := dispatch.CompileExpression(change.Condition) // the window has compiled it too
+		h.table.SetSwitches(change.Listener, dispatch.Switches{Breakpoint: change.On, Condition: condition})
 		return
 	}
 	decided, waiting := from.decisions.LoadAndDelete(received.ID)

@@ -23,8 +23,11 @@ type Info struct {
 	// URL is where it listens, unless that is stdio.
 	URL string `json:"url,omitzero"`
 	// Capture and Listeners are absolute paths. The listeners file need not exist yet.
-	Capture   string `json:"capture"`
+	Capture string `json:"capture"`
+	// Listeners is "" for `mcploupe trace`, which forwards no traffic and so runs no listeners of its own.
 	Listeners string `json:"listeners"`
+	// Traced says that the listeners inside the server are traced.
+	Traced bool `json:"traced,omitzero"`
 
 	// path is the file that holds this Info.
 	path string
@@ -42,6 +45,8 @@ type message struct {
 type breakpoint struct {
 	Listener string `json:"listener"`
 	On       bool   `json:"on"`
+	// Condition is jq, or "".
+	Condition string `json:"condition,omitzero"`
 }
 
 // socket sends without waiting, so that a peer which has stopped reading blocks nothing.

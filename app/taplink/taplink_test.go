@@ -37,7 +37,7 @@ func TestWindowDecidesAndClosingItContinues(t *testing.T) {
 		<-ctx.Done()
 		return dispatch.Decision{}
 	})
-	link.SetBreakpoint("look", true)
+	link.SetBreakpoint("look", true, "")
 	mcptest.Eventually(t, "the breakpoint", func() bool { return table.Switches("look").Breakpoint })
 
 	for sent, want := range slices.All([][2]string{{"edit", "edited"}, {"stuck", "stuck"}}) {

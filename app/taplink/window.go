@@ -71,6 +71,6 @@ func (l *Link) Serve(ctx context.Context, debugger dispatch.Debugger) {
 func (l *Link) Close() { _ = l.conn.Close() }
 
 // SetBreakpoint adds or removes the breakpoint at one of the tap's listeners.
-func (l *Link) SetBreakpoint(listener string, on bool) {
-	l.send(message{Breakpoint: &breakpoint{listener, on}})
+func (l *Link) SetBreakpoint(listener string, on bool, condition string) {
+	l.send(message{Breakpoint: &breakpoint{listener, on, condition}})
 }

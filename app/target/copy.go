@@ -97,6 +97,9 @@ func (t Target) words() (words []string) {
 	for _, pair := range t.Env {
 		words = append(words, "--env", pair)
 	}
+	if t.Trace {
+		words = append(words, "--trace")
+	}
 	if t.Dir != "" {
 		words = append(words, "--cwd", t.Dir)
 	}

@@ -33,6 +33,7 @@ type Stored struct {
 	Args    []string `json:"args,omitempty"`
 	Env     []string `json:"env,omitempty"`
 	Dir     string   `json:"cwd,omitzero"`
+	Trace   bool     `json:"trace,omitzero"`
 
 	Roots            []string        `json:"roots,omitempty"`
 	Revision         schema.Revision `json:"revision,omitzero"`
@@ -86,7 +87,7 @@ func (t Target) Store() (public Stored, private string) {
 	return Stored{
 		Demo: t.Demo, Listeners: t.Listeners, Origin: t.Origin, URL: t.URL, Header: t.Header, Style: t.Style,
 		CACert: t.CACert, ClientCert: t.ClientCert, ClientKey: t.ClientKey, OAuth: storedClient(t.OAuth),
-		Command: t.Command, Args: t.Args, Env: t.Env, Dir: t.Dir, Roots: t.Roots, Revision: t.Revision,
+		Command: t.Command, Args: t.Args, Env: t.Env, Dir: t.Dir, Trace: t.Trace, Roots: t.Roots, Revision: t.Revision,
 		TimeoutNs: int64(t.Timeout), ConnectTimeoutNs: int64(t.ConnectTimeout),
 		Retries: t.Retries, MaxMessage: t.MaxMessage,
 	}, private
@@ -102,7 +103,7 @@ func (s Stored) Target(private string) Target {
 	masked := Target{
 		Demo: s.Demo, Listeners: s.Listeners, Origin: s.Origin, URL: s.URL, Header: s.Header, Style: s.Style,
 		CACert: s.CACert, ClientCert: s.ClientCert, ClientKey: s.ClientKey, OAuth: oauth.Client(s.OAuth),
-		Command: s.Command, Args: s.Args, Env: s.Env, Dir: s.Dir, Roots: s.Roots, Revision: s.Revision,
+		Command: s.Command, Args: s.Args, Env: s.Env, Dir: s.Dir, Trace: s.Trace, Roots: s.Roots, Revision: s.Revision,
 		Timeout:        cmp.Or(time.Duration(s.TimeoutNs), defaults.Timeout),
 		ConnectTimeout: cmp.Or(time.Duration(s.ConnectTimeoutNs), defaults.ConnectTimeout),
 		Retries:        s.Retries,

@@ -38,6 +38,8 @@ type Target struct {
 	Args    []string
 	Env     []string
 	Dir     string
+	// Trace says that the command is started with its listeners traced.
+	Trace bool
 
 	// Roots are folders or URIs that the server is told it may work in.
 	Roots []string

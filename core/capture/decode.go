@@ -84,6 +84,10 @@ func (d *quickDecoder) member(name []byte, r *Record) {
 		r.Before = d.text()
 	case "after":
 		r.After = d.text()
+	case "reason":
+		r.Reason = Reason(d.text())
+	case "language":
+		r.Language = d.text()
 	case "masked":
 		r.Masked = d.skip("true")
 		d.failed = !r.Masked

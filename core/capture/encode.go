@@ -50,6 +50,8 @@ func appendLine(out []byte, r *Record, flush func([]byte) []byte) []byte {
 	out = appendText(out, `,"before":`, r.Before)
 	out = appendText(out, `,"after":`, r.After)
 	out = appendText(out, `,"stack":`, r.Stack)
+	out = appendText(out, `,"reason":`, string(r.Reason))
+	out = appendText(out, `,"language":`, r.Language)
 	out = appendObject(out, `,"process":`, r.Process)
 	out = appendObject(out, `,"http":`, r.HTTP)
 	out = appendObject(out, `,"sse":`, r.SSE)

@@ -30,6 +30,7 @@ const (
 	KindListener     Kind = "listener"      // a listener ran, or was skipped
 	KindHold         Kind = "hold"          // a message is paused at a breakpoint
 	KindHandler      Kind = "handler"       // a server's handler returned
+	KindAdapter      Kind = "adapter"       // a tracing adapter attached, explained a missing event, or sent a bad line
 	KindAuth         Kind = "auth"          // a step of authorization begins, or with an Outcome ends
 	KindGap          Kind = "gap"           // records that could not be written
 	KindUnreadable   Kind = "unreadable"    // a damaged line of the file; never written
@@ -71,6 +72,16 @@ const (
 	OutcomeUnchanged Outcome = "unchanged"
 	OutcomeChanged   Outcome = "changed"
 	OutcomeHeld      Outcome = "held"
+	OutcomeAnswered  Outcome = "answered" // a middleware responded without calling the next
+)
+
+// Reason is why a listener was skipped.
+type Reason string
+
+// The reasons.
+const (
+	ReasonNoMatch    Reason = "no-match"    // its condition was false
+	ReasonNotReached Reason = "not-reached" // an earlier listener ended the chain
 )
 
 // Event is the name of something that a server dispatches to its listeners.
@@ -133,6 +144,9 @@ type Record struct {
 	Before string `json:"before,omitzero"`
 	After  string `json:"after,omitzero"`
 	Stack  string `json:"stack,omitzero"`
+	Reason Reason `json:"reason,omitzero"`
+	// Language is set on what an adapter reported from inside another server, such as "python".
+	Language string `json:"language,omitzero"`
 
 	Process *Process `json:"process,omitzero"`
 	HTTP    *HTTP    `json:"http,omitzero"`

@@ -54,6 +54,9 @@ func (b *backend) forward(x *exchange, result dispatched) {
 		return
 	}
 	s := b.openStream(x, requests)
+	if b.shared() && len(result.frame.Messages) == 1 {
+		x.tellTracer(result.frame.Messages[0], s.alias)
+	}
 	b.send(s.withAlias(result.forward))
 	s.wait(b.ctx)
 	b.closeStream(s)

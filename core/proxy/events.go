@@ -51,6 +51,9 @@ func (c *conversation) flow(message wire.Message, yield func()) *dispatch.Flow {
 // fromClient records a packet and runs the listeners on it. Ending ctx cancels its requests.
 func (c *conversation) fromClient(ctx context.Context, packet wire.Packet, yield func()) dispatched {
 	frame := c.observe(capture.ToServer, packet)
+	for _, message := range frame.Messages {
+		c.tellTracer(message, message.ID)
+	}
 	if frame.Err != nil || c.passThrough() {
 		return dispatched{frame: frame, forward: packet.Raw}
 	}
@@ -79,6 +82,21 @@ func (c *conversation) fromClient(ctx context.Context, packet wire.Packet, yield
 		c.observe(capture.ToClient, wire.Packet{Raw: result.answer, EOL: packet.EOL})
 	}
 	return result
+}
+
+// tellTracer lets a tracer join the server's listeners to a message, which the server will see under an id.
+func (c *conversation) tellTracer(message wire.Message, id jsonrpc.ID) {
+	sending := c.tap.config.Listeners.Tracer()
+	if sending == nil || message.Kind == jsonrpc.Response {
+		return
+	}
+	sending(dispatch.Sent{
+		ID:       id,
+		Method:   message.Method,
+		Exchange: message.Exchange,
+		Session:  cmp.Or(dispatch.StatelessSession(message.Params), c.session),
+		Record:   c.record,
+	})
 }
 
 // notification returns a client's notification as the listeners left it, or nil if one failed.

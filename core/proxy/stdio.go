@@ -84,9 +84,10 @@ func (c *conversation) relay(child *process.Child, input io.Reader, output io.Wr
 	toServer := &sink{to: child.Stdin}
 	toClient := &sink{to: output}
 	requests := &pump{
-		sink:       toServer,
-		limit:      c.link.MaxMessage,
-		canStream:  c.passThrough,
+		sink:  toServer,
+		limit: c.link.MaxMessage,
+		// A tracer must know of a request before the server's listeners run on it.
+		canStream:  func() bool { return c.passThrough() && c.tap.config.Listeners.Tracer() == nil },
 		onStreamed: func(packet wire.Packet) { c.observeLater(capture.ToServer, packet) },
 		onBuffered: func(packet wire.Packet, yield func()) {
 			result := c.fromClient(c.tap.ctx, packet, yield)

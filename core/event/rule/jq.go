@@ -4,18 +4,14 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"strings"
-	"time"
 
 	"mcploupe/internal/base/human"
 	"mcploupe/internal/base/jq"
 	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/dispatch"
 )
 
-const (
-	timeLimit = time.Second
-	maxLogged = 8 << 10
-)
+const maxLogged = 8 << 10
 
 // Input is what an expression sees: the message as its input, the rest as variables.
 type Input struct {
@@ -28,45 +24,25 @@ type Input struct {
 // expression is the jq under one key of a listener.
 type expression struct {
 	key  string
-	code *jq.Program
-	// Variables are decoded only for an expression that names them.
-	usesSession, usesRequest bool
+	code *dispatch.Expression
 }
 
 // compile returns nil for no text.
 func compile(key, text string) (*expression, error) {
-	if strings.TrimSpace(text) == "" {
-		return nil, nil
-	}
-	code, err := jq.Compile(text, "$method", "$session", "$request")
+	code, err := dispatch.CompileExpression(text)
 	if err != nil {
 		return nil, &FieldError{key, err}
 	}
-	return &expression{
-		key:         key,
-		code:        code,
-		usesSession: strings.Contains(text, "$session"),
-		usesRequest: strings.Contains(text, "$request"),
-	}, nil
+	if code == nil {
+		return nil, nil
+	}
+	return &expression{key, code}, nil
 }
 
-// outputs returns at most two, which is enough to tell one from many.
-func (x *expression) outputs(ctx context.Context, input Input) (outputs []any, err error) {
-	var session, request any
-	if x.usesSession {
-		session = jq.Decode(string(input.Session))
-	}
-	if x.usesRequest {
-		request = jq.Decode(input.Request)
-	}
-	for output, err := range x.code.Outputs(ctx, timeLimit, jq.Decode(input.Message), input.Method, session, request) {
-		if err != nil {
-			return nil, &FieldError{x.key, errors.New(human.Cut(err.Error(), maxLogged))}
-		}
-		outputs = append(outputs, output)
-		if len(outputs) == 2 {
-			break
-		}
+func (x *expression) outputs(ctx context.Context, input Input) ([]any, error) {
+	outputs, err := x.code.Outputs(ctx, dispatch.Input(input))
+	if err != nil {
+		return nil, &FieldError{x.key, errors.New(human.Cut(err.Error(), maxLogged))}
 	}
 	return outputs, nil
 }

@@ -120,13 +120,7 @@ func (r *Rule) listener(logged func(listener, line string)) *dispatch.Listener {
 	}
 }
 
-func inputOf(e *dispatch.Event) Input {
-	input := Input{Message: e.Message, Method: e.Method, Session: e.Session.JSON(), Request: e.Handled}
-	if e.Name == capture.EventRequest {
-		input.Request = e.Message
-	}
-	return input
-}
+func inputOf(e *dispatch.Event) Input { return Input(e.Input()) }
 
 // run takes the rule's actions in order, if its condition is true.
 func (r *Rule) run(ctx context.Context, e *dispatch.Event, logged func(listener, line string)) error {

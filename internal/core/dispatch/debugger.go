@@ -2,6 +2,7 @@ package dispatch
 
 import (
 	"context"
+	"strings"
 
 	"mcploupe/core/capture"
 	"mcploupe/core/jsonrpc"
@@ -14,6 +15,9 @@ type Pause struct {
 	Listener string        `json:"listener"`
 	Method   string        `json:"method"`
 	Message  string        `json:"message"`
+	// Refused says why a traced server rejected RefusedMessage, an edit of the message.
+	Refused        string `json:"refused,omitzero"`
+	RefusedMessage string `json:"refusedMessage,omitzero"`
 }
 
 // Decision is how a paused message continues. The zero value continues unchanged.
@@ -30,21 +34,41 @@ type Decision struct {
 type Debugger func(ctx context.Context, pause Pause) Decision
 
 // shouldPause reports whether the message stops before a listener, for a breakpoint or a step.
-func (f *Flow) shouldPause(listener *Listener) bool {
-	return f.debugger != nil && (f.stepping || f.Table.Switches(listener.Name).Breakpoint)
+// A condition that fails counts as true, so that the mistake is seen.
+func (f *Flow) shouldPause(ctx context.Context, listener *Listener, event *Event) bool {
+	if f.debugger == nil {
+		return false
+	}
+	switches := f.Table.Switches(listener.Name)
+	if f.stepping || !switches.Breakpoint {
+		return f.stepping
+	}
+	matches, err := switches.Condition.IsTrue(ctx, event.Input())
+	if err != nil {
+		event.Note("The breakpoint's condition " + err.Error())
+		return true
+	}
+	return matches
 }
 
-// pause records that a message is paused, and waits for the debugger. Later messages go ahead meanwhile.
-func (f *Flow) pause(ctx context.Context, listener *Listener, event *Event) Decision {
-	f.Yield()
-	f.record(capture.Record{Kind: capture.KindHold, Event: event.Name, Listener: listener.Name, Priority: listener.Priority})
-	decision := f.debugger(ctx, Pause{
-		Exchange: f.Exchange,
+// recordPause records that a message is paused, and describes it for the debugger.
+func (f *Flow) recordPause(listener *Listener, event *Event) Pause {
+	f.record(capture.Record{
+		Kind:     capture.KindHold,
 		Event:    event.Name,
 		Listener: listener.Name,
-		Method:   event.Method,
-		Message:  event.Message,
+		Priority: listener.Priority,
+		Source:   listener.Source,
+		Note:     strings.Join(event.notes, "\n"),
+		Before:   event.Message,
 	})
+	return Pause{Exchange: f.Exchange, Event: event.Name, Listener: listener.Name, Method: event.Method, Message: event.Message}
+}
+
+// pause waits for the debugger. Later messages go ahead meanwhile.
+func (f *Flow) pause(ctx context.Context, listener *Listener, event *Event) Decision {
+	f.Yield()
+	decision := f.debugger(ctx, f.recordPause(listener, event))
 	f.stepping = decision.Step
 	return decision
 }

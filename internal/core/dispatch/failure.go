@@ -19,6 +19,13 @@ type Panic struct {
 
 func (p *Panic) Error() string { return "panic: " + p.Text }
 
+// RemoteError is an exception in another process.
+type RemoteError struct {
+	Text, Stack string
+}
+
+func (e *RemoteError) Error() string { return e.Text }
+
 // CatchPanic runs work, and returns its panic as a *Panic.
 func CatchPanic(work func() error) (err error) {
 	defer func() {
@@ -38,6 +45,9 @@ func MarkFailed(record *capture.Record, err error) {
 	record.Error = err.Error()
 	if panicked, ok := errors.AsType[*Panic](err); ok {
 		record.Stack = panicked.Stack
+	}
+	if thrown, ok := errors.AsType[*RemoteError](err); ok {
+		record.Stack = thrown.Stack
 	}
 }
 

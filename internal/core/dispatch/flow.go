@@ -53,7 +53,7 @@ func (f *Flow) dispatch(ctx context.Context, event *Event, errorText string) (fa
 	f.record(record)
 
 	for _, listener := range listeners {
-		run := listenerRun{listener: listener, event: event.Name, skipped: true}
+		run := listenerRun{listener: listener, event: event.Name, skipped: true, notReached: true}
 		if failure == nil && ctx.Err() == nil {
 			run = f.runListener(ctx, listener, event)
 			failure = run.err

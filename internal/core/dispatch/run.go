@@ -16,9 +16,11 @@ type listenerRun struct {
 	event    capture.Event
 	duration time.Duration
 	notes    []string
-	// skipped says that the listener was not reached, or returned ErrSkip.
-	skipped bool
-	paused  bool
+	// skipped says that the listener returned ErrSkip, or with notReached that it was not run.
+	skipped, notReached bool
+	paused              bool
+	// answered says that after is the listener's own response.
+	answered bool
 	// before and after are set only if the message was changed.
 	before, after string
 	// err stops the listeners that follow.
@@ -33,7 +35,7 @@ func (f *Flow) runListener(ctx context.Context, listener *Listener, event *Event
 	view.listener = listener
 	began := time.Now()
 	err := CatchPanic(func() error {
-		if f.shouldPause(listener) {
+		if f.shouldPause(ctx, listener, view) {
 			if err := view.Pause(ctx); err != nil {
 				return err
 			}
@@ -82,12 +84,18 @@ func (f *Flow) recordRun(run listenerRun) {
 		record.Note = "The request was cancelled while it was paused."
 	case run.err != nil:
 		MarkFailed(&record, run.err)
+	case run.answered:
+		record.Outcome = capture.OutcomeAnswered
 	case run.paused:
 		record.Outcome = capture.OutcomeHeld
 	case run.before != run.after:
 		record.Outcome = capture.OutcomeChanged
+	case run.notReached:
+		record.Outcome = capture.OutcomeSkipped
+		record.Reason = capture.ReasonNotReached
 	case run.skipped:
 		record.Outcome = capture.OutcomeSkipped
+		record.Reason = capture.ReasonNoMatch
 	default:
 		record.Outcome = capture.OutcomeUnchanged
 	}

@@ -50,6 +50,7 @@ type Table struct {
 	switches map[string]Switches
 	debugger Debugger
 	override Override
+	tracer   func(Sent)
 }
 
 // change runs an edit under the lock, and then sorts the enabled listeners by event.
@@ -100,6 +101,8 @@ type Switches struct {
 	// Disabled applies to Go listeners. A rule is disabled in its file.
 	Disabled   bool
 	Breakpoint bool
+	// Condition limits the breakpoint to some messages. It may be nil.
+	Condition *Expression
 }
 
 // Switches returns the switches for a name.

@@ -1,6 +1,7 @@
 package mcptest
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"net"
@@ -31,6 +32,13 @@ func Need(t testing.TB, program string) string {
 		t.Skipf("%v; `make test` installs it", err)
 	}
 	return path
+}
+
+// Tool returns the path of a program in the folder where the Makefile installs tools, as Need does.
+func Tool(t testing.TB, path string) string {
+	t.Helper()
+	cache, _ := os.UserCacheDir() // without one the program is not found
+	return Need(t, filepath.Join(cmp.Or(os.Getenv("MCPLOUPE_TOOLS"), filepath.Join(cache, "mcploupe-tools")), path))
 }
 
 // NPM returns a transport that starts a program of the packages in testdata/npm.

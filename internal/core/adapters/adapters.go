@@ -1,0 +1,83 @@
+// Package adapters holds the code that is loaded into a PHP, Python or Node server to trace its listeners,
+// and the environment that loads it.
+package adapters
+
+import (
+	"embed"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Variable names the environment variable with the adapters' folder, for servers that load one by hand.
+const Variable = "MCPLOUPE_ADAPTERS"
+
+//go:embed php/*.php python/*.py node/*.cjs
+var sources embed.FS
+
+// Dir is a private folder with a copy of the adapters.
+type Dir string
+
+// Install writes the adapters into a new temporary folder.
+func Install() (Dir, error) {
+	path, err := os.MkdirTemp("", "mcploupe-adapters-")
+	if err != nil {
+		return "", err
+	}
+	dir := Dir(path)
+	err = errors.Join(os.CopyFS(path, sources), dir.writePHPSettings())
+	if err != nil {
+		return "", errors.Join(err, dir.Remove())
+	}
+	return dir, nil
+}
+
+// Remove deletes the folder.
+func (d Dir) Remove() error { return os.RemoveAll(string(d)) }
+
+func (d Dir) join(names ...string) string { return filepath.Join(string(d), filepath.Join(names...)) }
+
+func (d Dir) writePHPSettings() error {
+	if err := os.Mkdir(d.join("php-ini"), 0o700); err != nil {
+		return err
+	}
+	// PHP expands the variable, so no character of the path needs quoting.
+	const setting = `auto_prepend_file = "${` + Variable + `}/php/mcploupe.php"` + "\n"
+	return os.WriteFile(d.join("php-ini", "mcploupe.ini"), []byte(setting), 0o600)
+}
+
+// Env returns a server's KEY=VALUE pairs with those that load the adapters.
+// It adds to the values that the server would otherwise get, from own or from this process.
+func (d Dir) Env(own []string) []string {
+	separator := string(os.PathListSeparator)
+	pythonPath := d.join("python")
+	if existing, _ := lookup(own, "PYTHONPATH"); existing != "" {
+		pythonPath += separator + existing
+	}
+	nodeOptions, _ := lookup(own, "NODE_OPTIONS")
+	nodeOptions = strings.TrimSpace(nodeOptions + " --require " + strconv.Quote(d.join("node", "mcploupe.cjs")))
+
+	// An empty entry stands for PHP's default folder. A variable that is set but empty turns that folder off.
+	phpDirs, isSet := lookup(own, "PHP_INI_SCAN_DIR")
+	if phpDirs != "" || !isSet {
+		phpDirs += separator
+	}
+	return append(slices.Clone(own),
+		Variable+"="+string(d),
+		"PYTHONPATH="+pythonPath,
+		"NODE_OPTIONS="+nodeOptions,
+		"PHP_INI_SCAN_DIR="+phpDirs+d.join("php-ini"),
+	)
+}
+
+func lookup(own []string, name string) (value string, isSet bool) {
+	for _, pair := range slices.Backward(own) {
+		if value, found := strings.CutPrefix(pair, name+"="); found {
+			return value, true
+		}
+	}
+	return os.LookupEnv(name)
+}
