@@ -60,19 +60,31 @@ func (c *Checker) Probe(ctx context.Context, server *client.Client) {
 		_, err := server.Complete(ctx, completable[0], p.timeoutOption)
 		p.noteFailure(err)
 	}
-	if offered := about.Capabilities.Resources; offered != nil && offered.Subscribe {
-		p.withMadeUpURI(ctx, server.Subscribe)
-		if ctx.Err() == nil {
-			p.withMadeUpURI(ctx, server.Unsubscribe)
-		}
+	subscribes := about.Capabilities.Resources != nil && about.Capabilities.Resources.Subscribe
+	if subscribes && !about.Revision.Stateless() {
+		p.subscription(ctx)
 	}
-	// This comes last, since it crashes some servers.
-	p.send(ctx, noSuchMethod)
+	// This comes late, since it crashes some servers.
+	responded := p.send(ctx, noSuchMethod)
+	// Nothing may follow a subscription's stream, which can block a server's only worker even after it is closed.
+	if subscribes && about.Revision.Stateless() && responded && !about.ClosesConnections {
+		p.subscription(ctx)
+	}
 }
 
-func (p prober) send(ctx context.Context, method string) {
+// send reports whether the server responded, even if with an error.
+func (p prober) send(ctx context.Context, method string) (responded bool) {
 	_, err := p.server.Send(ctx, method, nil, p.timeoutOption)
 	p.noteFailure(err)
+	failure, failed := errors.AsType[*client.Error](err)
+	return !failed || failure.Code != nil || failure.HTTPStatus != 0
+}
+
+func (p prober) subscription(ctx context.Context) {
+	p.withMadeUpURI(ctx, p.server.Subscribe)
+	if ctx.Err() == nil {
+		p.withMadeUpURI(ctx, p.server.Unsubscribe)
+	}
 }
 
 func (p prober) withMadeUpURI(ctx context.Context, ask func(ctx context.Context, uri string) error) {

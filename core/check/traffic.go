@@ -197,9 +197,9 @@ func (r *run) checkMessage(conn *connection, record capture.Record, message json
 }
 
 // takeRequest returns the request that a reply answers, or nil.
-// Only a reply with no id is paired by its record's link, since a wrong id is a finding.
+// Only a reply with no usable id is paired by its record's link, since a wrong id is a finding.
 func (c *connection) takeRequest(record capture.Record, reply jsonrpc.Message) *request {
-	if reply.ID == "" {
+	if reply.ID == "" || reply.ID == `""` && record.Exchange != 0 {
 		return c.pending.Take("", record.Exchange)
 	}
 	return c.pending.Take(reply.ID, 0)

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"mcploupe/core/capture"
@@ -49,6 +50,8 @@ type call struct {
 	clock    *clock
 	outcome  outcome
 	answered chan struct{}
+	// blocked is set while the server is overdue in accepting our response to a request that it made in this call.
+	blocked atomic.Pointer[Error]
 	// ctx ends if the call is abandoned, which closes its stream and withdraws the server's requests for input.
 	// It does not end when the call is answered, so that the server can close the stream itself.
 	ctx    context.Context
@@ -118,6 +121,7 @@ func (c *connection) roundTrip(ctx context.Context, asked request) (reply, *Erro
 		unanswered := c.take(call.id) != nil
 		if unanswered {
 			failure := explain(answer.label, time.Since(sentAt), err)
+			call.explainBlocked(failure)
 			answer.seq = c.abandon(call, sent, failure)
 			return answer, answer.withRecords(failure)
 		}

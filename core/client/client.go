@@ -36,6 +36,9 @@ type Server struct {
 	Capabilities schema.ServerCapabilities
 	// SSE is set if the server uses the HTTP+SSE transport.
 	SSE bool
+	// ClosesConnections is set if an HTTP server closes its connection after each response, as
+	// servers with a single worker do. A subscription's stream may block such a server.
+	ClosesConnections bool
 	// Raw is the result of initialize or server/discover.
 	Raw json.RawMessage
 }

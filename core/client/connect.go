@@ -124,10 +124,14 @@ func (d *dialer) start(ctx context.Context, note string, negotiate func(*connect
 	}
 	conn.clocks.add(d.timeout)
 	defer conn.clocks.remove(d.timeout)
+	began := time.Now()
 	if failure := negotiate(conn); failure != nil {
 		// Wait for this process to end, since the next one may need the same port or file.
 		conn.close()
 		return nil, failure
 	}
+	conn.mu.Lock()
+	defer conn.mu.Unlock()
+	conn.negotiatedIn = time.Since(began)
 	return conn, nil
 }

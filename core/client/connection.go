@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"time"
 
 	"mcploupe/core/capture"
 	"mcploupe/core/jsonrpc"
@@ -35,6 +36,7 @@ type connection struct {
 
 	mu            sync.Mutex
 	server        Server
+	negotiatedIn  time.Duration
 	lastID        int64
 	calls         map[jsonrpc.ID]*call
 	asked         map[jsonrpc.ID]context.CancelFunc // the server's requests that are being answered
@@ -153,7 +155,7 @@ func (c *connection) deliver(frame wire.Frame) {
 	for _, message := range frame.Messages {
 		switch {
 		case message.Kind == jsonrpc.Response:
-			c.settle(cmp.Or(message.ID, frame.Via), outcome{reply: message.Message, seq: frame.Seq})
+			c.settle(cmp.Or(message.ReplyTo, message.ID, frame.Via), outcome{reply: message.Message, seq: frame.Seq})
 		case message.Malformed != "":
 		case message.Kind == jsonrpc.Request:
 			c.answer(message, frame.Via)

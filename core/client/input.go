@@ -127,7 +127,7 @@ func (c *connection) answer(asked wire.Message, via jsonrpc.ID) {
 			call.clock.resume()
 		}
 		if ctx.Err() == nil {
-			c.reply(asked, result, err)
+			c.reply(asked, via, result, err)
 		}
 		cancel()
 	})
@@ -158,7 +158,7 @@ func (c *connection) handleDuring(ctx context.Context, calls []*call, asked json
 	return result, err
 }
 
-func (c *connection) reply(asked wire.Message, result json.RawMessage, err error) {
+func (c *connection) reply(asked wire.Message, via jsonrpc.ID, result json.RawMessage, err error) {
 	raw := jsonrpc.NewResult(asked.ID, result)
 	if failure, ok := errors.AsType[*jsonrpc.Error](err); ok {
 		raw = jsonrpc.NewError(asked.ID, failure)
@@ -166,11 +166,8 @@ func (c *connection) reply(asked wire.Message, result json.RawMessage, err error
 		raw = jsonrpc.NewError(asked.ID, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: err.Error()})
 	}
 	_, done := c.send(c.ctx, raw, wire.Outgoing{Revision: c.serverInfo().Revision})
-	select {
-	case err := <-done:
-		if err != nil && c.ctx.Err() == nil {
-			c.note(asked.Exchange, "The response to "+asked.Method+" did not reach the server: "+err.Error())
-		}
-	case <-c.ctx.Done():
+	err = c.awaitAccepted(asked, via, done)
+	if err != nil && c.ctx.Err() == nil {
+		c.note(asked.Exchange, "The response to "+asked.Method+" did not reach the server: "+err.Error())
 	}
 }

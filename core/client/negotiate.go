@@ -220,6 +220,8 @@ func (c *connection) adopt(answer reply, revision schema.Revision, info json.Raw
 		Capabilities: *result.Capabilities,
 		SSE:          wire.IsSSE(c.wire),
 		Raw:          answer.result,
+
+		ClosesConnections: c.link.ClosesConnections(),
 	}
 	err := rawjson.Decode(info, &server.Info)
 	mayBeMissing := info == nil && revision.Stateless()

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"mcploupe/core/capture"
 	"mcploupe/core/schema"
 	"mcploupe/internal/base/rawjson"
 )
@@ -50,6 +51,7 @@ func (c *Client) Unsubscribe(ctx context.Context, uri string) error {
 
 // WatchLists subscribes to the list_changed notifications that the server offers, which
 // go to OnNotification. Before 2026-07-28 it does nothing, since servers send them anyway.
+// Nor does it subscribe if Server.ClosesConnections is set, since the stream could block the server's only worker.
 func (c *Client) WatchLists(ctx context.Context) error {
 	conn, failure := c.current()
 	if failure != nil {
@@ -62,10 +64,15 @@ func (c *Client) WatchLists(ctx context.Context) error {
 		ResourcesChanged: changes(server.Capabilities.Resources),
 		PromptsChanged:   changes(server.Capabilities.Prompts),
 	}
-	if server.Revision.Stateless() && (filter.ToolsChanged || filter.ResourcesChanged || filter.PromptsChanged) {
-		return asError(conn.listen(ctx, "", filter))
+	offered := filter.ToolsChanged || filter.ResourcesChanged || filter.PromptsChanged
+	if !offered || !server.Revision.Stateless() {
+		return nil
 	}
-	return nil
+	if server.ClosesConnections {
+		conn.link.Record(capture.Record{Kind: capture.KindNote, Note: notWatchingNote})
+		return nil
+	}
+	return asError(conn.listen(ctx, "", filter))
 }
 
 // replaceSubscription ends the subscription for uri. Unless stop is nil, it registers a new one that stop ends.
@@ -115,22 +122,9 @@ func (c *connection) listen(ctx context.Context, uri string, filter schema.Subsc
 	listening, stop := context.WithCancel(context.Background())
 	c.replaceSubscription(uri, stop)
 	ended := c.inBackground(listening, asked)
-
-	select {
-	case <-ctx.Done():
+	if failure := c.awaitSubscribed(ctx, uri, asked, ended); failure != nil {
 		stop()
-		return interrupted(ctx, asked.method)
-	case answer := <-ended:
-		if answer.failure == nil {
-			return answer.reply.withRecords(declinedSubscription("The server ended the subscription immediately."))
-		}
-		return answer.failure
-	case acknowledged := <-asked.acknowledged:
-		accepted := rawjson.Elements(rawjson.Get(acknowledged, "notifications", "resourceSubscriptions"))
-		if uri != "" && len(accepted) == 0 {
-			stop()
-			return declinedSubscription("The acknowledgement does not list this resource.")
-		}
+		return failure
 	}
 	c.spawn(func() {
 		answer := <-ended
@@ -138,6 +132,41 @@ func (c *connection) listen(ctx context.Context, uri string, filter schema.Subsc
 			c.subscriptionEnded(uri, answer.failure)
 		}
 	})
+	return nil
+}
+
+// awaitSubscribed waits for the acknowledgement, and makes sure that the stream does not block the server.
+func (c *connection) awaitSubscribed(ctx context.Context, uri string, asked request, ended <-chan callResult) *Error {
+	// The test costs a request, so it is made only for the first stream, that of WatchLists, or on suspicion.
+	testWorkers := c.wire.HTTP() && (uri == "" || c.link.ClosesConnections())
+	var overdue *clock
+	if testWorkers {
+		overdue = c.clocks.start(c.workerWait())
+		defer c.clocks.stop(overdue)
+	}
+	for subscribed := false; !subscribed; {
+		select {
+		case <-ctx.Done():
+			return interrupted(ctx, asked.method)
+		case answer := <-ended:
+			if answer.failure == nil {
+				return answer.reply.withRecords(declinedSubscription("The server ended the subscription immediately."))
+			}
+			return answer.failure
+		case acknowledged := <-asked.acknowledged:
+			accepted := rawjson.Elements(rawjson.Get(acknowledged, "notifications", "resourceSubscriptions"))
+			if uri != "" && len(accepted) == 0 {
+				return declinedSubscription("The acknowledgement does not list this resource.")
+			}
+			subscribed = true
+		case <-overdue.expired(): // a server that buffers its output holds back the acknowledgement
+		}
+		if testWorkers && !c.hasFreeWorker(ctx, asked.revision) {
+			failure := subscriptionBlocks()
+			c.link.Record(capture.Record{Kind: capture.KindNote, Note: failure.Error() + " " + failure.Hint})
+			return failure
+		}
+	}
 	return nil
 }
 

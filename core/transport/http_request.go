@@ -93,6 +93,9 @@ func (c *httpConn) do(ctx context.Context, method string, header http.Header, bo
 		abort()
 		return nil, &wire.NetworkError{Host: request.URL.Host, Err: err}
 	}
+	if method == http.MethodPost && response.StatusCode/100 == 2 {
+		c.peer.Link.SetClosesConnections(response.Close)
+	}
 	masker = secret.Masker{}
 	received := capture.HTTP{Status: response.StatusCode, Header: masker.Header(response.Header)}
 	c.peer.Link.Record(capture.Record{

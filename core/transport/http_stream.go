@@ -23,6 +23,9 @@ const (
 	lingerWait = time.Second
 )
 
+const blockingStreamNote = "Closed the GET stream: the server stopped responding while it was open, " +
+	"and seems to have a single worker. Notifications outside a request will not arrive."
+
 // eventStream is a stream of events, over as many HTTP responses as it takes.
 type eventStream struct {
 	conn     *httpConn
@@ -74,8 +77,12 @@ func (c *httpConn) listen() {
 
 	opened := make(chan struct{})
 	c.spawn(ctx, func(ctx context.Context) {
+		defer stop()
 		stream := eventStream{conn: c, exchange: capture.NewExchange, retry: defaultRetry}
 		response, err := stream.open(ctx)
+		if err != nil {
+			stop()
+		}
 		close(opened)
 		// A server need not offer this stream, and the capture has its refusal.
 		for err == nil {
@@ -92,6 +99,24 @@ func (c *httpConn) listen() {
 		}
 	})
 	waitUpTo(listenWait, opened)
+	if c.peer.Link.ClosesConnections() && !c.hasFreeWorker(ctx) {
+		stop()
+		c.peer.Link.Record(capture.Record{Kind: capture.KindNote, Note: blockingStreamNote})
+	}
+}
+
+// hasFreeWorker reports whether the server still responds while the GET stream is open. Ctx ends with that stream.
+func (c *httpConn) hasFreeWorker(ctx context.Context) bool {
+	if ctx.Err() != nil {
+		return true
+	}
+	ctx, cancel := context.WithTimeout(ctx, wire.WorkerWait)
+	defer cancel()
+	response, err := c.do(ctx, http.MethodOptions, http.Header{}, nil, capture.NewExchange)
+	if err == nil {
+		response.close()
+	}
+	return err == nil || !errors.Is(ctx.Err(), context.DeadlineExceeded)
 }
 
 // exhausted reports whether reopening the stream has stopped bringing new events.

@@ -3,6 +3,7 @@ package wire
 import (
 	"cmp"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/google/uuid"
@@ -36,6 +37,8 @@ type Message struct {
 	jsonrpc.Message
 	// Exchange links further records to this one's row in the log.
 	Exchange int64
+	// ReplyTo is the id of the request that a response was paired with. The response itself may lack that id.
+	ReplyTo jsonrpc.ID
 }
 
 // Frame is a packet that has been recorded and parsed.
@@ -61,10 +64,14 @@ type Link struct {
 	known   secret.Set
 	relayed func(capture.Record) int64
 
+	closesConnections atomic.Bool
+
 	mu      sync.Mutex
 	session string
 	open    map[requestKey]*exchange
 	tokens  map[requestKey]*exchange
+	// probe is a server/discover that was sent with no other request open, until any response follows it.
+	probe requestKey
 }
 
 type requestKey struct {

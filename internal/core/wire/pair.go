@@ -31,6 +31,12 @@ func (l *Link) pair(dir capture.Direction, message *Message, via jsonrpc.ID) (fa
 
 func (l *Link) pairResponse(dir capture.Direction, message *Message, via jsonrpc.ID) (fault string) {
 	key := requestKey{dir.Reverse(), cmp.Or(message.ID, via).Key()}
+	if l.refusesProbe(key, message) {
+		key = l.probe
+	}
+	if key.dir == l.probe.dir {
+		l.probe = requestKey{}
+	}
 	open := l.open[key]
 	switch {
 	case open == nil && message.ID == "":
@@ -41,12 +47,20 @@ func (l *Link) pairResponse(dir capture.Direction, message *Message, via jsonrpc
 		fault = "This response came late: its request had already been cancelled, timed out or failed."
 	}
 	message.Exchange = open.seq
+	message.ReplyTo = key.id
 	delete(l.open, key)
 	// A task keeps reporting progress after the reply that announces it. That reply is short, so skip long ones.
 	if len(message.Result) > keptStart || open.token == "" || rawjson.Get(message.Result, "task", "taskId") == nil {
 		delete(l.tokens, requestKey{key.dir, open.token})
 	}
 	return fault
+}
+
+// refusesProbe reports whether a response is an error with no usable id that can only be for server/discover.
+// Some older servers refuse whatever comes before initialize without reading its id.
+func (l *Link) refusesProbe(key requestKey, response *Message) bool {
+	unusableID := response.ID == "" || response.ID == `""`
+	return unusableID && response.Error != nil && l.open[key] == nil && key.dir == l.probe.dir
 }
 
 func (l *Link) pairNotification(dir capture.Direction, message *Message) (fault string) {
@@ -84,6 +98,9 @@ func (l *Link) remember(dir capture.Direction, message *Message, seq int64) {
 	message.Exchange = seq
 	if message.Kind != jsonrpc.Request || message.ID == "" {
 		return
+	}
+	if message.Method == schema.MethodDiscover && len(l.open) == 0 {
+		l.probe = requestKey{dir, message.ID.Key()}
 	}
 	open := &exchange{seq: seq, token: IDAt(message.Params, "_meta", schema.MetaProgressToken)}
 	l.open[requestKey{dir, message.ID.Key()}] = open
