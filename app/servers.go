@@ -34,9 +34,11 @@ func (a *App) show(server *settings.Server) *Entry {
 			return nil
 		}
 		client := a.newClient(server, store)
-		var feed source.Source = source.Client{Connection: client.Connection}
+		var feed source.Source
 		if server.Target.Demo {
 			feed = source.NewLocal(a.UI, client.Connection, store)
+		} else {
+			feed = source.NewClient(a.UI, client.Connection)
 		}
 		entry = a.addEntry(feed, store, client)
 	}

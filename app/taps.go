@@ -15,12 +15,13 @@ func (a *App) WatchTaps() { source.WatchTaps(a.UI, a.Home, a.addTap) }
 
 func (a *App) addTap(tap *source.Tap, store *capture.Store) {
 	entry := a.addEntry(tap, store, nil)
+	tap.Debugger().OnPause = a.pauseLocalTimeouts
 	tap.OnEnd = func() {
 		if entry != a.Current {
 			a.CloseEntry(entry) // its capture stays among the recent ones
 		}
 	}
-	a.UI.Announce("A tap is recording " + tap.Name())
+	a.UI.Announce("Now recording " + tap.Name())
 
 	// A client that restarts its server starts a new tap, which takes the old tap's place.
 	old := a.Current

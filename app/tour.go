@@ -7,6 +7,7 @@ import (
 	"mcploupe/core/capture"
 	"mcploupe/core/event/rule"
 	"mcploupe/core/schema"
+	"mcploupe/internal/core/adapters"
 )
 
 // TourStep is an offer to a newcomer: one click that shows a listener at work.
@@ -24,6 +25,8 @@ func (e *Entry) Tour() *TourStep {
 		return e.tapTour()
 	case e.Kind() == source.KindLocal:
 		return e.localTour()
+	case e.CanTrace():
+		return e.tracingTour()
 	}
 	return nil
 }
@@ -34,9 +37,23 @@ func (e *Entry) DismissTour() {
 	e.ui.Changed()
 }
 
+// tracingTour offers tracing for a command that looks traceable.
+func (e *Entry) tracingTour() *TourStep {
+	server := e.Client.Settings.Target
+	language := adapters.LanguageOf(server.Command, server.Args)
+	if server.Trace || language == "" {
+		return nil
+	}
+	return &TourStep{
+		Text:   "Restarts this " + adapters.Title(language) + " server, to show and pause its listeners, middleware and handlers.",
+		Button: "Trace listeners",
+		Do:     func() { e.Client.Connection.SetTracing(true) },
+	}
+}
+
 // tapTour offers a first breakpoint on a tap that has no listeners.
 func (e *Entry) tapTour() *TourStep {
-	if e.State() != connection.Connected || len(e.Listeners()) > 0 {
+	if e.State() != connection.Connected || e.Debugger().File == nil || len(e.Listeners()) > 0 {
 		return nil
 	}
 	pauseCalls := rule.Spec{Name: "pause calls", On: capture.EventRequest, When: `$method == "tools/call"`, Break: true}

@@ -87,7 +87,7 @@ func runCheck(ctx context.Context, console *console, flags connectFlags) ([]chec
 	err := flags.connect(ctx, console, func(ctx context.Context, server *client.Client) error {
 		// Probe never changes the log level, but no one else uses this connection. The checker sees the reply.
 		if server.Server().Capabilities.Logging != nil && flags.logLevel == "" {
-			limited, cancel := context.WithTimeout(ctx, cmp.Or(checker.Patience, check.DefaultPatience))
+			limited, cancel := server.WithTimeout(ctx, cmp.Or(checker.Patience, check.DefaultPatience))
 			defer cancel()
 			_ = server.SetLogLevel(limited, schema.LogLevel("info"))
 		}

@@ -149,7 +149,6 @@ func (r *tapRun) register(homeDir home.Dir, info taplink.Info) (unregister func(
 	info.Name = r.server.Name()
 	info.Line = r.secrets.Text(r.server.Masked().Line())
 	info.Capture, _ = filepath.Abs(info.Capture) // which fails only with no working folder
-	info.Traced = r.server.Trace
 	host, err := taplink.Register(string(homeDir), info, &r.table)
 	if err != nil {
 		r.warnOnce("the window cannot show this tap", err)

@@ -25,19 +25,11 @@ func TestKillingTheWindowResumesAPausedMessage(t *testing.T) {
 
 	// Calls pass until the window has found the tap.
 	answered := make(chan string, 1)
-	call := func() {
-		result, err := tapped.CallTool(t.Context(), "echo", []byte(`{"message":"still here"}`))
-		if err != nil {
-			answered <- err.Error()
-		} else {
-			answered <- string(result.Raw)
-		}
-	}
-	go call()
+	go callEcho(t, tapped, answered)
 	d.until(`"kind":"hold"`, func() {
 		if len(answered) > 0 {
 			<-answered
-			go call()
+			go callEcho(t, tapped, answered)
 		}
 	})
 	if len(answered) > 0 {

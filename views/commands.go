@@ -1,6 +1,8 @@
 package views
 
 import (
+	"errors"
+
 	"fyne.io/fyne/v2"
 
 	"mcploupe/app"
@@ -109,6 +111,20 @@ func (w *window) search() {
 		page.log.search()
 	} else if current, ok := page.pane().(searchable); ok {
 		current.search()
+	}
+}
+
+func (w *window) toggleTracing(entry *app.Entry) {
+	if !entry.CanTrace() {
+		const advice = "tracing works on a server that the window starts. Start an HTTP server with `mcploupe trace -- COMMAND`, " +
+			"or a tap with `mcploupe tap --trace`, and it appears in the side bar"
+		w.app.UI.Report("Cannot trace this server", errors.New(advice))
+		return
+	}
+	on := !entry.Client.Settings.Target.Trace
+	entry.Client.Connection.SetTracing(on)
+	if on {
+		w.page().show(paneTimeline)
 	}
 }
 

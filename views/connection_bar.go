@@ -20,9 +20,10 @@ type connectionBar struct {
 	w    *window
 	view fyne.CanvasObject
 
-	transport                   *widget.Label
-	line                        *widget.Entry
-	watch, options, start, stop *widget.Button
+	transport            *widget.Label
+	line                 *widget.Entry
+	trace, watch         *widget.Button
+	options, start, stop *widget.Button
 	// filledFrom and filledLine are what the field was last filled with. The user's edits stay until they change.
 	filledFrom *app.Entry
 	filledLine string
@@ -37,6 +38,8 @@ func newConnectionBar(w *window) *connectionBar {
 		b.refresh()
 	}).Mono()
 	b.line.OnEnter = b.connect
+	b.trace = widget.NewButton("Trace listeners", widget.Chip, w.onEntry(w.toggleTracing))
+	b.trace.SetTip("Restart the server, and record the listeners, middleware and handlers inside it")
 	b.watch = widget.NewButton("Watch", widget.Chip, w.onClient(w.showWatch))
 	b.watch.SetTip("Restart the server and repeat the last call when its code changes")
 	b.options = widget.NewButton("Options", widget.Plain, w.showOptions)
@@ -46,7 +49,7 @@ func newConnectionBar(w *window) *connectionBar {
 	row := widget.Row(widget.Gap,
 		widget.WithMinSize(52, 0, b.transport),
 		widget.Grow(b.line),
-		b.watch, b.options, b.start, b.stop,
+		b.trace, b.watch, b.options, b.start, b.stop,
 		widget.WithMinSize(170, 0, palette),
 	)
 	b.view = widget.WithBackground(widget.Chrome, widget.Pad(6, 12, row))
@@ -116,6 +119,9 @@ func (b *connectionBar) refreshButtons(entry *app.Entry, edited bool) {
 	b.stop.Set(stopText, false)
 	widget.SetVisible(b.stop, live)
 
+	canTrace := entry != nil && entry.CanTrace()
+	b.trace.Set(b.trace.Text, canTrace && entry.Client.Settings.Target.Trace)
+	widget.SetVisible(b.trace, canTrace)
 	b.watch.Set(b.watch.Text, watching)
 	widget.SetVisible(b.watch, watching || canWatch)
 	widget.SetVisible(b.options, !readOnly)

@@ -43,6 +43,7 @@ type detailView struct {
 	remarks      *widget.Text
 	viewer       *widget.Viewer
 	resend, edit *widget.Button
+	source       *sourceLink
 	buttons      *fyne.Container
 }
 
@@ -51,7 +52,9 @@ func newDetailView(page *page) *detailView {
 	d.tabs = widget.NewTabs(d.refresh)
 	d.resend = widget.NewButton("Replay", widget.Plain, d.sendAgain).WithTip("Send this request again")
 	d.edit = widget.NewButton("Edit and send", widget.Plain, func() { page.editRequest(d.request()) })
-	d.buttons = widget.Pad(5, 11, widget.Row(6, d.resend, d.edit, widget.NewMenuButton("Copy as", widget.Plain, d.copyMenu)))
+	d.source = newSourceLink(page.w)
+	copyAs := widget.NewMenuButton("Copy as", widget.Plain, d.copyMenu)
+	d.buttons = widget.Pad(5, 11, widget.Row(6, d.resend, d.edit, copyAs, widget.Spacer(), d.source.button))
 	d.buttons.Hide()
 	d.viewer.SetDocument(document.Plain("Select a row to see its details."))
 	d.view = widget.Column(0, d.tabs, widget.Pad(0, 11, d.remarks), widget.Grow(d.viewer.View), d.buttons)
@@ -153,10 +156,24 @@ func (d *detailView) refresh() {
 			d.page.w.showDocument(d.viewer, page.Doc)
 		}
 	}
-	d.remarks.Set(human.Cut(firstLines(d.detail.Remarks, 3), 400), widget.Warning)
+	remarks := d.detail.Remarks
+	if d.dispatchedNoEvent() {
+		remarks = append([]string{"The server's SDK dispatched no event for this request, so no listener ran."}, remarks...)
+	}
+	d.remarks.Set(human.Cut(firstLines(remarks, 3), 400), widget.Warning)
+	d.source.set(d.trace.Source(d.shown.step))
 	widget.SetVisible(d.resend, d.canSend())
 	widget.SetVisible(d.edit, d.canSend())
 	widget.SetVisible(d.buttons, len(names) > 0)
+}
+
+// dispatchedNoEvent reports a request that a traced server answered without its adapter seeing it.
+func (d *detailView) dispatchedNoEvent() bool {
+	tracing := d.page.entry.Tracing()
+	row := d.shown.row
+	answered := d.detail.Request != nil && row.Status != eventlog.Pending
+	traced := tracing.SDK != "" && tracing.Problem == "" && row.Seq > tracing.Since
+	return answered && traced && len(row.Steps) == 0
 }
 
 func firstLines(lines []string, limit int) string {

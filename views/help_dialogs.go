@@ -63,7 +63,7 @@ func (w *window) showShortcuts() {
 	rows = append(rows,
 		helpRow(keyWidth, "Shift+Enter", "New line in a field"),
 		helpRow(keyWidth, "Left, Right", "Collapse or expand an exchange"),
-		helpRow(keyWidth, "Space", "Enable or disable a listener"),
+		helpRow(keyWidth, "Space", "Toggle a listener, or its breakpoint"),
 	)
 	half := (len(rows) + 1) / 2
 	body := container.NewGridWithColumns(2, widget.Column(2, rows[:half]...), widget.Column(2, rows[half:]...))
@@ -83,7 +83,7 @@ var filterTerms = []struct{ example, meaning string }{
 	{`slow:>100ms`, "Took at least that long, or with < less"},
 	{`event:request`, "Dispatched that event"},
 	{`listener:shout`, "Reached that listener"},
-	{`outcome:changed`, "skipped, unchanged, changed, failed or paused"},
+	{`outcome:changed`, "skipped, unchanged, changed, answered, failed or paused"},
 	{`-tool:echo`, "A minus excludes the rows that match"},
 	{`status:error,timeout`, "Commas separate alternatives"},
 }

@@ -2,7 +2,6 @@ package views
 
 import (
 	"context"
-	"fmt"
 
 	"fyne.io/fyne/v2"
 
@@ -32,25 +31,24 @@ type listenerEditor struct {
 	previewing   bool
 	previewAgain bool
 
-	slot, footer            *fyne.Container
-	form                    *ruleForm
-	about, verdict          *widget.Text
-	aboutPage               fyne.CanvasObject
-	apply, send, breakpoint *widget.Button
+	slot, footer *fyne.Container
+	form         *ruleForm
+	info         *listenerInfo
+	breakpoint   *breakpointRow
+	verdict      *widget.Text
+	apply, send  *widget.Button
 }
 
 func newListenerEditor(page *page, detail *detailView) *listenerEditor {
-	e := &listenerEditor{page: page, detail: detail, slot: widget.Slot(), about: paragraph(""), verdict: newNote()}
+	e := &listenerEditor{page: page, detail: detail, slot: widget.Slot(), verdict: newNote()}
 	detail.onTrace = e.preview
 	e.form = newRuleForm(e.preview)
-	e.aboutPage = widget.Column(0, widget.Pad(12, 12, e.about))
+	e.info = newListenerInfo(page.w)
+	e.breakpoint = newBreakpointRow(page)
 	e.apply = widget.NewButton("Apply", widget.Primary, func() { e.save() })
 	e.send = widget.NewButton("Replay request", widget.Plain, e.applyAndSend).WithHint(shortcutText("Enter"))
 	e.send.SetTip("Apply any edit, and send the selected request again")
-	e.breakpoint = widget.NewButton("Breakpoint", widget.Check, func() {
-		page.entry.Debugger().SetBreakpoint(e.name, !e.listener.Breakpoint)
-	}).WithTip("Pause every message before this listener runs. This is not saved")
-	e.footer = widget.Pad(5, 12, widget.Column(4, e.verdict, widget.Row(widget.Gap, e.apply, e.send, e.breakpoint)))
+	e.footer = widget.Pad(5, 12, widget.Column(4, e.verdict, e.breakpoint.view, widget.Row(widget.Gap, e.apply, e.send)))
 	e.view = widget.Column(0, widget.Grow(e.slot), e.footer)
 	return e
 }
@@ -112,24 +110,17 @@ func (e *listenerEditor) refresh(listeners []debugger.Listener) {
 	widget.SetVisible(e.footer, live && (e.editing || e.name != ""))
 	widget.SetVisible(e.apply, e.editing)
 	widget.SetVisible(e.send, e.detail.canSend())
-	widget.SetVisible(e.breakpoint, e.name != "")
-	e.breakpoint.Set(e.breakpoint.Text, e.listener.Breakpoint)
+	e.breakpoint.show(e.listener)
 	if e.editing {
 		e.page.w.replace(e.slot, e.form.view)
 		return
 	}
 	if e.name == "" {
-		e.about.Set("Select a listener in the list or in an exchange.", widget.Muted)
+		e.info.showHint("Select a listener to see its source and set a breakpoint.")
 	} else {
-		e.about.Set(describeListener(e.listener), widget.Foreground)
+		e.info.show(e.listener)
 	}
-	e.page.w.replace(e.slot, e.aboutPage)
-}
-
-func describeListener(listener debugger.Listener) string {
-	return fmt.Sprintf("%s has priority %d, and is defined at %s.\n\nSo far: %s, %s, %s.",
-		listener.Name, listener.Priority, listener.Source,
-		human.Count(listener.Runs, "run"), human.Count(listener.Changes, "change"), human.Count(listener.Failures, "failure"))
+	e.page.w.replace(e.slot, e.info.view)
 }
 
 // preview runs one preview at a time in the background, since an expression may take a second.

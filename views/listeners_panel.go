@@ -18,12 +18,12 @@ type listenersPanel struct {
 	page   *page
 	editor *listenerEditor
 	view   fyne.CanvasObject
-	// debugger is nil for a file, and local for anything but the local server.
-	debugger *debugger.Debugger
-	local    *source.Local
+	// local is nil for anything but the local server.
+	local *source.Local
 
 	listeners []debugger.Listener
 	list      *widget.List
+	sdk       *widget.Text
 	fileError *widget.Text
 	serve     *widget.Button
 	url       *widget.Text
@@ -33,26 +33,13 @@ func newListenersPanel(page *page, editor *listenerEditor) *listenersPanel {
 	l := &listenersPanel{
 		page:      page,
 		editor:    editor,
-		debugger:  page.entry.Debugger(),
+		sdk:       newNote(),
 		fileError: newNote(),
 		url:       widget.NewText("", widget.Code),
 	}
 	l.local, _ = page.entry.Source.(*source.Local)
 	editor.onSelect = l.refresh
 	l.list = widget.NewList(listenerRowHeight, func() int { return len(l.listeners) }, l.paint)
-	l.list.Empty = "No listeners yet."
-	l.list.OnSelect = func(row int) { editor.show(l.listeners[row]) }
-	title := widget.Pad(4, 12, label("LISTENERS, IN THE ORDER THEY RUN", widget.Small))
-	column := widget.Column(2, title, widget.Pad(0, 12, l.fileError), widget.Grow(l.list))
-	if l.debugger != nil {
-		column.Add(l.addControls())
-	}
-	l.view = column
-	return l
-}
-
-// addControls makes the list editable, and returns the buttons below it.
-func (l *listenersPanel) addControls() fyne.CanvasObject {
 	l.list.Menu = l.menu
 	l.list.OnTap = func(row int, x float32) {
 		if x < 12+widget.CheckWidth {
@@ -65,6 +52,21 @@ func (l *listenersPanel) addControls() fyne.CanvasObject {
 		}
 		return key.Name == fyne.KeySpace
 	}
+	l.list.OnSelect = func(row int) { editor.show(l.listeners[row]) }
+	title := widget.Pad(4, 12, label("LISTENERS, IN THE ORDER THEY RUN", widget.Small))
+	column := widget.Column(2, title, widget.Pad(0, 12, widget.Column(2, l.sdk, l.fileError)), widget.Grow(l.list))
+	if l.debugger() != nil && l.debugger().File != nil {
+		column.Add(l.fileControls())
+	}
+	l.view = column
+	return l
+}
+
+// debugger is nil for a file, and for a server that is not traced now.
+func (l *listenersPanel) debugger() *debugger.Debugger { return l.page.entry.Debugger() }
+
+// fileControls returns the buttons for a server that has a listeners file.
+func (l *listenersPanel) fileControls() fyne.CanvasObject {
 	buttons := widget.Row(0, widget.NewButton("+ Add listener", widget.Link, l.editor.add), widget.Spacer())
 	if l.local != nil {
 		l.serve = widget.NewButton("Serve over HTTP", widget.Chip, l.local.ToggleHTTP)
@@ -74,8 +76,16 @@ func (l *listenersPanel) addControls() fyne.CanvasObject {
 	return widget.Pad(4, 10, widget.Column(2, buttons, l.url))
 }
 
+// toggle is a click in the margin. It enables or disables a listener, or at a traced one sets a breakpoint.
 func (l *listenersPanel) toggle(row int) {
-	l.debugger.SetEnabled(l.listeners[row], !l.listeners[row].Enabled)
+	listener := l.listeners[row]
+	switch {
+	case l.debugger() == nil:
+	case listener.CanDisable():
+		l.debugger().SetEnabled(listener, !listener.Enabled)
+	default:
+		l.debugger().SetBreakpoint(listener.Name, !listener.Breakpoint)
+	}
 	l.refresh()
 }
 
@@ -88,8 +98,14 @@ func (l *listenersPanel) refresh() {
 		l.list.Cursor = cursor
 		l.list.Refresh()
 	}
-	if l.debugger != nil {
-		l.fileError.Set(l.debugger.FileError(), widget.Danger)
+	tracing := l.page.entry.Tracing()
+	l.sdk.Set(tracing.SDK, widget.Muted)
+	l.list.Empty = "No listeners yet."
+	if tracing.SDK != "" {
+		l.list.Empty = "None. Only handlers are traced."
+	}
+	if l.debugger() != nil {
+		l.fileError.Set(l.debugger().FileError(), widget.Danger)
 	}
 	if l.local != nil {
 		l.url.Set(l.local.URL(), widget.Foreground)
@@ -115,12 +131,15 @@ func listenerCount(listener debugger.Listener) (string, widget.Color) {
 func (l *listenersPanel) paint(p *widget.Painter, row int) {
 	listener := l.listeners[row]
 	left := float32(12)
-	if l.debugger != nil {
-		p.CheckBox(left, listener.Enabled)
+	if l.debugger() != nil {
+		paintListenerMargin(p, left, listener)
 		left += widget.CheckWidth + 2
 	}
 	name := []widget.Span{widget.Styled(human.Line(listener.Name, 100), widget.Style{})}
-	if listener.Breakpoint {
+	if listener.Language == "" && l.page.entry.Tracing().On {
+		name = append(name, widget.Badge("tap", widget.Muted))
+	}
+	if listener.Breakpoint && listener.CanDisable() {
 		name = append(name, widget.Badge("breakpoint", widget.Warning))
 	}
 	count, color := listenerCount(listener)
@@ -135,21 +154,39 @@ func (l *listenersPanel) paint(p *widget.Painter, row int) {
 	p.Top, p.Height = top, height
 }
 
+// paintListenerMargin draws a check box, or for a traced listener a breakpoint's dot, as in an editor's gutter.
+func paintListenerMargin(p *widget.Painter, x float32, listener debugger.Listener) {
+	if listener.CanDisable() {
+		p.CheckBox(x, listener.Enabled)
+		return
+	}
+	const size = 12
+	dot := widget.Box{X: x + 2, Y: (p.Height - size) / 2, Width: size, Height: size, Radius: size / 2, Stroke: widget.Slate}
+	if listener.Breakpoint {
+		dot.Fill = widget.Danger
+		dot.Stroke = widget.Danger
+	}
+	p.Box(dot)
+}
+
 func (l *listenersPanel) menu(row int) []*fyne.MenuItem {
+	if l.debugger() == nil {
+		return nil
+	}
 	listeners := l.listeners
 	listener := listeners[row]
 	breakpointText := "Add breakpoint"
 	if listener.Breakpoint {
 		breakpointText = "Remove breakpoint"
 	}
-	breakpoint := fyne.NewMenuItem(breakpointText, func() { l.debugger.SetBreakpoint(listener.Name, !listener.Breakpoint) })
+	breakpoint := fyne.NewMenuItem(breakpointText, func() { l.debugger().SetBreakpoint(listener.Name, !listener.Breakpoint) })
 	if listener.Rule == nil {
 		return []*fyne.MenuItem{breakpoint}
 	}
-	earlier := fyne.NewMenuItem("Run earlier", func() { l.debugger.MoveBefore(listener, listeners[row-1]) })
+	earlier := fyne.NewMenuItem("Run earlier", func() { l.debugger().MoveBefore(listener, listeners[row-1]) })
 	earlier.Disabled = row == 0
-	later := fyne.NewMenuItem("Run later", func() { l.debugger.MoveAfter(listener, listeners[row+1]) })
+	later := fyne.NewMenuItem("Run later", func() { l.debugger().MoveAfter(listener, listeners[row+1]) })
 	later.Disabled = row == len(listeners)-1
-	remove := fyne.NewMenuItem("Remove", func() { l.debugger.Remove(listener.Name) })
+	remove := fyne.NewMenuItem("Remove", func() { l.debugger().Remove(listener.Name) })
 	return []*fyne.MenuItem{breakpoint, earlier, later, fyne.NewMenuItemSeparator(), remove}
 }

@@ -76,6 +76,8 @@ func (w *window) serverMenu() *fyne.Menu {
 
 func (w *window) debugMenu() *fyne.Menu {
 	return fyne.NewMenu("Debug",
+		fyne.NewMenuItem("Trace listeners", w.onEntry(w.toggleTracing)),
+		fyne.NewMenuItemSeparator(),
 		fyne.NewMenuItem("Start local server", w.unlessDialog(w.app.ShowLocal)),
 		fyne.NewMenuItem("Stop local server", w.onLocal(func(_ *source.Local, entry *app.Entry) { w.app.CloseEntry(entry) })),
 		fyne.NewMenuItem("Serve over HTTP", w.onLocal(func(local *source.Local, _ *app.Entry) { local.ToggleHTTP() })),

@@ -45,3 +45,26 @@ func (n *notice) set(sign widget.Span, text string, actions ...action) {
 }
 
 func (n *notice) clear() { n.set(widget.Span{}, "") }
+
+// wrappedNotice is a warning that is too long for one line, with at most one action.
+type wrappedNotice struct {
+	view   *fyne.Container
+	text   *widget.Text
+	button *widget.Button
+}
+
+func newWrappedNotice() *wrappedNotice {
+	n := &wrappedNotice{text: paragraph(""), button: widget.NewButton("", widget.Primary, nil)}
+	row := widget.Row(widget.Gap, widget.NewLabel(warningSign).FitText(), widget.Grow(n.text), n.button)
+	n.view = widget.Column(0, widget.WithBackground(widget.Chrome, widget.Pad(6, 11, row)), widget.Separator())
+	n.view.Hide()
+	return n
+}
+
+func (n *wrappedNotice) set(text string, fix action) {
+	n.text.Set(text, widget.Foreground)
+	n.button.Set(fix.label, false)
+	n.button.OnTapped = fix.do
+	widget.SetVisible(n.button, fix.do != nil)
+	widget.SetVisible(n.view, text != "")
+}

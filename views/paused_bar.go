@@ -37,12 +37,16 @@ func (b *pausedBar) refresh(page *page) {
 	if paused == nil {
 		return
 	}
-	others := ""
-	if count := len(page.entry.Paused()) - 1; count > 0 {
+	others := paused.Warning()
+	othersStyle := widget.Secondary
+	if paused.Refused != "" {
+		othersStyle = widget.Style{Color: widget.Danger}
+	}
+	if count := len(page.entry.Paused()) - 1; count > 0 && paused.Refused == "" {
 		others = fmt.Sprintf("and %d more: select one in the timeline", count)
 	}
 	title := widget.Styled(paused.Title, widget.Style{})
-	b.text.Set(sign("● Paused", widget.Warning), title, widget.Styled(others, widget.Secondary))
+	b.text.Set(sign("● Paused", widget.Warning), title, widget.Styled(others, othersStyle))
 	widget.SetVisible(b.edit, paused.CanEdit())
 }
 

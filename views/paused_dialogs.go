@@ -1,6 +1,7 @@
 package views
 
 import (
+	"cmp"
 	"errors"
 
 	"fyne.io/fyne/v2"
@@ -20,7 +21,11 @@ func (w *window) showPausedDialog(paused *debugger.Paused, title string, body fy
 			return button.do()
 		}
 	}
-	w.showPrompt(prompt{title: title, subtitle: paused.Title, body: body, cancel: "Stay paused", buttons: buttons})
+	dialog := prompt{title: title, subtitle: paused.Title, body: body, cancel: "Stay paused", buttons: buttons}
+	if paused.Refused != "" {
+		dialog.failure = errors.New(paused.Warning())
+	}
+	w.showPrompt(dialog)
 }
 
 func (w *window) showEditPaused(paused *debugger.Paused) {
@@ -28,7 +33,7 @@ func (w *window) showEditPaused(paused *debugger.Paused) {
 		return
 	}
 	editor := newBigEntry(w, "", func(string) {}).code(12, 22)
-	editor.setTextSilently(string(rawjson.Indent([]byte(paused.Message))))
+	editor.setTextSilently(string(rawjson.Indent([]byte(cmp.Or(paused.RefusedMessage, paused.Message)))))
 	w.showPausedDialog(paused, "Edit paused message", editor.view,
 		promptButton{"Step", func() error { return paused.Edit(editor.text, true) }},
 		promptButton{"Continue", func() error { return paused.Edit(editor.text, false) }},

@@ -15,9 +15,29 @@ func (w *window) showCommandPalette() {
 		w.app.ItemChoices(w.showItem),
 		w.app.EntryChoices(),
 		w.commandChoices(),
+		w.breakpointChoices(),
 		w.importChoices(w.app.Importable()),
 	)
 	w.showPicker("Go to a tool, resource, prompt, server or command", choices)
+}
+
+// breakpointChoices offers to add or remove the breakpoint at each of the current server's listeners.
+func (w *window) breakpointChoices() []jump.Choice {
+	entry := w.app.Current
+	if entry == nil || entry.Debugger() == nil {
+		return nil
+	}
+	live := entry.Debugger()
+	var choices []jump.Choice
+	for _, listener := range entry.Listeners() {
+		verb := "Add"
+		if listener.Breakpoint {
+			verb = "Remove"
+		}
+		toggle := func() { live.SetBreakpoint(listener.Name, !listener.Breakpoint) }
+		choices = append(choices, jump.Choice{Name: verb + " breakpoint at " + listener.Name, Kind: "listener", Do: toggle})
+	}
+	return choices
 }
 
 func (w *window) showItem(entry *app.Entry, item *catalog.Item) {

@@ -15,6 +15,8 @@ type prompt struct {
 	title, subtitle string
 	width           float32
 	body            fyne.CanvasObject
+	// failure, if set, is shown from the start.
+	failure error
 	// cancel is the text of the button that only closes the dialog. The default is "Cancel".
 	cancel string
 	// buttons follow that one. The last is the default button.
@@ -37,6 +39,9 @@ func alwaysSucceeds(action func()) func() error {
 func (w *window) showPrompt(p prompt) *widget.Dialog {
 	var dialog *widget.Dialog
 	errorText := paragraph("")
+	if p.failure != nil {
+		errorText.Set(human.Sentence(p.failure.Error()), widget.Danger)
+	}
 	last := widget.NewButton(cmp.Or(p.cancel, "Cancel"), widget.Plain, func() { w.dismiss(dialog) })
 	buttons := widget.Row(widget.Gap, widget.Spacer(), last)
 	for _, button := range p.buttons {

@@ -39,7 +39,7 @@ func (t *timelinePane) paint(p *widget.Painter, number int) {
 	} else {
 		step := line.Row.Steps[line.Step]
 		color = stepColor(step)
-		paintStep(p, columns, step)
+		paintStep(p, columns, step, t.placeOf(step))
 	}
 	paintBar(p, columns, line, t.model.Bar(line, time.Now()), color)
 }
@@ -57,19 +57,32 @@ func paintExchange(p *widget.Painter, c timelineColumns, line timeline.Line) {
 	p.Spans(c.outcome, c.bars-c.char, sign(row.Sign(), outcomeColor(row)), widget.Styled(row.Summary, muted))
 }
 
-func paintStep(p *widget.Painter, c timelineColumns, step eventlog.Step) {
+// placeOf says where an event or a handler ran, if listeners can run both in a tap and in its server.
+func (t *timelinePane) placeOf(step eventlog.Step) string {
+	switch {
+	case step.Listener != "" || !t.model.State.Mixed:
+		return ""
+	case step.Language == "":
+		return "in the tap"
+	}
+	return "in the server"
+}
+
+func paintStep(p *widget.Painter, c timelineColumns, step eventlog.Step, place string) {
 	muted := widget.Code.In(widget.Muted)
 	indent := 2 * c.char
-	priority := ""
+	note := place
 	if step.Listener != "" {
 		indent = 4 * c.char
-		priority = strconv.Itoa(step.Priority)
+	}
+	if step.Listener != "" && hasPriority(step.Language, step.Priority) {
+		note = strconv.Itoa(step.Priority)
 	}
 	outcomeStyle := muted
 	if color := stepColor(step); color != widget.Slate {
 		outcomeStyle = widget.Code.In(color)
 	}
-	p.Spans(c.title+indent, c.outcome-c.char, widget.Styled(step.Title(), widget.Code), widget.Styled(priority, muted))
+	p.Spans(c.title+indent, c.outcome-c.char, widget.Styled(step.Title(), widget.Code), widget.Styled(note, muted))
 	p.Spans(c.outcome, c.bars-c.char, widget.Styled(step.OutcomeLabel(), outcomeStyle), widget.Styled(step.Remark, muted))
 }
 
@@ -94,7 +107,7 @@ func stepColor(step eventlog.Step) widget.Color {
 	switch {
 	case step.Outcome == capture.OutcomeFailed || isErrorEvent:
 		return widget.Danger
-	case step.Notable():
+	case step.Notable() || step.Kind == capture.KindAdapter:
 		return widget.Warning
 	case step.Kind == capture.KindEvent:
 		return widget.Accent

@@ -27,6 +27,7 @@ type timelinePane struct {
 	shown    timeline.Place
 	ticking  bool
 
+	warning    *wrappedNotice
 	tour       *fyne.Container
 	tourText   *widget.Label
 	tourButton *widget.Button
@@ -43,11 +44,12 @@ func newTimelinePane(page *page) pane {
 	t.list.OnTap = t.tap
 	t.list.OnKey = t.key
 	t.filterBar = newFilterBar(w, page.entry.Log.Exchanges, t.list, "event:request listener:shout outcome:changed", t.showNewest,
-		chip{"Changed by a listener", "outcome:changed,failed,paused", "Show only what a listener changed, failed or paused"})
+		chip{"Changed by a listener", "outcome:changed,answered,failed,paused", "Show only what a listener changed, answered, failed or paused"})
 	t.editor = newListenerEditor(page, t.detail)
 	t.listeners = newListenersPanel(page, t.editor)
 
-	waterfall := widget.Column(0, t.newTourBanner(), widget.Pad(5, 11, t.bar), widget.Grow(t.list))
+	t.warning = newWrappedNotice()
+	waterfall := widget.Column(0, t.newTourBanner(), t.warning.view, widget.Pad(5, 11, t.bar), widget.Grow(t.list))
 	stacked := widget.SplitOptions{Name: "timeline", Default: 0.58, Vertical: true, MinSizes: [2]float32{150, 150}}
 	t.withoutListeners = w.split(stacked, waterfall, t.detail.view)
 	t.withListeners = w.split(stacked,
@@ -78,6 +80,8 @@ func (t *timelinePane) refresh() {
 		t.page.w.replace(t.view, t.withoutListeners)
 	}
 	t.refreshTour()
+	why := t.page.w.app.TracingNotice(t.page.entry)
+	t.warning.set(why.Text, action{why.Button, why.Fix})
 	if t.model.State.Waiting && !t.ticking {
 		t.ticking = true
 		t.page.w.app.UI.After(tickInterval, func() {

@@ -12,7 +12,9 @@ import (
 	"mcploupe/app/ui"
 	"mcploupe/core/capture"
 	"mcploupe/core/client"
+	"mcploupe/core/schema"
 	"mcploupe/internal/base/human"
+	"mcploupe/internal/core/dispatch"
 )
 
 // State is the state of a connection.
@@ -42,6 +44,9 @@ type Connection struct {
 	// OnError receives the failures that need a dialog.
 	OnError func(*problem.Problem)
 
+	// Listeners has the breakpoints for a server that is traced. They outlast restarts.
+	Listeners *dispatch.Table
+
 	State State
 	// Attempt counts the attempts while connecting.
 	Attempt int
@@ -67,13 +72,14 @@ type Connection struct {
 // New returns a connection that is disconnected, and will record into store.
 func New(thread *ui.Thread, server *settings.Server, store *capture.Store, questions *question.Queue) *Connection {
 	c := &Connection{
-		Settings: server,
-		Asker:    question.Asker{Queue: questions, ServerName: func() string { return server.Name }, Secrets: server.Secrets},
-		OnError:  thread.OnError,
-		State:    Disconnected,
-		ui:       thread,
-		capture:  store,
-		ended:    make(chan struct{}),
+		Settings:  server,
+		Asker:     question.Asker{Queue: questions, ServerName: func() string { return server.Name }, Secrets: server.Secrets},
+		OnError:   thread.OnError,
+		Listeners: new(dispatch.Table),
+		State:     Disconnected,
+		ui:        thread,
+		capture:   store,
+		ended:     make(chan struct{}),
 	}
 	close(c.ended)
 	return c
@@ -135,6 +141,18 @@ func (c *Connection) FollowRedirect(url string) {
 		return
 	}
 	c.Retarget(next)
+}
+
+// SetTracing restarts the server with or without tracing.
+func (c *Connection) SetTracing(on bool) {
+	c.Settings.Target.Trace = on
+	c.Connect()
+}
+
+// PinProtocolVersion connects again with a protocol version.
+func (c *Connection) PinProtocolVersion(version schema.Revision) {
+	c.Settings.Target.Revision = version
+	c.Connect()
 }
 
 // EditVariables connects again, and asks for the values of the server's variables first.

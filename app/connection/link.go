@@ -13,6 +13,7 @@ import (
 	"mcploupe/core/schema"
 	"mcploupe/core/transport"
 	"mcploupe/internal/core/about"
+	"mcploupe/internal/core/tracer"
 )
 
 // Link is one connection from its start to its end. Background work keeps the Link that it started on.
@@ -24,6 +25,8 @@ type Link struct {
 	connection *Connection
 	target     target.Target
 	cancel     context.CancelFunc
+	// tracer is nil unless the server is traced.
+	tracer *tracer.Tracer
 	// dialed is closed when connecting has succeeded or failed.
 	dialed chan struct{}
 	roots  atomic.Pointer[[]schema.Root]
@@ -101,6 +104,14 @@ func (c *Connection) handshake(link *Link, server target.Target) error {
 		return err
 	}
 
+	if command, ok := route.(transport.Stdio); ok && server.Trace {
+		link.tracer, err = tracer.Start(c.Listeners, c.capture)
+		if err != nil {
+			return err
+		}
+		route = link.tracer.Transport(command)
+	}
+
 	options := append(server.ClientOptions(), c.handlers(link)...)
 	link.Client, err = client.New(about.Client(), route, options...)
 	if err != nil {
@@ -147,6 +158,10 @@ func (c *Connection) closeLink() {
 	c.ui.Go(func() {
 		defer close(ended)
 		<-link.dialed
+		if link.tracer != nil {
+			link.tracer.ResumeAll() // a paused server could not end by itself
+			defer link.tracer.Close()
+		}
 		if link.Client != nil {
 			link.Client.Close()
 		}

@@ -5,6 +5,7 @@ package debugger
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 
 	"mcploupe/app/ui"
@@ -25,7 +26,10 @@ type Remote interface {
 type Debugger struct {
 	// Paused are the messages that wait at a breakpoint, oldest first.
 	Paused []*Paused
-	File   *rule.File
+	// File is nil if the server has only its own listeners, which are traced.
+	File *rule.File
+	// OnPause, if set, is called when a message pauses, and its result when the message resumes.
+	OnPause func() (onResume func())
 
 	ui *ui.Thread
 	// table holds the listeners, or with a remote a copy of them.
@@ -36,16 +40,16 @@ type Debugger struct {
 	stop context.CancelFunc
 }
 
-// New loads a listeners file into a table, and watches the file. Remote is nil if the table is the one that runs.
+// New loads a listeners file into a table and watches it, unless its path is "".
+// Remote is nil if the table is the one that runs.
 func New(thread *ui.Thread, table *dispatch.Table, listenersFile string, remote Remote) *Debugger {
-	d := &Debugger{
-		// What a listener logs is in its record, and so in the timeline.
-		File:   &rule.File{Path: listenersFile, Table: table, Logged: func(string, string) {}},
-		ui:     thread,
-		table:  table,
-		remote: remote,
-	}
+	d := &Debugger{ui: thread, table: table, remote: remote}
 	d.ctx, d.stop = context.WithCancel(context.Background())
+	if listenersFile == "" {
+		return d
+	}
+	// What a listener logs is in its record, and so in the timeline.
+	d.File = &rule.File{Path: listenersFile, Table: table, Logged: func(string, string) {}}
 	_, _ = d.File.Load() // FileError reports it
 	thread.Go(func() {
 		d.File.Watch(d.ctx, func(error) { thread.Changed() })
@@ -59,9 +63,16 @@ func (d *Debugger) Context() context.Context { return d.ctx }
 // Close resumes all paused messages, and stops watching the file.
 func (d *Debugger) Close() { d.stop() }
 
+func (d *Debugger) rules() ([]*rule.Rule, error) {
+	if d.File == nil {
+		return nil, nil
+	}
+	return d.File.Rules()
+}
+
 // FileError says what is wrong with the listeners file, or is "".
 func (d *Debugger) FileError() string {
-	_, err := d.File.Rules()
+	_, err := d.rules()
 	notCreatedYet := d.remote != nil && errors.Is(err, fs.ErrNotExist)
 	if err == nil || notCreatedYet {
 		return ""
@@ -72,7 +83,9 @@ func (d *Debugger) FileError() string {
 // SetEnabled switches a listener on or off: a rule in its file, and a Go listener until the server stops.
 func (d *Debugger) SetEnabled(listener Listener, on bool) {
 	if listener.Rule == nil {
-		d.table.SetSwitches(listener.Name, dispatch.Switches{Disabled: !on, Breakpoint: listener.Breakpoint})
+		switches := d.table.Switches(listener.Name)
+		switches.Disabled = !on
+		d.table.SetSwitches(listener.Name, switches)
 		d.ui.Changed()
 		return
 	}
@@ -84,13 +97,37 @@ func (d *Debugger) SetEnabled(listener Listener, on bool) {
 	d.saveOrReport(listener.Name, &spec)
 }
 
-// SetBreakpoint pauses every message that reaches a listener, until the server stops.
+// SetBreakpoint pauses the messages that reach a listener, until the entry is closed. It keeps any condition.
 func (d *Debugger) SetBreakpoint(name string, on bool) {
 	switches := d.table.Switches(name)
 	switches.Breakpoint = on
+	d.setSwitches(name, switches)
+}
+
+// SetCondition sets a breakpoint that pauses only where a jq condition is true. With "" it pauses always.
+func (d *Debugger) SetCondition(name, condition string) error {
+	expression, err := dispatch.CompileExpression(condition)
+	if err != nil {
+		return fmt.Errorf("the condition %w", err)
+	}
+	switches := d.table.Switches(name)
+	switches.Breakpoint = true
+	switches.Condition = expression
+	d.setSwitches(name, switches)
+	return nil
+}
+
+func conditionOf(switches dispatch.Switches) string {
+	if switches.Condition == nil {
+		return ""
+	}
+	return switches.Condition.Text
+}
+
+func (d *Debugger) setSwitches(name string, switches dispatch.Switches) {
 	d.table.SetSwitches(name, switches)
 	if d.remote != nil {
-		d.remote.SetBreakpoint(name, on, "")
+		d.remote.SetBreakpoint(name, switches.Breakpoint, conditionOf(switches))
 	}
 	d.ui.Changed()
 }

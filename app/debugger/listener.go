@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"mcploupe/app/editor"
 	"mcploupe/app/eventlog"
 	"mcploupe/core/capture"
 	"mcploupe/core/event/rule"
@@ -23,7 +24,12 @@ type Listener struct {
 	InGo       bool
 	Enabled    bool
 	Breakpoint bool
+	// Condition is the breakpoint's, in jq, or "".
+	Condition string
 }
+
+// CanDisable is false for a listener inside a traced server, which only its own code controls.
+func (l Listener) CanDisable() bool { return l.Rule != nil || l.InGo }
 
 // Subtitle says what the listener handles and does, such as "Request · set".
 func (l Listener) Subtitle() string {
@@ -34,11 +40,15 @@ func (l Listener) Subtitle() string {
 	if len(events) == len(dispatch.Events()) {
 		events = []string{"all events"}
 	}
-	description := l.Source
+	description := editor.ShortName(l.Source)
 	if l.Rule != nil {
 		description = l.Rule.Actions()
 	} else if l.InGo {
 		description = "Go"
+	}
+	if l.Language != "" {
+		// The place matters most, and a middleware's events are always the same.
+		return human.Line(description+" · "+strings.Join(events, ", "), 200)
 	}
 	return human.Line(strings.Join(events, ", ")+" · "+description, 200)
 }
@@ -57,8 +67,11 @@ func Recorded(tallies []eventlog.Tally) []Listener {
 	return byPriority(listeners)
 }
 
+// byPriority puts a tap's listeners, which have no language, before those inside the server.
 func byPriority(listeners []Listener) []Listener {
-	slices.SortStableFunc(listeners, func(a, b Listener) int { return cmp.Compare(b.Priority, a.Priority) })
+	slices.SortStableFunc(listeners, func(a, b Listener) int {
+		return cmp.Or(cmp.Compare(a.Language, b.Language), cmp.Compare(b.Priority, a.Priority))
+	})
 	return listeners
 }
 
@@ -79,7 +92,12 @@ func (d *Debugger) Listeners(tallies []eventlog.Tally) []Listener {
 		listener.Enabled = !d.table.Switches(function.Name).Disabled
 		listeners = append(listeners, listener)
 	}
-	rules, _ := d.File.Rules() // FileError reports it
+	for _, tally := range tallies {
+		if tally.Language != "" {
+			listeners = append(listeners, d.withBreakpoint(Listener{Tally: tally, Enabled: true}))
+		}
+	}
+	rules, _ := d.rules() // FileError reports it
 	for _, one := range rules {
 		listener := d.row(tallies, one.Name, one.On, one.Priority, one.Source)
 		listener.Rule = one
@@ -90,14 +108,22 @@ func (d *Debugger) Listeners(tallies []eventlog.Tally) []Listener {
 }
 
 func (d *Debugger) row(tallies []eventlog.Tally, name string, on capture.Event, priority int, source string) Listener {
-	listener := Listener{Breakpoint: d.table.Switches(name).Breakpoint}
-	if at := slices.IndexFunc(tallies, func(tally eventlog.Tally) bool { return tally.Name == name }); at >= 0 {
+	var listener Listener
+	isOwn := func(tally eventlog.Tally) bool { return tally.Name == name && tally.Language == "" }
+	if at := slices.IndexFunc(tallies, isOwn); at >= 0 {
 		listener.Tally = tallies[at]
 	}
 	listener.Name = name
 	listener.Events = []capture.Event{on}
 	listener.Priority = priority
 	listener.Source = source
+	return d.withBreakpoint(listener)
+}
+
+func (d *Debugger) withBreakpoint(listener Listener) Listener {
+	switches := d.table.Switches(listener.Name)
+	listener.Breakpoint = switches.Breakpoint
+	listener.Condition = conditionOf(switches)
 	return listener
 }
 

@@ -22,6 +22,7 @@ type Paused struct {
 
 	debugger *Debugger
 	decision chan dispatch.Decision
+	onResume func()
 }
 
 // Wait is a dispatch.Debugger. It runs on the goroutine that handles the message, and waits there for the user.
@@ -33,7 +34,7 @@ func (d *Debugger) Wait(ctx context.Context, pause dispatch.Pause) dispatch.Deci
 		debugger: d,
 		decision: make(chan dispatch.Decision, 1),
 	}
-	d.ui.Post(func() { d.Paused = append(d.Paused, paused) })
+	d.ui.Post(paused.add)
 	defer d.ui.Post(paused.remove)
 	select {
 	case decision := <-paused.decision:
@@ -44,7 +45,29 @@ func (d *Debugger) Wait(ctx context.Context, pause dispatch.Pause) dispatch.Deci
 	return dispatch.Decision{}
 }
 
+func (p *Paused) add() {
+	p.debugger.Paused = append(p.debugger.Paused, p)
+	if p.debugger.OnPause != nil {
+		p.onResume = p.debugger.OnPause()
+	}
+}
+
+// Warning is what the user should know about this pause, or "".
+func (p *Paused) Warning() string {
+	switch {
+	case p.Refused != "":
+		return human.Line("The server refused the edit: "+p.Refused, 400)
+	case p.Language == "php":
+		return "The whole PHP process waits meanwhile."
+	}
+	return ""
+}
+
 func (p *Paused) remove() {
+	if p.onResume != nil {
+		p.onResume()
+		p.onResume = nil
+	}
 	p.debugger.Paused = slices.DeleteFunc(p.debugger.Paused, func(other *Paused) bool { return other == p })
 }
 

@@ -66,6 +66,9 @@ func (t *table) describe(row *Row, entry *Entry) {
 	case capture.KindEvent:
 		row.Method = t.safeLine(EventTitle(entry.Event))
 		return
+	case capture.KindAdapter:
+		row.Method = "tracing"
+		summary = adapterSummary(entry)
 	case capture.KindAuth:
 		row.Method = "sign-in:"
 		row.Name = t.safeLine(entry.Method)
@@ -77,7 +80,7 @@ func (t *table) describe(row *Row, entry *Entry) {
 	if entry.Error != "" {
 		row.Status = Failed
 	}
-	row.Summary = t.safeLine(cmp.Or(summary, entry.Error, entry.Fault))
+	row.Summary = t.safeLine(cmp.Or(summary, entry.Error, entry.Fault, entry.Note))
 }
 
 func (t *table) describeMessage(row *Row, entry *Entry) (summary string) {

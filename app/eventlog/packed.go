@@ -63,6 +63,8 @@ type stepLabel struct {
 	priority int
 	outcome  capture.Outcome
 	changed  bool
+	reason   capture.Reason
+	language string
 }
 
 // instant is the nanoseconds since 1970. Its minimum stands for the zero time.
@@ -162,7 +164,7 @@ func (p *packedRows) appendSteps(steps []Step, index int) []Step {
 		steps = append(steps, Step{
 			Position: int64(step.position), Start: step.start, Duration: step.duration, Remark: p.texts.get(step.remark),
 			Kind: label.kind, Event: label.event, Listener: label.listener, Priority: label.priority,
-			Outcome: label.outcome, Changed: label.changed,
+			Outcome: label.outcome, Changed: label.changed, Reason: label.reason, Language: label.language,
 		})
 		at = step.previous
 	}
@@ -180,7 +182,9 @@ func (p *packedRows) putStep(index int, step Step) {
 	row := p.rows.At(index)
 	packed := packedStep{
 		start: step.Start, duration: step.Duration, position: uint32(step.Position), previous: row.steps,
-		label: p.stepLabels.number(stepLabel{step.Kind, step.Event, step.Listener, step.Priority, step.Outcome, step.Changed}),
+		label: p.stepLabels.number(stepLabel{
+			step.Kind, step.Event, step.Listener, step.Priority, step.Outcome, step.Changed, step.Reason, step.Language,
+		}),
 	}
 	p.texts.put(&packed.remark, step.Remark)
 	for at := row.steps; at != 0; {

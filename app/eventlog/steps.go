@@ -9,8 +9,13 @@ import (
 	"mcploupe/internal/base/human"
 )
 
-// maxNotable is how many of the latest exchanges with a notable step are remembered.
-const maxNotable = 100
+const (
+	// maxNotable is how many of the latest exchanges with a notable step are remembered.
+	maxNotable = 100
+	// maxTallies is how many different listeners are listed.
+	maxTallies = 2000
+	maxSource  = 4 << 10
+)
 
 // Step is an event, a listener's run or the handler, within an exchange.
 type Step struct {
@@ -22,13 +27,16 @@ type Step struct {
 	Priority int
 	Outcome  capture.Outcome
 	Changed  bool
+	Reason   capture.Reason
+	// Language is set if the step ran inside a traced server.
+	Language string
 	// Remark is the start of its error, or of what it logged.
 	Remark string
 	// Start counts from the start of the row.
 	Start, Duration time.Duration
 }
 
-// Notable reports whether a listener changed the message, paused it or failed.
+// Notable reports whether a listener changed the message, answered it, paused it or failed.
 func (s Step) Notable() bool {
 	listenerFailed := s.Kind == capture.KindListener && s.Outcome == capture.OutcomeFailed
 	return s.Changed || s.Outcome == capture.OutcomeHeld || listenerFailed
@@ -55,6 +63,8 @@ func (s Step) Title() string {
 		return EventTitle(s.Event)
 	case capture.KindHandler:
 		return "handler"
+	case capture.KindAdapter:
+		return "no event"
 	}
 	return s.Listener
 }
@@ -62,6 +72,8 @@ func (s Step) Title() string {
 // OutcomeLabel is the step's outcome.
 func (s Step) OutcomeLabel() string {
 	switch {
+	case s.Reason == capture.ReasonNotReached:
+		return "not reached"
 	case s.Outcome != capture.OutcomeHeld:
 		return string(s.Outcome)
 	case s.Changed:
@@ -76,13 +88,15 @@ type Tally struct {
 	Events   []capture.Event
 	Priority int
 	Source   string
+	// Language is set for a listener inside a traced server.
+	Language string
 	// Runs does not count the times that it was skipped.
 	Runs, Changes, Failures, Pauses int
 }
 
 func isStep(kind capture.Kind) bool {
 	switch kind {
-	case capture.KindEvent, capture.KindListener, capture.KindHold, capture.KindHandler:
+	case capture.KindEvent, capture.KindListener, capture.KindHold, capture.KindHandler, capture.KindAdapter:
 		return true
 	}
 	return false
@@ -97,6 +111,8 @@ func (t *table) newStep(entry *Entry, rowStart time.Time) Step {
 		Priority: entry.Priority,
 		Outcome:  capture.Outcome(t.safeLine(string(entry.Outcome))),
 		Changed:  entry.After != "",
+		Reason:   capture.Reason(t.safeLine(string(entry.Reason))),
+		Language: t.safeLine(entry.Language),
 		Remark:   t.safeLine(cmp.Or(entry.Error, entry.Note)),
 	}
 	if entry.DurationNS != nil {
@@ -119,9 +135,14 @@ func (t *table) addStep(index int, entry *Entry) {
 	t.lockAndExtendBurst(entry)
 	defer t.mu.Unlock()
 	t.putStep(index, step)
-	if entry.Kind == capture.KindListener {
+	switch entry.Kind {
+	case capture.KindListener:
 		t.addToTally(step, entry.Source)
+	case capture.KindHold:
+		t.describeListener(step, entry.Source)
 	}
+	t.noteEventDispatched(step)
+	t.hasOwnSteps = t.hasOwnSteps || step.Language == ""
 	t.traced = true
 	if (step.Notable() || entry.Stack != "") && !slices.Contains(t.notable, row.Seq) {
 		// Clip makes append copy, since State shares the slice.
@@ -133,18 +154,29 @@ func (t *table) addStep(index int, entry *Entry) {
 	t.put(index, &row)
 }
 
-func (t *table) addToTally(step Step, source string) {
-	at := slices.IndexFunc(t.tallies, func(tally Tally) bool { return tally.Name == step.Listener })
+// describeListener returns the tally of a step's listener, brought up to date. Past maxTallies, it is not kept.
+func (t *table) describeListener(step Step, source string) *Tally {
+	at := slices.IndexFunc(t.tallies, func(tally Tally) bool {
+		return tally.Name == step.Listener && tally.Language == step.Language
+	})
+	if at < 0 && len(t.tallies) >= maxTallies {
+		return new(Tally)
+	}
 	if at < 0 {
 		at = len(t.tallies)
-		t.tallies = append(t.tallies, Tally{Name: step.Listener})
+		t.tallies = append(t.tallies, Tally{Name: step.Listener, Language: step.Language})
 	}
 	tally := &t.tallies[at]
 	tally.Priority = step.Priority
-	tally.Source = t.safeLine(source)
-	if !slices.Contains(tally.Events, step.Event) {
+	tally.Source = human.Line(source, maxSource)
+	if step.Event != "" && !slices.Contains(tally.Events, step.Event) {
 		tally.Events = append(slices.Clip(tally.Events), step.Event)
 	}
+	return tally
+}
+
+func (t *table) addToTally(step Step, source string) {
+	tally := t.describeListener(step, source)
 	switch step.Outcome {
 	case capture.OutcomeFailed:
 		tally.Failures++

@@ -25,6 +25,9 @@ type table struct {
 	traced  bool
 	notable []int64
 	tallies []Tally
+	tracing Tracing
+	// hasOwnSteps says that some step did not come from an adapter.
+	hasOwnSteps bool
 }
 
 // burst is a period in which at least one request was always pending.
@@ -39,6 +42,9 @@ func newTable() *table {
 // add takes in the next record, and appends the indexes of the rows that it made
 // or changed. The first is the row that the record belongs to.
 func (t *table) add(changed []int, entry *Entry) []int {
+	if entry.Kind == capture.KindAdapter {
+		t.noteAdapter(entry)
+	}
 	var index int
 	var linked bool
 	if entry.Exchange != 0 {

@@ -74,6 +74,8 @@ type State struct {
 	// latest exchanges to which a listener did something.
 	Traced  bool
 	Notable []int64
+	// Mixed says that there are steps both from a tap and from inside its server.
+	Mixed bool
 }
 
 // State returns the view's current state.
@@ -89,6 +91,7 @@ func (v *View) State() State {
 		Waiting:     len(table.pending) > 0,
 		Traced:      table.traced,
 		Notable:     table.notable,
+		Mixed:       table.hasOwnSteps && table.tracing.On,
 	}
 }
 

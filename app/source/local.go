@@ -39,7 +39,7 @@ type Local struct {
 
 // NewLocal starts the local server, and points the connection at it.
 func NewLocal(thread *ui.Thread, conn *connection.Connection, store *capture.Store) *Local {
-	l := &Local{Client: Client{conn}, ui: thread, demo: demo.New(server.WithCapture(store))}
+	l := &Local{Client: NewClient(thread, conn), ui: thread, demo: demo.New(server.WithCapture(store))}
 	own := &conn.Settings.Target
 	own.Local = l.demo.Transport()
 	if own.Timeout == target.Default().Timeout {

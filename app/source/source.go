@@ -8,6 +8,7 @@ import (
 	"mcploupe/app/connection"
 	"mcploupe/app/debugger"
 	"mcploupe/app/target"
+	"mcploupe/app/ui"
 	"mcploupe/internal/base/human"
 )
 
@@ -45,6 +46,15 @@ func joinStatus(parts ...string) string { return strings.Join(parts, " · ") }
 // Client is a connection that the window makes.
 type Client struct {
 	Connection *connection.Connection
+
+	tracing *debugger.Debugger
+}
+
+// NewClient returns the source for a connection, with a debugger for whenever the server is traced.
+func NewClient(thread *ui.Thread, conn *connection.Connection) Client {
+	tracing := debugger.New(thread, conn.Listeners, "", nil)
+	conn.Listeners.Attach(tracing.Wait)
+	return Client{Connection: conn, tracing: tracing}
 }
 
 // Kind implements Source.
@@ -72,10 +82,16 @@ func (c Client) Status() string {
 }
 
 // Debugger implements Source.
-func (Client) Debugger() *debugger.Debugger { return nil }
+func (c Client) Debugger() *debugger.Debugger {
+	if c.target().Trace && c.target().Command != "" {
+		return c.tracing
+	}
+	return nil
+}
 
 // Close implements Source.
 func (c Client) Close() (wait func()) {
+	c.tracing.Close()
 	ended := c.Connection.Close()
 	return func() { <-ended }
 }

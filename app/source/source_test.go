@@ -14,7 +14,7 @@ func TestMain(m *testing.M) { mcptest.Main(m) }
 func TestClientStatusNamesTheServerOnceConnected(t *testing.T) {
 	f := apptest.New(t, mcptest.NewUIThread())
 	conn := f.Connection(mcptest.Stdio(mcptest.Behaviour{Modern: true}))
-	shown := source.Client{Connection: conn}
+	shown := source.NewClient(f.UI, conn)
 	f.Connect(conn)
 	mcptest.Equal(t, "the status", shown.Status(), "mcptest 1.2.3 · 2026-07-28 · stdio")
 	wait := shown.Close()

@@ -17,7 +17,7 @@ import (
 // tapInterval is how often new taps are looked for.
 const tapInterval = 400 * time.Millisecond
 
-// Tap is another process that sits between a real client and a server, and writes the capture.
+// Tap is another process that writes the capture: `mcploupe tap` or `mcploupe trace`.
 type Tap struct {
 	// Ended says that the tap's process is gone.
 	Ended bool
@@ -104,8 +104,14 @@ func (t *Tap) State() connection.State {
 
 // Status implements Source.
 func (t *Tap) Status() string {
-	if t.Ended {
+	forwards := t.info.Listeners != ""
+	switch {
+	case t.Ended && forwards:
 		return joinStatus(t.Name(), "the tap has ended")
+	case t.Ended:
+		return joinStatus(t.Name(), "the server has ended")
+	case !forwards:
+		return joinStatus(t.Name(), "run by mcploupe trace")
 	}
 	return joinStatus(t.Name(), "tap on "+cmp.Or(t.info.URL, "stdio"))
 }

@@ -23,11 +23,9 @@ type Info struct {
 	// URL is where it listens, unless that is stdio.
 	URL string `json:"url,omitzero"`
 	// Capture and Listeners are absolute paths. The listeners file need not exist yet.
-	Capture string `json:"capture"`
-	// Listeners is "" for `mcploupe trace`, which forwards no traffic and so runs no listeners of its own.
+	// `mcploupe trace` has none, since it forwards no traffic.
+	Capture   string `json:"capture"`
 	Listeners string `json:"listeners"`
-	// Traced says that the listeners inside the server are traced.
-	Traced bool `json:"traced,omitzero"`
 
 	// path is the file that holds this Info.
 	path string

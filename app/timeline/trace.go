@@ -45,7 +45,7 @@ func LoadTrace(store *capture.Store, row eventlog.Row) Trace {
 		if step.Kind == capture.KindEvent && i > 0 {
 			message = trace.initialMessage(i, store, row)
 		}
-		step.received = message
+		step.received = cmp.Or(step.Before, message)
 		message = cmp.Or(step.After, message)
 		if step.Event == capture.EventRequest {
 			trace.handled = message
@@ -94,6 +94,14 @@ func (t Trace) Input(on capture.Event, listener string) (rule.Input, bool) {
 	return input, true
 }
 
+// Source returns the file:line of a step's listener or handler, or "".
+func (t Trace) Source(index int) string {
+	if index < 0 || index >= len(t.steps) {
+		return ""
+	}
+	return t.steps[index].Source
+}
+
 // Pages returns the detail tabs of one step.
 func (t Trace) Pages(index int, secrets secret.Set) (pages []eventlog.Page) {
 	step := t.steps[index]
@@ -106,7 +114,13 @@ func (t Trace) Pages(index int, secrets secret.Set) (pages []eventlog.Page) {
 	if step.Kind != capture.KindEvent {
 		add("Error", step.Error+"\n\n"+step.Stack, document.Plain)
 	}
-	if step.After != "" {
+	if step.Kind == capture.KindAdapter {
+		add("Why", step.Note, document.Plain)
+	}
+	if step.Outcome == capture.OutcomeAnswered {
+		add("Response", step.After, document.JSON)
+		add("Request", step.received, document.JSON)
+	} else if step.After != "" {
 		add("Changes", step.Before, func(before []byte) *document.Document {
 			diff, _ := document.Diff(before, []byte(secrets.Text(step.After)))
 			return diff
@@ -114,7 +128,9 @@ func (t Trace) Pages(index int, secrets secret.Set) (pages []eventlog.Page) {
 		add("Before", step.Before, document.JSON)
 		add("After", step.After, document.JSON)
 	}
-	add("Log", step.Note, document.Plain)
+	if step.Kind != capture.KindAdapter {
+		add("Log", step.Note, document.Plain)
+	}
 	if step.After == "" {
 		add("Message", step.received, document.JSON)
 	}

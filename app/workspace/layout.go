@@ -18,6 +18,8 @@ type Layout struct {
 	Width      float32    `json:"width"`
 	Height     float32    `json:"height"`
 	Appearance Appearance `json:"appearance"`
+	// Editor is the command that opens a file:line, or "" until the user has chosen one.
+	Editor string `json:"editor,omitzero"`
 	// Splits has the share of the first side of each divider, by name.
 	Splits map[string]float32 `json:"splits"`
 }

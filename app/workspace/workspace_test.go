@@ -32,7 +32,8 @@ func only(t *testing.T, home string) Saved {
 func TestVersion1OpensWhole(t *testing.T) {
 	const home = "testdata/version1"
 	layout, _, err := LoadLayout(home)
-	mcptest.Equal(t, "the layout", fmt.Sprint(layout, err), "{1 1440 900 dark map[log:0.5]} <nil>")
+	mcptest.Equal(t, "the layout", fmt.Sprintf("%+v %v", layout, err),
+		"{Version:1 Width:1440 Height:900 Appearance:dark Editor: Splits:map[log:0.5]} <nil>")
 
 	saved := only(t, home)
 	stored := mcptest.Must(os.ReadFile(saved.Folder.path))

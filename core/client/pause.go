@@ -104,3 +104,12 @@ func (c *Client) WithTimeout(ctx context.Context, limit time.Duration) (context.
 	}
 	return conn.clocks.withTimeout(ctx, limit)
 }
+
+// PauseTimeouts stops the timeouts of the current connection until resume is called, as while a debugger has the server paused.
+func (c *Client) PauseTimeouts() (resume func()) {
+	conn, failure := c.current()
+	if failure != nil {
+		return func() {}
+	}
+	return conn.clocks.pause()
+}

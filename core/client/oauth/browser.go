@@ -109,7 +109,7 @@ type callback struct {
 func (c *callback) listen(given string, anyPort bool) error {
 	c.address = cmp.Or(given, defaultRedirect)
 	address, err := url.Parse(c.address)
-	if err != nil || address.Scheme != "http" || !isLoopback(address.Hostname()) {
+	if err != nil || address.Scheme != "http" || !network.IsLoopback(address.Hostname()) {
 		return fmt.Errorf("the redirect URI %q must be http on a loopback address, like %s", given, defaultRedirect)
 	}
 	host := address.Hostname()

@@ -89,7 +89,7 @@ func (g *guard) checkScheme(ctx context.Context, address *url.URL) error {
 		return fmt.Errorf("%q is not an http or https URL", address)
 	case g.isPublic(ctx) && isPrivateHost(host):
 		return fmt.Errorf("%s is %w", host, errPrivate)
-	case address.Scheme == "https" || isLoopback(host):
+	case address.Scheme == "https" || network.IsLoopback(host):
 		return nil
 	case g.server.Scheme == "http" && !g.isPublic(ctx):
 		addresses, err := g.resolve(ctx, host)
@@ -149,11 +149,6 @@ func (g *guard) resolve(ctx context.Context, host string) ([]netip.Addr, error) 
 
 func anyPublic(addresses []netip.Addr) bool {
 	return slices.ContainsFunc(addresses, func(address netip.Addr) bool { return !isPrivate(address) })
-}
-
-func isLoopback(host string) bool {
-	address, err := netip.ParseAddr(host)
-	return network.IsLocalhostName(host) || err == nil && address.IsLoopback()
 }
 
 // isPrivateHost judges a host without a resolver.

@@ -6,6 +6,7 @@ import (
 	"crypto/tls"
 	"net"
 	"net/http"
+	"net/netip"
 	"net/url"
 	"strings"
 	"time"
@@ -47,3 +48,9 @@ func IsLocalhostName(host string) bool {
 
 // NoRedirects is a CheckRedirect that follows no redirect, so that credentials never reach another URL.
 func NoRedirects(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+
+// IsLoopback reports whether a host name or address is this computer's, without asking a resolver.
+func IsLoopback(host string) bool {
+	address, err := netip.ParseAddr(host)
+	return IsLocalhostName(host) || err == nil && address.IsLoopback()
+}

@@ -15,6 +15,8 @@ type Pause struct {
 	Listener string        `json:"listener"`
 	Method   string        `json:"method"`
 	Message  string        `json:"message"`
+	// Language is set if the listener runs inside a traced server.
+	Language string `json:"language,omitzero"`
 	// Refused says why a traced server rejected RefusedMessage, an edit of the message.
 	Refused        string `json:"refused,omitzero"`
 	RefusedMessage string `json:"refusedMessage,omitzero"`

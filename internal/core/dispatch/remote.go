@@ -33,6 +33,8 @@ func (t *Table) Tracer() func(Sent) { return t.tracer }
 // Remote follows one message through listeners that run in another process. It records them and
 // pauses at them as a Flow does for its own. It is safe for concurrent use.
 type Remote struct {
+	language string
+
 	mu    sync.Mutex
 	flow  *Flow
 	event Event
@@ -56,9 +58,14 @@ type RemoteRun struct {
 }
 
 // NewRemote returns a Remote for a message, which is "" for a list change.
-func NewRemote(flow *Flow, method, message string) *Remote {
-	flow.Yield = func() {}
-	return &Remote{flow: flow, event: Event{Method: method, Message: message, Session: flow.Session, flow: flow}}
+func NewRemote(flow *Flow, language, method, message string) *Remote {
+	appendRecord := flow.Record
+	flow.Record = func(record capture.Record) int64 {
+		record.Language = language
+		return appendRecord(record)
+	}
+	event := Event{Method: method, Message: message, Session: flow.Session, flow: flow}
+	return &Remote{language: language, flow: flow, event: event}
 }
 
 // Message returns the message as the last listener left it.
@@ -116,6 +123,7 @@ func (r *Remote) Wait(ctx context.Context, refused string) Decision {
 		return Decision{}
 	}
 	pause := r.flow.recordPause(r.listener, &r.event)
+	pause.Language = r.language
 	if refused != "" {
 		pause.Refused = refused
 		pause.RefusedMessage = r.lastEdit

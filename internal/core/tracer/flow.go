@@ -70,13 +70,9 @@ func (c *connection) beginFlow(line traceline.Line) error {
 	c.join(open, method, id, line.Message)
 	open.idHidden = id == "" && open.origin.ID != ""
 
-	language := c.language
-	record := func(record capture.Record) int64 {
-		record.Language = language
-		return open.origin.Record(record)
-	}
-	tracked := &dispatch.Flow{Table: c.tracer.listeners, Record: record, Exchange: open.origin.Exchange, Session: open.origin.Session}
-	open.remote = dispatch.NewRemote(tracked, method, open.text(line.Message))
+	origin := open.origin
+	tracked := &dispatch.Flow{Table: c.tracer.listeners, Record: origin.Record, Exchange: origin.Exchange, Session: origin.Session}
+	open.remote = dispatch.NewRemote(tracked, c.language, method, open.text(line.Message))
 	c.flows[line.Flow] = open
 	return nil
 }

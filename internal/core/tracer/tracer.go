@@ -29,8 +29,11 @@ const (
 	maxProblems = 8
 )
 
-// NotAttached explains a server in which no adapter has attached.
-const NotAttached = "no adapter attached. The server must run on PHP, Python, Node or Go with a supported MCP SDK, " +
+// NotAttached starts the explanation for a server in which nothing is traced.
+const NotAttached = "no adapter attached"
+
+// Requirements says what it takes for an adapter to attach.
+const Requirements = "The server must run on PHP, Python, Node or Go with a supported MCP SDK, " +
 	"and must inherit our environment, which python -I, sudo and containers prevent"
 
 // Tracer accepts the adapters of one server's processes.
@@ -82,6 +85,7 @@ func Start(listeners *dispatch.Table, store *capture.Store) (*Tracer, error) {
 		paused:      map[int64]*flow{},
 	}
 	t.ctx, t.stop = context.WithCancel(context.Background())
+	t.link.Record(capture.Record{Kind: capture.KindAdapter, Note: "Tracing is on."})
 	t.running.Go(t.accept)
 	return t, nil
 }
@@ -134,7 +138,7 @@ func (t *Tracer) Warnings() []string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.lastHello == "" && len(t.problems) == 0 {
-		return []string{"tracing did not start: " + NotAttached}
+		return []string{"tracing did not start: " + NotAttached + ". " + Requirements}
 	}
 	var warnings []string
 	for _, problem := range t.problems {
@@ -151,10 +155,13 @@ func (t *Tracer) addProblem(problem string) {
 	}
 }
 
+// ResumeAll lets every paused message continue, now and from now on.
+func (t *Tracer) ResumeAll() { t.stop() }
+
 // Close resumes paused messages, reads the adapters' last lines, and removes their folder.
 // Call it after the server has ended, since PHP reads its adapter again for each request.
 func (t *Tracer) Close() {
-	t.stop()
+	t.ResumeAll()
 	_ = t.socket.Close()
 	t.mu.Lock()
 	t.closed = true

@@ -125,7 +125,7 @@ func TestEachOutcomeIsRecordedOnItsExchange(t *testing.T) {
 	a := f.attach()
 	a.begin(1, request)
 	for _, turn := range [][2]string{
-		{"reorders", `"message":{"id":7,"jsonrpc":"2.0","method":"tools/call","params":{"n":1.10}}`},
+		{"respaces", `"message":{ "jsonrpc": "2.0", "id": 7,"method":"tools/call","params":{"n":1.10}}`},
 		{"changes", `"message":` + strings.Replace(request, "1.10", "2", 1)},
 		{"throws", `"error":"ValueError: no","stack":"s.py:4"`},
 		{"caches", `"outcome":"answered","message":` + response},
@@ -143,7 +143,7 @@ func TestEachOutcomeIsRecordedOnItsExchange(t *testing.T) {
 		got = append(got, fmt.Sprint(record.Listener, ":", record.Outcome, record.Reason, record.Stack))
 	}
 	mcptest.Equal(t, "the outcomes", strings.Join(got, " "),
-		"reorders:unchanged changes:changed throws:faileds.py:4 caches:answered last:skippednot-reached")
+		"respaces:unchanged changes:changed throws:faileds.py:4 caches:answered last:skippednot-reached")
 	mcptest.Equal(t, "the warnings", len(f.Warnings()), 0)
 }
 
@@ -204,7 +204,7 @@ func TestBadLinesAreRecordedAndTheConnectionLives(t *testing.T) {
 	mcptest.Equal(t, "the reply afterwards", a.enter(1, "fine").Action, traceline.Continue)
 	a.close()
 
-	refused := f.records(capture.KindAdapter)[1:]
+	refused := f.records(capture.KindAdapter)[2:]
 	mcptest.Equal(t, "the refusals", len(refused), len(bad)+2)
 	mcptest.Contains(t, refused[len(bad)].Error, "longer than the limit of 64 MB")
 	mcptest.NoSecretsUnder(t, filepath.Dir(f.store.Path()), []string{f.secret})
@@ -223,7 +223,7 @@ func TestOpenFlowsAreBoundedInNumberAndSize(t *testing.T) {
 	f.retained.Add(maxRetained - 10) // as if other connections held that much
 	a.send(`{"type":"leave","flow":1,"message":` + request + `}`)
 	a.close()
-	refused := f.records(capture.KindAdapter)[1:]
+	refused := f.records(capture.KindAdapter)[2:]
 	mcptest.Equal(t, "the refusals", len(refused), 2)
 	mcptest.Contains(t, refused[0].Error+refused[1].Error, "10000 flows are open", "limit of 256 MB")
 }
@@ -237,7 +237,7 @@ func TestStrangersAreHungUpOnAndNotRecorded(t *testing.T) {
 			t.Errorf("%.20s got an answer", hello)
 		}
 	}
-	mcptest.Equal(t, "the records", f.store.Len(), 0)
+	mcptest.Equal(t, "the records besides the start", f.store.Len()-1, 0)
 	mcptest.Contains(t, f.Warnings()[0], "tracing did not start")
 }
 
@@ -246,8 +246,8 @@ func TestProblemsAreWarnedOfOnce(t *testing.T) {
 	for pid := range 2 {
 		f.dial(fmt.Sprintf(`{"type":"hello","version":1,"secret":%q,"language":"php","pid":%d,"problem":"No dispatcher."}`, f.secret, pid)).close()
 	}
-	mcptest.Eventually(t, "the hello", func() bool { return f.store.Len() > 0 })
-	mcptest.Equal(t, "the records", len(f.records(capture.KindAdapter)), 1)
+	mcptest.Eventually(t, "the hello", func() bool { return f.store.Len() > 1 })
+	mcptest.Equal(t, "the records besides the start", len(f.records(capture.KindAdapter))-1, 1)
 	mcptest.Equal(t, "the warnings", strings.Join(f.Warnings(), ";"), "tracing: No dispatcher")
 }
 

@@ -44,11 +44,12 @@ func (c *tracedConn) Send(ctx context.Context, message wire.Outgoing) <-chan err
 	if message.Kind != jsonrpc.Response {
 		c.identify(message)
 		c.tracer.Sending(dispatch.Sent{
-			ID:       message.ID,
-			Method:   message.Method,
-			Exchange: message.Exchange,
-			Session:  cmp.Or(dispatch.StatelessSession(message.Params), c.session),
-			Record:   c.link.Record,
+			ID:           message.ID,
+			Method:       message.Method,
+			Exchange:     message.Exchange,
+			Session:      cmp.Or(dispatch.StatelessSession(message.Params), c.session),
+			Record:       c.link.Record,
+			PauseTimeout: message.PauseTimeout,
 		})
 	}
 	return c.Conn.Send(ctx, message)
