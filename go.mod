@@ -79,3 +79,6 @@ require (
 	golang.org/x/sync v0.25.0 // indirect
 	golang.org/x/time v0.15.0 // indirect
 )
+
+// The packages of an npm example hold stray Go files.
+ignore ./examples/tracing/typescript/node_modules
