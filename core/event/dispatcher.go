@@ -47,6 +47,7 @@ func (d *Dispatcher) add(name string, on capture.Event, settings []Option, run r
 	_, file, line, _ := runtime.Caller(2)
 	source := fmt.Sprintf("%s/%s:%d", filepath.Base(filepath.Dir(file)), filepath.Base(file), line)
 	listener := &dispatch.Listener{Name: name, On: on, Priority: chosen.priority, Source: source, Run: run}
+	listener.FullSource = fmt.Sprintf("%s:%d", file, line)
 	return (*dispatch.Table)(d).Add(listener)
 }
 

@@ -210,13 +210,15 @@ func (p *peer) inOrder(message wire.Message, work func(*dispatch.Flow)) <-chan s
 		}
 		timer := time.AfterFunc(maxOrderWait, yield)
 		defer timer.Stop()
-		work(&dispatch.Flow{
+		flow := &dispatch.Flow{
 			Table:    p.server.listeners,
 			Record:   p.link.Record,
 			Exchange: message.Exchange,
 			Session:  p.sessionOf(message.Message),
 			Yield:    yield,
-		})
+		}
+		p.server.tracing.begin(flow, message.Raw)
+		work(flow)
 	})
 }
 

@@ -1,5 +1,6 @@
 // Package server is an MCP server for every protocol version. It dispatches
 // an event for each message, and traces the listeners into a capture.
+// In a process that MCP Loupe has started with tracing on, it also reports them there, and obeys its breakpoints.
 package server
 
 import (
@@ -36,6 +37,7 @@ type Server struct {
 	taskLifetime time.Duration
 	// stateKey signs each requestState.
 	stateKey []byte
+	tracing  tracing
 
 	ctx  context.Context
 	stop context.CancelFunc
@@ -101,6 +103,7 @@ func New(info schema.Implementation, options ...Option) *Server {
 	for _, option := range options {
 		option(s)
 	}
+	s.tracing.start(s.listeners)
 	return s
 }
 
@@ -207,6 +210,7 @@ func (s *Server) changeList(name capture.Event, edit func() (changed bool)) bool
 		return changed
 	}
 	flow := dispatch.Flow{Table: s.listeners, Record: s.capture.Append, Exchange: capture.NewExchange, Yield: func() {}}
+	s.tracing.begin(&flow, nil)
 	flow.ListChanged(s.ctx, name)
 	switch name {
 	case capture.EventToolsChanged:

@@ -9,6 +9,7 @@ import (
 	"mcploupe/core/capture"
 	"mcploupe/core/jsonrpc"
 	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/adapters/goadapter"
 )
 
 // Flow takes one message through its events, on one goroutine.
@@ -21,6 +22,8 @@ type Flow struct {
 	Session  *Session
 	// Yield lets later messages go ahead of this one.
 	Yield func()
+	// Trace reports to the tracer that started this process, or is nil. Request, Notification and ListChanged end it.
+	Trace *goadapter.Flow
 
 	debugger Debugger
 	stepping bool
@@ -51,6 +54,7 @@ func (f *Flow) dispatch(ctx context.Context, event *Event, errorText string) (fa
 		record.Client = f.Session.JSON()
 	}
 	f.record(record)
+	f.traceEvent(event)
 
 	for _, listener := range listeners {
 		run := listenerRun{listener: listener, event: event.Name, skipped: true, notReached: true}
@@ -81,6 +85,7 @@ func (f *Flow) dispatchError(ctx context.Context, event *Event, sent *jsonrpc.Er
 // ListChanged dispatches a change of a list. A listener's failure is recorded, and has no other effect.
 func (f *Flow) ListChanged(ctx context.Context, name capture.Event) {
 	_ = f.dispatch(ctx, &Event{Name: name}, "")
+	f.traceEnd(nil)
 }
 
 // Notification dispatches a notification, and passes it to handle unless a listener failed.
@@ -89,6 +94,7 @@ func (f *Flow) Notification(ctx context.Context, arrived jsonrpc.Message, handle
 	if err := f.dispatch(ctx, &event, ""); err == nil {
 		handle(reparse(arrived, event.Message))
 	}
+	f.traceEnd(nil)
 }
 
 // Handler returns the result of a request.
@@ -123,10 +129,12 @@ func (f *Flow) finish(ctx context.Context, id jsonrpc.ID, event *Event, failure 
 		event.Message = string(jsonrpc.NewError(id, sent))
 		f.dispatchError(ctx, event, sent)
 	}
-	if ctx.Err() != nil {
-		return nil
+	var reply []byte
+	if ctx.Err() == nil {
+		reply = f.withID(id, event.Message)
 	}
-	return f.withID(id, event.Message)
+	f.traceEnd(reply)
+	return reply
 }
 
 // withID undoes a listener's change to the message's id.
@@ -139,6 +147,7 @@ func (f *Flow) withID(id jsonrpc.ID, message string) []byte {
 }
 
 func (f *Flow) runHandler(ctx context.Context, request jsonrpc.Message, handle Handler) (rawjson.Value, error) {
+	f.traceBeforeHandler()
 	var result rawjson.Value
 	began := time.Now()
 	err := CatchPanic(func() (err error) {
@@ -151,6 +160,7 @@ func (f *Flow) runHandler(ctx context.Context, request jsonrpc.Message, handle H
 	} else if err != nil {
 		MarkFailed(&record, err)
 	}
+	f.traceHandler(record)
 	f.record(record)
 	return result, err
 }

@@ -15,7 +15,10 @@ type listenerRun struct {
 	listener *Listener
 	event    capture.Event
 	duration time.Duration
-	notes    []string
+	ended    time.Time
+	// message is the event's message afterwards.
+	message string
+	notes   []string
 	// skipped says that the listener returned ErrSkip, or with notReached that it was not run.
 	skipped, notReached bool
 	paused              bool
@@ -33,8 +36,12 @@ type listenerRun struct {
 func (f *Flow) runListener(ctx context.Context, listener *Listener, event *Event) listenerRun {
 	view := new(*event)
 	view.listener = listener
+	stopped := f.traceEnter(ctx, view)
 	began := time.Now()
 	err := CatchPanic(func() error {
+		if stopped != nil {
+			return stopped
+		}
 		if f.shouldPause(ctx, listener, view) {
 			if err := view.Pause(ctx); err != nil {
 				return err
@@ -42,10 +49,12 @@ func (f *Flow) runListener(ctx context.Context, listener *Listener, event *Event
 		}
 		return listener.Run(ctx, view)
 	})
+	ended := time.Now()
 	run := listenerRun{
 		listener: listener,
 		event:    event.Name,
-		duration: time.Since(began),
+		duration: ended.Sub(began),
+		ended:    ended,
 		notes:    view.notes,
 		skipped:  errors.Is(err, ErrSkip),
 		paused:   view.paused,
@@ -62,6 +71,7 @@ func (f *Flow) runListener(ctx context.Context, listener *Listener, event *Event
 		event.Method = view.Method
 		f.changed = true
 	}
+	run.message = event.Message
 	return run
 }
 
@@ -99,5 +109,6 @@ func (f *Flow) recordRun(run listenerRun) {
 	default:
 		record.Outcome = capture.OutcomeUnchanged
 	}
+	f.traceRun(run, record)
 	f.record(record)
 }

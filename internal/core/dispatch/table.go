@@ -36,6 +36,8 @@ type Listener struct {
 	Priority int
 	// Source is the file and line where it was defined.
 	Source string
+	// FullSource is Source with the file's whole path, if that is known.
+	FullSource string
 	// Rule says that it comes from a listeners file.
 	Rule bool
 	Run  func(context.Context, *Event) error
