@@ -171,7 +171,7 @@ func (c *call) takeTurn(received outcome, failed error) {
 
 func toSDKError(err error) error {
 	if chosen, ok := errors.AsType[*jsonrpc.Error](err); ok {
-		return &sdkjsonrpc.Error{Code: int64(chosen.Code), Message: chosen.Message, Data: []byte(chosen.Data)}
+		return &sdkjsonrpc.Error{Code: int64(chosen.Code), Message: chosen.Message, Data: chosen.Data}
 	}
 	return err
 }

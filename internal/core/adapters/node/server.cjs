@@ -20,6 +20,7 @@ const listeners = new Listeners();
 const listenerOf = new WeakMap();
 /** @type {object | undefined} What hello says about the SDK. */
 let about;
+let helloDue = false;
 
 /**
  * Starts to trace a server that is being constructed.
@@ -50,8 +51,16 @@ function attach(server) {
   );
 }
 
+/** Says hello once for all the middleware that is added in one go. The first flow waits longer, for the connection. */
 function sayHello() {
-  link.hello({ ...about, listeners: listeners.list() });
+  if (helloDue) {
+    return;
+  }
+  helloDue = true;
+  queueMicrotask(() => {
+    helloDue = false;
+    link.hello({ ...about, listeners: listeners.list() });
+  });
 }
 
 /**
