@@ -156,7 +156,7 @@ func TestNodeExitsByItself(t *testing.T) {
 	const pong = `{"result":{},"jsonrpc":"2.0","id":1}` + "\n"
 
 	mcptest.Equal(t, "the output with no SDK", run(traced.Env(nil), "-p", "Object.keys({_serverInfo: 1}).length"), "1\n")
-	mcptest.Equal(t, "the records with no SDK", store.Len(), 0)
+	mcptest.Contains(t, strings.Join(traced.Warnings(), ""), "no adapter attached")
 
 	noTracer := dir.Env([]string{"MCPLOUPE_TRACE=tcp://:secret@" + mcptest.FreeAddress(t)})
 	mcptest.Equal(t, "the output with no tracer", run(noTracer, server.Args...), pong)
