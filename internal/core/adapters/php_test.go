@@ -12,6 +12,7 @@ import (
 
 	"mcploupe/core/capture"
 	"mcploupe/core/client"
+	"mcploupe/core/jsonrpc"
 	"mcploupe/core/schema"
 	"mcploupe/core/transport"
 	"mcploupe/internal/base/rawjson"
@@ -135,6 +136,15 @@ func TestPHPStopPropagation(t *testing.T) {
 	call := phpEcho(s, "stop")
 	mcptest.Equal(t, "the steps", phpSteps(s, call), want)
 	mcptest.Contains(t, call.Step("gate", capture.EventRequest).Note, "stopped propagation")
+}
+
+func TestPHPFailAtABreakpoint(t *testing.T) {
+	s := startPHP(t)
+	s.SetBreakpoint("gate", `.params.arguments.message == "doomed"`)
+	call := phpEcho(s, "doomed")
+	s.NextPause().Decide(dispatch.Decision{Fail: &jsonrpc.Error{Code: 4001, Message: "not today"}})
+	mcptest.Contains(t, call.Answer(), "Internal server error")
+	mcptest.Contains(t, phpEcho(s, "hi").Answer(), "hi, signed")
 }
 
 func TestPHPRefusedEdit(t *testing.T) {

@@ -5,7 +5,6 @@ declare(strict_types=1);
 namespace McpLoupe;
 
 use Psr\EventDispatcher\StoppableEventInterface;
-use RuntimeException;
 use Throwable;
 
 /** Dispatches one event in the dispatcher's place, one listener at a time, and obeys the debugger. */
@@ -97,7 +96,7 @@ final class Dispatch
             }
         }
         if (($reply->action ?? '') === 'fail') {
-            return new RuntimeException($reply->error->message, $reply->error->code);
+            return new FailedAtBreakpoint($reply->error->message, $reply->error->code);
         }
         return null;
     }

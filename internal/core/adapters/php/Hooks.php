@@ -6,8 +6,10 @@ namespace McpLoupe;
 
 use Closure;
 use Fiber;
+use Mcp\Schema\JsonRpc\Error;
 use Mcp\Server\Stateless\StatelessResult;
 use Mcp\Server\Transport\StdioTransport;
+use ReflectionMethod;
 use Throwable;
 
 /** What the patched SDK calls. A hook that wraps a method gets its object, the original method and its arguments. */
@@ -48,8 +50,15 @@ final class Hooks
     /** @param mixed[] $arguments */
     public static function handleRequest(object $protocol, Closure $original, array $arguments): void
     {
-        $flow = Input::current()?->select($arguments[1]);
-        $original(...$arguments);
+        [$transport, $request, $session] = $arguments;
+        $flow = Input::current()?->select($request);
+        try {
+            $original(...$arguments);
+        } catch (FailedAtBreakpoint) {
+            // Up to 0.7.1 nothing catches a listener's exception, and the server would exit. Later versions do this.
+            $error = new Error($request->getId(), -32603, 'Internal server error.');
+            (new ReflectionMethod($protocol, 'sendResponse'))->invoke($protocol, $transport, $error, $session);
+        }
         // The SDK returns with no response if the handler is suspended. The transport sends its result later.
         if ($flow !== null && !$flow->ended) {
             $flow->suspended = true;
@@ -61,7 +70,11 @@ final class Hooks
     public static function handleNotification(object $protocol, Closure $original, array $arguments): void
     {
         Input::current()?->select($arguments[0]);
-        $original(...$arguments);
+        try {
+            $original(...$arguments);
+        } catch (FailedAtBreakpoint) {
+            return; // the notification is dropped, and the server lives
+        }
     }
 
     /** @param mixed[] $arguments */

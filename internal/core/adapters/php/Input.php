@@ -99,7 +99,11 @@ final class Input
         $this->flow = null;
         foreach ($this->waiting as $index => $message) {
             if ($id === null || $id === '' || ($message->id ?? null) === $id) {
-                Notes::refused($this->take($index));
+                $flow = $this->take($index);
+                // Clients probe with this method when they connect, and expect a refusal.
+                if ($message->method !== 'server/discover') {
+                    Notes::refused($flow);
+                }
                 return;
             }
         }

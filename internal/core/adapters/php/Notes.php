@@ -28,7 +28,7 @@ final class Notes
     {
         if (Events::name($event) === 'request') {
             $text = 'The PHP SDK dispatches no ErrorEvent when a RequestEvent listener throws, '
-                . 'and does not send the exception to the client.';
+                . 'and does not send the exception to the client. Up to 0.7.1, an uncaught one ends the script.';
             $flow->send('note', ['text' => $text]);
         }
     }
