@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -146,7 +147,7 @@ func (r *tapRun) loaded(path string, err error) {
 }
 
 func (r *tapRun) register(homeDir home.Dir, info taplink.Info) (unregister func()) {
-	info.Name = r.server.Name()
+	info.Name = cmp.Or(info.Name, r.server.Name())
 	info.Line = r.secrets.Text(r.server.Masked().Line())
 	info.Capture, _ = filepath.Abs(info.Capture) // which fails only with no working folder
 	host, err := taplink.Register(string(homeDir), info, &r.table)

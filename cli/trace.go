@@ -69,7 +69,7 @@ func (r *tapRun) trace(ctx context.Context) error {
 	}
 	defer func() { r.warnOnce("records were lost", store.Close()) }()
 	if homeErr == nil {
-		unregister := r.register(homeDir, taplink.Info{Capture: store.Path()})
+		unregister := r.register(homeDir, taplink.Info{Name: r.server.Masked().Line(), Capture: store.Path()})
 		defer unregister()
 	}
 	r.warnOnce("the window cannot show this server", homeErr)

@@ -60,7 +60,7 @@ func newSideBar(w *window) *sideBar {
 func (s *sideBar) refresh() {
 	rows := slices.Concat(
 		section("SERVERS", s.serverRows()),
-		section("TAPS", s.entryRows(source.KindTap)),
+		section("TAPS AND TRACES", s.entryRows(source.KindTap)),
 		section("SAVED CALLS", s.callRows()),
 		section("IN OTHER CLIENTS", s.importRows()),
 		section("CAPTURES", append(s.entryRows(source.KindFile), s.recentRows()...)),
