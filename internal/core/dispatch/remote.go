@@ -53,8 +53,10 @@ type RemoteRun struct {
 	// Answered says that Message is the listener's own response, and that it did not call the next.
 	Answered bool
 	// Stopped says that it stopped the event's propagation.
-	Stopped      bool
-	Error, Stack string
+	Stopped bool
+	// Skipped says that the event was not for it.
+	Skipped           bool
+	Log, Error, Stack string
 }
 
 // NewRemote returns a Remote for a message, which is "" for a list change.
@@ -148,10 +150,20 @@ func (r *Remote) Leave(result RemoteRun) bool {
 	if r.listener == nil {
 		return false
 	}
+	if result.Log != "" {
+		r.event.Note(result.Log)
+	}
 	if result.Stopped {
 		r.event.Note("stopped propagation")
 	}
-	run := listenerRun{listener: r.listener, event: r.event.Name, duration: result.Duration, notes: r.event.notes, paused: r.paused}
+	run := listenerRun{
+		listener: r.listener,
+		event:    r.event.Name,
+		duration: result.Duration,
+		notes:    r.event.notes,
+		skipped:  result.Skipped,
+		paused:   r.paused,
+	}
 	before := r.event.Message
 	r.event.Message = cmp.Or(result.Message, before)
 	r.listener = nil

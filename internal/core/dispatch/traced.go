@@ -55,7 +55,11 @@ func (f *Flow) traceRun(run listenerRun, record capture.Record) {
 		f.Trace.Skip(run.listener.traced())
 		return
 	}
-	f.Trace.Leave(goadapter.Result{At: run.ended, Message: run.message, Error: record.Error, Stack: record.Stack})
+	result := goadapter.Result{At: run.ended, Message: run.message, Error: record.Error, Stack: record.Stack, Log: record.Note}
+	if run.skipped {
+		result.Outcome = traceline.Skipped
+	}
+	f.Trace.Leave(result)
 }
 
 func (f *Flow) traceBeforeHandler() {

@@ -35,13 +35,14 @@ const (
 	End     Type = "end"
 )
 
-// Outcome is how a listener ended the chain, if it did.
+// Outcome is how a listener's turn ended, if not in the usual way.
 type Outcome string
 
 // The outcomes.
 const (
 	Answered Outcome = "answered"
 	Stopped  Outcome = "stopped"
+	Skipped  Outcome = "skipped"
 )
 
 // Listener identifies a listener in the server.

@@ -181,6 +181,8 @@ func (c *connection) leave(open *flow, line traceline.Line) error {
 		Message:  open.text(line.Message),
 		Answered: line.Outcome == traceline.Answered,
 		Stopped:  line.Outcome == traceline.Stopped,
+		Skipped:  line.Outcome == traceline.Skipped,
+		Log:      line.Text,
 		Error:    line.Error,
 		Stack:    line.Stack,
 	})

@@ -127,6 +127,7 @@ func TestEachOutcomeIsRecordedOnItsExchange(t *testing.T) {
 	for _, turn := range [][2]string{
 		{"respaces", `"message":{ "jsonrpc": "2.0", "id": 7,"method":"tools/call","params":{"n":1.10}}`},
 		{"changes", `"message":` + strings.Replace(request, "1.10", "2", 1)},
+		{"declines", `"outcome":"skipped"`},
 		{"throws", `"error":"ValueError: no","stack":"s.py:4"`},
 		{"caches", `"outcome":"answered","message":` + response},
 	} {
@@ -143,7 +144,7 @@ func TestEachOutcomeIsRecordedOnItsExchange(t *testing.T) {
 		got = append(got, fmt.Sprint(record.Listener, ":", record.Outcome, record.Reason, record.Stack))
 	}
 	mcptest.Equal(t, "the outcomes", strings.Join(got, " "),
-		"respaces:unchanged changes:changed throws:faileds.py:4 caches:answered last:skippednot-reached")
+		"respaces:unchanged changes:changed declines:skippedno-match throws:faileds.py:4 caches:answered last:skippednot-reached")
 	mcptest.Equal(t, "the warnings", len(f.Warnings()), 0)
 }
 
@@ -239,6 +240,19 @@ func TestStrangersAreHungUpOnAndNotRecorded(t *testing.T) {
 	}
 	mcptest.Equal(t, "the records besides the start", f.store.Len()-1, 0)
 	mcptest.Contains(t, f.Warnings()[0], "tracing did not start")
+}
+
+func TestConnectionsPastTheLimitAreClosed(t *testing.T) {
+	f := start(t)
+	var last *adapter
+	for range maxConnections {
+		last = f.attach()
+	}
+	if _, err := f.attach().replies.ReadByte(); err == nil {
+		t.Error("a connection past the limit got an answer")
+	}
+	last.begin(1, request)
+	mcptest.Equal(t, "the last connection within the limit", last.enter(1, "a").Action, traceline.Continue)
 }
 
 func TestProblemsAreWarnedOfOnce(t *testing.T) {

@@ -134,6 +134,8 @@ type Result struct {
 	Message      string
 	Outcome      traceline.Outcome
 	Error, Stack string
+	// Log is what the listener logged.
+	Log string
 }
 
 // Leave ends the current turn, if there is one.
@@ -148,7 +150,7 @@ func (f *Flow) leave(result Result) {
 		return
 	}
 	f.inTurn = false
-	line := traceline.Line{Type: traceline.Leave, Outcome: result.Outcome, Error: result.Error, Stack: result.Stack}
+	line := traceline.Line{Type: traceline.Leave, Outcome: result.Outcome, Error: result.Error, Stack: result.Stack, Text: result.Log}
 	if !f.began.IsZero() {
 		line.DurationNS = int64(result.At.Sub(f.began))
 	}
