@@ -94,7 +94,9 @@ func TestPHPDispatchers(t *testing.T) {
 
 func TestPHPListsItsListeners(t *testing.T) {
 	s := startPHP(t)
-	hello := s.Await("the hello", func(record capture.Record) bool { return record.Kind == capture.KindAdapter })
+	hello := s.Await("the hello", func(record capture.Record) bool {
+		return record.Kind == capture.KindAdapter && record.Language == "php"
+	})
 	mcptest.Contains(t, string(hello.Raw), `"sdk":"mcp/sdk"`, `"name":"gate"`, `"priority":9,"events":["request","tools-changed"]`)
 }
 
