@@ -9,10 +9,12 @@ CONDA_CREATE := micromamba create -y -q --override-channels -c conda-forge -p
 lint: lint-python
 test-deps: test-deps-python
 
+# The example for mcp 2 is not type-checked, since conda-forge has no mcp 2.
 lint-python: $(PYTHON_LINT)/bin/mypy $(FASTMCP3)/bin/fastmcp
 	$(PYTHON_LINT)/bin/ruff check --config make/ruff.toml --no-cache $(PYTHON_SOURCES) internal/core/adapters/testdata/python
 	$(PYTHON_LINT)/bin/ruff format --config make/ruff.toml --no-cache --diff $(PYTHON_SOURCES) internal/core/adapters/testdata/python
-	$(PYTHON_LINT)/bin/mypy --strict --python-executable $(FASTMCP3)/bin/python --cache-dir $(PYTHON_LINT)/mypy-cache $(PYTHON_SOURCES)
+	$(PYTHON_LINT)/bin/mypy --strict --python-executable $(FASTMCP3)/bin/python --cache-dir $(PYTHON_LINT)/mypy-cache \
+		--exclude server_mcp2.py $(PYTHON_SOURCES)
 
 test-deps-python: $(FASTMCP2)/bin/fastmcp $(FASTMCP3)/bin/fastmcp
 
