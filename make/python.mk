@@ -23,7 +23,7 @@ $(PYTHON_LINT)/bin/mypy:
 
 # Python 3.10 is the oldest that the SDKs run on.
 $(FASTMCP2)/bin/fastmcp:
-	$(CONDA_CREATE) $(FASTMCP2) python=3.10 fastmcp=2.14.3 mcp=1.28.1
+	$(CONDA_CREATE) $(FASTMCP2) python=3.10 fastmcp=2.14.3 mcp=1.28.1 pydantic=2.13.3
 
 $(FASTMCP3)/bin/fastmcp:
-	$(CONDA_CREATE) $(FASTMCP3) python=3.12 fastmcp=3.1.0 mcp=1.28.1 uv=0.12.21
+	$(CONDA_CREATE) $(FASTMCP3) python=3.12 fastmcp=3.1.0 mcp=1.28.1 pydantic=2.14.1 uv=0.12.21

@@ -14,7 +14,7 @@ HOOKS = {
     ("fastmcp", "2"): "mcploupe_fastmcp",
     ("fastmcp", "3"): "mcploupe_fastmcp",
 }
-SUPPORTED = "Tracing supports FastMCP 2.14 and 3, mcp 1.10 and later, and mcp 2."
+SUPPORTED = "Tracing supports FastMCP 2.12 to 3, and mcp 1.10 to 2."
 
 _attached: set[str] = set()
 

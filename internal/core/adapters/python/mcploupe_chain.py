@@ -12,7 +12,7 @@ from mcploupe_link import Json
 from mcploupe_source import text_of
 
 CallNext = Callable[[Any], Awaitable[Any]]
-Middleware = Callable[[Any, CallNext], Awaitable[Any]]
+Middleware = Callable[..., Awaitable[Any]]
 
 
 class Codec(Protocol):
@@ -59,8 +59,14 @@ class Chain:
         position = len(self.listeners)
         self.listeners.append(listener)
 
-        def traced(context: Any, call_next: CallNext) -> Awaitable[Any]:
-            return Turns(self, position, call_next).run(middleware, context)
+        def by_name(context: Any, call_next: CallNext) -> Awaitable[Any]:
+            return middleware(context, call_next=call_next)
+
+        def traced(context: Any, *positional: CallNext, **named: CallNext) -> Awaitable[Any]:
+            # Some SDKs pass call_next by name and some by position. A middleware may accept only its SDK's way.
+            if positional:
+                return Turns(self, position, positional[0]).run(middleware, context)
+            return Turns(self, position, named["call_next"]).run(by_name, context)
 
         return traced
 

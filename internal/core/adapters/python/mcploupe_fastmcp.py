@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import weakref
 from collections.abc import Iterable
 from typing import Any
 
@@ -36,11 +37,16 @@ ALL_HOOKS = (*METHOD_HOOKS.values(), *GENERAL_HOOKS, "on_notification")
 class FastMcpObserver(mcploupe_mcp1.Observer):
     def __init__(self, sdk: Sdk) -> None:
         super().__init__(sdk)
+        self._owners: weakref.WeakKeyDictionary[Any, weakref.ref[Any]] = weakref.WeakKeyDictionary()
         self._middleware: list[Any] = []
         self._listeners: list[Json] = []
 
+    def add(self, owner: Any) -> None:
+        """Notes which FastMCP a low-level server belongs to."""
+        self._owners[owner._mcp_server] = weakref.ref(owner)
+
     def announce(self, server: Any) -> None:
-        middleware = list(server.fastmcp.middleware)
+        middleware = self._middleware_of(server)
         if list(map(id, middleware)) != list(map(id, self._middleware)):
             self._middleware = middleware
             self._listeners = [
@@ -50,21 +56,25 @@ class FastMcpObserver(mcploupe_mcp1.Observer):
         link.announce(self.sdk, self._listeners)
 
     def before_response(self, server: Any, flow: Flow) -> None:
-        if flow.method in METHOD_HOOKS:
+        if flow.chains or flow.method in METHOD_HOOKS:
             return
-        if any(_hook_source(one, GENERAL_HOOKS) is not None for one in server.fastmcp.middleware):
+        if any(_hook_source(one, GENERAL_HOOKS) is not None for one in self._middleware_of(server)):
             flow.send("note", {"text": f"FastMCP runs no middleware for {flow.method}, not even on_message."})
+
+    def _middleware_of(self, server: Any) -> list[Any]:
+        owner = self._owners.get(server)
+        return list(getattr(owner and owner(), "middleware", []))
 
 
 def install(sdk: Sdk) -> None:
     if not mcploupe_mcp1.observers:
         raise LookupError("the mcp package beneath it cannot be traced")
     version2 = sdk.version.startswith("2.")
-    session_class = low_level.MiddlewareServerSession
     run_chain = require(FastMCP, "_apply_middleware" if version2 else "_run_middleware", "context", "call_next")
-    received_request = require(session_class, "_received_request", "responder")
+    setup_handlers = require(FastMCP, "_setup_handlers")
     http_app = require(FastMCP, "http_app")
     observer = FastMcpObserver(sdk)
+    _trace_initialize(observer)
     mcploupe_mcp1.observers[low_level.LowLevelServer] = observer
 
     async def trace_chain(server: Any, context: Any, call_next: CallNext, *args: Any, **kwargs: Any) -> Any:
@@ -76,7 +86,35 @@ def install(sdk: Sdk) -> None:
         traced = Overlay(server, middleware=_wrap_all(chain, server.middleware, prefix))
         return await run_chain(traced, context, chain.wrap_handler(call_next), *args, **kwargs)
 
-    async def trace_initialize(session: Any, responder: Any) -> Any:
+    def add_server(server: Any, /, *args: Any, **kwargs: Any) -> Any:
+        observer.add(server)
+        return setup_handlers(server, *args, **kwargs)
+
+    def announce_app(server: Any, /, *args: Any, **kwargs: Any) -> Any:
+        # This lets the user set breakpoints before the first client comes.
+        observer.announce(server._mcp_server)
+        return http_app(server, *args, **kwargs)
+
+    replace(FastMCP, run_chain, trace_chain)
+    replace(FastMCP, setup_handlers, add_server)
+    replace(FastMCP, http_app, announce_app)
+    prefix = "" if version2 else "function_"
+    watch_components(
+        f"fastmcp.tools.{prefix}tool:FunctionTool.run",
+        f"fastmcp.prompts.{prefix}prompt:FunctionPrompt.render",
+        f"fastmcp.resources.{prefix}resource:FunctionResource.read",
+        "fastmcp.resources.template:FunctionResourceTemplate.read",
+    )
+
+
+def _trace_initialize(observer: FastMcpObserver) -> None:
+    """The session answers initialize, so that request passes none of the hooks for handlers."""
+    session_class = getattr(low_level, "MiddlewareServerSession", None)
+    if session_class is None:
+        return  # FastMCP 2.12 runs no middleware for it.
+    received_request = require(session_class, "_received_request", "responder")
+
+    async def trace(session: Any, responder: Any) -> Any:
         if not isinstance(responder.request.root, InitializeRequest):
             return await received_request(session, responder)
         # The SDK responds before the middleware's turns on the way out, so the flow must outlast the response.
@@ -88,21 +126,7 @@ def install(sdk: Sdk) -> None:
             finally:
                 flow.end(responses[-1])
 
-    def announce_app(server: Any, /, *args: Any, **kwargs: Any) -> Any:
-        # This lets the user set breakpoints before the first client comes.
-        observer.announce(server._mcp_server)
-        return http_app(server, *args, **kwargs)
-
-    replace(FastMCP, run_chain, trace_chain)
-    replace(session_class, received_request, trace_initialize)
-    replace(FastMCP, http_app, announce_app)
-    prefix = "" if version2 else "function_"
-    watch_components(
-        f"fastmcp.tools.{prefix}tool:FunctionTool.run",
-        f"fastmcp.prompts.{prefix}prompt:FunctionPrompt.render",
-        f"fastmcp.resources.{prefix}resource:FunctionResource.read",
-        "fastmcp.resources.template:FunctionResourceTemplate.read",
-    )
+    replace(session_class, received_request, trace)
 
 
 def _serves(flow: Flow, context: Any) -> bool:
@@ -126,13 +150,8 @@ def _wrap_all(chain: Chain, middleware: list[Any], prefix: str) -> list[Any]:
         if source is None:
             wrapped.append(one)
         else:
-            wrapped.append(chain.wrap(_by_keyword(one), {"name": prefix + name, "source": source}))
+            wrapped.append(chain.wrap(one, {"name": prefix + name, "source": source}))
     return wrapped
-
-
-def _by_keyword(middleware: Any) -> Any:
-    """FastMCP passes call_next by name, so a middleware may accept it no other way."""
-    return lambda context, call_next: middleware(context, call_next=call_next)
 
 
 def _hook_source(middleware: Any, hooks: Iterable[str]) -> str | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+import inspect
 from importlib import import_module
 from typing import Any, NamedTuple
 
@@ -76,7 +77,10 @@ class FastMcpCodec:
             return {listing.member: [self._encode_component(listing, one) for one in _sequence(result)]}
         if self._method == "tools/call":
             return types.CallToolResult(
-                content=result.content, structuredContent=result.structured_content, _meta=result.meta
+                content=result.content,
+                structuredContent=result.structured_content,
+                isError=getattr(result, "is_error", False),
+                _meta=getattr(result, "meta", None),
             )
         if self._method == "prompts/get":
             return result.to_mcp_prompt_result()
@@ -92,7 +96,7 @@ class FastMcpCodec:
         if self._method in LISTINGS:
             return self._decode_listing(LISTINGS[self._method], edited, original or [])
         if self._method == "tools/call":
-            return _decode_tool_result(types.CallToolResult.model_validate(edited))
+            return self._decode_tool_result(types.CallToolResult.model_validate(edited))
         if self._method == "prompts/get":
             return self._decode_prompt(types.GetPromptResult.model_validate(edited))
         if self._method == "resources/read":
@@ -142,9 +146,19 @@ class FastMcpCodec:
             encoded["_meta"] = item.meta
         return encoded
 
+    def _decode_tool_result(self, result: types.CallToolResult) -> Any:
+        tool_result = import_module("fastmcp.tools.tool" if self._version2 else "fastmcp.tools").ToolResult
+        if result.isError and "is_error" not in inspect.signature(tool_result).parameters:
+            raise ValueError("This FastMCP's ToolResult has no isError. To get such a result, fail the request.")
+        optional = _if_set(meta=result.meta, is_error=result.isError)
+        return tool_result(content=result.content, structured_content=result.structuredContent, **optional)
+
     def _decode_resource(self, result: types.ReadResourceResult) -> Any:
         if self._version2:
-            return [ReadResourceContents(_data_of(item), item.mimeType, item.meta) for item in result.contents]
+            return [
+                ReadResourceContents(_data_of(item), item.mimeType, **_if_set(meta=item.meta))
+                for item in result.contents
+            ]
         resources = import_module("fastmcp.resources")
         contents = [resources.ResourceContent(_data_of(item), item.mimeType, item.meta) for item in result.contents]
         return resources.ResourceResult(contents, meta=result.meta)
@@ -173,11 +187,9 @@ def _data_of(item: types.TextResourceContents | types.BlobResourceContents) -> s
     return base64.b64decode(item.blob, validate=True)
 
 
-def _decode_tool_result(result: types.CallToolResult) -> Any:
-    if result.isError:
-        raise ValueError("FastMCP's ToolResult has no isError. To get such a result, fail the request.")
-    tool_result = import_module("fastmcp.tools.tool").ToolResult
-    return tool_result(content=result.content, structured_content=result.structuredContent, meta=result.meta)
+def _if_set(**arguments: Any) -> Json:
+    """Leaves out the arguments that have no value, since older versions do not take them."""
+    return {name: value for name, value in arguments.items() if value}
 
 
 def _edit_component(component: Any, before: Json, after: Json) -> Any:

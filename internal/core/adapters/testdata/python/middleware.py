@@ -54,7 +54,7 @@ class Middle(Middleware):
         return await call_next(context)
 
 
-async def inner(context, *, call_next):
+async def inner(context, call_next):
     return await call_next(context)
 
 
