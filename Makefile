@@ -100,7 +100,7 @@ $(PEERS)/node_modules/.package-lock.json: $(PEERS)/package-lock.json
 
 # ARGS="-only big -ours" measures one row, without the Inspector. docs/speed.md has the method.
 .PHONY: bench
-bench: build-deps $(PEERS)/node_modules/.package-lock.json
+bench: test-deps
 	@scripts/system-packages Xvfb=xvfb chromium=chromium
 	node22=$$(scripts/node22 $(TOOLS)) && go run ./internal/dev/bench -node "$$node22" $(ARGS)
 

@@ -47,6 +47,7 @@ var rows = []row{
 	{"capture", captureRow},
 	{"idle", idleRow},
 	{"listener", listenerRow},
+	{"trace", traceRow},
 }
 
 func main() {
@@ -60,7 +61,7 @@ func main() {
 	flag.IntVar(&b.runs, "runs", 3, "the number of runs for each median")
 	flag.StringVar(&b.app, "app", "", "the mcploupe to measure (default: build it)")
 	flag.StringVar(&b.cli, "cli", "", "the mcploupe-cli to measure (default: build it)")
-	flag.StringVar(&b.node, "node", "node", "Node 22 or later, for the Inspector")
+	flag.StringVar(&b.node, "node", "node", "Node 22 or later, for the Inspector and the traced server")
 	flag.StringVar(&b.shots, "shots", "", "the folder for screenshots (default: a new temporary one)")
 	flag.Parse()
 	chosen := strings.Split(*only, ",")

@@ -162,17 +162,26 @@ func (w *window) check(want expectation, changed bool, lines int) error {
 
 // checkRecorded checks how often the captures of a home folder have a text.
 func checkRecorded(home, text string, want int) error {
-	paths, _ := filepath.Glob(filepath.Join(home, "captures", "*.jsonl"))
-	count := 0
-	for _, path := range paths {
-		content, err := os.ReadFile(path)
-		if err != nil {
-			return err
-		}
-		count += bytes.Count(content, []byte(text))
+	count, err := countRecorded(home, text)
+	if err != nil {
+		return err
 	}
 	if count != want {
 		return fmt.Errorf("the capture has %q %d times, not %d", text, count, want)
 	}
 	return nil
+}
+
+// countRecorded counts a text in the captures of a home folder.
+func countRecorded(home, text string) (int, error) {
+	paths, _ := filepath.Glob(filepath.Join(home, "captures", "*.jsonl"))
+	count := 0
+	for _, path := range paths {
+		content, err := os.ReadFile(path)
+		if err != nil {
+			return 0, err
+		}
+		count += bytes.Count(content, []byte(text))
+	}
+	return count, nil
 }
