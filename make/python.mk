@@ -3,6 +3,7 @@ PYTHON_LINT := $(TOOLS)/python-lint
 FASTMCP2 := $(TOOLS)/fastmcp2
 FASTMCP3 := $(TOOLS)/fastmcp3
 PYTHON_SOURCES := internal/core/adapters/python examples/tracing/python
+PYTHON_PEERS := internal/core/adapters/testdata/python internal/dev/bench/traced
 CONDA_CREATE := micromamba create -y -q --override-channels -c conda-forge -p
 
 .PHONY: lint-python test-deps-python
@@ -11,8 +12,8 @@ test-deps: test-deps-python
 
 # The example for mcp 2 is not type-checked, since conda-forge has no mcp 2.
 lint-python: $(PYTHON_LINT)/bin/mypy $(FASTMCP3)/bin/fastmcp
-	$(PYTHON_LINT)/bin/ruff check --config make/ruff.toml --no-cache $(PYTHON_SOURCES) internal/core/adapters/testdata/python
-	$(PYTHON_LINT)/bin/ruff format --config make/ruff.toml --no-cache --diff $(PYTHON_SOURCES) internal/core/adapters/testdata/python
+	$(PYTHON_LINT)/bin/ruff check --config make/ruff.toml --no-cache $(PYTHON_SOURCES) $(PYTHON_PEERS)
+	$(PYTHON_LINT)/bin/ruff format --config make/ruff.toml --no-cache --diff $(PYTHON_SOURCES) $(PYTHON_PEERS)
 	$(PYTHON_LINT)/bin/mypy --strict --python-executable $(FASTMCP3)/bin/python --cache-dir $(PYTHON_LINT)/mypy-cache \
 		--exclude server_mcp2.py $(PYTHON_SOURCES)
 

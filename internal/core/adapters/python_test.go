@@ -163,6 +163,7 @@ func TestPythonMiddleware(t *testing.T) {
 		pythonEdits(t, s)
 		pythonFailOnTheWayOut(t, s)
 		pythonCancelledWhilePaused(t, s)
+		pythonInitialize(t, s)
 		checkPythonLines(t, s)
 	})
 }
@@ -234,7 +235,7 @@ func pythonAnswersAreTheSame(t *testing.T, s *tracetest.Session, untraced *clien
 		{"resources/read", `{"uri":"note://none"}`}, {"prompts/get", `{"name":"greet","arguments":{"name":"Ada"}}`},
 		{"prompts/get", `{"name":"greet"}`}, {"completion/complete", `{}`},
 	}
-	for _, mode := range []string{"stamp", "raise", "translate", "timeout", "forget"} {
+	for _, mode := range []string{"stamp", "raise", "translate", "timeout", "forget", "race", "refresh"} {
 		requests = append(requests, [2]string{"tools/call", `{"name":"run","arguments":{"mode":"` + mode + `"}}`})
 	}
 	for _, request := range requests {
@@ -338,6 +339,17 @@ func pythonCancelledWhilePaused(t *testing.T, s *tracetest.Session) {
 		return record.Exchange == paused.Exchange && record.Kind == capture.KindListener && record.Listener == "Middle"
 	})
 	mcptest.Contains(t, runPythonMode(s, "next").Answer(), "ran next")
+}
+
+// FastMCP responds to initialize from inside the chain, so only the request can be edited.
+func pythonInitialize(t *testing.T, s *tracetest.Session) {
+	s.SetBreakpoint("Outer", "")
+	defer s.RemoveBreakpoint("Outer")
+	const params = `{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"again","version":"1"}}`
+	answer := sendToPython(t.Context(), s.Client, "initialize", params)
+	editPythonPause(s.NextPause(), `"2025-06-18"`, "params", "protocolVersion")
+	mcptest.Contains(t, answer(), `"2025-06-18"`)
+	refusePythonEdit(t, s, s.NextPause(), "it is final", `"x"`, "result", "instructions").Decide(dispatch.Decision{})
 }
 
 func TestPythonHandlersOfTheOfficialSDK(t *testing.T) {

@@ -91,8 +91,10 @@ class FastMcpCodec:
         return result or {}
 
     def decode_result(self, edited: Json, original: Any) -> Any:
-        if isinstance(original, types.CreateTaskResult):
-            return types.CreateTaskResult.model_validate(edited)
+        if self._method == "initialize":
+            raise ValueError("FastMCP sends its response to initialize before middleware sees it, so it is final.")
+        if isinstance(original, types.Result):
+            return type(original).model_validate(edited)
         if self._method in LISTINGS:
             return self._decode_listing(LISTINGS[self._method], edited, original or [])
         if self._method == "tools/call":
@@ -101,7 +103,7 @@ class FastMcpCodec:
             return self._decode_prompt(types.GetPromptResult.model_validate(edited))
         if self._method == "resources/read":
             return self._decode_resource(types.ReadResourceResult.model_validate(edited))
-        raise ValueError(f"FastMCP sends its response to {self._method} before middleware sees it, so it is final.")
+        raise ValueError(f"The adapter cannot turn a result of {self._method} into FastMCP's types.")
 
     def _encode_component(self, listing: Listing, component: Any) -> Json:
         convert = getattr(component, listing.converter)

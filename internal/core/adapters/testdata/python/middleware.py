@@ -48,6 +48,12 @@ class Middle(Middleware):
                 return await call_next(context)
             case "timeout":
                 return await asyncio.wait_for(call_next(context), 0.01)
+            case "race":
+                return (await asyncio.gather(call_next(context), call_next(context)))[0]
+            case "refresh":
+                self.background = asyncio.ensure_future(call_next(context))
+                await asyncio.sleep(0)
+                return ToolResult("stale")
             case "forget":
                 await call_next(context)
                 return None
