@@ -366,7 +366,7 @@ func TestPythonHandlersOfTheOfficialSDK(t *testing.T) {
 			mcptest.Contains(t, crash.Answer(), `"isError":true`)
 			mcptest.Equal(t, "crash's error", crash.Handler().Error, "RuntimeError: the ledger is locked")
 			mcptest.Contains(t, crash.Handler().Stack, file, `raise RuntimeError("the ledger is locked")`)
-			mcptest.Contains(t, string(mcptest.Records(t, s.Store, capture.KindAdapter)[0].Raw), `"sdk":"mcp"`)
+			s.Await("the hello", func(record capture.Record) bool { return strings.Contains(string(record.Raw), `"sdk":"mcp"`) })
 			mcptest.Equal(t, "the warnings", strings.Join(s.Tracer.Warnings(), "; "), "")
 			checkPythonLines(t, s)
 		})
