@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 
 	"mcploupe/core/capture"
@@ -437,7 +438,12 @@ func TestPythonOverHTTP(t *testing.T) {
 		server := pythonServer(cli, "trace", "--capture", file, "--",
 			python, "-m", "uvicorn", "--app-dir", pythonExample(""), "--host", host, "--port", port, "server:app")
 		server.Env = append(server.Env, "MCPLOUPE_HOME="+t.TempDir())
-		mcptest.Background(t, process.Spec(server))
+		traced := mcptest.Background(t, process.Spec(server))
+		t.Cleanup(func() {
+			// Killing the command would leave uvicorn running, so let it pass the signal on.
+			traced.Signal(syscall.SIGTERM)
+			<-traced.Exited()
+		})
 		awaitPythonRecord(t, file, "Uvicorn running")
 		awaitPythonRecord(t, file, `"kind":"adapter"`, "GuardMiddleware")
 
