@@ -180,8 +180,7 @@ func (r *tapRun) serve(
 		}
 		defer r.finishTracing(traced)
 		r.table.SetTracer(traced.Sending)
-		command.Env = traced.Env(command.Env)
-		via = command
+		via = traced.Command(command)
 	}
 	tap := proxy.New(proxy.Config{
 		Capture: store, Listeners: &r.table, MaxMessage: r.server.MaxMessage, Secrets: r.secrets, Stderr: r,

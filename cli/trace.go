@@ -79,7 +79,7 @@ func (r *tapRun) trace(ctx context.Context) error {
 		return err
 	}
 	defer r.finishTracing(traced)
-	command := transport.Stdio{Command: r.server.Command, Args: r.server.Args, Env: traced.Env(nil)}
+	command := traced.Command(transport.Stdio{Command: r.server.Command, Args: r.server.Args})
 	return r.runTraced(ctx, command, wire.NewLink(store, maxOutputLine).Masking(r.secrets))
 }
 

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -41,12 +42,30 @@ func (d Dir) Remove() error { return os.RemoveAll(string(d)) }
 func (d Dir) join(names ...string) string { return filepath.Join(string(d), filepath.Join(names...)) }
 
 func (d Dir) writePHPSettings() error {
-	if err := os.Mkdir(d.join("php-ini"), 0o700); err != nil {
+	// PHP expands the variable, so no character of the path needs quoting.
+	const prepend = `auto_prepend_file = "${` + Variable + `}/php/mcploupe.php"` + "\n"
+	preload := `opcache.preload = "${` + Variable + `}/php/mcploupe-preload.php"` + "\n"
+	if os.Geteuid() == 0 {
+		preload += "opcache.preload_user = root\n" // PHP refuses to preload as root unless told so
+	}
+	return errors.Join(d.writeINI("php-ini", prepend), d.writeINI("php-server-ini", preload))
+}
+
+func (d Dir) writeINI(folder, settings string) error {
+	if err := os.Mkdir(d.join(folder), 0o700); err != nil {
 		return err
 	}
-	// PHP expands the variable, so no character of the path needs quoting.
-	const setting = `auto_prepend_file = "${` + Variable + `}/php/mcploupe.php"` + "\n"
-	return os.WriteFile(d.join("php-ini", "mcploupe.ini"), []byte(setting), 0o600)
+	return os.WriteFile(d.join(folder, "mcploupe.ini"), []byte(settings), 0o600)
+}
+
+// WithPHPServer adds to the result of Env what a command needs if it runs PHP's built-in web server.
+// PHP 8.2 ignores auto_prepend_file for a router script, so the adapter is preloaded, which Windows does not support.
+func (d Dir) WithPHPServer(env []string, command string, args []string) []string {
+	if runtime.GOOS == "windows" || LanguageOf(command, args) != "php" || !slices.Contains(args, "-S") {
+		return env
+	}
+	folders, _ := lookup(env, "PHP_INI_SCAN_DIR")
+	return append(env, "PHP_INI_SCAN_DIR="+folders+string(os.PathListSeparator)+d.join("php-server-ini"))
 }
 
 // Env returns a server's KEY=VALUE pairs with those that load the adapters.

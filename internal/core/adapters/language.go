@@ -22,9 +22,9 @@ func LanguageOf(command string, args []string) string {
 	for _, word := range append([]string{command}, args...) {
 		name := strings.ToLower(filepath.Base(word))
 		name = strings.TrimSuffix(strings.TrimSuffix(name, ".exe"), ".cmd")
-		for _, runtime := range runtimes {
-			if runtime.word.MatchString(name) {
-				return runtime.language
+		for _, known := range runtimes {
+			if known.word.MatchString(name) {
+				return known.language
 			}
 		}
 	}

@@ -2,7 +2,9 @@ package adapters_test
 
 import (
 	"cmp"
+	"io"
 	"net"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -245,8 +247,7 @@ func servePHP(t *testing.T, args ...string) (transport.HTTP, *capture.Store) {
 	store := mcptest.NewCapture(t)
 	traced := mcptest.Must(tracer.Start(new(dispatch.Table), store))
 	t.Cleanup(traced.Close)
-	command.Env = traced.Env(command.Env)
-	mcptest.Background(t, process.Spec(command))
+	mcptest.Background(t, process.Spec(traced.Command(command)))
 	mcptest.Eventually(t, "php -S to listen", func() bool {
 		conn, err := net.Dial("tcp", address)
 		return err == nil && conn.Close() == nil
@@ -278,11 +279,10 @@ func awaitPHPRecord(t *testing.T, store *capture.Store, kind capture.Kind, match
 }
 
 func TestPHPOverHTTP(t *testing.T) {
-	preload := `opcache.preload=${MCPLOUPE_ADAPTERS}/php/preload.php`
 	for name, args := range map[string][]string{
 		"no router":        {"-t", phpTestdata("")},
-		"one line":         {phpTestdata("router.php")},
-		"preloaded router": {"-d", `opcache.preload_user=root`, "-d", preload, phpTestdata("server.php")},
+		"one line":         {"-d", "opcache.enable=0", phpTestdata("router.php")},
+		"preloaded router": {phpTestdata("server.php")},
 	} {
 		t.Run(name, func(t *testing.T) {
 			server, store := servePHP(t, args...)
@@ -293,6 +293,17 @@ func TestPHPOverHTTP(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestPHPKeepsTheUsersPreloadFile(t *testing.T) {
+	folder := t.TempDir()
+	preload := mcptest.WriteFile(t, filepath.Join(folder, "mine.php"), `<?php function preloadedByTheUser() { return "kept"; }`)
+	mcptest.WriteFile(t, filepath.Join(folder, "mine.ini"), `opcache.preload = "`+preload+`"`)
+	t.Setenv("PHP_INI_SCAN_DIR", string(os.PathListSeparator)+folder)
+	server, _ := servePHP(t, mcptest.WriteFile(t, filepath.Join(folder, "router.php"), `<?php echo preloadedByTheUser();`))
+	response := mcptest.Must(http.Get(server.URL))
+	defer func() { _ = response.Body.Close() }()
+	mcptest.Equal(t, "the page", string(mcptest.Must(io.ReadAll(response.Body))), "kept")
 }
 
 func TestPHPStatelessRevision(t *testing.T) {

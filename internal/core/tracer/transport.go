@@ -12,10 +12,15 @@ import (
 	"mcploupe/internal/core/wire"
 )
 
-// Transport returns a transport that starts the server with tracing on.
+// Command returns a server's command with tracing on.
+func (t *Tracer) Command(server transport.Stdio) transport.Stdio {
+	server.Env = t.adapters.WithPHPServer(t.Env(server.Env), server.Command, server.Args)
+	return server
+}
+
+// Transport returns a client's transport that starts the server with tracing on.
 func (t *Tracer) Transport(server transport.Stdio) transport.Transport {
-	server.Env = t.Env(server.Env)
-	return tracedTransport{Stdio: server, tracer: t}
+	return tracedTransport{Stdio: t.Command(server), tracer: t}
 }
 
 type tracedTransport struct {

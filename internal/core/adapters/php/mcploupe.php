@@ -14,6 +14,6 @@ if (PHP_VERSION_ID >= 80100 && getenv('MCPLOUPE_TRACE')) {
 if (!class_exists(McpLoupe\UserSettings::class, false)) {
     require __DIR__ . '/UserSettings.php';
 }
-if (McpLoupe\UserSettings::replacedPrependFile(__FILE__) !== '') {
-    require_once McpLoupe\UserSettings::replacedPrependFile(__FILE__);
+if (McpLoupe\UserSettings::replacedFile('auto_prepend_file', __FILE__) !== '') {
+    require_once McpLoupe\UserSettings::replacedFile('auto_prepend_file', __FILE__);
 }
