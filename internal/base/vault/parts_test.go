@@ -28,3 +28,32 @@ func TestWhatTheKeyringRefusesStaysInMemory(t *testing.T) {
 		t.Error("the value is not in memory")
 	}
 }
+
+func TestARefusalDiffersFromNoKeyring(t *testing.T) {
+	keyring.MockInit()
+	var v Vault
+	if err := v.Store("key", "value"); err != nil {
+		t.Fatal(err)
+	}
+	keyring.MockInitWithError(errors.New("denied"))
+	for value, want := range map[string]string{"": "refused to delete", "other": "refused to store"} {
+		if err := v.Store("key", value); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+		if err := new(Vault).Store("key", value); !errors.Is(err, ErrNoKeyring) {
+			t.Errorf("with no keyring: got %v", err)
+		}
+	}
+}
+
+func TestAValuePastTheLimitStaysInMemory(t *testing.T) {
+	keyring.MockInit()
+	var v Vault
+	if err := v.Store("key", strings.Repeat("x", maxValue)); err != nil {
+		t.Fatal(err)
+	}
+	err := v.Store("key", strings.Repeat("x", maxValue+1))
+	if err == nil || !strings.Contains(err.Error(), "limit of 128000") || !v.InMemory("key") || new(Vault).Get("key") != "" {
+		t.Errorf("got %v", err)
+	}
+}
