@@ -55,6 +55,8 @@ var (
 		"Shorten descriptions and schemas, or offer fewer tools. Move reference text to a resource.")
 	hiddenCharacters = newRule("hidden-characters", Warning,
 		"Remove the hidden characters. If the server is not yours, find out why they are there before you trust it.")
+	oauthDeviation = newRule("oauth-deviation", Warning,
+		"Correct the OAuth metadata or token response. Stricter clients cannot sign in.")
 	cannotCheck = newRule("cannot-check", Warning,
 		"Check this part another way. It may be correct.")
 )

@@ -108,6 +108,10 @@ var cases = map[rule]struct{ fires, quiet []scenario }{
 		},
 		[]scenario{replies("tools/call", `"result":{"task":{"taskId":"1"}}`), replies("tools/call", `"result":{"content":[{"type":"resource","resource":{"uri":"a:b","blob":""}}]}`)},
 	},
+	oauthDeviation: {
+		[]scenario{played(func(s *script) { s.Record(capture.Record{Kind: capture.KindAuth, Fault: "An array."}) })},
+		[]scenario{played(func(s *script) { s.Record(capture.Record{Kind: capture.KindAuth, Error: "cancelled"}) })},
+	},
 	outputMismatch: {
 		[]scenario{returns(`{"content":[]}`), returns(`{"content":[],"structuredContent":{}}`)},
 		[]scenario{returns(`{"content":[],"isError":true}`), returns(`{"content":[],"structuredContent":{"n":1}}`)},

@@ -95,6 +95,10 @@ func (r *run) addRecord(record capture.Record) {
 		for _, conn := range r.connections {
 			conn.unreliable = true
 		}
+	case capture.KindAuth:
+		if record.Fault != "" {
+			site{r.traffic, "sign-in", record.Exchange, nil}.add(oauthDeviation, record.Fault)
+		}
 	case capture.KindHTTPResponse:
 		if conn != nil && record.HTTP != nil {
 			conn.http = true

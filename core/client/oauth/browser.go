@@ -41,8 +41,12 @@ func (a *Authorizer) userToken(ctx context.Context, found discovery, next grant,
 		Scopes:      strings.Fields(scope),
 		Endpoint:    oauth2.Endpoint{AuthURL: found.issuer.AuthorizationEndpoint},
 	}
-	address := request.AuthCodeURL(listener.state,
-		oauth2.S256ChallengeOption(verifier), oauth2.SetAuthURLParam("resource", next.Resource))
+	options := []oauth2.AuthCodeOption{oauth2.S256ChallengeOption(verifier), oauth2.SetAuthURLParam("resource", next.Resource)}
+	if covers(scope, "offline_access") {
+		// Without it, an OpenID issuer ignores the scope and gives no refresh token.
+		options = append(options, oauth2.SetAuthURLParam("prompt", "consent"))
+	}
+	address := request.AuthCodeURL(listener.state, options...)
 	var code string
 	err = a.step(stepApprove, func(s *step) (summary string, err error) {
 		code, err = s.approve(ctx, found.issuer, address, listener)
@@ -51,7 +55,7 @@ func (a *Authorizer) userToken(ctx context.Context, found discovery, next grant,
 	if err != nil {
 		// An issuer that no longer knows a client shows an error page and never redirects. Register again next time.
 		if g := a.grant; next.Client.dynamic() && g.Client == next.Client && g.Tokens.Access == "" {
-			a.save(grant{})
+			_ = a.discard(grant{}) // the capture has the failure
 		}
 		return err
 	}

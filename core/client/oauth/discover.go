@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -15,6 +14,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
 
 	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/rawjson"
 )
 
 // discovery is what a server and its issuer say about themselves.
@@ -40,11 +40,13 @@ func (a *Authorizer) discover(ctx context.Context) (discovery, error) {
 		if err != nil {
 			return "", err
 		}
-		found.resource = metadata.Resource
+		found.resource = metadata.matched
 		found.scopes = metadata.ScopesSupported
 		issuer = metadata.AuthorizationServers[0]
-		if slices.Contains(metadata.AuthorizationServers, a.grant.Issuer) {
-			issuer = a.grant.Issuer
+		for _, listed := range metadata.AuthorizationServers {
+			if listed != "" && sameIssuer(listed, a.grant.Issuer) {
+				issuer = listed
+			}
 		}
 		return "The issuer for " + found.resource + " is " + issuer, nil
 	})
@@ -65,15 +67,45 @@ func (a *Authorizer) discover(ctx context.Context) (discovery, error) {
 			return "No metadata was found, so the default endpoints of 2025-03-26 are tried", nil
 		case err != nil:
 			return "", err
-		case named != issuer && (issuer != "" || !strings.HasPrefix(named+"/", own+"/")):
+		case issuer == "" && strings.HasPrefix(named+"/", own+"/"):
+		case issuer == "" || !sameIssuer(named, issuer):
 			return "", fmt.Errorf("the metadata of the issuer %q names another, %q", cmp.Or(issuer, own), named)
+		case named != issuer:
+			s.warn(fmt.Sprintf("The server names the issuer %q, and its metadata %q. They differ by a trailing slash.",
+				issuer, named))
 		}
-		return "Tokens come from " + found.issuer.TokenEndpoint, a.checkIssuer(ctx, found.issuer)
+		return "Tokens come from " + found.issuer.TokenEndpoint, s.checkIssuer(ctx, found.issuer)
 	})
 	return found, err
 }
 
-func (a *Authorizer) findResource(ctx context.Context, s *step) (metadata oauthex.ProtectedResourceMetadata, err error) {
+// sameIssuer allows one difference: an empty path is the same as "/".
+func sameIssuer(a, b string) bool {
+	hasNoPath := func(issuer string) bool { return strings.Count(issuer, "/") == 2 }
+	return a == b || hasNoPath(a) && a+"/" == b || hasNoPath(b) && b+"/" == a
+}
+
+// resourceMetadata is the part of RFC 9728's document that is used.
+type resourceMetadata struct {
+	// Resource should be a string, but some servers send an array.
+	Resource             rawjson.Value `json:"resource"`
+	AuthorizationServers []string      `json:"authorization_servers"`
+	ScopesSupported      []string      `json:"scopes_supported"`
+	// matched is the resource that covers the server.
+	matched string
+}
+
+// match returns the most specific resource that covers the server, or "".
+func (m resourceMetadata) match(server *url.URL) (best string) {
+	for _, candidate := range append(rawjson.Elements(m.Resource), m.Resource) {
+		if resource := rawjson.Text(candidate); len(resource) > len(best) && contains(resource, server) {
+			best = resource
+		}
+	}
+	return best
+}
+
+func (a *Authorizer) findResource(ctx context.Context, s *step) (metadata resourceMetadata, err error) {
 	server := a.guard.server
 	root := originOf(server) + "/.well-known/oauth-protected-resource"
 	urls := slices.Compact([]string{root + strings.TrimSuffix(server.EscapedPath(), "/"), root})
@@ -83,13 +115,18 @@ func (a *Authorizer) findResource(ctx context.Context, s *step) (metadata oauthe
 	if named := a.challenge["resource_metadata"]; named != "" {
 		urls = []string{named}
 	}
-	metadata, err = firstDocument[oauthex.ProtectedResourceMetadata](ctx, s, urls)
+	metadata, err = firstDocument[resourceMetadata](ctx, s, urls)
+	metadata.matched = metadata.match(server)
 	switch {
 	case err != nil:
-	case !contains(metadata.Resource, server):
-		err = fmt.Errorf("the metadata is for the resource %q, not for %s", metadata.Resource, server)
+	case metadata.Resource == nil:
+		err = errors.New("the metadata names no resource")
+	case metadata.matched == "":
+		err = fmt.Errorf("the metadata is for the resource %s, not for %s", metadata.Resource, server)
 	case len(metadata.AuthorizationServers) == 0 || metadata.AuthorizationServers[0] == "":
 		err = errors.New("the metadata names no issuer in authorization_servers")
+	case rawjson.Kind(metadata.Resource) == '[':
+		s.warn("The metadata's resource is an array, but RFC 9728 requires one string.")
 	}
 	return metadata, err
 }
@@ -109,23 +146,25 @@ func findIssuer(ctx context.Context, s *step, issuer string, metadata *oauthex.A
 	return err
 }
 
-func (a *Authorizer) checkIssuer(ctx context.Context, issuer oauthex.AuthServerMeta) error {
+func (s *step) checkIssuer(ctx context.Context, issuer oauthex.AuthServerMeta) error {
 	switch {
 	case issuer.TokenEndpoint == "":
 		return errors.New("the issuer's metadata has no token_endpoint")
-	case a.config.Client.Machine:
+	case s.config.Client.Machine:
 		return nil
 	case issuer.AuthorizationEndpoint == "":
 		return errors.New("the issuer's metadata has no authorization_endpoint")
+	case issuer.CodeChallengeMethodsSupported == nil:
+		s.warn("The issuer's metadata has no code_challenge_methods_supported. S256 is used, but the issuer may ignore it.")
 	case !slices.Contains(issuer.CodeChallengeMethodsSupported, "S256"):
 		return errors.New("the issuer does not offer PKCE: S256 is not in code_challenge_methods_supported")
 	}
 	// The browser opens this URL, so the guard's dialer never sees it.
 	address, err := url.Parse(issuer.AuthorizationEndpoint)
 	if err != nil {
-		return err
+		return fmt.Errorf("the authorization_endpoint %q is not a URL", issuer.AuthorizationEndpoint)
 	}
-	return a.guard.checkIndirect(ctx, address)
+	return s.guard.checkIndirect(ctx, address)
 }
 
 // firstDocument returns the first JSON object that the URLs serve. It skips anything else, such as a web page.
@@ -141,7 +180,7 @@ func firstDocument[T any](ctx context.Context, s *step, urls []string) (document
 		body = bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\ufeff")))
 		if status == http.StatusOK {
 			if bytes.HasPrefix(body, []byte("{")) {
-				if err := json.Unmarshal(body, &document); err != nil {
+				if err := rawjson.Decode(body, &document); err != nil {
 					return document, fmt.Errorf("the metadata at %s cannot be read: %w", address, err)
 				}
 				return document, nil

@@ -2,7 +2,10 @@ package oauth
 
 import (
 	"encoding/json"
+	"errors"
 	"time"
+
+	"mcploupe/internal/base/vault"
 )
 
 const grantVersion = 1
@@ -91,16 +94,33 @@ func (c Client) adopt(g grant) (_ grant, fits bool) {
 	return g, true
 }
 
-func (a *Authorizer) save(g grant) {
+// discard saves a grant from which something was removed. A keyring that refuses is a failed step.
+func (a *Authorizer) discard(g grant) error {
+	refusal := a.save(g)
+	if refusal == nil {
+		return nil
+	}
+	return a.step(stepRemove, func(s *step) (string, error) {
+		s.hint = "Unlock the keyring, and delete this server's mcploupe entry there."
+		return "", refusal
+	})
+}
+
+// save returns the keyring's refusal. The grant is used either way, and having no keyring is no error.
+func (a *Authorizer) save(g grant) error {
 	a.stored = ""
 	if g.Issuer != "" {
 		g.Version = grantVersion
 		entry, _ := json.Marshal(g) // cannot fail: it holds only strings and valid times
 		a.stored = string(entry)
 	}
-	persisted := a.config.Vault.Set(a.guard.server.String(), a.stored)
+	err := a.config.Vault.Store(a.guard.server.String(), a.stored)
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.grant = g
-	a.inMemory = !persisted
+	a.inMemory = err != nil
+	if errors.Is(err, vault.ErrNoKeyring) {
+		return nil
+	}
+	return err
 }

@@ -10,12 +10,16 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"mcploupe/internal/base/network"
 )
 
-var errPrivate = errors.New("a private address, while the server is public")
+var (
+	errPrivate = errors.New("a private address, while the server is public")
+	errPublic  = errors.New("a public address, though it had a private one when it was checked")
+)
 
 // guard stops a public server from directing the client's requests into a private network.
 type guard struct {
@@ -23,10 +27,12 @@ type guard struct {
 	server *url.URL
 	lookup func(ctx context.Context, network, host string) ([]netip.Addr, error)
 	dial   network.Dialer
-	// checked is for a public server's direct connections, and plain for all others.
+	// checked dials only addresses that are public if the server is, and private if it is not.
+	// plain is for a proxy, and for the hosts that a private server may name freely.
 	checked, plain *http.Transport
-	// public caches isPublic, once decided is set.
-	decided, public bool
+	// public caches isPublic, once decided is set. It is atomic because a dial can outlast its request.
+	decided bool
+	public  atomic.Bool
 }
 
 func newGuard(config Config) *guard {
@@ -38,7 +44,7 @@ func newGuard(config Config) *guard {
 	server.Fragment = ""
 	server.Host = strings.ToLower(server.Host)
 	g := &guard{server: server, lookup: net.DefaultResolver.LookupNetIP, dial: new(net.Dialer).DialContext}
-	g.checked = network.Transport(config.TLS, g.dialPublic)
+	g.checked = network.Transport(config.TLS, g.dialChecked)
 	g.checked.Proxy = nil
 	g.plain = network.Transport(config.TLS, func(ctx context.Context, network, address string) (net.Conn, error) {
 		return g.dial(ctx, network, address)
@@ -66,20 +72,32 @@ func (g *guard) send(request *http.Request) (*http.Response, error) {
 	if err := g.checkScheme(ctx, request.URL); err != nil {
 		return nil, err
 	}
-	if g.isPublic(ctx) {
+	// A private server is trusted, and plain http allowed, only while their names stay private.
+	host := request.URL.Hostname()
+	mustStayPrivate := request.URL.Scheme == "http" || strings.EqualFold(host, g.server.Hostname())
+	if g.isPublic(ctx) || mustStayPrivate && !network.IsLoopback(host) {
 		return g.checked.RoundTrip(request)
 	}
 	return g.plain.RoundTrip(request)
+}
+
+// reachedAt takes the address that the server answered from. If that is public, no lookup makes the server private.
+func (g *guard) reachedAt(peer netip.Addr) {
+	proxy, _ := g.plain.Proxy(&http.Request{URL: g.server}) // send reports a proxy that is set wrongly
+	if proxy == nil && peer.IsValid() && !isPrivate(peer) {
+		g.public.Store(true)
+		g.decided = true
+	}
 }
 
 // isPublic reports whether the server has a public IP address. A name that only a proxy can resolve counts as public.
 func (g *guard) isPublic(ctx context.Context) bool {
 	if !g.decided {
 		addresses, err := g.resolve(ctx, g.server.Hostname())
-		g.public = err != nil || anyPublic(addresses)
+		g.public.Store(err != nil || anyPublic(addresses))
 		g.decided = ctx.Err() == nil
 	}
-	return g.public
+	return g.public.Load()
 }
 
 // checkScheme allows http on loopback, and in a private network whose server uses it too.
@@ -111,13 +129,13 @@ func (g *guard) checkIndirect(ctx context.Context, address *url.URL) error {
 	return nil
 }
 
-// dialPublic dials the IP addresses that it checked, since a second DNS lookup could return others.
-func (g *guard) dialPublic(ctx context.Context, network, address string) (conn net.Conn, err error) {
+// dialChecked dials the IP addresses that it checked, since a second DNS lookup could return others.
+func (g *guard) dialChecked(ctx context.Context, network, address string) (conn net.Conn, err error) {
 	host, port, err := net.SplitHostPort(address)
 	if err != nil {
 		return nil, err
 	}
-	addresses, err := g.resolvePublic(ctx, host)
+	addresses, err := g.resolveLikeServer(ctx, host)
 	for _, ip := range addresses {
 		attempt, cancel := context.WithTimeout(ctx, max(2*time.Second, requestTimeout/time.Duration(len(addresses))))
 		conn, err = g.dial(attempt, network, net.JoinHostPort(ip.Unmap().String(), port))
@@ -127,6 +145,17 @@ func (g *guard) dialPublic(ctx context.Context, network, address string) (conn n
 		}
 	}
 	return conn, err
+}
+
+func (g *guard) resolveLikeServer(ctx context.Context, host string) ([]netip.Addr, error) {
+	if g.public.Load() {
+		return g.resolvePublic(ctx, host)
+	}
+	addresses, err := g.resolve(ctx, host)
+	if anyPublic(addresses) {
+		return nil, fmt.Errorf("%s now has %w", host, errPublic)
+	}
+	return addresses, err
 }
 
 func (g *guard) resolvePublic(ctx context.Context, host string) ([]netip.Addr, error) {

@@ -54,5 +54,39 @@ func TestAPublicServerCannotNameAPrivateAddress(t *testing.T) {
 	failsAt(t, follow(public, "https://server.example/m", false), stepResource, "dialled 203.0.113.7:443")
 	failsAt(t, follow(public, "https://unknown.example/m", true), stepResource, "dialled 10.0.0.1:3128")
 	failsAt(t, follow(public, "http://server.example/m", false), stepResource, "not https")
-	failsAt(t, follow("http://inside.example/mcp", "http://inside.example/m", false), stepResource, "dialled inside.example:80")
+	failsAt(t, follow("http://inside.example/mcp", "http://inside.example/m", false), stepResource, "dialled 10.1.2.3:80")
+}
+
+// Nothing here reaches a network either.
+func TestANameThatChangesItsAddress(t *testing.T) {
+	public := netip.MustParseAddr("203.0.113.7")
+	private := netip.MustParseAddr("10.1.2.3")
+	for name, c := range map[string]struct {
+		server, place string
+		// peer is where the server answered. answers has what each lookup returns, and the last repeats.
+		peer    netip.Addr
+		answers []netip.Addr
+		want    error
+	}{
+		"public, then private":    {"https://a.example", "https://a.example/m", netip.Addr{}, []netip.Addr{public, private}, errPrivate},
+		"reached at a public one": {"https://a.example", "https://b.example/m", public, []netip.Addr{private}, errPrivate},
+		"private, then public":    {"https://a.example", "https://a.example/m", netip.Addr{}, []netip.Addr{private, public}, errPublic},
+		"plain http":              {"http://a.example", "http://b.example/m", private, []netip.Addr{private, private, public}, errPublic},
+	} {
+		a := New(Config{Server: c.server})
+		a.guard.plain.Proxy = http.ProxyURL(nil)
+		lookups := 0
+		a.guard.lookup = func(context.Context, string, string) ([]netip.Addr, error) {
+			lookups++
+			return []netip.Addr{c.answers[min(lookups, len(c.answers))-1]}, nil
+		}
+		a.guard.dial = func(_ context.Context, _, address string) (net.Conn, error) {
+			return nil, errors.New("dialled " + address)
+		}
+		header := http.Header{"Www-Authenticate": {`Bearer resource_metadata="` + c.place + `"`}}
+		_, err := a.Renew(t.Context(), &wire.StatusError{Status: http.StatusUnauthorized, Header: header, Peer: c.peer}, 1)
+		if !errors.Is(err, c.want) {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
 }

@@ -108,7 +108,7 @@ func register(ctx context.Context, s *step, found discovery, redirect, scope str
 	}
 	offered := found.issuer.TokenEndpointAuthMethodsSupported
 	method := methodNone
-	for _, preferred := range []string{methodNone, methodBasic, methodPost} {
+	for _, preferred := range []string{methodPost, methodNone, methodBasic} {
 		if slices.Contains(offered, preferred) {
 			method = preferred
 			break
@@ -146,8 +146,9 @@ func register(ctx context.Context, s *step, found discovery, redirect, scope str
 		return identity{}, errors.New("the registration response has no client_id")
 	}
 	client := identity{ID: answer.ID, Secret: answer.Secret, Method: answer.Method, Redirect: redirect, Scope: scope}
-	if client.Method == "" && method == methodNone && slices.Contains(offered, methodNone) {
-		client.Method = methodNone
+	canUseMethod := slices.Contains(offered, method) && (method == methodNone || client.Secret != "")
+	if client.Method == "" && canUseMethod {
+		client.Method = method
 	}
 	client.Method = cmp.Or(client.Method, chooseMethod(client, offered))
 	return client, nil

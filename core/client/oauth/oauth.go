@@ -3,6 +3,7 @@
 package oauth
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -174,18 +175,19 @@ func (a *Authorizer) Refresh(ctx context.Context) error {
 	})
 }
 
-// SignOut revokes the tokens. It removes them and the stored client even if revoking fails.
+// SignOut revokes the tokens. It removes them and the stored client even if revoking fails,
+// and revokes them even if the keyring refuses to remove them.
 func (a *Authorizer) SignOut(ctx context.Context) error {
 	return a.runFlow(ctx, func() error {
 		g := a.grant
 		if g.Issuer == "" {
 			g = a.decode(a.stored) // the stored grant may belong to another client
 		}
-		a.save(grant{})
+		refusal := a.discard(grant{})
 		if g.RevokeURL == "" || g.Tokens.Access == "" {
-			return nil
+			return refusal
 		}
-		return a.revoke(ctx, g)
+		return cmp.Or(refusal, a.revoke(ctx, g))
 	})
 }
 

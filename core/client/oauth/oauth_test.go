@@ -52,7 +52,7 @@ func TestEveryStepIsRecordedWithoutItsSecrets(t *testing.T) {
 		t.Errorf("got the steps %q", steps)
 	}
 	file := string(mcptest.Must(os.ReadFile(store.Path())))
-	mcptest.Contains(t, file, "code_verifier=[masked]", "Basic [masked]", `"masked":true`)
+	mcptest.Contains(t, file, "code_verifier=[masked]", "client_secret=[masked]", `"masked":true`)
 	for _, issued := range p.Secrets() {
 		if strings.Contains(file, issued) || a.config.Secrets.Text(issued) != secret.Mask {
 			t.Errorf("%s is not masked", issued)

@@ -32,6 +32,7 @@ func (a *Authorizer) Renew(ctx context.Context, refusal *transport.StatusError, 
 			return a.failure
 		}
 		a.challenge = challenge
+		a.guard.reachedAt(refusal.Peer)
 		again, err = a.renew(ctx, refusal, round)
 		a.mu.Lock()
 		defer a.mu.Unlock()
@@ -162,8 +163,10 @@ func (a *Authorizer) chooseScope(found discovery) string {
 
 func union(scopes ...string) string {
 	var all []string
+	seen := map[string]bool{}
 	for name := range strings.FieldsSeq(strings.Join(scopes, " ")) {
-		if !slices.Contains(all, name) {
+		if !seen[name] {
+			seen[name] = true
 			all = append(all, name)
 		}
 	}

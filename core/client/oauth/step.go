@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"mime"
 	"net/http"
+	"net/url"
 	"strings"
 	"time"
 
@@ -29,6 +31,7 @@ const (
 	stepRefresh  = "Refresh the token"
 	stepUse      = "Use the token"
 	stepRevoke   = "Revoke the tokens"
+	stepRemove   = "Remove the tokens from the keyring"
 )
 
 const (
@@ -43,7 +46,14 @@ type step struct {
 	exchange int64
 	// hint is what to try, should the step fail now.
 	hint string
+	// warnings are the deviations from OAuth that the step went past.
+	warnings []string
+	// mediaType is that of the latest response.
+	mediaType string
 }
+
+// warn notes a deviation, which the step's last record carries as its fault.
+func (s *step) warn(sentence string) { s.warnings = append(s.warnings, sentence) }
 
 // step runs work, which returns a summary, and turns its error into a *wire.AuthError.
 func (a *Authorizer) step(name string, work func(*step) (string, error)) error {
@@ -51,7 +61,10 @@ func (a *Authorizer) step(name string, work func(*step) (string, error)) error {
 	s.exchange = s.record(capture.Record{Kind: capture.KindAuth, Method: name})
 	summary, err := work(s)
 	if err == nil {
-		s.record(capture.Record{Kind: capture.KindAuth, Method: name, Outcome: capture.OutcomeOK, Note: s.line(summary)})
+		fault := s.line(strings.Join(s.warnings, " "))
+		s.record(capture.Record{
+			Kind: capture.KindAuth, Method: name, Outcome: capture.OutcomeOK, Note: s.line(summary), Fault: fault,
+		})
 		return nil
 	}
 	if errors.Is(err, errPrivate) {
@@ -97,10 +110,14 @@ func (s *step) send(ctx context.Context, method, address string, header http.Hea
 	}
 	maps.Copy(request.Header, header)
 	response, err := s.client().Do(request)
+	if failure, ok := errors.AsType[*url.Error](err); ok {
+		return 0, nil, fmt.Errorf("the request to %s failed: %w", address, failure.Err)
+	}
 	if err != nil {
 		return 0, nil, err
 	}
 	defer func() { _ = response.Body.Close() }()
+	s.mediaType, _, _ = mime.ParseMediaType(response.Header.Get("Content-Type"))
 	answer, err := io.ReadAll(response.Body)
 	return response.StatusCode, answer, err
 }

@@ -16,8 +16,6 @@ import (
 	"time"
 
 	"github.com/golang-jwt/jwt/v5"
-	"golang.org/x/oauth2"
-	"golang.org/x/oauth2/clientcredentials"
 
 	"mcploupe/internal/base/files"
 	"mcploupe/internal/base/human"
@@ -81,7 +79,7 @@ func (a *Authorizer) refresh(ctx context.Context) (err error) {
 	if refusal.Code == "invalid_client" && g.Client.dynamic() {
 		g = grant{}
 	}
-	a.save(g)
+	_ = a.discard(g) // the capture has the failure, and these tokens no longer work
 	return err
 }
 
@@ -92,47 +90,34 @@ func (a *Authorizer) getToken(ctx context.Context, name string, g grant, from or
 			s.hint = "Try again, or sign in again."
 		}
 		form.Set("resource", g.Resource)
-		if err := g.authenticate(form); err != nil {
-			return "", err
-		}
-		// clientcredentials.Config is the only API in x/oauth2 that can add "resource" to every kind of grant.
-		request := clientcredentials.Config{TokenURL: g.TokenURL, EndpointParams: form, AuthStyle: oauth2.AuthStyleInParams}
-		if g.Client.Method == methodBasic {
-			request.ClientID = g.Client.ID
-			request.ClientSecret = g.Client.Secret
-			request.AuthStyle = oauth2.AuthStyleInHeader
-		}
-		token, err := request.Token(context.WithValue(ctx, oauth2.HTTPClient, s.client()))
-		if refusal, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
-			return "", &issuerError{
-				Code: refusal.ErrorCode, Description: refusal.ErrorDescription, status: refusal.Response.StatusCode,
-			}
-		}
+		status, body, err := g.post(ctx, s, g.TokenURL, form)
 		if err != nil {
 			return "", err
 		}
-		a.learn(token.AccessToken, token.RefreshToken)
-		if token.Type() != "Bearer" {
-			return "", fmt.Errorf("the token is of the type %q, not Bearer", token.TokenType)
+		token, err := s.readToken(status, body)
+		if err != nil {
+			return "", err
 		}
 		g.Tokens = g.Tokens.replacedBy(token)
-		a.save(g)
 		a.origin = from
-		return g.Tokens.describe(), nil
+		summary := g.Tokens.describe()
+		if err := a.save(g); err != nil {
+			summary += ". " + human.Sentence(err.Error())
+		}
+		return summary, nil
 	})
 }
 
-func (t tokens) replacedBy(token *oauth2.Token) tokens {
-	granted, _ := token.Extra("scope").(string)
+func (t tokens) replacedBy(token issuedToken) tokens {
 	next := tokens{
-		Access:  token.AccessToken,
-		Refresh: cmp.Or(token.RefreshToken, t.Refresh),
+		Access:  token.access,
+		Refresh: cmp.Or(token.refresh, t.Refresh),
 		Asked:   t.Asked,
-		Scope:   cmp.Or(granted, t.Scope, t.Asked),
+		Scope:   cmp.Or(token.scope, t.Scope, t.Asked),
 	}
-	if !token.Expiry.IsZero() {
-		next.Expires = token.Expiry.Round(0) // the monotonic clock stands still while the machine sleeps
-		next.RenewAt = next.Expires.Add(-min(30*time.Second, time.Until(token.Expiry)/4))
+	if token.lifetime != 0 {
+		next.Expires = time.Now().Add(token.lifetime).Round(0) // the monotonic clock stands still while the machine sleeps
+		next.RenewAt = next.Expires.Add(-min(30*time.Second, token.lifetime/4))
 	}
 	return next
 }
@@ -151,23 +136,24 @@ func (t tokens) describe() string {
 	return text
 }
 
-// authenticate adds the client's credentials to a form, unless they go in a header.
-func (g grant) authenticate(form url.Values) error {
+// post sends a form to the issuer, with the client's credentials.
+func (g grant) post(ctx context.Context, s *step, address string, form url.Values) (int, []byte, error) {
+	request := http.Request{Header: http.Header{"Content-Type": {"application/x-www-form-urlencoded"}}}
+	form.Set("client_id", g.Client.ID) // the Python SDK's issuer needs it even beside Basic authentication
 	switch g.Client.Method {
 	case methodBasic:
-		return nil
+		request.SetBasicAuth(url.QueryEscape(g.Client.ID), url.QueryEscape(g.Client.Secret))
 	case methodPost:
 		form.Set("client_secret", g.Client.Secret)
 	case methodKey:
 		assertion, err := g.assertion()
 		if err != nil {
-			return err
+			return 0, nil, err
 		}
 		form.Set("client_assertion_type", "urn:ietf:params:oauth:client-assertion-type:jwt-bearer")
 		form.Set("client_assertion", assertion)
 	}
-	form.Set("client_id", g.Client.ID)
-	return nil
+	return s.send(ctx, http.MethodPost, address, request.Header, form.Encode())
 }
 
 func (g grant) assertion() (string, error) {
@@ -219,14 +205,7 @@ func (a *Authorizer) revoke(ctx context.Context, g grant) error {
 
 func (g grant) revoke(ctx context.Context, s *step, kind, token string) error {
 	form := url.Values{"token": {token}, "token_type_hint": {kind}}
-	if err := g.authenticate(form); err != nil {
-		return err
-	}
-	request := http.Request{Header: http.Header{"Content-Type": {"application/x-www-form-urlencoded"}}}
-	if g.Client.Method == methodBasic {
-		request.SetBasicAuth(url.QueryEscape(g.Client.ID), url.QueryEscape(g.Client.Secret))
-	}
-	status, body, err := s.send(ctx, http.MethodPost, g.RevokeURL, request.Header, form.Encode())
+	status, body, err := g.post(ctx, s, g.RevokeURL, form)
 	// RFC 7009 lets an issuer revoke refresh tokens only.
 	refusal := refusedBy(status, body)
 	if err == nil && status/100 != 2 && refusal.Code != "unsupported_token_type" {

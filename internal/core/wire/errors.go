@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/netip"
 	"strings"
 	"syscall"
 
@@ -71,6 +72,8 @@ type StatusError struct {
 	HadCredential bool
 	// Token is the authorizer's token that the request carried, if any.
 	Token string
+	// Peer is the address that answered, which may be a proxy's.
+	Peer netip.Addr
 	// Resuming is set if the request was accepted, and only resuming its stream was refused.
 	Resuming bool
 }
