@@ -132,6 +132,9 @@ func (t *table) update(row *Row, entry *Entry) {
 			row.Status = OK
 		}
 		row.Summary = t.safeLine(cmp.Or(entry.Error, entry.Note))
+		if entry.Fault != "" {
+			row.Summary = t.safeLine("Warning: " + entry.Fault)
+		}
 		row.Duration = entry.Time.Sub(row.Time)
 	case row.Kind == capture.KindAuth:
 		// Only the closing record decides the status of a sign-in step, not its HTTP requests.

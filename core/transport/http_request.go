@@ -10,6 +10,7 @@ import (
 	"net/url"
 
 	"mcploupe/core/capture"
+	"mcploupe/internal/base/network"
 	"mcploupe/internal/base/secret"
 	"mcploupe/internal/core/mcpheader"
 	"mcploupe/internal/core/wire"
@@ -46,6 +47,7 @@ func (r *httpResponse) statusError(body []byte) *wire.StatusError {
 		HadSession:    r.Request.Header.Get(mcpheader.Session) != "",
 		HadCredential: r.token == "" && r.Request.Header.Get("Authorization") != "",
 		Token:         r.token,
+		Peer:          network.Peer(r.Request.Context()),
 	}
 }
 
@@ -53,7 +55,7 @@ func (r *httpResponse) statusError(body []byte) *wire.StatusError {
 func (c *httpConn) do(ctx context.Context, method string, header http.Header, body []byte, exchange int64) (*httpResponse, error) {
 	address := cmp.Or(c.messageEndpoint(), c.settings.URL)
 	ctx, abort := context.WithCancel(ctx)
-	request, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(network.WatchPeer(ctx), method, address, bytes.NewReader(body))
 	if err != nil {
 		abort()
 		return nil, err
