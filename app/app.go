@@ -37,6 +37,8 @@ type App struct {
 	Alerts []Alert
 
 	found []imports.Found
+	// temporary holds the captures if Home cannot.
+	temporary home.Dir
 }
 
 // Alert is an error, with the entry and the run that it concerns, if any.

@@ -1,7 +1,10 @@
 package app
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"mcploupe/app/catalog"
@@ -147,5 +150,17 @@ func TestAnotherServerInTheSameSlotStartsAfresh(t *testing.T) {
 	f.run(server.Client.Catalogs.Tools.Find("fail"), "")
 	if server.Client.Catalogs.Tools.Changes != nil || server.Client.Catalogs.Tools.Find("big").Mark != "" || len(f.Alerts) > 0 {
 		t.Errorf("removed %v, alerts %v", server.Client.Catalogs.Tools.Changes, f.Alerts)
+	}
+}
+
+func TestAHomeThatCannotBeWrittenRecordsToATemporaryFolder(t *testing.T) {
+	temporary := t.TempDir()
+	t.Setenv("TMPDIR", temporary)
+	// Permissions would not stop root, but no folder can be made inside a file.
+	f := fixtureIn(t, home.Dir(filepath.Join(os.DevNull, "home")))
+	entry := f.connect(mcptest.Behaviour{})
+	said := slices.ContainsFunc(f.Alerts, func(alert Alert) bool { return strings.Contains(alert.Detail, temporary) })
+	if !said || !strings.HasPrefix(entry.Store.Path(), temporary) {
+		t.Errorf("recorded to %s, with the alerts %+v", entry.Store.Path(), f.Alerts)
 	}
 }

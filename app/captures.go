@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 
 	"mcploupe/app/change"
 	"mcploupe/app/export"
+	"mcploupe/app/home"
 	"mcploupe/app/source"
 	"mcploupe/app/target"
 	"mcploupe/app/ui"
@@ -18,6 +20,24 @@ import (
 	"mcploupe/internal/base/human"
 	"mcploupe/internal/base/secret"
 )
+
+// newCapture starts an automatic capture: in a temporary folder if the home cannot be written.
+func (a *App) newCapture() (*capture.Store, error) {
+	store, homeErr := a.Home.NewCapture()
+	if homeErr == nil {
+		return store, nil
+	}
+	if a.temporary == "" {
+		folder, err := os.MkdirTemp("", "mcploupe-")
+		if err != nil {
+			return nil, errors.Join(homeErr, err)
+		}
+		a.temporary = home.Dir(folder)
+		a.UI.Report("Recording to a temporary folder",
+			fmt.Errorf("%w. Captures go to %s instead. To use another folder, set %s", homeErr, folder, home.Variable))
+	}
+	return a.temporary.NewCapture()
+}
 
 // OpenCapture shows a capture, and follows it as it grows.
 func (a *App) OpenCapture(path string) {

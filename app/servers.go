@@ -28,7 +28,7 @@ func (a *App) EntryOf(server *settings.Server) *Entry {
 func (a *App) show(server *settings.Server) *Entry {
 	entry := a.EntryOf(server)
 	if entry == nil {
-		store, err := a.Home.NewCapture()
+		store, err := a.newCapture()
 		if err != nil {
 			a.UI.Report("Could not create a capture for the connection", err)
 			return nil

@@ -164,9 +164,12 @@ func (c *console) capture(path string) (store *capture.Store, closeIt func(), er
 	if path != "" {
 		store, err = capture.Create(path)
 	}
-	return store, func() {
-		if err := store.Close(); err != nil {
-			c.warn(err.Error())
-		}
-	}, err
+	return store, func() { c.closeCapture(store) }, err
+}
+
+// closeCapture closes a capture that was written, and warns if it is missing records.
+func (c *console) closeCapture(store *capture.Store) {
+	if err := store.Close(); err != nil {
+		c.warn(err.Error())
+	}
 }

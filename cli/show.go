@@ -34,6 +34,7 @@ func showCommand(console *console) *cobra.Command {
 			return err
 		}
 		defer func() { _ = store.Close() }()
+		defer console.warnIfInterrupted(store) // after the rows, where it is seen
 		return show(cmd.Context(), console, store, filter)
 	}
 	return cmd

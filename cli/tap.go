@@ -108,7 +108,7 @@ func (r *tapRun) run(ctx context.Context) error {
 
 	store, err := r.createCapture(homeDir, homeErr, &running)
 	r.warnOnce("cannot record traffic", err)
-	defer func() { r.warnOnce("records were lost", store.Close()) }()
+	defer r.closeCapture(store)
 	if _, unreadable := errors.AsType[*fs.PathError](loadErr); unreadable {
 		r.warnOnce("cannot load the listeners", loadErr)
 	} else if loadErr != nil || file.Optional && !r.table.Empty() {

@@ -67,7 +67,7 @@ func (r *tapRun) trace(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	defer func() { r.warnOnce("records were lost", store.Close()) }()
+	defer r.closeCapture(store)
 	if homeErr == nil {
 		unregister := r.register(homeDir, taplink.Info{Name: r.server.Masked().Line(), Capture: store.Path()})
 		defer unregister()

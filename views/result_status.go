@@ -31,8 +31,12 @@ func statusOf(run *runs.Run) runStatus {
 	switch {
 	case run == nil:
 		return runStatus{"", "No result yet.", widget.Muted, ""}
+	case run.Waiting:
+		return runStatus{"◐", "Waiting", widget.Accent, "for the server to connect"}
 	case run.Running():
 		return runningStatus(run)
+	case run.Cancelled() && run.Took == 0:
+		return runStatus{"○", "Cancelled", widget.Foreground, "before it was sent"}
 	case run.Cancelled():
 		return runStatus{"○", "Cancelled", widget.Foreground, "after " + human.Duration(run.Took)}
 	case run.Problem != nil && run.Took == 0:

@@ -44,6 +44,10 @@ func (s *statusBar) refresh() {
 	if err := entry.Log.Err(); err != nil {
 		spans = append(spans, widget.Styled("· The capture is missing records: "+err.Error(), noteStyle.In(widget.Danger)))
 	}
+	if entry.Log.Interrupted() {
+		const text = "· The capture did not end cleanly, so its last records may be missing."
+		spans = append(spans, widget.Styled(text, noteStyle.In(widget.Warning)))
+	}
 	if s.w.choosingFile {
 		spans = append(spans, widget.Styled("· A file dialog is open, perhaps behind this window.", noteStyle.In(widget.Warning)))
 	}

@@ -59,4 +59,20 @@ func showEmpty(native fyne.Window) {
 	native.SetContent(new(fyne.Container))
 	native.Resize(size)
 	native.Show()
+
+	// The saved size may be from a larger screen. The scale is known only once the window shows.
+	if monitor := glfw.GetPrimaryMonitor(); monitor != nil {
+		_, _, width, height := monitor.GetWorkarea()
+		fitToScreen(native, width, height)
+	}
+}
+
+// fitToScreen shrinks a window that is larger than a screen of the given pixels.
+func fitToScreen(native fyne.Window, width, height int) {
+	canvas := native.Canvas()
+	screen := fyne.NewSize(float32(width)/canvas.Scale(), float32(height)/canvas.Scale())
+	fitted := canvas.Size().Min(screen).Max(minWindowSize)
+	if fitted != canvas.Size() {
+		native.Resize(fitted)
+	}
 }

@@ -1,15 +1,16 @@
 package views
 
 import (
-	"os"
 	"testing"
-	"time"
+
+	"fyne.io/fyne/v2"
 
 	"mcploupe/internal/dev/mcptest"
 )
 
-func TestCacheLifeIsFynesOwnVariable(t *testing.T) {
-	if os.Getenv("FYNE_CACHE") == "" {
-		mcptest.Equal(t, "Fyne's default", cacheLife, time.Minute)
-	}
+func TestAWindowLargerThanTheScreenIsFitted(t *testing.T) {
+	u := newUser(t)
+	u.native.Resize(fyne.NewSize(3000, 800))
+	fitToScreen(u.native, 1600, 1000)
+	mcptest.Equal(t, "the size", u.native.Canvas().Size(), fyne.NewSize(1600, 800))
 }

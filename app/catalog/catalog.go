@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"bytes"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -14,6 +15,7 @@ import (
 	"mcploupe/app/settings"
 	"mcploupe/app/ui"
 	"mcploupe/core/schema"
+	"mcploupe/internal/base/rawjson"
 )
 
 // Catalog is a server's tools, its resources and templates, or its prompts.
@@ -43,7 +45,7 @@ type Catalog struct {
 	settings   *settings.Server
 	runner     *runs.Runner
 	kinds      []listing.Kind
-	// known has every item seen so far, so that one keeps its arguments and runs across an absence.
+	// known has the listed items and the used ones, so that an item keeps its arguments and runs across an absence.
 	known         map[itemKey]*Item
 	refreshAgain  bool
 	latestRefresh ui.Latest
@@ -102,10 +104,7 @@ func findItem(items []*Item, key string) *Item {
 
 // setItems replaces the list, and marks what is new or changed.
 func (c *Catalog) setItems(definitions []listing.Definition) {
-	listedBefore := make(map[*Item]bool, len(c.Items))
-	for _, item := range c.Items {
-		listedBefore[item] = true
-	}
+	listedBefore := setOf(c.Items)
 	occurrences := map[itemKey]int{}
 	c.Items = make([]*Item, len(definitions))
 	c.Tokens = 0
@@ -120,7 +119,7 @@ func (c *Catalog) setItems(definitions []listing.Definition) {
 		}
 		if c.Loaded && !listedBefore[item] {
 			item.Mark = MarkNew
-		} else if c.Loaded && !bytes.Equal(item.Raw, definition.Raw) {
+		} else if c.Loaded && c.differs(item, definition) {
 			item.Mark = MarkChanged
 		}
 		item.setDefinition(definition)
@@ -128,10 +127,40 @@ func (c *Catalog) setItems(definitions []listing.Definition) {
 		c.Items[i] = item
 	}
 	c.Loaded = true
+	c.dropUnused()
 	c.SetSearch(c.Search)
 	if !slices.Contains(c.Items, c.Selected) {
 		c.restoreSelection()
 	}
+}
+
+// differs reports whether a definition has changed. One from the workspace has lost its spaces and its credentials.
+func (c *Catalog) differs(item *Item, definition listing.Definition) bool {
+	if bytes.Equal(item.Raw, definition.Raw) {
+		return false
+	}
+	secrets := c.settings.Secrets
+	return !rawjson.Equal(secrets.Bytes(item.Raw), secrets.Bytes(definition.Raw))
+}
+
+// dropUnused forgets the items that are no longer listed and were never used, since a server can list new ones for ever.
+func (c *Catalog) dropUnused() {
+	if len(c.known) == len(c.Items) {
+		return
+	}
+	listed := setOf(c.Items)
+	maps.DeleteFunc(c.known, func(_ itemKey, item *Item) bool {
+		used := item.form != nil || len(item.Runs.All) > 0 || item.Subscription != ""
+		return !listed[item] && !used
+	})
+}
+
+func setOf(items []*Item) map[*Item]bool {
+	set := make(map[*Item]bool, len(items))
+	for _, item := range items {
+		set[item] = true
+	}
+	return set
 }
 
 // restoreSelection selects the item that was selected last time, or else the first.

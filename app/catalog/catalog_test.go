@@ -68,3 +68,24 @@ func TestSearchPutsNamesBeforeDescriptions(t *testing.T) {
 	}
 	mcptest.Equal(t, "the rows", strings.Join(shown, " "), "file_read open")
 }
+
+func TestSpacesInADefinitionAreNoChange(t *testing.T) {
+	f := apptest.New(t, mcptest.NewUIThread())
+	spaced := listing.Parse(listing.Tool, []byte(`{"name": "echo", "description": "caf\u00e9 \/ <b>", "inputSchema": {"type": "object"}}`))
+	refreshTo(connectedTools(f), spaced)
+
+	f = f.Reopen()
+	tools := toolsOf(f, f.ConnectionTo(f.Store.Servers[0]))
+	f.Until("the saved list", func() bool { return tools.Loaded })
+	refreshTo(tools, spaced)
+	mcptest.Equal(t, "the mark", tools.Items[0].Mark, "")
+	mcptest.Equal(t, "the changes", len(tools.Changes), 0)
+}
+
+func TestToolsThatComeAndGoAreNotKept(t *testing.T) {
+	tools := connectedTools(apptest.New(t, mcptest.NewUIThread()))
+	for i := range 50 {
+		tools.setItems([]listing.Definition{tool(fmt.Sprint("tool", i), "")})
+	}
+	mcptest.Equal(t, "the known tools", len(tools.known), 1)
+}

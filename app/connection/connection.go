@@ -62,11 +62,17 @@ type Connection struct {
 	observers []Observer
 	link      *Link
 	// ended is closed once every earlier link is closed.
-	ended     chan struct{}
-	onConnect func()
+	ended   chan struct{}
+	waiting []waiter
 	// quiet keeps a failure to connect from opening a dialog.
 	quiet  bool
 	closed bool
+}
+
+// waiter is work that waits for the connection.
+type waiter struct {
+	ready  func()
+	failed func(*problem.Problem)
 }
 
 // New returns a connection that is disconnected, and will record into store.
@@ -108,19 +114,33 @@ func (c *Connection) Connect() {
 func (c *Connection) RestartQuietly(then func()) {
 	c.Connect()
 	c.quiet = true
-	c.onConnect = then
+	if then != nil {
+		c.WhenConnected(then, func(*problem.Problem) {})
+	}
 }
 
-// WhenConnected runs work now, or connects first.
-func (c *Connection) WhenConnected(work func()) {
+// WhenConnected calls ready now, or connects first. If connecting fails or is stopped, it calls failed instead.
+func (c *Connection) WhenConnected(ready func(), failed func(*problem.Problem)) {
 	switch c.State {
 	case Connected:
-		work()
+		ready()
 		return
 	case Disconnected, Failed:
 		c.Connect()
 	}
-	c.onConnect = work
+	c.waiting = append(c.waiting, waiter{ready, failed})
+}
+
+func (c *Connection) takeWaiting() []waiter {
+	waiting := c.waiting
+	c.waiting = nil
+	return waiting
+}
+
+func (c *Connection) failWaiting(failure *problem.Problem) {
+	for _, work := range c.takeWaiting() {
+		work.failed(failure)
+	}
 }
 
 // Retarget connects to another command or URL.
@@ -184,8 +204,8 @@ func (c *Connection) hangUp() {
 	c.closeLink()
 	c.State = Disconnected
 	c.Problem = nil
-	c.onConnect = nil
 	c.quiet = false
+	c.failWaiting(problem.NotSent())
 }
 
 func (c *Connection) connected() {
@@ -207,9 +227,8 @@ func (c *Connection) connected() {
 	if c.Settings.LogLevel != "" && info.Capabilities.Logging != nil {
 		c.SetLogLevel(c.Settings.LogLevel)
 	}
-	if then := c.onConnect; then != nil {
-		c.onConnect = nil
-		then()
+	for _, work := range c.takeWaiting() {
+		work.ready()
 	}
 }
 
@@ -217,5 +236,5 @@ func (c *Connection) fail(failure *problem.Problem) {
 	c.closeLink()
 	c.State = Failed
 	c.Problem = failure
-	c.onConnect = nil
+	c.failWaiting(failure)
 }

@@ -5,6 +5,7 @@ import (
 
 	"mcploupe/app/apptest"
 	"mcploupe/app/connection"
+	"mcploupe/app/problem"
 	"mcploupe/internal/dev/mcptest"
 )
 
@@ -27,7 +28,7 @@ func TestOnlyAQuietRestartFailsWithoutADialog(t *testing.T) {
 func TestDisconnectDropsTheWorkThatWaited(t *testing.T) {
 	f := apptest.New(t, mcptest.NewUIThread())
 	conn := f.Connection(mcptest.Stdio(mcptest.Behaviour{}))
-	conn.WhenConnected(func() { t.Error("ran after Disconnect") })
+	conn.WhenConnected(func() { t.Error("ran after Disconnect") }, func(*problem.Problem) {})
 	mcptest.Equal(t, "the state", conn.State, connection.Connecting)
 	conn.Disconnect()
 	f.Connect(conn)

@@ -76,6 +76,9 @@ func (t *table) describe(row *Row, entry *Entry) {
 	case capture.KindGap:
 		row.Method = "gap in the capture"
 		summary = human.Count(entry.Lost, "record") + " lost: " + entry.Error
+		if entry.Lost == 0 {
+			summary = "records may be lost: " + entry.Error
+		}
 	}
 	if entry.Error != "" {
 		row.Status = Failed

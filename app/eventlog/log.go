@@ -29,8 +29,9 @@ type Log struct {
 	// read is the position of the last record in the table.
 	read atomic.Int64
 	// toLoad is the number of records in a file that is loading, or 0 until that is known.
-	toLoad  atomic.Int64
-	loading atomic.Bool
+	toLoad      atomic.Int64
+	loading     atomic.Bool
+	interrupted atomic.Bool
 
 	// Only Follow uses these buffers.
 	changed []int
@@ -99,6 +100,11 @@ func (l *Log) Follow(ctx context.Context, poll bool, changed func()) {
 			tick = time.After(pollInterval)
 			if err := l.store.Refresh(); err != nil {
 				l.err.Store(&err)
+				changed()
+			}
+			interrupted := l.store.Interrupted()
+			wasInterrupted := l.interrupted.Swap(interrupted)
+			if interrupted != wasInterrupted {
 				changed()
 			}
 		}
@@ -191,6 +197,9 @@ func (l *Log) Err() error {
 	}
 	return nil
 }
+
+// Interrupted reports whether the program that wrote the capture ended without closing it.
+func (l *Log) Interrupted() bool { return l.interrupted.Load() }
 
 // Tallies returns what each listener has done, in the order in which they first ran.
 func (l *Log) Tallies() []Tally {

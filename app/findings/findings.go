@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"mcploupe/app/connection"
+	"mcploupe/app/problem"
 	"mcploupe/app/ui"
 	"mcploupe/core/capture"
 	"mcploupe/core/check"
@@ -119,7 +120,7 @@ func (c *Checker) check(ctx context.Context, visible bool, toProbe *connection.L
 func (c *Checker) ProbeAgain() {
 	if c.CanProbe() {
 		c.probed = nil
-		c.connection.WhenConnected(c.ui.Changed)
+		c.connection.WhenConnected(c.ui.Changed, func(*problem.Problem) {})
 	}
 }
 

@@ -43,3 +43,20 @@ func TestFirstStartEndsWithTheFirstCapture(t *testing.T) {
 	record(t, dir)
 	mcptest.Equal(t, "after", dir.IsFirstStart(), false)
 }
+
+func TestTheOldestCapturesPastTheTotalArePruned(t *testing.T) {
+	dir := Dir(t.TempDir())
+	var paths []string
+	for i := range 3 {
+		path := record(t, dir)
+		written := time.Now().Add(-time.Duration(i+2) * inUseFor)
+		err := errors.Join(os.Truncate(path, maxCaptureBytes/2), os.Chtimes(path, written, written))
+		mcptest.Equal(t, "error", err, nil)
+		paths = append(paths, path)
+	}
+	dir.Prune()
+	for i, path := range paths {
+		_, err := os.Stat(path)
+		mcptest.Equal(t, "kept", err == nil, i < 2)
+	}
+}

@@ -57,6 +57,11 @@ func Input(title string, err error) *Problem {
 	return &Problem{Kind: client.ErrInvalidArgument, Title: title, Detail: human.Sentence(err.Error())}
 }
 
+// NotSent returns the problem of a call that was cancelled while it waited for its connection.
+func NotSent() *Problem {
+	return &Problem{Kind: client.ErrCancelled, Title: "Cancelled", Detail: "The request was not sent."}
+}
+
 // From explains an error from a connection to server. The store may be nil.
 func From(err error, server target.Target, secrets secret.Set, store *capture.Store) *Problem {
 	failure, ok := errors.AsType[*client.Error](err)

@@ -32,23 +32,24 @@ func (r *Runner) NewHistory(key string) *History { return &History{runner: r, ke
 
 // Start makes a request, connecting first if needed.
 func (h *History) Start(asked workspace.Request) {
+	if err := checkNotMasked(asked); err != nil {
+		h.Reject("A credential is missing", err)
+		return
+	}
 	job := func(ctx context.Context, server *client.Client, options ...client.CallOption) (request.Reply, error) {
 		return request.Do(ctx, server, asked, options...)
 	}
 	h.StartJob(asked, job, func(*Run) {})
 }
 
-// StartJob is Start for a call that the caller makes itself.
+// StartJob is Start for a call that the caller makes itself. Done is not called for a call that is never sent.
 func (h *History) StartJob(asked workspace.Request, job Job, done func(*Run)) {
-	h.runner.connection.WhenConnected(func() {
-		run := &Run{Request: asked}
-		h.add(run)
-		h.runner.start(run, job, func(reply request.Reply) {
-			h.save(run, reply.Raw)
-			done(run)
-		})
+	run := &Run{Request: asked, Waiting: true}
+	h.add(run)
+	h.runner.start(run, job, func(reply request.Reply) {
+		h.save(run, reply.Raw)
+		done(run)
 	})
-	h.runner.ui.Changed()
 }
 
 // Reject adds a run that was not sent, because its input is invalid.

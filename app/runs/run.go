@@ -26,6 +26,8 @@ type Run struct {
 	Started  time.Time
 	Took     time.Duration
 	Progress *schema.Progress
+	// Waiting is set until the server is connected.
+	Waiting bool
 	// Task is set once the call has become a task.
 	Task    *schema.Task
 	Result  *request.Result
@@ -36,6 +38,7 @@ type Run struct {
 	history        *History
 	cancel         context.CancelFunc
 	latestProgress ui.Latest
+	latestTask     ui.Latest
 	// file holds the result, once that is saved.
 	file string
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"mcploupe/app/connection"
+	"mcploupe/app/problem"
 	"mcploupe/app/request"
 	"mcploupe/app/settings"
 	"mcploupe/app/ui"
@@ -40,12 +41,34 @@ func (r *Runner) Newest() *Run {
 // Job makes a call, off the UI thread.
 type Job func(context.Context, *client.Client, ...client.CallOption) (request.Reply, error)
 
-// start needs a connected server. Done is called on the UI thread, when the run has its result or problem.
+// start sends a call once the server is connected. Done is called on the UI thread, when the call has ended.
 func (r *Runner) start(run *Run, job Job, done func(request.Reply)) {
+	r.running = append(r.running, run)
+	giveUp := func(failure *problem.Problem) {
+		if run.Waiting {
+			run.Waiting = false
+			run.Problem = failure
+			r.remove(run)
+			r.ui.Changed()
+		}
+	}
+	run.cancel = func() { giveUp(problem.NotSent()) }
+	r.connection.WhenConnected(func() {
+		if run.Waiting {
+			r.send(run, job, done)
+		}
+	}, giveUp)
+}
+
+func (r *Runner) remove(run *Run) {
+	r.running = slices.DeleteFunc(r.running, func(other *Run) bool { return other == run })
+}
+
+func (r *Runner) send(run *Run, job Job, done func(request.Reply)) {
 	link := r.connection.Link()
 	ctx, cancel := context.WithCancel(link.Context)
 	run.cancel = cancel
-	r.running = append(r.running, run)
+	run.Waiting = false
 	r.ui.Go(func() {
 		defer cancel()
 		began := time.Now()
@@ -60,7 +83,7 @@ func (r *Runner) start(run *Run, job Job, done func(request.Reply)) {
 			run.Took = took
 			run.Result = result
 			run.Problem = failure
-			r.running = slices.DeleteFunc(r.running, func(other *Run) bool { return other == run })
+			r.remove(run)
 			done(reply)
 		})
 	})
@@ -72,7 +95,7 @@ func (r *Runner) callbacks(run *Run) []client.CallOption {
 			r.ui.PostLatest(&run.latestProgress, func() { run.Progress = &progress })
 		}),
 		client.OnTask(func(task schema.Task) {
-			r.ui.Post(func() { run.Task = &task })
+			r.ui.PostLatest(&run.latestTask, func() { run.Task = &task })
 		}),
 		client.OnSent(func(exchange int64) {
 			r.ui.Post(func() { run.Exchange = exchange })

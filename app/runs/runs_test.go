@@ -2,6 +2,7 @@ package runs_test
 
 import (
 	"errors"
+	"strings"
 	"testing"
 
 	"mcploupe/app/apptest"
@@ -9,6 +10,7 @@ import (
 	"mcploupe/app/runs"
 	"mcploupe/app/workspace"
 	"mcploupe/core/schema"
+	"mcploupe/core/transport"
 	"mcploupe/internal/dev/mcptest"
 )
 
@@ -48,4 +50,61 @@ func TestCustomRequestWithBadParamsIsNotSent(t *testing.T) {
 	f.Until("the result", func() bool { return custom.Runs.Shown.Result != nil })
 	mcptest.Equal(t, "the title", custom.Runs.Shown.Title(), "tools/list, run 2")
 	mcptest.Equal(t, "the previous result", custom.Runs.Shown.Previous(), nil)
+}
+
+func echo(arguments string) workspace.Request {
+	return workspace.Request{Method: schema.MethodCallTool, Name: "echo", Arguments: []byte(arguments)}
+}
+
+func TestEveryCallMadeWhileConnectingWaitsAndIsSent(t *testing.T) {
+	f := apptest.New(t, mcptest.NewUIThread())
+	runner := runs.NewRunner(f.UI, f.Connection(mcptest.Stdio(mcptest.Behaviour{})))
+	var made []*runs.Run
+	for range 3 {
+		history := runner.NewHistory("")
+		history.Start(echo(`{}`))
+		mcptest.Equal(t, "Waiting", history.Shown.Waiting, true)
+		made = append(made, history.Shown)
+	}
+	made[1].Cancel()
+	f.Until("both results", func() bool { return made[0].Result != nil && made[2].Result != nil })
+	mcptest.Equal(t, "the second is cancelled", made[1].Cancelled(), true)
+	mcptest.Equal(t, "its row in the log", made[1].Exchange, 0)
+}
+
+func TestAWaitingCallSaysWhyItWasNotSent(t *testing.T) {
+	f := apptest.New(t, mcptest.NewUIThread())
+	conn := f.Connection(transport.Stdio{Command: "no-such-server"})
+	runner := runs.NewRunner(f.UI, conn)
+	history := runner.NewHistory("")
+	history.Start(echo(`{}`))
+	f.Until("the failure", func() bool { return !history.Shown.Running() })
+	mcptest.Equal(t, "the problem", history.Shown.Problem, conn.Problem)
+
+	history.Start(echo(`{}`))
+	conn.Disconnect()
+	mcptest.Equal(t, "cancelled by disconnecting", history.Shown.Cancelled(), true)
+	mcptest.Equal(t, "the newest running call", runner.Newest(), nil)
+}
+
+func TestACredentialThatWasNotSavedIsAskedFor(t *testing.T) {
+	f := apptest.New(t, mcptest.NewUIThread())
+	history := runs.NewRunner(f.UI, f.Connection(mcptest.Stdio(mcptest.Behaviour{}))).NewHistory("tool echo")
+	history.Start(echo(`{"pageToken":"page-two","db":"postgres://u:hunter22@h/db"}`))
+	f.Until("the saved result", func() bool { return history.Shown.Result != nil && f.Store.Idle() })
+	f.Store.Servers[0].Save()
+
+	f = f.Reopen()
+	history = runs.NewRunner(f.UI, f.ConnectionTo(f.Store.Servers[0])).NewHistory("tool echo")
+	history.Load()
+	f.Until("the history", func() bool { return history.Shown != nil })
+	saved := string(history.Shown.Request.Arguments)
+	mcptest.Equal(t, "the saved arguments", saved, `{"pageToken":"page-two","db":"postgres://u:[masked]@h/db"}`)
+	history.Shown.Repeat()
+	if failure := history.Shown.Problem; failure == nil || !strings.Contains(failure.Detail, `"db"`) {
+		t.Fatalf("the problem is %+v", failure)
+	}
+
+	history.Start(echo(`{"db":"\u005bmasked]"}`))
+	f.Until("the result with the word escaped", func() bool { return history.Shown.Result != nil })
 }

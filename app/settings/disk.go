@@ -1,6 +1,13 @@
 package settings
 
-import "mcploupe/app/ui"
+import (
+	"time"
+
+	"mcploupe/app/ui"
+)
+
+// retryDelay is how long after a failed save it is tried again.
+const retryDelay = 2 * time.Second
 
 // diskQueue runs work on the workspace in the background, one job at a time and in order.
 type diskQueue struct {
@@ -9,7 +16,8 @@ type diskQueue struct {
 	last    chan struct{}
 	pending int
 	// failing keeps a full disk from being reported at every keystroke.
-	failing bool
+	failing        bool
+	retryScheduled bool
 }
 
 // run queues work, and afterwards calls done on the UI thread.
@@ -31,13 +39,35 @@ func (q *diskQueue) run(work, done func()) {
 	})
 }
 
-func (q *diskQueue) write(work func() error) {
+// write queues work and reports its failure, after which it calls failed.
+func (q *diskQueue) write(work func() error, failed func()) {
 	var err error
 	q.run(func() { err = work() }, func() {
-		if err != nil && !q.failing {
+		if err == nil {
+			q.failing = q.failing && q.retryScheduled
+			return
+		}
+		if !q.failing {
 			q.ui.Report("Could not save the workspace", err)
 		}
-		q.failing = err != nil
+		q.failing = true
+		failed()
+	})
+}
+
+// save is write for the settings and the layout. After a failure it sets unsaved again, so that a later Flush retries.
+func (s *Store) save(unsaved *bool, work func() error) {
+	*unsaved = false
+	s.disk.write(work, func() {
+		*unsaved = true
+		if s.disk.retryScheduled {
+			return
+		}
+		s.disk.retryScheduled = true
+		s.ui.After(retryDelay, func() {
+			s.disk.retryScheduled = false
+			s.Flush()
+		})
 	})
 }
 
@@ -51,6 +81,6 @@ func Read[T any](s *Server, work func() (T, error), done func(T, error)) {
 // Write runs work on the server's folder in the background, and reports a failure.
 func (s *Server) Write(work func() error) {
 	if !s.removed {
-		s.store.disk.write(work)
+		s.store.disk.write(work, func() {})
 	}
 }

@@ -129,10 +129,9 @@ func (s *Server) ClearVariables() {
 	s.Save()
 }
 
-// WithoutSecrets empties the arguments that are named like credentials, and masks known credentials in the rest.
-// It also returns the values that it emptied.
+// WithoutSecrets masks the known credentials in arguments, and whatever looks like one. It also returns the latter.
 func WithoutSecrets(arguments string, known secret.Set) (public string, found []string) {
 	var masker secret.Masker
-	emptied := masker.JSON([]byte(arguments), secret.ToolArguments)
-	return known.Text(string(emptied)), masker.Found
+	masked := masker.JSON([]byte(arguments), secret.ToolArguments)
+	return known.Text(string(masked)), masker.Found
 }

@@ -119,7 +119,6 @@ func (s *Server) flush() {
 	if !s.unsaved || s.secretsState == loading {
 		return
 	}
-	s.unsaved = false
 	for key := range s.edits {
 		s.setItem(key, s.Item(key))
 	}
@@ -134,7 +133,7 @@ func (s *Server) flush() {
 	record.Items = maps.Clone(record.Items)
 	record.Selected = maps.Clone(record.Selected)
 	record.Answers = maps.Clone(record.Answers)
-	s.Write(func() error {
+	s.store.save(&s.unsaved, func() error {
 		private.Arguments = moveOutSecrets(record.Items, s.Secrets)
 		record.HasSecrets = s.saveSecrets(private)
 		return s.Folder.Save(record)

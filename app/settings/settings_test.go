@@ -58,3 +58,31 @@ func TestAFailingDiskIsReportedOnceUntilItRecovers(t *testing.T) {
 	f.Until("the disk", f.Store.Idle)
 	mcptest.Equal(t, "the reports", len(f.Errors), 2)
 }
+
+// blockWorkspace makes every save fail until the returned function is called.
+func blockWorkspace(t *testing.T, f *apptest.Fixture) (unblock func()) {
+	path := f.Store.Home.Join("workspace")
+	mcptest.Equal(t, "error", os.WriteFile(path, nil, 0o600), nil)
+	return func() { mcptest.Equal(t, "error", os.Remove(path), nil) }
+}
+
+func TestAFailedSaveIsRetried(t *testing.T) {
+	f := apptest.New(t, mcptest.NewUIThread())
+	unblock := blockWorkspace(t, f)
+	server := addServer(f)
+	f.Until("the report", func() bool { return len(f.Errors) == 1 })
+	unblock()
+	f.Until("the file", func() bool {
+		_, err := os.Stat(f.Store.Home.Join("workspace", server.Folder.ID, "server.json"))
+		return err == nil
+	})
+}
+
+func TestAFailedSaveIsRetriedOnQuitting(t *testing.T) {
+	f := apptest.New(t, mcptest.NewUIThread())
+	unblock := blockWorkspace(t, f)
+	addServer(f).SetSelected("tool", "echo")
+	f.Until("the report", func() bool { return len(f.Errors) == 1 })
+	unblock()
+	mcptest.Equal(t, "the selection", f.Reopen().Store.Servers[0].Selected["tool"], "echo")
+}

@@ -103,7 +103,7 @@ func (s *Store) Remove(server *Server) {
 			s.Vault.Set(server.vaultKey(), "")
 		}
 		return server.Folder.Remove()
-	})
+	}, func() {})
 }
 
 // SaveLayout writes Layout soon.
@@ -130,10 +130,9 @@ func (s *Store) Flush() {
 	if !s.layoutChanged {
 		return
 	}
-	s.layoutChanged = false
 	layout := s.Layout
 	layout.Splits = maps.Clone(layout.Splits)
-	s.disk.write(func() error { return s.layoutFile.Save(layout) })
+	s.save(&s.layoutChanged, func() error { return s.layoutFile.Save(layout) })
 }
 
 // Idle reports whether every change has reached the disk.

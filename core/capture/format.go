@@ -21,6 +21,7 @@ type header struct {
 	Version int       `json:"version"`
 	ID      string    `json:"id"`
 	Created time.Time `json:"created"`
+	State   string    `json:"state"`
 }
 
 var errNotCapture = errors.New("the file is not a capture: its first line is not a capture's header")

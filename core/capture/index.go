@@ -119,9 +119,17 @@ func (s *Store) holdsJSON(start, length int64) bool {
 	return err == nil && rawjson.Valid(line)
 }
 
+func (s *Store) headerLine() ([]byte, error) {
+	line, err := bufio.NewReader(io.NewSectionReader(s.file, 0, maxHeader)).ReadBytes('\n')
+	if errors.Is(err, io.EOF) {
+		return line, nil
+	}
+	return line, err
+}
+
 func (s *Store) readHeader() error {
-	line, err := bufio.NewReaderSize(io.NewSectionReader(s.file, 0, maxHeader), maxHeader).ReadSlice('\n')
-	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, bufio.ErrBufferFull) {
+	line, err := s.headerLine()
+	if err != nil {
 		return err
 	}
 	if len(line) == 0 {

@@ -8,10 +8,11 @@ import (
 	"syscall"
 )
 
-// lock keeps a second writer out. A file system without locks is used as it is.
+// lock keeps a second writer out.
 func lock(handle *os.File) error {
-	if err := syscall.Flock(int(handle.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); errors.Is(err, syscall.EWOULDBLOCK) {
-		return errors.New("another program is recording to it")
+	err := syscall.Flock(int(handle.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
+	if errors.Is(err, syscall.EWOULDBLOCK) {
+		return errLocked
 	}
-	return nil
+	return err
 }

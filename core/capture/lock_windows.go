@@ -14,7 +14,7 @@ func lock(handle *os.File) error {
 	const flags = windows.LOCKFILE_EXCLUSIVE_LOCK | windows.LOCKFILE_FAIL_IMMEDIATELY
 	err := windows.LockFileEx(windows.Handle(handle.Fd()), flags, 0, 1, 0, &place)
 	if errors.Is(err, windows.ERROR_LOCK_VIOLATION) {
-		return errors.New("another program is recording to it")
+		return errLocked
 	}
-	return nil
+	return err
 }

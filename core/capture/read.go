@@ -99,12 +99,21 @@ func (s *Store) locate(position int64, limit int) (start int64, ends []int) {
 	return start, ends
 }
 
-// WriteTo copies the capture, up to its last whole record.
+// WriteTo copies the capture, up to its last whole record. The copy of a live capture counts as ended cleanly.
 func (s *Store) WriteTo(w io.Writer) (int64, error) {
 	s.mu.Lock()
 	end := s.end
 	s.mu.Unlock()
-	return io.Copy(w, io.NewSectionReader(s.file, 0, end))
+	line, err := s.headerLine()
+	if err != nil {
+		return 0, err
+	}
+	state, offset := findState(line)
+	if state == stateOpen && !s.Interrupted() {
+		copy(line[offset:], stateDone)
+	}
+	records := io.NewSectionReader(s.file, int64(len(line)), max(end-int64(len(line)), 0))
+	return io.Copy(w, io.MultiReader(bytes.NewReader(line), records))
 }
 
 // Head reads a few records from the start of a capture, without indexing it.

@@ -11,6 +11,7 @@ import (
 	"github.com/google/uuid"
 
 	"mcploupe/internal/base/chunked"
+	"mcploupe/internal/base/human"
 	"mcploupe/internal/base/rawjson"
 )
 
@@ -32,8 +33,10 @@ type Store struct {
 	// writing is held while the file is written or indexed, which can be slow.
 	writing sync.Mutex
 	batch   batch
-	lost    int64 // records dropped since the last good write
 	closed  bool
+	// lost counts the records dropped since the last good write, and totalLost all of them.
+	lost, totalLost int64
+	lastLossErr     error
 
 	// mu is never held during I/O. Changing starts, end or lostErr takes both locks.
 	mu      sync.Mutex
@@ -67,7 +70,8 @@ func openRegular(path string, flags int) (*os.File, error) {
 
 // prepare locks the file, and writes its header or indexes its records.
 func (s *Store) prepare(handle *os.File) error {
-	if err := lock(handle); err != nil {
+	// A file system without locks is used as it is.
+	if err := lock(handle); errors.Is(err, errLocked) {
 		return err
 	}
 	info, err := handle.Stat()
@@ -75,7 +79,7 @@ func (s *Store) prepare(handle *os.File) error {
 		return err
 	}
 	if info.Size() == 0 {
-		head := header{Format: formatName, Version: formatVersion, ID: uuid.NewString(), Created: time.Now()}
+		head := header{Format: formatName, Version: formatVersion, ID: uuid.NewString(), Created: time.Now(), State: stateOpen}
 		line := append(rawjson.MustEncode(head), '\n')
 		if _, err := handle.WriteAt(line, 0); err != nil {
 			return errors.Join(err, handle.Truncate(0))
@@ -86,12 +90,19 @@ func (s *Store) prepare(handle *os.File) error {
 	if err := s.index(wholeFile); err != nil {
 		return err
 	}
-	var last [1]byte
-	if _, err := handle.ReadAt(last[:], info.Size()-1); err != nil || last[0] == '\n' {
+	if err := s.endLastLine(info.Size()); err != nil {
 		return err
 	}
-	// End the line that a crash or an editor cut short, so that the next record stands alone.
-	if _, err := handle.WriteAt([]byte("\n"), info.Size()); err != nil {
+	return s.reopen()
+}
+
+// endLastLine ends a line that a crash or an editor cut short, so that the next record stands alone.
+func (s *Store) endLastLine(size int64) error {
+	var last [1]byte
+	if _, err := s.file.ReadAt(last[:], size-1); err != nil || last[0] == '\n' {
+		return err
+	}
+	if _, err := s.file.WriteAt([]byte("\n"), size); err != nil {
 		return err
 	}
 	return s.index(wholeFile)
@@ -124,7 +135,7 @@ func (s *Store) notifyChanged() {
 	}
 }
 
-// Close closes the file. It reports records that were lost and have no gap record.
+// Close closes the file. It reports how many records could not be written, if any.
 func (s *Store) Close() error {
 	if s == nil {
 		return nil
@@ -136,12 +147,23 @@ func (s *Store) Close() error {
 	}
 	s.closed = true
 	var err error
-	if s.lost > 0 {
-		s.startBatch() // which adds the gap record
-		written := s.commit()
-		if !written {
-			err = fmt.Errorf("the last %d records are missing from %s: %w", s.lost, s.path, s.lostErr)
-		}
+	if s.writable {
+		err = s.finish()
 	}
 	return errors.Join(err, s.file.Close())
+}
+
+// finish marks the capture as ended cleanly, unless its last records are lost and no gap record says so.
+func (s *Store) finish() (err error) {
+	if s.lost > 0 {
+		s.startBatch() // which adds the gap record
+		s.commit()
+	}
+	if s.lost == 0 {
+		_, err = s.setState(stateDone)
+	}
+	if s.totalLost > 0 {
+		return fmt.Errorf("%s is missing %s: %w", s.path, human.Count(s.totalLost, "record"), s.lastLossErr)
+	}
+	return err
 }

@@ -103,7 +103,10 @@ func (s *Store) commit() bool {
 	defer s.notifyChanged()
 	s.lostErr = b.err
 	if b.err != nil {
-		s.lost += int64(len(b.starts)) - min(s.lost, 1) // not counting the batch's gap record
+		dropped := int64(len(b.starts)) - min(s.lost, 1) // not counting the batch's gap record
+		s.lost += dropped
+		s.totalLost += dropped
+		s.lastLossErr = b.err
 		return false
 	}
 	for _, start := range b.starts {

@@ -9,21 +9,21 @@ import (
 	"mcploupe/internal/base/rawjson"
 )
 
-// Policy says which strings in JSON are credentials, and what takes their place.
+// Policy says which strings in JSON are credentials.
 type Policy struct {
 	// isSecret reports whether a member of that name holds a credential.
 	isSecret func(name string) bool
-	// blank replaces a credential with "" instead of Mask.
-	blank bool
 	// nested also masks URLs and JSON inside the other strings.
 	nested bool
+	// containersOnly leaves alone a text that does not begin as an object or an array.
+	containersOnly bool
 }
 
 var (
-	// ToolArguments empties the credentials among a tool's arguments, so that they can be saved and typed in again.
-	ToolArguments = Policy{isSecret: isSecretArgument, blank: true}
+	// ToolArguments masks the credentials among a tool's arguments, so that the rest can be saved.
+	ToolArguments = Policy{isSecret: isSecretArgument, nested: true}
 	// Messages masks the credentials in an MCP message that is being exported.
-	Messages = Policy{isSecret: isSecretMember, nested: true}
+	Messages = Policy{isSecret: isSecretMember, nested: true, containersOnly: true}
 	// OAuth masks the tokens and client secrets in an OAuth request or response.
 	OAuth = Policy{isSecret: isOAuthName}
 )
@@ -49,7 +49,7 @@ func isOAuthName(name string) bool { return slices.Contains(OAuthNames, strings.
 // JSON masks the strings that the policy selects, and leaves every other byte as written.
 // The text may be invalid or cut short. It is copied only if something is masked.
 func (m *Masker) JSON(text []byte, policy Policy) []byte {
-	if kind := rawjson.Kind(text); policy.nested && kind != '{' && kind != '[' {
+	if kind := rawjson.Kind(text); policy.containersOnly && kind != '{' && kind != '[' {
 		return text
 	}
 	var masked []byte
@@ -79,9 +79,6 @@ func (m *Masker) maskString(value stringValue, policy Policy) (replacement []byt
 	masked := text
 	switch {
 	case text == "":
-	case isSecret && policy.blank:
-		m.Found = append(m.Found, text)
-		return []byte(`""`), true
 	case isSecret:
 		if written := string(value.content()); written != text {
 			m.Found = append(m.Found, written)

@@ -14,11 +14,17 @@ func TestJSON(t *testing.T) {
 		text, want string
 		found      []string
 	}{
-		{"arguments are emptied", ToolArguments,
-			`{ "password" : "a\"b", "key":"PROJ-1", "n":1.10 }`, `{ "password" : "", "key":"PROJ-1", "n":1.10 }`, []string{`a"b`}},
-		{"half-typed arguments", ToolArguments, `{"api_key": "abc`, `{"api_key": ""`, []string{"abc"}},
-		{"a missing quote", ToolArguments, `{"a: 1, "token":"abc"}`, `{"a: 1, "token":""}`, []string{"abc"}},
-		{"a missing comma", ToolArguments, `{"a":"b" "token":"abc" "c":1}`, `{"a":"b" "token":"" "c":1}`, []string{"abc"}},
+		{"arguments", ToolArguments,
+			`{ "password" : "a\"b", "key":"PROJ-1", "n":1.10 }`, `{ "password" : "[masked]", "key":"PROJ-1", "n":1.10 }`,
+			[]string{`a\"b`, `a"b`}},
+		{"half-typed arguments", ToolArguments, `"api_key": "abc`, `"api_key": "[masked]`, []string{"abc"}},
+		{"a missing quote", ToolArguments, `{"a: 1, "token":"abc"}`, `{"a: 1, "token":"[masked]"}`, []string{"abc"}},
+		{"a missing comma", ToolArguments, `{"a":"b" "token":"abc" "c":1}`, `{"a":"b" "token":"[masked]" "c":1}`, []string{"abc"}},
+		{"a URL as an argument", ToolArguments, `{"db":"postgres://u:pw@h/db"}`, `{"db":"postgres://u:[masked]@h/db"}`, []string{"pw"}},
+		{"paging tokens stay", ToolArguments,
+			`{"pageToken":"a","next_page_token":"b","NextToken":"c","PAGE_TOKEN":"d","pageAccessToken":"e"}`,
+			`{"pageToken":"a","next_page_token":"b","NextToken":"c","PAGE_TOKEN":"[masked]","pageAccessToken":"[masked]"}`,
+			[]string{"d", "e"}},
 		{"only strings", ToolArguments, `{"token":5,"a":["token","b"]}`, `{"token":5,"a":["token","b"]}`, nil},
 		{"the scheme stays", Messages, `{"Authorization":"Bearer abc"}`, `{"Authorization":"Bearer [masked]"}`, []string{"abc"}},
 		{"metadata stays", Messages,

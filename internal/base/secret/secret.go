@@ -15,8 +15,12 @@ const Mask = "[masked]"
 var secretName = regexp.MustCompile(`(?i)authorization|cookie|secret|passw(or)?d|passphrase|credential|signature` +
 	`|token([^si]|$)|(api|access|private)[-_]?key|(^|[-_])(key|auth|pass|pat|sig|jwt|dsn)$`)
 
+// pagingName matches the tokens that mark a place in a list. A variable such as PAGE_TOKEN may well be a credential.
+var pagingName = regexp.MustCompile(`^((?i:next|prev|previous|start|starting|end|last|page|paging|pagination` +
+	`|continuation|continue|cursor|resume|sync|delta|skip)_?)+[Tt]oken$`)
+
 // IsName reports whether a header, variable, flag or query key usually holds a credential.
-func IsName(name string) bool { return secretName.MatchString(name) }
+func IsName(name string) bool { return secretName.MatchString(name) && !pagingName.MatchString(name) }
 
 // Masker masks the credentials in headers, URLs, command lines and JSON, and collects them.
 type Masker struct {

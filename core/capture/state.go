@@ -1,0 +1,69 @@
+package capture
+
+import (
+	"bytes"
+	"errors"
+	"os"
+)
+
+// The header says whether a writer has the capture open. The two states are equally long, so one overwrites the other.
+const (
+	stateOpen = "open"
+	stateDone = "done"
+)
+
+var errLocked = errors.New("another program is recording to it")
+
+// findState returns the header's state and its offset. A capture from an earlier release has none.
+func findState(headerLine []byte) (state string, offset int) {
+	const key = `"state":"`
+	for _, state := range []string{stateOpen, stateDone} {
+		start := bytes.Index(headerLine, []byte(key+state+`"`))
+		if start >= 0 {
+			return state, start + len(key)
+		}
+	}
+	return "", 0
+}
+
+// setState overwrites the header's state, and returns the one before. It needs no free space.
+func (s *Store) setState(state string) (previous string, err error) {
+	line, err := s.headerLine()
+	if err != nil {
+		return "", err
+	}
+	previous, offset := findState(line)
+	if previous != "" {
+		_, err = s.file.WriteAt([]byte(state), int64(offset))
+	}
+	return previous, err
+}
+
+// reopen marks an existing capture as open, and notes where an interrupted recording ended.
+func (s *Store) reopen() error {
+	previous, err := s.setState(stateOpen)
+	if previous == stateOpen {
+		s.Append(Record{Kind: KindGap, Error: "the recording did not end cleanly"})
+	}
+	return err
+}
+
+// Interrupted reports whether the capture's writer ended without closing it, so that its last records may be missing.
+func (s *Store) Interrupted() bool {
+	if s.writable || !s.markedOpen() {
+		return false
+	}
+	handle, err := openRegular(s.path, os.O_RDONLY)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = handle.Close() }() // which unlocks it
+	// The writer may have closed the capture since the first look.
+	return lock(handle) == nil && s.markedOpen()
+}
+
+func (s *Store) markedOpen() bool {
+	line, _ := s.headerLine() // reading a record reports the failure
+	state, _ := findState(line)
+	return state == stateOpen
+}
