@@ -78,7 +78,21 @@ func TestTapGoesOnWhenTheDiskIsFull(t *testing.T) {
 		tap := exec.Command("sh", "-c", `ulimit -f 8; exec "$@"`, "sh", binary, "tap", "--listeners", listeners, "--", "cat")
 		tap.Env, tap.Stdin, tap.Stderr = append(os.Environ(), "MCPLOUPE_HOME="+t.TempDir()), strings.NewReader(traffic), &stderr
 		mcptest.Equal(t, "all arrived", string(mcptest.Must(tap.Output())) == traffic, true)
-		mcptest.Contains(t, stderr.String(), "warning: records are being lost")
-		mcptest.Equal(t, "the warnings", strings.Count(stderr.String(), "\n"), 1)
+		mcptest.Contains(t, stderr.String(), "warning: records are being lost", ".jsonl is missing ")
+		mcptest.Equal(t, "the warnings: at the first loss, and at the end", strings.Count(stderr.String(), "\n"), 2)
+	}
+}
+
+func TestTheCaptureOfAKilledTapSaysSo(t *testing.T) {
+	binary := build(t, "cmd/mcploupe-cli")
+	for signal, warned := range map[syscall.Signal]bool{syscall.SIGKILL: true, syscall.SIGTERM: false} {
+		path := filepath.Join(t.TempDir(), "tap.jsonl")
+		args := []string{"tap", "--capture", path, "--", "sh", "-c", "echo ready; exec cat"}
+		tap := start(t, process.Spec{Command: binary, Args: args, Env: []string{"MCPLOUPE_HOME=" + t.TempDir()}})
+		mcptest.Must(bufio.NewReader(tap.Stdout).ReadString('\n'))
+		tap.Signal(signal)
+		<-tap.Exited()
+		shown := mcptest.Must(exec.Command(binary, "show", path).CombinedOutput())
+		mcptest.Equal(t, "warned after "+signal.String(), strings.Contains(string(shown), "did not end cleanly"), warned)
 	}
 }
