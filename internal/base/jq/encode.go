@@ -29,7 +29,10 @@ func Encode(value any) rawjson.Value {
 // EncodeLike encodes a value that was made from an old one, whose text is raw.
 // Unchanged parts keep their text, and members keep their order, which jq loses.
 func EncodeLike(value, old any, raw rawjson.Value) rawjson.Value {
-	if raw != nil && reflect.DeepEqual(value, old) {
+	if raw == nil {
+		return Encode(value)
+	}
+	if reflect.DeepEqual(value, old) {
 		return raw
 	}
 	switch value := value.(type) {

@@ -3,16 +3,12 @@
 package jq
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"iter"
-	"time"
+	"sync/atomic"
 	"unicode/utf8"
 
 	"github.com/itchyny/gojq"
-
-	"mcploupe/internal/base/budget"
 )
 
 // maxText also bounds the nesting, which gojq compiles by recursion.
@@ -22,6 +18,8 @@ const maxText = 64 << 10
 type Program struct {
 	Query *gojq.Query
 	code  *gojq.Code
+	// abandoned counts its runs that were given up on, and have yet to end.
+	abandoned atomic.Int32
 }
 
 // Compile reads an expression. Its error is worded to follow the expression's name.
@@ -36,42 +34,12 @@ func Compile(text string, variables ...string) (*Program, error) {
 	}
 	var code *gojq.Code
 	if err == nil {
-		code, err = gojq.Compile(query, gojq.WithVariables(variables))
+		code, err = compileGuarded(text, variables)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("is not valid jq: %w", err)
 	}
-	return &Program{query, code}, nil
-}
-
-// Outputs runs the program within a time limit and a memory budget. It stops
-// after an error, which is worded to follow the expression's name.
-func (p *Program) Outputs(ctx context.Context, limit time.Duration, input any, variables ...any) iter.Seq2[any, error] {
-	return func(yield func(any, error) bool) {
-		ctx, cancel := budget.Start(ctx, limit)
-		defer cancel()
-		results := p.code.RunWithContext(ctx, input, variables...)
-		for {
-			output, more := results.Next()
-			if failure, failed := output.(error); failed {
-				yield(nil, describe(ctx, failure, limit))
-				return
-			}
-			if !more || !yield(output, nil) {
-				return
-			}
-		}
-	}
-}
-
-func describe(ctx context.Context, failure error, limit time.Duration) error {
-	switch {
-	case errors.As(context.Cause(ctx), new(budget.Exceeded)):
-		return context.Cause(ctx)
-	case errors.Is(failure, context.DeadlineExceeded):
-		return fmt.Errorf("ran for longer than %s", limit)
-	}
-	return fmt.Errorf("failed: %w", failure)
+	return &Program{Query: query, code: code}, nil
 }
 
 // True reports whether a value is neither false nor null.
