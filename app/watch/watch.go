@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -124,11 +125,22 @@ func isCode(path string) bool {
 	return isProgram || slices.Contains(codeExtensions, strings.ToLower(filepath.Ext(name)))
 }
 
+// hashFile takes a file that was removed, cannot be read or may have no end, such as a pipe, to be empty.
+func hashFile(path string) [sha256.Size]byte {
+	hash := sha256.New()
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+		if file, err := os.Open(path); err == nil {
+			_, _ = io.Copy(hash, file)
+			_ = file.Close()
+		}
+	}
+	return [sha256.Size]byte(hash.Sum(nil))
+}
+
 // updateSums hashes files again, and returns those whose content has changed.
 func (w *Watcher) updateSums(paths []string) (changed []string) {
 	for _, path := range paths {
-		content, _ := os.ReadFile(path) // a removed file counts as empty
-		sum := sha256.Sum256(content)
+		sum := hashFile(path)
 		if sum != w.sums[path] {
 			changed = append(changed, path)
 		}
