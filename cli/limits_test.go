@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"mcploupe/internal/dev/mcptest"
 )
 
 // readers are command lines that read the file.
@@ -42,5 +44,42 @@ func TestDeepFilesAreRefused(t *testing.T) {
 				t.Errorf("%v: %.300s", args, fmt.Sprint(got))
 			}
 		}
+	}
+}
+
+// withListener returns the command line of a call that passes one listener.
+func withListener(t *testing.T, members string, more ...string) []string {
+	listeners := `{"listeners":[{"name":"a","on":"request","when":"$method == \"tools/call\"",` + members + `}]}`
+	path := mcptest.WriteFile(t, filepath.Join(t.TempDir(), "listeners.json"), listeners)
+	return append([]string{"call", "echo", "--arg", "message=a", "--demo", "--listeners", path}, more...)
+}
+
+func TestAHugeValueFailsItsListener(t *testing.T) {
+	const huge = `"reduce range(60) as $i ([\"x\" * 1e6]; [.,.])"`
+	for _, key := range []string{"set", "log"} {
+		mcptest.WithinBudget(t, 64<<20, func() {
+			got := execute(t.Context(), withListener(t, `"`+key+`":`+huge)...)
+			mcptest.Contains(t, got.stderr, "made a value with more than 128 MiB of text")
+		})
+	}
+}
+
+func TestALoggedLineIsCut(t *testing.T) {
+	got := execute(t.Context(), withListener(t, `"log":"\"~\" * 9000"`)...)
+	if count := strings.Count(got.stderr, "~"); count < 8000 || count > 8<<10 {
+		t.Errorf("%d bytes were logged: %.300s", count, got.stderr)
+	}
+}
+
+func TestLargeFilesAreRefused(t *testing.T) {
+	folder := t.TempDir()
+	large := mcptest.WriteFile(t, filepath.Join(folder, "large"), strings.Repeat(" ", 1<<20+1))
+	mcptest.Contains(t, execute(t.Context(), "info", "--demo", "--listeners", large).stderr, "limit of 1 MiB")
+
+	wide := mcptest.WriteFile(t, filepath.Join(folder, "wide.json"), "["+strings.Repeat("1,", 2_000_000)+"1]")
+	for _, args := range readers(wide)[:3] {
+		mcptest.WithinBudget(t, 64<<20, func() {
+			mcptest.Contains(t, execute(t.Context(), args...).stderr, "more values than the limit of 2000000")
+		})
 	}
 }

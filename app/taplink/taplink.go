@@ -53,7 +53,12 @@ type socket struct {
 	outbox *wire.Outbox
 }
 
-func newSocket(conn net.Conn) socket { return socket{conn, wire.NewOutbox(conn)} }
+func newSocket(conn net.Conn) socket {
+	outbox := wire.NewOutbox(conn)
+	// A lost line would leave a message paused for ever. Hanging up resumes them all.
+	outbox.OnFull = func() { _ = conn.Close() }
+	return socket{conn, outbox}
+}
 
 func (s socket) send(sent message) { s.outbox.Put(rawjson.MustEncode(sent)) }
 

@@ -161,6 +161,8 @@ func explainExit(exit *wire.ExitError) *Error {
 
 func hintForExit(exit *wire.ExitError) string {
 	switch {
+	case exit.IgnoredStdin:
+		return "A stdio server must read the responses to its requests. Look in the log for a request that it repeats."
 	case exit.ClosedStdout:
 		return "A stdio server must keep its stdout open for as long as it runs."
 	case exit.Signal == "SIGKILL" || exit.Signal == "SIGTERM":

@@ -3,6 +3,7 @@ package proxy
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -15,8 +16,11 @@ import (
 	"mcploupe/internal/core/wire"
 )
 
-// maxUnclaimed bounds the messages that wait for a client to open a GET stream.
-const maxUnclaimed = 1000
+// maxUnclaimed and maxUnclaimedBytes bound the messages that wait for a client to open a GET stream.
+const (
+	maxUnclaimed      = 1000
+	maxUnclaimedBytes = 16 << 20
+)
 
 // backend is a server process behind a stdioBridge. It routes each of the server's messages to a stream.
 type backend struct {
@@ -26,19 +30,28 @@ type backend struct {
 	conn       wire.Conn
 	ctx        context.Context
 	cancel     context.CancelCauseFunc
-	delivering sync.WaitGroup
+	delivering inFlight
 
-	mu        sync.Mutex
-	lastAlias int64
-	streams   []*stream
-	unclaimed [][]byte
+	mu             sync.Mutex
+	lastAlias      int64
+	streams        []*stream
+	unclaimed      [][]byte
+	unclaimedBytes int
 }
 
 // shared reports whether the process serves many clients.
 func (b *backend) shared() bool { return b.id == sharedID }
 
+// send does not wait for the server. If the server is too far behind to take the message, its session ends.
 func (b *backend) send(raw []byte) {
-	b.conn.Send(b.ctx, wire.Outgoing{Message: wire.Message{Message: jsonrpc.Message{Raw: oneLine(raw)}}})
+	sent := b.conn.Send(b.ctx, wire.Outgoing{Message: wire.Message{Message: jsonrpc.Message{Raw: oneLine(raw)}}})
+	select {
+	case err := <-sent:
+		if errors.Is(err, wire.ErrBacklog) {
+			b.cancel(fmt.Errorf("the server does not read its stdin: %w", err))
+		}
+	default:
+	}
 }
 
 // forward sends a client's packet to the server, and writes the response.
@@ -86,6 +99,7 @@ func (b *backend) openStream(x *exchange, requests []jsonrpc.Message) *stream {
 			s.send(raw)
 		}
 		b.unclaimed = nil
+		b.unclaimedBytes = 0
 	}
 	b.streams = append(b.streams, s)
 	return s
@@ -155,7 +169,7 @@ func (b *backend) deliver(frame wire.Frame) {
 		}
 	}
 	for _, message := range frame.Messages {
-		inOrder(&b.delivering, func(yield func()) { b.toClient(message.Message, yield) })
+		b.delivering.inOrder(len(message.Raw), func(yield func()) { b.toClient(message.Message, yield) })
 	}
 }
 
@@ -168,8 +182,11 @@ func (b *backend) toClient(message jsonrpc.Message, yield func()) {
 	raw := s.exchange.fromServer(wire.Packet{Raw: s.withoutAlias(message)}, yield)
 	if message.Kind == jsonrpc.Response {
 		s.reply(message.ID, raw)
-	} else {
-		s.send(raw)
+		return
+	}
+	s.send(raw)
+	if !b.shared() { // one slow client must not hold up the others
+		s.response.AwaitRoom(b.ctx)
 	}
 }
 
@@ -177,13 +194,15 @@ func (b *backend) toClient(message jsonrpc.Message, yield func()) {
 func (b *backend) keepUnclaimed(kind jsonrpc.Kind, raw []byte) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	full := len(b.unclaimed) >= maxUnclaimed || b.unclaimedBytes >= maxUnclaimedBytes
 	switch get := b.newest((*stream).isGet); {
-	case b.shared() || kind == jsonrpc.Response || len(b.unclaimed) == maxUnclaimed:
+	case b.shared() || kind == jsonrpc.Response || full:
 		const note = "A message was not forwarded: no client had a stream open for it."
 		b.recordLater(capture.Record{Kind: capture.KindNote, Note: note})
 	case get != nil: // opened while the listeners ran
 		get.send(raw)
 	default:
 		b.unclaimed = append(b.unclaimed, raw)
+		b.unclaimedBytes += len(raw)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"mcploupe/core/capture"
@@ -13,6 +14,9 @@ import (
 	"mcploupe/internal/core/dispatch"
 	"mcploupe/internal/core/wire"
 )
+
+// maxCalls bounds the requests of one client that are kept for the listeners of their replies.
+const maxCalls = 10_000
 
 // call is a request that listeners have seen.
 type call struct {
@@ -117,8 +121,15 @@ func (c *conversation) request(
 	open := &call{id: message.ID.Key()}
 	open.ctx, open.cancel = context.WithCancel(ctx)
 	c.mu.Lock()
-	c.calls[open.id] = open
+	busy := len(c.calls) >= maxCalls
+	if !busy {
+		c.calls[open.id] = open
+	}
 	c.mu.Unlock()
+	if busy {
+		open.cancel()
+		return nil, nil, c.tap.noAnswer(message.ID, fmt.Errorf("%d earlier requests are still open", maxCalls))
+	}
 	relayed, request, refusal := c.flow(message, yield).Relay(open.ctx, message.Message)
 	if relayed == nil {
 		c.endCall(open)

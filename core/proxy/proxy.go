@@ -116,18 +116,6 @@ func (t *Tap) paramHeaders(request jsonrpc.Message) (header http.Header, known b
 	return mcpheader.ForArguments(params, rawjson.Get(request.Params, "arguments")), known
 }
 
-// inOrder runs work on a goroutine, and returns when work ends or yields.
-// So only a delayed or paused message is overtaken.
-func inOrder(running *sync.WaitGroup, work func(yield func())) {
-	yielded := make(chan struct{})
-	yield := sync.OnceFunc(func() { close(yielded) })
-	running.Go(func() {
-		defer yield()
-		work(yield)
-	})
-	<-yielded
-}
-
 // noYield is the yield function of a message that no other waits behind.
 func noYield() {}
 

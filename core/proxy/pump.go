@@ -43,7 +43,7 @@ type pump struct {
 	// onBuffered gets a buffered line, and must forward it.
 	onBuffered func(packet wire.Packet, yield func())
 
-	running sync.WaitGroup
+	running inFlight
 	line    wire.Pieces
 	// streaming says that the current line is being streamed, with the sink locked.
 	streaming bool
@@ -64,12 +64,12 @@ func (p *pump) run(source io.Reader) {
 		}
 	}
 	if !p.streaming {
-		p.running.Wait() // nothing may follow a line that has no ending
+		p.running.wait() // nothing may follow a line that has no ending
 	}
 	if p.line.Len() > 0 || p.streaming {
 		p.add(nil, true)
 	}
-	p.running.Wait()
+	p.running.wait()
 }
 
 func (p *pump) add(piece []byte, ends bool) {
@@ -109,6 +109,6 @@ func (p *pump) finishLine(last []byte) []byte {
 		p.onStreamed(packet)
 		return line
 	}
-	inOrder(&p.running, func(yield func()) { p.onBuffered(packet, yield) })
+	p.running.inOrder(len(packet.Raw), func(yield func()) { p.onBuffered(packet, yield) })
 	return nil
 }

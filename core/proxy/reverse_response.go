@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"mcploupe/core/capture"
 	"mcploupe/core/jsonrpc"
@@ -111,8 +110,8 @@ func (x *exchange) forwardBody(response *http.Response) {
 
 // forwardEvents forwards each event as soon as it is complete.
 func (p *reverse) forwardEvents(x *exchange, body io.Reader) {
-	var running sync.WaitGroup
-	defer running.Wait()
+	var running inFlight
+	defer running.wait()
 	toClient := &sink{to: x}
 	toClient.writeLine([]byte{}, "") // sends the headers before the first event
 	source := &eventBytes{source: bufio.NewReader(body), blank: func(raw []byte) { toClient.writeLine(raw, "") }}
@@ -126,7 +125,7 @@ func (p *reverse) forwardEvents(x *exchange, body io.Reader) {
 			if packet.Truncated {
 				x.observeLater(capture.ToClient, packet)
 			}
-			running.Wait()
+			running.wait()
 			toClient.writeLine(raw, "")
 			if packet.Truncated {
 				x.copyRest(source.source)
@@ -146,7 +145,7 @@ func (p *reverse) forwardEvents(x *exchange, body io.Reader) {
 			x.observeLater(capture.ToClient, packet)
 			toClient.writeLine(raw, "")
 		default:
-			inOrder(&running, func(yield func()) {
+			running.inOrder(len(packet.Raw), func(yield func()) {
 				data := x.fromServer(packet, yield)
 				toClient.writeLine(withData(raw, event, data), "")
 			})

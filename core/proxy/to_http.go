@@ -26,7 +26,7 @@ type httpBridge struct {
 	authorizer wire.Authorizer
 	toClient   *sink
 	// sending has the client's messages, and delivering the server's.
-	sending, delivering sync.WaitGroup
+	sending, delivering inFlight
 
 	mu    sync.Mutex
 	posts map[jsonrpc.ID]*post
@@ -65,13 +65,13 @@ func (t *Tap) Bridge(ctx context.Context, server transport.HTTP, input io.Reader
 	finished := make(chan struct{})
 	// A read cannot be interrupted, so this goroutine may outlast the call.
 	go func() {
-		var turns sync.WaitGroup
+		var turns inFlight
 		wire.ReadLines(input, t.config.MaxMessage, func(packet wire.Packet) {
-			inOrder(&turns, func(yield func()) { b.receive(ctx, packet, yield) })
+			turns.inOrder(len(packet.Raw), func(yield func()) { b.receive(ctx, packet, yield) })
 		})
-		turns.Wait()
+		turns.wait()
 		b.cancelWhere(func(_ jsonrpc.ID, open *post) bool { return open.isSubscription })
-		b.sending.Wait()
+		b.sending.wait()
 		close(finished)
 	}()
 	select {
@@ -79,7 +79,7 @@ func (t *Tap) Bridge(ctx context.Context, server transport.HTTP, input io.Reader
 	case <-ctx.Done():
 	}
 	b.conn.Close()
-	b.delivering.Wait()
+	b.delivering.wait()
 	b.record(capture.Record{Kind: capture.KindDisconnect})
 	if lost, ok := errors.AsType[*wire.NetworkError](context.Cause(ctx)); ok {
 		return lost
@@ -108,7 +108,7 @@ func (b *httpBridge) receive(ctx context.Context, packet wire.Packet, yield func
 	}
 	sent := make(chan struct{})
 	send, awaitsReply := b.prepare(ctx, result, messages)
-	b.sending.Go(func() {
+	b.sending.start(len(result.forward), func() {
 		defer close(sent)
 		send()
 	})
@@ -224,7 +224,7 @@ func (b *httpBridge) cancelWhere(applies func(jsonrpc.ID, *post) bool) (found bo
 }
 
 func (b *httpBridge) deliver(frame wire.Frame) {
-	inOrder(&b.delivering, func(yield func()) {
+	b.delivering.inOrder(len(frame.Packet.Raw), func(yield func()) {
 		for _, message := range frame.Messages {
 			if message.Kind == jsonrpc.Response {
 				b.settle(cmp.Or(message.ID, frame.Via), nil)

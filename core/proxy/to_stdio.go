@@ -160,7 +160,7 @@ func (b *stdioBridge) start(id string, c *conversation) (*backend, error) {
 		cause := context.Cause(process.ctx)
 		b.end(process, cause) // in case it was the tap that closed
 		conn.Close()
-		process.delivering.Wait()
+		process.delivering.wait()
 		c.record(capture.Record{Kind: capture.KindDisconnect, Note: human.Sentence(cause.Error())})
 	})
 	return process, nil

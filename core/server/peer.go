@@ -19,12 +19,8 @@ import (
 	"mcploupe/internal/core/wire"
 )
 
-const (
-	// maxOpenRequests bounds the requests of one client that are being handled at once.
-	maxOpenRequests = 10_000
-	// maxOrderWait is how long a message that is busy in a listener keeps later ones waiting.
-	maxOrderWait = 20 * time.Millisecond
-)
+// maxOrderWait is how long a message that is busy in a listener keeps later ones waiting.
+const maxOrderWait = 20 * time.Millisecond
 
 // sendFunc records a message and queues it for the client. The channel gets the result of writing it.
 type sendFunc func(raw []byte) <-chan error
@@ -64,8 +60,9 @@ type peer struct {
 	// lastYielded is closed when the newest message is done or has yielded.
 	lastYielded chan struct{}
 	// requests cancels the client's open requests, by id.
-	requests     map[jsonrpc.ID]context.CancelFunc
-	openRequests int
+	requests          map[jsonrpc.ID]context.CancelFunc
+	openRequests      load
+	openNotifications load
 	// pending has our own requests that await the client's reply.
 	pending  map[jsonrpc.ID]chan jsonrpc.Message
 	lastID   int64
@@ -185,9 +182,7 @@ func (p *peer) receiveMessage(message wire.Message, back replyPath) <-chan struc
 	case message.Malformed != "":
 		back.reply(invalidRequest(message.ID, message.Malformed))
 	case message.Kind == jsonrpc.Notification:
-		return p.inOrder(message, func(flow *dispatch.Flow) {
-			flow.Notification(p.ctx, message.Message, p.handleNotification)
-		})
+		return p.receiveNotification(message)
 	default:
 		return p.receiveRequest(message, back)
 	}
@@ -222,6 +217,17 @@ func (p *peer) inOrder(message wire.Message, work func(*dispatch.Flow)) <-chan s
 	})
 }
 
+// awaitQueue returns when every message so far is done, or has yielded.
+func (p *peer) awaitQueue() {
+	p.mu.Lock()
+	newest := p.lastYielded
+	p.mu.Unlock()
+	select {
+	case <-newest:
+	case <-p.ctx.Done():
+	}
+}
+
 // sessionOf gives a stateless message a session of its own.
 func (p *peer) sessionOf(message jsonrpc.Message) *dispatch.Session {
 	return cmp.Or(dispatch.StatelessSession(message.Params), p.session)
@@ -230,15 +236,14 @@ func (p *peer) sessionOf(message jsonrpc.Message) *dispatch.Session {
 func (p *peer) receiveRequest(message wire.Message, back replyPath) <-chan struct{} {
 	ctx, cancel := context.WithCancel(p.ctx)
 	p.mu.Lock()
-	busy := p.openRequests >= maxOpenRequests
-	if !busy {
-		p.openRequests++
+	reached := p.openRequests.add(len(message.Raw))
+	if reached == "" {
 		p.requests[message.ID.Key()] = cancel
 	}
 	p.mu.Unlock()
-	if busy {
+	if reached != "" {
 		cancel()
-		problem := fmt.Sprintf("More than %d requests are open", maxOpenRequests)
+		problem := fmt.Sprintf("More than %s requests are open", reached)
 		back.reply(jsonrpc.NewError(message.ID, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: problem}))
 		return p.inBackground(func() {})
 	}
@@ -251,7 +256,7 @@ func (p *peer) receiveRequest(message wire.Message, back replyPath) <-chan struc
 		reply := flow.Request(ctx, message.Message, call.handle)
 		call.finish()
 		p.mu.Lock()
-		p.openRequests--
+		p.openRequests.remove(len(message.Raw))
 		delete(p.requests, message.ID.Key())
 		p.mu.Unlock()
 		if reply != nil {
@@ -262,6 +267,23 @@ func (p *peer) receiveRequest(message wire.Message, back replyPath) <-chan struc
 		if call.afterReply != nil {
 			call.afterReply(reply != nil)
 		}
+	})
+}
+
+func (p *peer) receiveNotification(message wire.Message) <-chan struct{} {
+	p.mu.Lock()
+	reached := p.openNotifications.add(len(message.Raw))
+	p.mu.Unlock()
+	if reached != "" {
+		fault := fmt.Sprintf("The notification was not handled: more than %s notifications are waiting.", reached)
+		p.link.Record(capture.Record{Kind: capture.KindNote, Exchange: message.Exchange, Fault: fault})
+		return p.inBackground(func() {})
+	}
+	return p.inOrder(message, func(flow *dispatch.Flow) {
+		flow.Notification(p.ctx, message.Message, p.handleNotification)
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.openNotifications.remove(len(message.Raw))
 	})
 }
 

@@ -188,6 +188,9 @@ func (c *Call) setLogLevel() (rawjson.Value, error) {
 // maxSubscriptions bounds the resources that one session subscribes to.
 const maxSubscriptions = 10_000
 
+// maxSubscribedURI bounds each of their URIs, in bytes.
+const maxSubscribedURI = 8 << 10
+
 func (c *Call) setSubscription(on bool) (rawjson.Value, error) {
 	s := c.peer.server
 	uri := c.URI()
@@ -198,6 +201,8 @@ func (c *Call) setSubscription(on bool) (rawjson.Value, error) {
 	switch {
 	case uri == "":
 		return nil, invalidParams("The request needs a uri")
+	case on && len(uri) > maxSubscribedURI:
+		return nil, invalidParams("The uri is longer than the limit of %d KiB", maxSubscribedURI>>10)
 	case on && len(*uris) == maxSubscriptions:
 		return nil, invalidParams("A session can have %d subscriptions at most", maxSubscriptions)
 	case on:

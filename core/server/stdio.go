@@ -10,6 +10,12 @@ import (
 	"mcploupe/internal/core/wire"
 )
 
+// maxReadAhead bounds the input that waits for its turn. Each message counts as messageOverhead more.
+const (
+	maxReadAhead    = 8 << 20
+	messageOverhead = 8 << 10
+)
+
 // recordingSender returns a sendFunc that records each message and passes it to write, in the same order.
 func recordingSender(link *wire.Link, lineEnding string, write func(raw []byte, frame wire.Frame) <-chan error) sendFunc {
 	var order sync.Mutex
@@ -22,7 +28,7 @@ func recordingSender(link *wire.Link, lineEnding string, write func(raw []byte, 
 
 // ServeStdio serves one client on a pair of streams, usually os.Stdin and
 // os.Stdout. It returns when the input has ended and every request is answered,
-// or when ctx ends or the server is closed.
+// or when ctx ends, the server is closed or the client leaves 128 MiB unread.
 func (s *Server) ServeStdio(ctx context.Context, input io.Reader, output io.Writer) {
 	link := wire.NewLink(s.capture, s.maxMessage)
 	outbox := wire.NewOutbox(output)
@@ -31,12 +37,24 @@ func (s *Server) ServeStdio(ctx context.Context, input io.Reader, output io.Writ
 	send := recordingSender(link, "\n", func(raw []byte, _ wire.Frame) <-chan error { return outbox.Put(raw) })
 	client := s.newPeer(link, send)
 	defer client.close()
+	outbox.OnFull = sync.OnceFunc(func() {
+		link.Record(capture.Record{Kind: capture.KindNote, Fault: "The client was dropped: " + wire.ErrBacklog.Error() + "."})
+		client.cancel()
+	})
 
 	// A read cannot be interrupted, so this goroutine may outlast the call.
 	finished := make(chan struct{})
 	go func() {
 		defer close(finished)
+		unhandled := 0
 		wire.ReadLines(input, s.maxMessage, func(packet wire.Packet) {
+			// A client that writes faster than it is served, or than it reads, has to wait.
+			unhandled += len(packet.Raw) + messageOverhead
+			if unhandled > maxReadAhead {
+				client.awaitQueue()
+				unhandled = 0
+			}
+			outbox.AwaitRoom(client.ctx)
 			frame := link.Observe(capture.ToServer, packet)
 			if len(bytes.TrimSpace(packet.Raw)) > 0 {
 				client.receive(frame, replyPath{ctx: client.ctx, send: send, reply: send})

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"mcploupe/core/capture"
+	"mcploupe/core/jsonrpc"
 	"mcploupe/internal/base/human"
 	"mcploupe/internal/base/secret"
 	"mcploupe/internal/core/process"
@@ -18,7 +19,9 @@ import (
 )
 
 const (
-	maxStderrLine   = 1 << 20
+	maxStderrLine = 1 << 20
+	// maxUnread is how many messages a server may leave unread while it sends requests of its own.
+	maxUnread       = 10_000
 	stderrTailLines = 20
 	stderrTailWidth = 2 << 10
 
@@ -70,7 +73,7 @@ func (s Stdio) Dial(ctx context.Context, peer Peer) (Conn, error) {
 
 	conn := &stdioConn{
 		peer: peer, child: child, outbox: wire.NewOutbox(child.Stdin),
-		closing: make(chan struct{}), done: make(chan struct{}),
+		closing: make(chan struct{}), done: make(chan struct{}), flooded: make(chan struct{}),
 	}
 	go conn.supervise()
 	return conn, nil
@@ -83,6 +86,10 @@ type stdioConn struct {
 	// tail is the last lines of stderr.
 	tail []string
 
+	// flooded is closed when the responses to the server's requests have piled up.
+	floodOnce sync.Once
+	flooded   chan struct{}
+
 	closeOnce sync.Once
 	closing   chan struct{}
 	done      chan struct{}
@@ -91,6 +98,9 @@ type stdioConn struct {
 func (c *stdioConn) HTTP() bool { return false }
 
 func (c *stdioConn) Send(_ context.Context, message wire.Outgoing) <-chan error {
+	if message.Kind == jsonrpc.Response && (c.outbox.Len() >= maxUnread || c.outbox.Full()) {
+		c.floodOnce.Do(func() { close(c.flooded) })
+	}
 	return c.outbox.Put(message.Raw)
 }
 
@@ -105,12 +115,15 @@ func (c *stdioConn) supervise() {
 	stdoutEnded := inBackground(c.readStdout)
 	stderrEnded := inBackground(c.readStderr)
 
-	closedStdout := false
+	exit := new(wire.ExitError)
 	grace := orphanGrace
 	select {
 	case <-c.child.Exited():
 	case <-stdoutEnded:
-		closedStdout = !waitUpTo(exitGrace, c.child.Exited())
+		exit.ClosedStdout = !waitUpTo(exitGrace, c.child.Exited())
+	case <-c.flooded:
+		exit.IgnoredStdin = true
+		_ = c.child.Stdin.Close() // fails the responses that wait
 	case <-c.closing:
 		// A last notification, such as a cancellation, should still get out.
 		waitUpTo(orphanGrace, inBackground(c.outbox.Wait))
@@ -131,11 +144,11 @@ func (c *stdioConn) supervise() {
 	}
 	<-bothEnded
 	c.outbox.Wait()
-	c.reportExit(closedStdout)
+	c.reportExit(exit)
 }
 
-func (c *stdioConn) reportExit(closedStdout bool) {
-	exit := &wire.ExitError{ClosedStdout: closedStdout, Stderr: slices.Clone(c.tail)}
+func (c *stdioConn) reportExit(exit *wire.ExitError) {
+	exit.Stderr = slices.Clone(c.tail)
 	exit.Status, exit.Signal = c.child.Status()
 	ended := capture.Process{PID: c.child.PID(), ExitStatus: exit.Status, Signal: exit.Signal}
 	record := capture.Record{Kind: capture.KindExit, Process: &ended}

@@ -3,9 +3,11 @@ package streamable
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"net"
 	"net/http"
+	"os"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -21,9 +23,6 @@ import (
 const (
 	// writeTimeout is how long a client may take to accept one event.
 	writeTimeout = 30 * time.Second
-	// maxQueued bounds the bytes that wait for a slow client. Each event counts as eventOverhead more.
-	maxQueued     = 128 << 20
-	eventOverhead = 256
 	// maxErrorReply is the size past which a reply is not searched for an error code.
 	maxErrorReply = 64 << 10
 )
@@ -34,7 +33,8 @@ type Response struct {
 	exchange *Exchange
 	ctx      context.Context
 	cancel   context.CancelFunc
-	queued   atomic.Int64
+	// cut is set once the client has been given up on. Events that are still queued are then dropped.
+	cut atomic.Bool
 
 	mu     sync.Mutex
 	closed bool
@@ -70,6 +70,16 @@ func (r *Response) Send(raw []byte) <-chan error {
 	return r.sendEvent(raw)
 }
 
+// AwaitRoom returns when the client is not far behind, or has gone, or ctx ends.
+func (r *Response) AwaitRoom(ctx context.Context) {
+	r.mu.Lock()
+	events := r.events
+	r.mu.Unlock()
+	if events != nil {
+		events.AwaitRoom(ctx)
+	}
+}
+
 // SendLast sends the final reply. The status is used if it is also the first message.
 func (r *Response) SendLast(raw []byte, status int) <-chan error {
 	r.mu.Lock()
@@ -95,7 +105,9 @@ func (r *Response) Finish() (started bool) {
 		r.events.Wait()
 	}
 	if r.body != nil {
-		_, _ = r.exchange.Writer.Write(r.body) // fails only if the client has gone
+		r.setWriteDeadline(time.Now().Add(writeTimeout))
+		_, err := r.exchange.Writer.Write(r.body)
+		r.noteTimeout(err)
 	}
 	return r.started()
 }
@@ -112,24 +124,41 @@ func (r *Response) startStream() {
 }
 
 func (r *Response) sendEvent(raw []byte) <-chan error {
-	if r.closed {
+	if r.closed || r.cut.Load() {
 		return r.drop("the response was already closed")
-	}
-	if r.queued.Load() >= maxQueued {
-		r.closed = true
-		r.cancel()
-		return r.drop(fmt.Sprintf("the client fell %d MiB behind, so its stream was closed", maxQueued>>20))
 	}
 	if r.events == nil {
 		r.startStream()
+	}
+	if r.events.Full() {
+		r.cutOff()
+		r.setWriteDeadline(time.Now()) // ends the write that is stuck
+		return r.drop(fmt.Sprintf("the client fell %d MiB behind, so its stream was closed", wire.MaxBacklog>>20))
 	}
 	r.record(raw)
 	if bytes.ContainsAny(raw, "\r\n") {
 		raw = rawjson.Compact(raw)
 	}
 	event := slices.Concat([]byte("event: message\ndata: "), raw, []byte("\n"))
-	r.queued.Add(int64(len(event) + len("\n") + eventOverhead)) // the outbox adds the blank line
-	return r.events.Put(event)
+	return r.events.Put(event) // the outbox adds the blank line
+}
+
+func (r *Response) cutOff() {
+	r.cut.Store(true)
+	r.cancel()
+}
+
+func (r *Response) setWriteDeadline(deadline time.Time) {
+	_ = http.NewResponseController(r.exchange.Writer).SetWriteDeadline(deadline) // not every writer has deadlines
+}
+
+// noteTimeout records a write that took too long. Any other failure means that the client has gone.
+func (r *Response) noteTimeout(err error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if errors.Is(err, os.ErrDeadlineExceeded) && !r.cut.Load() {
+		r.drop(fmt.Sprintf("the client did not read it within %s, so its stream was closed", writeTimeout))
+	}
 }
 
 func (r *Response) record(raw []byte) {
@@ -153,11 +182,19 @@ func result(err error) <-chan error {
 type eventWriter struct{ response *Response }
 
 func (w eventWriter) Write(event []byte) (int, error) {
-	defer w.response.queued.Add(-int64(len(event) + eventOverhead))
-	control := http.NewResponseController(w.response.exchange.Writer)
-	_ = control.SetWriteDeadline(time.Now().Add(writeTimeout)) // not every ResponseWriter supports deadlines
-	defer func() { _ = control.SetWriteDeadline(time.Time{}) }()
-	return w.response.exchange.Write(event)
+	r := w.response
+	if r.cut.Load() {
+		return 0, net.ErrClosed
+	}
+	r.setWriteDeadline(time.Now().Add(writeTimeout))
+	count, err := r.exchange.Write(event)
+	if err != nil {
+		r.noteTimeout(err)
+		r.cutOff()
+		return count, err
+	}
+	r.setWriteDeadline(time.Time{})
+	return count, nil
 }
 
 // ErrorCode returns the code of an error reply, or 0 for a result.

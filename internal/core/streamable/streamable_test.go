@@ -14,6 +14,7 @@ import (
 
 	"mcploupe/core/capture"
 	"mcploupe/internal/core/mcpheader"
+	"mcploupe/internal/core/wire"
 	"mcploupe/internal/dev/mcptest"
 )
 
@@ -87,7 +88,7 @@ func TestSeveralMessagesAreAnEventStream(t *testing.T) {
 	mcptest.Equal(t, "type", MediaType(f.client.Header()), MediaEvents)
 	const want = "event: message\ndata: {\"a\":1}\n\nevent: message\ndata: {\"id\":1}\n\n"
 	mcptest.Equal(t, "body", f.client.Body.String(), want)
-	mcptest.Equal(t, "bytes still queued", response.queued.Load(), 0)
+	mcptest.Equal(t, "events still queued", response.events.Len(), 0)
 }
 
 // stalledClient accepts nothing until resume is closed.
@@ -106,7 +107,7 @@ func TestAStreamIsClosedWhenItsClientFallsTooFarBehind(t *testing.T) {
 	client := stalledClient{f.client, make(chan struct{})}
 	f.Writer = client
 	response := NewResponse(f.Exchange)
-	message := bytes.Repeat([]byte("1"), maxQueued/8)
+	message := bytes.Repeat([]byte("1"), wire.MaxBacklog/8)
 	for range 8 {
 		response.Send(message)
 	}

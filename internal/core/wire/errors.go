@@ -42,6 +42,8 @@ type ExitError struct {
 	Signal string
 	// ClosedStdout says that the process closed its stdout and had to be stopped.
 	ClosedStdout bool
+	// IgnoredStdin says that the process kept sending requests without reading the responses, and had to be stopped.
+	IgnoredStdin bool
 	Stderr       []string
 }
 
@@ -50,6 +52,8 @@ func (e *ExitError) How() string {
 	switch {
 	case e.ClosedStdout:
 		return "closed its stdout"
+	case e.IgnoredStdin:
+		return "was stopped for sending requests without reading its stdin"
 	case e.Status != nil:
 		return fmt.Sprintf("exited with status %d", *e.Status)
 	}
