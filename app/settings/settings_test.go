@@ -5,8 +5,11 @@ import (
 	"os"
 	"testing"
 
+	"github.com/zalando/go-keyring"
+
 	"mcploupe/app/apptest"
 	"mcploupe/app/settings"
+	"mcploupe/app/target"
 	"mcploupe/internal/dev/mcptest"
 )
 
@@ -85,4 +88,24 @@ func TestAFailedSaveIsRetriedOnQuitting(t *testing.T) {
 	f.Until("the report", func() bool { return len(f.Errors) == 1 })
 	unblock()
 	mcptest.Equal(t, "the selection", f.Reopen().Store.Servers[0].Selected["tool"], "echo")
+}
+
+func TestAKeyringThatRefusesIsReported(t *testing.T) {
+	f := apptest.New(t, mcptest.NewUIThread())
+	f.Store.Vault.MemoryOnly = false // the keyring of a test is a mock
+	server := addServer(f)
+	setToken := func(value string) {
+		server.SetVariable(target.Variable{Name: "token", Secret: true}, value)
+		f.Until("the disk", f.Store.Idle)
+	}
+	setToken("one")
+	keyring.MockInitWithError(errors.New("denied"))
+	t.Cleanup(keyring.MockInit)
+	setToken("two")
+	setToken("three")
+	f.Store.Remove(server)
+	f.Until("the disk", f.Store.Idle)
+	mcptest.Equal(t, "the reports", len(f.Errors), 2)
+	mcptest.Contains(t, f.Errors[0].Detail, "refused to store")
+	mcptest.Contains(t, f.Errors[1].Detail, "refused to delete")
 }
