@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"mcploupe/app/problem"
 	"mcploupe/app/sampling"
 	"mcploupe/core/capture"
 	"mcploupe/core/client"
@@ -119,12 +120,22 @@ func (f *connectFlags) start(ctx context.Context, console *console, connected *c
 	if err := connected.Connect(ctx); err != nil {
 		return err
 	}
-	if f.logLevel != "" && connected.Server().Capabilities.Logging == nil {
-		console.warn("the server does not offer logging")
-	} else if f.logLevel != "" {
-		return connected.SetLogLevel(ctx, schema.LogLevel(f.logLevel))
+	if redirect := connected.Server().Redirect; redirect != "" {
+		console.warn("followed a redirect to " + redirect)
 	}
-	return nil
+	if f.logLevel == "" {
+		return nil
+	}
+	if connected.Server().Capabilities.Logging == nil {
+		console.warn("the server does not offer logging")
+		return nil
+	}
+	err := connected.SetLogLevel(ctx, schema.LogLevel(f.logLevel))
+	if problem.IsUnknownMethod(err) {
+		console.warn("the server offers logging but does not know logging/setLevel, so it uses its own log level")
+		return nil
+	}
+	return err
 }
 
 // clientOptions offers the server only what the flags, or a user at the terminal, can answer.

@@ -9,7 +9,6 @@ import (
 	"fyne.io/fyne/v2"
 
 	"mcploupe/app"
-	"mcploupe/core/jsonrpc"
 	"mcploupe/internal/dev/mcptest"
 	"mcploupe/views/widget"
 )
@@ -64,9 +63,8 @@ func TestErrorDialogExplainsACrashAndRunsAgain(t *testing.T) {
 }
 
 func TestFailureToConnectOpensTheDialogWithItsRemedy(t *testing.T) {
-	endpoint := mcptest.HTTP(t, mcptest.Behaviour{}, func(w http.ResponseWriter, r *http.Request, message jsonrpc.Message) bool {
-		return r.URL.Path == "/mcp" && mcptest.Respond("", 308, "", "Location", "/mcp/")(w, r, message)
-	})
+	elsewhere := mcptest.HTTP(t, mcptest.Behaviour{}, nil)
+	endpoint := mcptest.Serve(t, http.RedirectHandler(elsewhere.URL, http.StatusPermanentRedirect))
 	u := newUser(t)
 	u.app.Draft.Retries = 0
 	u.write(endpoint.URL)

@@ -79,7 +79,7 @@ func TestFaultsExplainThemselves(t *testing.T) {
 		{target.Target{URL: untrusted.URL}, "is not trusted", "Connection options…"},
 		{answering(http.StatusNotFound), "404", "Reconnect"},
 		{answering(http.StatusBadGateway), "502", "Reconnect"},
-		{answering(http.StatusTemporaryRedirect, "Location", "/mcp/"), "redirects", "Follow redirect"},
+		{answering(http.StatusTemporaryRedirect, "Location", untrusted.URL), "redirects", "Follow redirect"},
 		{ownCredential, "refused the credential", "Connection options…"},
 	} {
 		u, server := newUser(t), target.Default()

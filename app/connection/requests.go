@@ -3,6 +3,7 @@ package connection
 import (
 	"context"
 
+	"mcploupe/app/problem"
 	"mcploupe/app/target"
 	"mcploupe/core/client"
 	"mcploupe/core/schema"
@@ -33,7 +34,15 @@ func (c *Connection) SetLogLevel(level schema.LogLevel) {
 	if c.State != Connected {
 		return
 	}
-	send := func(ctx context.Context, server *client.Client) error { return server.SetLogLevel(ctx, level) }
+	link := c.link
+	send := func(ctx context.Context, server *client.Client) error {
+		err := server.SetLogLevel(ctx, level)
+		if problem.IsUnknownMethod(err) {
+			link.Post(func() { c.ui.Announce("The server does not know logging/setLevel, so it uses its own log level") })
+			return nil
+		}
+		return err
+	}
 	c.SendOrRevert(send, func() { c.Settings.LogLevel = "" })
 }
 

@@ -94,6 +94,12 @@ func From(err error, server target.Target, secrets secret.Set, store *capture.St
 	return p
 }
 
+// IsUnknownMethod reports whether a request failed because the server does not know its method.
+func IsUnknownMethod(err error) bool {
+	failure, ok := errors.AsType[*client.Error](err)
+	return ok && failure.Code != nil && *failure.Code == client.CodeMethodNotFound
+}
+
 // mentionsOptions matches a hint that points to the Options dialog.
 var mentionsOptions = regexp.MustCompile(`\b(under|in) Options\b`)
 

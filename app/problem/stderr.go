@@ -7,17 +7,8 @@ import (
 	"strings"
 
 	"mcploupe/internal/base/human"
+	"mcploupe/internal/core/wire"
 )
-
-// errorLine matches the line in which a common runtime says why it ended.
-var errorLine = regexp.MustCompile(`^(` + strings.Join([]string{
-	`panic: |fatal error: |\S+\.go:\d+:\d+: `, // Go
-	`thread '.*' panicked`,                    // Rust
-	`Exception in thread`,                     // Java
-	`npm (error|ERR!) (code|404)`,
-	`[\w.]*(Error|Exception)\b.*: `, // Python and Node
-	`(?i:error|fatal)\b.*: `,
-}, "|") + `)`)
 
 // stackFrame matches a file and a line number in a stack trace: first as Python writes them, then as Node and Go do.
 var stackFrame = regexp.MustCompile(`File "([^"<]+)", line (\d+)|` +
@@ -59,7 +50,7 @@ var commonCauses = []struct {
 
 // readStderr finds the line of a dead server's stderr that says why, and what to do about it.
 func readStderr(lines []string) (reason, hint string) {
-	at := slices.IndexFunc(lines, errorLine.MatchString)
+	at := slices.IndexFunc(lines, wire.ErrorLine.MatchString)
 	if at < 0 {
 		return "", ""
 	}

@@ -73,7 +73,7 @@ func (t Target) Transport() transport.Transport {
 		return t.Local
 	}
 	if t.URL != "" {
-		return transport.HTTP{URL: t.URL, Header: t.Header, Style: t.Style}
+		return transport.HTTP{URL: t.URL, Header: t.Header, Style: t.Style, FollowRedirects: true}
 	}
 	return transport.Stdio{Command: t.Command, Args: t.Args, Env: t.Env, Dir: t.Dir}
 }

@@ -9,6 +9,7 @@ import (
 
 	"mcploupe/core/schema"
 	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/wire"
 )
 
 // shapesJSON has a schema for each method's result and each kind of entry, valid in every protocol version.
@@ -65,6 +66,7 @@ func (r *run) checkResult(conn *connection, req *request, raw rawjson.Value, at 
 	case schema.MethodInitialize:
 		conn.version = schema.Revision(result.Text("protocolVersion"))
 		conn.capabilities = checkServerInfo(result, at)
+		r.checkForbiddenProbe(conn)
 	case schema.MethodDiscover:
 		r.discovered = checkServerInfo(result, at)
 	case schema.MethodCallTool:
@@ -80,7 +82,8 @@ func (r *run) checkResult(conn *connection, req *request, raw rawjson.Value, at 
 func checkServerInfo(result rawjson.Object, at site) (offered schema.ServerCapabilities) {
 	at.subject = "instructions"
 	checkCharacters(result.Get("instructions"), at)
-	_ = rawjson.Decode(result.Get("capabilities"), &offered) // checkResult has reported a wrong shape
+	capabilities := wire.RepairCapabilities(result.Get("capabilities"))
+	_ = rawjson.Decode(capabilities, &offered) // checkResult has reported a wrong shape
 	return offered
 }
 

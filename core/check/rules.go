@@ -57,6 +57,10 @@ var (
 		"Remove the hidden characters. If the server is not yours, find out why they are there before you trust it.")
 	oauthDeviation = newRule("oauth-deviation", Warning,
 		"Correct the OAuth metadata or token response. Stricter clients cannot sign in.")
+	redirect = newRule("redirect", Warning,
+		"Publish the URL that the redirect leads to, or serve both. Some clients do not follow redirects.")
+	wrongStatus = newRule("wrong-status", Warning,
+		"Answer an unknown session with 404, and let server/discover reach the server. Clients act on these statuses.")
 	cannotCheck = newRule("cannot-check", Warning,
 		"Check this part another way. It may be correct.")
 )

@@ -77,6 +77,16 @@ func refusedOverHTTP(method string, status int) scenario {
 	}
 }
 
+// overHTTP records a request within a session, and its HTTP response.
+func overHTTP(method string, status int, body string) scenario {
+	return played(func(s *script) {
+		s.SetSession("s1")
+		sent := s.Observe(capture.ToServer, wire.Packet{Raw: []byte(`{"jsonrpc":"2.0","id":9,"method":"` + method + `"}`)})
+		s.Record(capture.Record{Kind: capture.KindHTTPResponse, Exchange: sent.Seq, HTTP: &capture.HTTP{Status: status}})
+		s.Record(capture.Record{Kind: capture.KindHTTPBody, Exchange: sent.Seq, Raw: []byte(body)})
+	})
+}
+
 func failure(code int) string { return fmt.Sprintf(`"error":{"code":%d,"message":"no"}`, code) }
 
 const (
@@ -90,6 +100,14 @@ var cases = map[rule]struct{ fires, quiet []scenario }{
 		[]scenario{says("Listening"), says(`{"level":"info"}`)},
 		[]scenario{says(logLine), played(func(s *script) { s.say(capture.ToServer, "hello") })},
 	},
+	redirect: {
+		[]scenario{overHTTP("ping", 307, "")},
+		[]scenario{overHTTP("ping", 200, "")},
+	},
+	wrongStatus: {
+		[]scenario{overHTTP("ping", 400, "No valid session ID provided"), refusedOverHTTP("server/discover", 403)},
+		[]scenario{overHTTP("ping", 404, "Session not found"), overHTTP("ping", 400, "Bad JSON"), overHTTP("server/discover", 403, "")},
+	},
 	malformedMessage: {
 		[]scenario{replies("ping", `"result":{},`+failure(1)), replies("ping", `"error":"no"`), says(`{"jsonrpc":"1.0","method":"x"}`), says("[" + logLine + "]")},
 		[]scenario{replies("ping", `"result":{}`), played(func(s *script) { s.say(capture.ToServer, `{"jsonrpc":"1.0","method":"x"}`) })},
@@ -102,6 +120,8 @@ var cases = map[rule]struct{ fires, quiet []scenario }{
 	},
 	malformedResult: {
 		[]scenario{
+			replies("initialize", `"result":{"protocolVersion":"2025-11-25","capabilities":{"tools":[]},"serverInfo":{"name":"s","version":"1"}}`),
+			replies("initialize", `"result":{"protocolVersion":"2025-11-25","capabilities":{"experimental":[]},"serverInfo":{"name":"s","version":"1"}}`),
 			replies("ping", `"result":3`), replies("tools/list", `"result":{"tools":null}`), replies("tools/call", `"result":{"content":[{"type":"text"}]}`),
 			replies("prompts/get", `"result":{"messages":[{"role":"system","content":{"type":"text","text":""}}]}`),
 			probed("resources/read", `"result":{"contents":[{"uri":"a:b"}]}`),

@@ -2,7 +2,6 @@ package check
 
 import (
 	"cmp"
-	"net/http"
 
 	"mcploupe/core/capture"
 	"mcploupe/core/jsonrpc"
@@ -42,6 +41,8 @@ type connection struct {
 	sentBatch bool
 	// sawHTTPError is set once an HTTP request has failed. The error in its body may have any id.
 	sawHTTPError bool
+	// forbiddenProbe is the exchange of a server/discover that got status 403, and badRequest of the last 400.
+	forbiddenProbe, badRequest int64
 	// unreliable is set once a client error or a lost record could explain a reply that matches no request.
 	unreliable bool
 }
@@ -89,8 +90,11 @@ func (r *run) addRecord(record capture.Record) {
 		if record.Dir == capture.ToServer {
 			r.connectionOf(record).fromClient(record)
 		} else {
+			r.checkErrorBody(conn, record)
 			r.fromServer(cmp.Or(conn, &connection{}), record)
 		}
+	case capture.KindHTTPBody:
+		r.checkErrorBody(conn, record)
 	case capture.KindGap, capture.KindUnreadable:
 		for _, conn := range r.connections {
 			conn.unreliable = true
@@ -101,8 +105,7 @@ func (r *run) addRecord(record capture.Record) {
 		}
 	case capture.KindHTTPResponse:
 		if conn != nil && record.HTTP != nil {
-			conn.http = true
-			conn.sawHTTPError = conn.sawHTTPError || record.HTTP.Status >= http.StatusBadRequest
+			r.checkStatus(conn, record)
 		}
 	case capture.KindAbandoned:
 		if conn == nil {
@@ -159,7 +162,7 @@ func (r *run) fromServer(conn *connection, record capture.Record) {
 	}
 	messages, batch, err := jsonrpc.Parse(record.Raw)
 	if err != nil || record.Truncated {
-		at.add(cannotCheck, "A message exceeds the size or nesting limit.")
+		at.add(cannotCheck, "A message exceeds the size, batch or nesting limit.")
 		return
 	}
 	if batch && conn.version != "" && conn.version != schema.Revision20250326 && !conn.sentBatch {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"net/http"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -52,6 +53,10 @@ type call struct {
 	answered chan struct{}
 	// blocked is set while the server is overdue in accepting our response to a request that it made in this call.
 	blocked atomic.Pointer[Error]
+	// stray describes a response without this call's id that may have been meant for it.
+	stray atomic.Pointer[string]
+	// failing starts the short wait after which a malformed reply ends the call.
+	failing sync.Once
 	// ctx ends if the call is abandoned, which closes its stream and withdraws the server's requests for input.
 	// It does not end when the call is answered, so that the server can close the stream itself.
 	ctx    context.Context
@@ -121,6 +126,7 @@ func (c *connection) roundTrip(ctx context.Context, asked request) (reply, *Erro
 		unanswered := c.take(call.id) != nil
 		if unanswered {
 			failure := explain(answer.label, time.Since(sentAt), err)
+			c.addWhatArrived(call, failure)
 			call.explainBlocked(failure)
 			answer.seq = c.abandon(call, sent, failure)
 			return answer, answer.withRecords(failure)

@@ -39,6 +39,8 @@ type Server struct {
 	// ClosesConnections is set if an HTTP server closes its connection after each response, as
 	// servers with a single worker do. A subscription's stream may block such a server.
 	ClosesConnections bool
+	// Redirect is the URL that the server redirected to while connecting, with credentials masked, or "".
+	Redirect string
 	// Raw is the result of initialize or server/discover.
 	Raw json.RawMessage
 }

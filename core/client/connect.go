@@ -41,7 +41,7 @@ func (c *Client) Connect(ctx context.Context) error {
 			return nil
 		}
 		attempts = append(attempts, Attempt{Took: time.Since(began), Err: failure})
-		if failure.Kind == ErrAuthorization || len(attempts) > c.settings.retries {
+		if failure.Kind == ErrAuthorization || errors.Is(failure, errFraming) || len(attempts) > c.settings.retries {
 			return connectError(ctx, attempts)
 		}
 		select {
@@ -66,7 +66,7 @@ func connectError(ctx context.Context, attempts []Attempt) *Error {
 	switch {
 	case errors.Is(ctx.Err(), context.Canceled):
 		failure = interrupted(ctx, "connecting")
-	case last.Kind == ErrTimeout:
+	case last.Kind == ErrTimeout && (last.Hint == "" || last.Hint == slowHandlerHint):
 		failure.Hint = "Check that this is an MCP server, and that it is not waiting for input. " +
 			"If it is slow to start, raise the connect timeout."
 	case has[*wire.ExitError](last):

@@ -1,7 +1,6 @@
 package client
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -33,11 +32,14 @@ type connection struct {
 	sending sync.Mutex
 	// renewing is a lock, held while an expired session is replaced.
 	renewing chan struct{}
+	// unclosed is JSON that the last lines of stdout have started.
+	unclosed brokenReply
 
 	mu            sync.Mutex
 	server        Server
 	negotiatedIn  time.Duration
 	lastID        int64
+	unused        unusedOutput
 	calls         map[jsonrpc.ID]*call
 	asked         map[jsonrpc.ID]context.CancelFunc // the server's requests that are being answered
 	tools         map[string]knownTool
@@ -151,11 +153,13 @@ func (c *connection) lineEnding() string {
 func (c *connection) deliver(frame wire.Frame) {
 	if limit, ok := errors.AsType[*wire.LimitError](frame.Err); ok {
 		c.failOverLimit(frame, limit)
+	} else if frame.Err != nil {
+		c.handleNoise(frame)
 	}
 	for _, message := range frame.Messages {
 		switch {
 		case message.Kind == jsonrpc.Response:
-			c.settle(cmp.Or(message.ReplyTo, message.ID, frame.Via), outcome{reply: message.Message, seq: frame.Seq})
+			c.handleResponse(message, frame)
 		case message.Malformed != "":
 		case message.Kind == jsonrpc.Request:
 			c.answer(message, frame.Via)
@@ -197,11 +201,13 @@ func (c *connection) allAwaited() []*call {
 
 // failOverLimit fails the call whose reply is over a limit. If the reply's id is unknown, it fails every call.
 func (c *connection) failOverLimit(frame wire.Frame, limit *wire.LimitError) {
+	// A line that does not start like a message may have swallowed any reply, and may never end.
+	mayHideReply := frame.Start.Kind == 0 && (frame.Packet.Truncated || limit.Batch)
 	var ids []jsonrpc.ID
 	switch {
 	case frame.Via != "":
 		ids = append(ids, frame.Via)
-	case frame.Start.Kind != jsonrpc.Response:
+	case frame.Start.Kind != jsonrpc.Response && !mayHideReply:
 	case frame.Start.ID != "":
 		ids = append(ids, frame.Start.ID)
 	default:

@@ -36,14 +36,16 @@ func notConnected(cause error) *Error {
 	}
 }
 
+const slowHandlerHint = "If the work takes this long, raise the timeout or have the server report progress. " +
+	"If not, look for a handler that never returns."
+
 func timedOut(label string, limit time.Duration) *Error {
 	return &Error{
 		Kind:    ErrTimeout,
 		Summary: "Timed out waiting for " + label,
 		Detail:  fmt.Sprintf("The timeout is %s.", limit),
-		Hint: "If the work takes this long, raise the timeout or have the server report progress. " +
-			"If not, look for a handler that never returns.",
-		Cause: context.DeadlineExceeded,
+		Hint:    slowHandlerHint,
+		Cause:   context.DeadlineExceeded,
 	}
 }
 
@@ -117,12 +119,14 @@ func explain(label string, waited time.Duration, err error) *Error {
 	case *wire.LimitError:
 		return explainLimit(label, err)
 	case *wire.StreamError:
+		return explainStream(label, err)
+	case *wire.EndpointError:
 		return &Error{
-			Kind:    ErrRequest,
-			Summary: "The stream broke during " + label,
-			Detail:  "The stream ended before the response, and " + err.Why + ".",
-			Hint: "The server may still have done the work. " +
-				"Look for a crash, or a proxy that closes idle connections, then send the request again.",
+			Kind:    ErrConnection,
+			Summary: "The server's HTTP+SSE endpoint is on another origin",
+			Detail:  human.Sentence(err.Error()) + " Nothing is sent there, because that could leak credentials.",
+			Hint: "If you trust that origin, connect to the server there. " +
+				"Otherwise have the server name its endpoint by a path, such as /messages.",
 			Cause: err,
 		}
 	case *wire.StatusError:
@@ -133,6 +137,23 @@ func explain(label string, waited time.Duration, err error) *Error {
 	return &Error{Kind: ErrConnection, Summary: "Could not send " + label, Detail: human.Sentence(err.Error()), Cause: err}
 }
 
+func explainStream(label string, broken *wire.StreamError) *Error {
+	failure := &Error{
+		Kind:    ErrRequest,
+		Summary: "The stream broke during " + label,
+		Detail:  "The stream ended before the response, and " + broken.Why + ".",
+		Hint: "The server may still have done the work. " +
+			"Look for a crash, or a proxy that closes idle connections, then send the request again.",
+		Cause: broken,
+	}
+	if broken.NoBlankLine {
+		detail, hint := describeUnfinished(true)
+		failure.Detail = detail + " Then the stream ended, so the event does not count."
+		failure.Hint = hint
+	}
+	return failure
+}
+
 func explainLimit(label string, limit *wire.LimitError) *Error {
 	failure := &Error{
 		Kind:    ErrRequest,
@@ -141,7 +162,12 @@ func explainLimit(label string, limit *wire.LimitError) *Error {
 		Hint:    "Have the server send less, or raise the message limit (--max-message).",
 		Cause:   limit,
 	}
-	if limit.Bytes == 0 {
+	switch {
+	case limit.Batch:
+		failure.Hint = "Have the server send its messages one at a time."
+	case limit.Part != "":
+		failure.Hint = "Have the server, or a proxy in front of it, shorten " + limit.Part + ". This limit is fixed."
+	case limit.Bytes == 0:
 		failure.Summary = "A response was nested too deeply while waiting for " + label
 		failure.Hint = "Look for a value that contains itself."
 	}

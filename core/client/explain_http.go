@@ -29,10 +29,10 @@ func explainStatus(label string, response *wire.StatusError) *Error {
 		failure.Hint = "Send the request again, which starts a new session."
 	case response.Status/100 == 3:
 		failure.Summary = "The server redirects to another URL"
-		failure.Detail = fmt.Sprintf("The response is %s with the Location %s. "+
-			"Redirects are not followed, because they could leak credentials.",
-			status, cmp.Or(response.Header.Get("Location"), "missing"))
-		failure.Hint = "If you trust that URL, connect to it."
+		reason, hint := describeRedirect(response)
+		location := human.Line(cmp.Or(response.Header.Get("Location"), "missing"), maxQuoted)
+		failure.Detail = fmt.Sprintf("The response is %s with the Location %s. %s", status, location, reason)
+		failure.Hint = hint
 	case response.RPC != nil:
 		failure = refused(label, response.RPC)
 		failure.Detail += " (" + status + ")"
@@ -52,6 +52,18 @@ func explainStatus(label string, response *wire.StatusError) *Error {
 		failure.Code = new(int64(http.StatusNotFound))
 	}
 	return failure
+}
+
+func describeRedirect(response *wire.StatusError) (reason, hint string) {
+	const trustHint = "If you trust that URL, connect to it."
+	switch {
+	case response.RedirectLoop:
+		return fmt.Sprintf("The request had already been redirected %d times, which is the limit.", wire.MaxRedirects),
+			"Look for a loop, such as a proxy that removes the trailing slash that the server adds."
+	case response.FollowsRedirects:
+		return "Only a 307 or 308 within the same origin is followed, because others could leak credentials.", trustHint
+	}
+	return "Redirects are not followed, because they could leak credentials.", trustHint
 }
 
 func explainRefusal(status string, response *wire.StatusError) *Error {
@@ -89,6 +101,9 @@ func hintForStatus(status int) string {
 		return "A gateway in front of the server answered. Check that the server behind it is running."
 	case status >= http.StatusInternalServerError:
 		return "The server failed. Check its log."
+	case status == http.StatusAccepted || status == http.StatusNoContent:
+		return "The server took the request for a notification. It must answer a request in the same HTTP response, " +
+			"as JSON or as an event stream."
 	case status/100 == 2:
 		return "Check that the URL is the MCP endpoint, and not a web page or a sign-in page in front of it."
 	}
@@ -105,6 +120,9 @@ func describeNetwork(err *wire.NetworkError) (summary, hint string) {
 	lookup, isLookup := errors.AsType[*net.DNSError](err)
 	invalid, isInvalid := errors.AsType[x509.CertificateInvalidError](err)
 	switch {
+	case errors.Is(err, wire.ErrNoBlankLine):
+		_, hint = describeUnfinished(true)
+		return "The event stream of " + host + " ended inside an event", hint
 	case strings.HasPrefix(err.Error(), "proxyconnect"):
 		return "Could not reach the proxy for " + host,
 			"Check HTTPS_PROXY and HTTP_PROXY, or add the host to NO_PROXY."

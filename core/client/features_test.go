@@ -38,7 +38,7 @@ func TestAnSSEEndpointOnAnotherOriginIsRefused(t *testing.T) {
 		mcptest.Stream(w, "event: endpoint\ndata: http://"+mcptest.FreeAddress(t)+"/messages\n\n")
 	}))
 	target.Style = transport.SSE
-	mcptest.Contains(t, wantKind(t, build(t, target).Connect(t.Context()), client.ErrConnection).Detail, "not on this server")
+	mcptest.Contains(t, wantKind(t, build(t, target).Connect(t.Context()), client.ErrConnection).Detail, "Nothing is sent there")
 }
 
 func TestTheEndOfAnSSEStreamEndsTheConnection(t *testing.T) {

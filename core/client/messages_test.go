@@ -21,7 +21,7 @@ func TestStrayMessagesAreMarkedAndDisturbNothing(t *testing.T) {
 	s := connect(t, mcptest.Stdio(mcptest.Behaviour{}))
 	mcptest.Equal(t, "text", s.text("write", string(mcptest.WriteLines(
 		`{"jsonrpc":"2.0","id":999,"result":{}}`,
-		`{"jsonrpc":"2.0","id":"$ID","result":{}}`,
+		`{"jsonrpc":"2.0","id":"x$ID","result":{}}`,
 		`{"jsonrpc":"2.0","ID":$ID,"result":{}}`,
 		`{"jsonrpc":"2.0","id":null,"error":{"code":-32700,"message":"x"}}`,
 		`{"jsonrpc":"2.0","method":"notifications/odd"}`,

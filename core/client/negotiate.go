@@ -6,7 +6,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"mcploupe/core/schema"
@@ -102,7 +104,13 @@ func isFinal(failure *Error) bool {
 	if failure == nil {
 		return false
 	}
+	if failure.HTTPStatus == http.StatusForbidden {
+		// Without a challenge, this may be a firewall that allows only the methods it knows.
+		challenges := strings.Join(failure.HTTPHeader.Values("WWW-Authenticate"), ",")
+		return strings.Contains(strings.ToLower(challenges), "bearer")
+	}
 	return failure.Kind == ErrAuthorization || failure.Kind == ErrTimeout || failure.Kind == ErrCancelled ||
+		errors.Is(failure, errFraming) ||
 		failure.HTTPStatus/100 == 3 || has[*wire.ExitError](failure) || wire.Unreachable(failure)
 }
 
@@ -208,7 +216,9 @@ func (c *connection) adopt(answer reply, revision schema.Revision, info json.Raw
 		Capabilities *schema.ServerCapabilities `json:"capabilities"`
 		Instructions string                     `json:"instructions"`
 	}
-	if err := rawjson.Decode(answer.result, &result); err != nil {
+	members := rawjson.Members(answer.result)
+	repaired := members.With("capabilities", wire.RepairCapabilities(members.Get("capabilities")))
+	if err := rawjson.Decode(repaired.Raw(), &result); err != nil {
 		return answer.malformed(err)
 	}
 	if result.Capabilities == nil {
@@ -219,6 +229,7 @@ func (c *connection) adopt(answer reply, revision schema.Revision, info json.Raw
 		Instructions: result.Instructions,
 		Capabilities: *result.Capabilities,
 		SSE:          wire.IsSSE(c.wire),
+		Redirect:     c.link.Redirect(),
 		Raw:          answer.result,
 
 		ClosesConnections: c.link.ClosesConnections(),

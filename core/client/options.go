@@ -153,6 +153,7 @@ type callSettings struct {
 	timeout    *time.Duration
 	onProgress func(schema.Progress)
 	onSent     func(exchange int64)
+	onWarning  func(text string)
 	asTask     bool
 	onTask     func(schema.Task)
 }
@@ -163,6 +164,12 @@ func Timeout(limit time.Duration) CallOption { return func(s *callSettings) { s.
 // OnProgress asks the server for progress, and sets a callback for it. It must not block.
 func OnProgress(callback func(schema.Progress)) CallOption {
 	return func(s *callSettings) { s.onProgress = callback }
+}
+
+// OnWarning sets a callback for a response that may be meant for the call but does not have its id, such
+// as an error whose id is null. The call keeps waiting. The text quotes the server. It must not block.
+func OnWarning(callback func(text string)) CallOption {
+	return func(s *callSettings) { s.onWarning = callback }
 }
 
 // OnSent sets a callback for each request that the call sends. It gets the request's exchange in the capture.

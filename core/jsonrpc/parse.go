@@ -12,11 +12,15 @@ import (
 // MaxDepth is how deeply the arrays and objects of a message may nest.
 const MaxDepth = 1000
 
+// MaxBatch is how many messages a batch may have.
+const MaxBatch = 10_000
+
 // The errors of Parse.
 var (
 	ErrNotJSON    = errors.New("not JSON")
 	ErrNotJSONRPC = errors.New("JSON, but not JSON-RPC")
 	ErrTooDeep    = fmt.Errorf("nested deeper than the limit of %d levels", MaxDepth)
+	ErrTooMany    = fmt.Errorf("a batch of more than the limit of %d messages", MaxBatch)
 )
 
 // Parse reads one message, or the messages of a batch.
@@ -49,8 +53,15 @@ func parseAny(raw []byte) (messages []Message, batch bool, err error) {
 	if !rawjson.Valid(raw) {
 		return nil, false, ErrNotJSON
 	}
+	if kind != '[' {
+		return nil, false, ErrNotJSONRPC
+	}
+	elements, err := splitBatch(raw)
+	if err != nil {
+		return nil, false, err
+	}
 	anyMessage := false
-	for _, element := range rawjson.Elements(raw) {
+	for _, element := range elements {
 		message, err := parseOne(element)
 		if err != nil {
 			message = Message{Raw: element, Kind: Request}
@@ -63,6 +74,23 @@ func parseAny(raw []byte) (messages []Message, batch bool, err error) {
 		return nil, false, ErrNotJSONRPC
 	}
 	return messages, true, nil
+}
+
+// splitBatch returns the elements of a valid array. It stops at the limit, before they take much memory.
+func splitBatch(array []byte) (elements [][]byte, err error) {
+	rest := bytes.TrimSpace(array)[1:]
+	for {
+		rest = bytes.TrimLeft(rest, ", \t\r\n")
+		if rest[0] == ']' {
+			return elements, nil
+		}
+		if len(elements) == MaxBatch {
+			return nil, ErrTooMany
+		}
+		end := rawjson.ValueEnd(rest, 0)
+		elements = append(elements, rest[:end:end])
+		rest = rest[end:]
+	}
 }
 
 func parseOne(raw []byte) (Message, error) {

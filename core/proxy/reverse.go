@@ -181,7 +181,7 @@ func (p *reverse) prepareBody(lifetime context.Context, x *exchange, request *ht
 	}
 	// What is left of a batch whose requests were all refused needs no reply.
 	if result.forward != nil {
-		if response, err := p.transport.RoundTrip(request); err == nil {
+		if response, err := p.roundTrip(x, request); err == nil {
 			_ = response.Body.Close()
 		}
 	}
@@ -222,7 +222,7 @@ func (p *reverse) updateHeaders(header http.Header, message jsonrpc.Message) {
 // send returns the server's response, with its headers copied. On failure it answers the client and returns nil.
 func (p *reverse) send(x *exchange, request *http.Request) *http.Response {
 	x.RecordRequest()
-	response, err := p.transport.RoundTrip(request)
+	response, err := p.roundTrip(x, request)
 	if x.Request.Context().Err() != nil && err != nil {
 		x.giveUp(capture.OutcomeCancelled, "The client closed the request.")
 		return nil

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -41,7 +42,7 @@ func (p *reverse) respond(x *exchange, response *http.Response) {
 			x.Writer.Header().Del("Content-Length") // an event may change
 		}
 		x.WriteHeader(status)
-		p.forwardEvents(x, response.Body)
+		p.forwardEvents(x, response)
 	default:
 		x.forwardBody(response)
 	}
@@ -109,12 +110,12 @@ func (x *exchange) forwardBody(response *http.Response) {
 }
 
 // forwardEvents forwards each event as soon as it is complete.
-func (p *reverse) forwardEvents(x *exchange, body io.Reader) {
+func (p *reverse) forwardEvents(x *exchange, response *http.Response) {
 	var running inFlight
 	defer running.wait()
 	toClient := &sink{to: x}
 	toClient.writeLine([]byte{}, "") // sends the headers before the first event
-	source := &eventBytes{source: bufio.NewReader(body), blank: func(raw []byte) { toClient.writeLine(raw, "") }}
+	source := &eventBytes{source: bufio.NewReader(response.Body), blank: func(raw []byte) { toClient.writeLine(raw, "") }}
 	events := sse.NewReader(source, x.link.MaxMessage)
 	for {
 		event, err := events.Next()
@@ -123,6 +124,7 @@ func (p *reverse) forwardEvents(x *exchange, body io.Reader) {
 		switch {
 		case err != nil:
 			if packet.Truncated {
+				packet.Exceeded = wire.EventLimit(err)
 				x.observeLater(capture.ToClient, packet)
 			}
 			running.wait()
@@ -135,7 +137,7 @@ func (p *reverse) forwardEvents(x *exchange, body io.Reader) {
 			return
 		case len(event.Data) == 0 || event.Event != "" && event.Event != "message":
 			x.Record(capture.Record{Kind: capture.KindStream, SSE: &event.SSE, Raw: event.Data})
-			if path, ok := p.endpointOf(event); ok {
+			if path, ok := endpointOf(event, response.Request.URL); ok {
 				p.keep(path, x.conversation)
 				defer p.drop(path)
 				raw = withData(raw, event, []byte(path))
@@ -154,12 +156,12 @@ func (p *reverse) forwardEvents(x *exchange, body io.Reader) {
 }
 
 // endpointOf returns where an HTTP+SSE server wants messages, as a path that leads through the tap.
-func (p *reverse) endpointOf(event sse.Event) (path string, ok bool) {
+func endpointOf(event sse.Event, stream *url.URL) (path string, ok bool) {
 	if event.Event != "endpoint" {
 		return "", false
 	}
-	target, err := p.serverURL.Parse(strings.TrimSpace(string(event.Data)))
-	if err != nil || target.Scheme != p.serverURL.Scheme || !strings.EqualFold(target.Host, p.serverURL.Host) {
+	target, err := stream.Parse(strings.TrimSpace(string(event.Data)))
+	if err != nil || !wire.SameOrigin(target, stream) {
 		return "", false
 	}
 	return target.RequestURI(), true

@@ -24,7 +24,7 @@ const (
 	SSE        Style = "sse" // HTTP+SSE, from protocol version 2024-11-05
 )
 
-// HTTP reaches a server at a URL. Redirects are never followed.
+// HTTP reaches a server at a URL.
 type HTTP struct {
 	URL   string
 	Style Style
@@ -37,6 +37,8 @@ type HTTP struct {
 	TLS *tls.Config
 	// Authorizer signs in, unless Header has an Authorization. Package oauth makes one.
 	Authorizer Authorizer
+	// FollowRedirects follows a 307 or 308 within the same origin, up to 5 times. Any other redirect is an error.
+	FollowRedirects bool
 }
 
 func (h HTTP) String() string { return new(secret.Masker).URL(h.URL) }

@@ -2,7 +2,6 @@ package transport
 
 import (
 	"context"
-	"errors"
 	"io"
 	"maps"
 	"net"
@@ -160,9 +159,9 @@ func (c *httpConn) post(ctx context.Context, message wire.Outgoing) error {
 	if c.settings.Style != "" || !opensSession(message) || !suggestsSSE(err) {
 		return err
 	}
-	// If HTTP+SSE fails too, the first error is the more useful one, unless the server wants authorization.
+	// If HTTP+SSE fails too, the first error is the more useful one, unless the second shows a server.
 	if streamErr := c.openSSE(ctx); streamErr != nil {
-		if status, ok := errors.AsType[*wire.StatusError](streamErr); ok && status.Refused() {
+		if showsSSEServer(streamErr) {
 			return streamErr
 		}
 		return err

@@ -36,6 +36,16 @@ func suggestsSSE(err error) bool {
 	return ok && slices.Contains(statuses, status.Status)
 }
 
+// showsSSEServer reports whether opening the stream failed in a way that says more than the failed POST.
+func showsSSEServer(err error) bool {
+	if status, ok := errors.AsType[*wire.StatusError](err); ok {
+		return status.Refused() || wire.KeepsMethod(status.Status)
+	}
+	_, foreign := errors.AsType[*wire.EndpointError](err)
+	_, overLimit := errors.AsType[*wire.LimitError](err)
+	return foreign || overLimit || errors.Is(err, wire.ErrNoBlankLine)
+}
+
 // postSSE sends a message whose reply, if it has one, comes on the connection's one stream.
 func (c *httpConn) postSSE(ctx context.Context, message wire.Outgoing) error {
 	if c.messageEndpoint() == "" {
@@ -87,6 +97,8 @@ func (c *httpConn) followSSE(ctx context.Context, opened chan<- error) {
 	if err != nil {
 		return
 	}
+	stop := c.peer.Link.WatchUnfinished("", events.Unfinished)
+	defer stop()
 	for {
 		event, err := events.Next()
 		if err != nil {
@@ -97,6 +109,9 @@ func (c *httpConn) followSSE(ctx context.Context, opened chan<- error) {
 	}
 	if ctx.Err() == nil {
 		cause := fmt.Errorf("the event stream ended, which ends the session: %w", io.EOF)
+		if stream.noBlankLine {
+			cause = fmt.Errorf("the event stream ended, which ends the session: %w", wire.ErrNoBlankLine)
+		}
 		c.peer.Ended(&wire.NetworkError{Host: response.Request.URL.Host, Err: cause})
 	}
 }
@@ -104,6 +119,10 @@ func (c *httpConn) followSSE(ctx context.Context, opened chan<- error) {
 func (c *httpConn) readEndpoint(stream *eventStream, events *sse.Reader, base *url.URL) error {
 	for {
 		event, err := events.Next()
+		if err != nil && event.Event == "endpoint" && len(event.Data) > 0 && !errors.Is(err, sse.ErrTooLarge) {
+			stream.takeUnfinished(event, err)
+			return &wire.NetworkError{Host: base.Host, Err: wire.ErrNoBlankLine}
+		}
 		if err != nil || event.Event != "endpoint" && len(event.Data) > 0 {
 			return errors.New("the event stream does not begin with an endpoint event, as HTTP+SSE must")
 		}
@@ -113,8 +132,11 @@ func (c *httpConn) readEndpoint(stream *eventStream, events *sse.Reader, base *u
 		}
 		// Credentials go with every message, so they must stay with this server.
 		endpoint, err := base.Parse(strings.TrimSpace(string(event.Data)))
-		if err != nil || endpoint.Scheme != base.Scheme || !strings.EqualFold(endpoint.Host, base.Host) {
-			return fmt.Errorf("the event stream names the endpoint %.200q, which is not on this server", event.Data)
+		if err != nil {
+			return fmt.Errorf("the event stream names the endpoint %.200q, which is not a URL", event.Data)
+		}
+		if !wire.SameOrigin(endpoint, base) {
+			return &wire.EndpointError{Origin: fmt.Sprintf("%.20s://%.200s", endpoint.Scheme, endpoint.Host)}
 		}
 		c.mu.Lock()
 		c.endpoint = endpoint.String()

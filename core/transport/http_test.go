@@ -132,5 +132,5 @@ func TestSSEEndpointMustBeOnTheSameServer(t *testing.T) {
 	}))
 	server := sseServer(t, other.URL)
 	server.Style = transport.SSE
-	mcptest.Contains(t, dial(t, server).send(initialize, "").Error(), "which is not on this server")
+	mcptest.Contains(t, dial(t, server).send(initialize, "").Error(), "asks for messages at http://127.0.0.1:")
 }

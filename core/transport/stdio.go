@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -21,9 +20,7 @@ import (
 const (
 	maxStderrLine = 1 << 20
 	// maxUnread is how many messages a server may leave unread while it sends requests of its own.
-	maxUnread       = 10_000
-	stderrTailLines = 20
-	stderrTailWidth = 2 << 10
+	maxUnread = 10_000
 
 	// exitGrace is how long a server has to end by itself once its stdin or stdout is closed.
 	exitGrace = time.Second
@@ -83,8 +80,7 @@ type stdioConn struct {
 	peer   wire.Peer
 	child  *process.Child
 	outbox *wire.Outbox
-	// tail is the last lines of stderr.
-	tail []string
+	tail   wire.StderrTail
 
 	// flooded is closed when the responses to the server's requests have piled up.
 	floodOnce sync.Once
@@ -148,7 +144,7 @@ func (c *stdioConn) supervise() {
 }
 
 func (c *stdioConn) reportExit(exit *wire.ExitError) {
-	exit.Stderr = slices.Clone(c.tail)
+	exit.Stderr = c.tail.Lines()
 	exit.Status, exit.Signal = c.child.Status()
 	ended := capture.Process{PID: c.child.PID(), ExitStatus: exit.Status, Signal: exit.Signal}
 	record := capture.Record{Kind: capture.KindExit, Process: &ended}
@@ -163,7 +159,10 @@ func (c *stdioConn) reportExit(exit *wire.ExitError) {
 }
 
 func (c *stdioConn) readStdout() {
-	c.peer.Link.ObserveLines(capture.ToClient, c.child.Stdout, c.peer.Deliver)
+	stdout := &wire.LineWatcher{Source: c.child.Stdout}
+	stop := c.peer.Link.WatchUnfinished("", stdout.Unfinished)
+	defer stop()
+	c.peer.Link.ObserveLines(capture.ToClient, stdout, c.peer.Deliver)
 }
 
 func (c *stdioConn) readStderr() {
@@ -171,8 +170,7 @@ func (c *stdioConn) readStderr() {
 		c.peer.Link.Record(capture.Record{
 			Kind: capture.KindStderr, Raw: packet.Raw, EOL: packet.EOL, Truncated: packet.Truncated,
 		})
-		c.tail = append(c.tail, human.Cut(string(packet.Raw), stderrTailWidth))
-		c.tail = c.tail[max(0, len(c.tail)-stderrTailLines):]
+		c.tail.Add(packet.Raw)
 	})
 }
 

@@ -6,8 +6,10 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"strconv"
+	"sync/atomic"
 
 	"mcploupe/core/capture"
 )
@@ -15,8 +17,11 @@ import (
 // ErrTooLarge comes with the start of an event whose data is past the limit.
 var ErrTooLarge = errors.New("the event is larger than the limit")
 
-// maxOtherFields limits the bytes of an event's fields other than data.
-const maxOtherFields = 64 << 10
+// ErrFieldsTooLarge is the ErrTooLarge of an event whose other fields are past MaxOtherFields.
+var ErrFieldsTooLarge = fmt.Errorf("%w for fields other than data", ErrTooLarge)
+
+// MaxOtherFields limits the bytes of an event's fields other than data.
+const MaxOtherFields = 64 << 10
 
 // Event is a block of lines, or a comment that stands before any field.
 type Event struct {
@@ -31,7 +36,11 @@ type Reader struct {
 	limit   int
 	started bool
 	afterCR bool
+	inData  atomic.Bool
 }
+
+// Unfinished reports whether Next has read data, and waits for the end of its event. Any goroutine may call it.
+func (r *Reader) Unfinished() bool { return r.inData.Load() }
 
 // NewReader returns a reader of events with up to limit bytes of data.
 func NewReader(source io.Reader, limit int) *Reader {
@@ -41,10 +50,11 @@ func NewReader(source io.Reader, limit int) *Reader {
 // Next returns the next event. With an error it returns what was read of an
 // unfinished one, which the standard says must not be acted on.
 func (r *Reader) Next() (Event, error) {
+	defer r.inData.Store(false)
 	var event Event
 	otherBytes := 0
 	for {
-		line, err := r.line(r.limit + maxOtherFields - len(event.Data))
+		line, err := r.line(r.limit + MaxOtherFields - len(event.Data))
 		if len(line) == 0 && err == nil {
 			if event.Data != nil || otherBytes > 0 {
 				return event, nil
@@ -53,13 +63,17 @@ func (r *Reader) Next() (Event, error) {
 		}
 		if len(line) > 0 {
 			isData := event.addField(line)
-			if !isData {
+			if isData {
+				r.inData.Store(true)
+			} else {
 				otherBytes += len(line)
 			}
 		}
 		switch {
-		case len(event.Data) > r.limit || otherBytes > maxOtherFields:
+		case len(event.Data) > r.limit:
 			return event, ErrTooLarge
+		case otherBytes > MaxOtherFields:
+			return event, ErrFieldsTooLarge
 		case err != nil:
 			return event, err
 		case line[0] == ':' && event.Data == nil && otherBytes == len(line):
@@ -117,7 +131,11 @@ func (r *Reader) line(limit int) ([]byte, error) {
 		if end < 0 {
 			line = append(line, chunk...)
 			_, _ = r.source.Discard(len(chunk))
-			if len(line) > limit {
+			isData := bytes.HasPrefix(line, []byte("data:"))
+			if isData {
+				r.inData.Store(true)
+			}
+			if len(line) > limit || !isData && len(line) > MaxOtherFields && !bytes.HasPrefix(line, []byte("\uFEFFdata:")) {
 				return line, ErrTooLarge
 			}
 			continue

@@ -6,23 +6,43 @@ import (
 	"io"
 	"net/http"
 	"net/netip"
+	"regexp"
+	"strconv"
 	"strings"
 	"syscall"
 
 	"mcploupe/core/jsonrpc"
 	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/sse"
 )
 
-// LimitError is a message over the size limit or, if Bytes is 0, over the nesting limit.
+// LimitError is a message over a size limit, the batch limit or, if neither is set, the nesting limit.
 type LimitError struct {
 	Bytes int
+	// Part names what the size limit is for, unless that is the whole message.
+	Part  string
+	Batch bool
 }
 
 func (e *LimitError) Error() string {
-	if e.Bytes == 0 {
+	switch {
+	case e.Batch:
+		return jsonrpc.ErrTooMany.Error()
+	case e.Bytes == 0:
 		return jsonrpc.ErrTooDeep.Error()
+	case e.Part != "":
+		return "over the limit of " + human.Size(int64(e.Bytes)) + " for " + e.Part
 	}
 	return "larger than the limit of " + human.Size(int64(e.Bytes))
+}
+
+// EventLimit returns the limit that an error of an sse.Reader stands for, or nil for the message limit.
+func EventLimit(err error) *LimitError {
+	if errors.Is(err, sse.ErrFieldsTooLarge) {
+		return &LimitError{Bytes: sse.MaxOtherFields, Part: "an event's id, name and comments"}
+	}
+	return nil
 }
 
 // NotFoundError is a command that is in none of the folders searched.
@@ -80,12 +100,39 @@ type StatusError struct {
 	Peer netip.Addr
 	// Resuming is set if the request was accepted, and only resuming its stream was refused.
 	Resuming bool
+	// FollowsRedirects is set if safe redirects are followed, and RedirectLoop if this one was over the limit.
+	FollowsRedirects bool
+	RedirectLoop     bool
 }
 
 func (e *StatusError) Error() string { return "HTTP " + human.Status(e.Status) }
 
 // SessionExpired reports whether the server no longer knows the session.
-func (e *StatusError) SessionExpired() bool { return e.Status == http.StatusNotFound && e.HadSession }
+// The specification asks for status 404, but many servers send 400 and say why in the body.
+func (e *StatusError) SessionExpired() bool {
+	saysSo := e.Status == http.StatusBadRequest && SaysSessionUnknown(e.Body)
+	return e.HadSession && (e.Status == http.StatusNotFound || saysSo)
+}
+
+var unknownSession = regexp.MustCompile(`(?i)\b(no valid|invalid|unknown|expired|missing) (mcp-)?session\b|` +
+	`\bsession\b[^"]{0,60}\b(not found|expired|invalid|unknown)|no transport found|server not initialized`)
+
+// SaysSessionUnknown reports whether the body of an HTTP error says that the server does not know the session.
+func SaysSessionUnknown(body []byte) bool {
+	start := body[:min(len(body), 2<<10)]
+	aboutArguments := string(rawjson.Get(start, "error", "code")) == strconv.Itoa(jsonrpc.CodeInvalidParams)
+	return !aboutArguments && unknownSession.Match(start)
+}
+
+// EndpointError is an HTTP+SSE stream that names an endpoint on another origin.
+type EndpointError struct {
+	Origin string
+}
+
+func (e *EndpointError) Error() string { return "the event stream asks for messages at " + e.Origin }
+
+// ErrNoBlankLine is the end of an HTTP+SSE stream whose last event is whole but for its blank line.
+var ErrNoBlankLine = errors.New("the last event lacks the blank line that completes it")
 
 // Refused reports whether the server wants other credentials.
 func (e *StatusError) Refused() bool {
@@ -105,7 +152,9 @@ func (e *NetworkError) Unwrap() error { return e.Err }
 type StreamError struct {
 	// Why says why the stream cannot be resumed.
 	Why string
-	Err error
+	// NoBlankLine is set if the last event was whole but for its blank line.
+	NoBlankLine bool
+	Err         error
 }
 
 func (e *StreamError) Error() string { return "the event stream ended early: " + e.Why }

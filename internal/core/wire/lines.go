@@ -3,7 +3,6 @@ package wire
 import (
 	"bufio"
 	"bytes"
-	"errors"
 	"io"
 )
 
@@ -28,8 +27,8 @@ func ReadBatches(source io.Reader, limit int, take func([]Packet)) {
 	var line Pieces
 	skipping := false // inside the rest of a line that is too long
 	for {
-		piece, err := reader.ReadSlice('\n')
-		unfinished := errors.Is(err, bufio.ErrBufferFull)
+		piece, err := readPiece(reader)
+		unfinished := err == nil && piece[len(piece)-1] != '\n'
 		switch size := line.Len() + len(piece); {
 		case skipping || size == 0:
 		case unfinished && size <= limit+1: // one byte of grace, for a CR whose LF is still to come
@@ -44,10 +43,23 @@ func ReadBatches(source io.Reader, limit int, take func([]Packet)) {
 			clear(packets)
 			packets = packets[:0]
 		}
-		if err != nil && !unfinished {
+		if err != nil {
 			return
 		}
 	}
+}
+
+// readPiece returns what has arrived of the next line. Unlike ReadSlice, it does not wait for the buffer to fill.
+func readPiece(reader *bufio.Reader) ([]byte, error) {
+	if _, err := reader.Peek(1); err != nil {
+		return nil, err
+	}
+	piece, _ := reader.Peek(reader.Buffered())
+	if end := bytes.IndexByte(piece, '\n'); end >= 0 {
+		piece = piece[:end+1]
+	}
+	_, _ = reader.Discard(len(piece))
+	return piece, nil
 }
 
 func hasBufferedLine(reader *bufio.Reader) bool {

@@ -26,6 +26,8 @@ type Packet struct {
 	SSE *capture.SSE
 	// Truncated is set if the packet was over the size limit, and Raw is only its start.
 	Truncated bool
+	// Exceeded is the limit that a truncated packet was over, unless that is the message limit.
+	Exceeded *LimitError
 	// Via is the request in whose HTTP response the packet came, if any.
 	Via jsonrpc.ID
 	// Time is when the packet arrived. The zero value means now.
@@ -65,6 +67,9 @@ type Link struct {
 	relayed func(capture.Record) int64
 
 	closesConnections atomic.Bool
+	redirect          atomic.Pointer[string]
+	// streams has the functions of WatchUnfinished, by request id.
+	streams sync.Map
 
 	mu      sync.Mutex
 	session string

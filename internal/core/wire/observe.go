@@ -45,12 +45,14 @@ func (l *Link) Read(dir capture.Direction, packet Packet) Frame {
 	frame := Frame{Dir: dir, Packet: packet, Via: packet.Via}
 	var messages []jsonrpc.Message
 	if packet.Truncated {
-		frame.Err = &LimitError{Bytes: l.MaxMessage}
+		frame.Err = cmp.Or(packet.Exceeded, &LimitError{Bytes: l.MaxMessage})
 	} else {
 		messages, frame.Batch, frame.Err = jsonrpc.Parse(packet.Raw)
 	}
 	if errors.Is(frame.Err, jsonrpc.ErrTooDeep) {
 		frame.Err = &LimitError{}
+	} else if errors.Is(frame.Err, jsonrpc.ErrTooMany) {
+		frame.Err = &LimitError{Batch: true}
 	}
 	if _, overLimit := errors.AsType[*LimitError](frame.Err); overLimit {
 		frame.Start = jsonrpc.Peek(packet.Raw[:min(len(packet.Raw), keptStart)])

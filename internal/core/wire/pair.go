@@ -59,9 +59,11 @@ func (l *Link) pairResponse(dir capture.Direction, message *Message, via jsonrpc
 // refusesProbe reports whether a response is an error with no usable id that can only be for server/discover.
 // Some older servers refuse whatever comes before initialize without reading its id.
 func (l *Link) refusesProbe(key requestKey, response *Message) bool {
-	unusableID := response.ID == "" || response.ID == `""`
-	return unusableID && response.Error != nil && l.open[key] == nil && key.dir == l.probe.dir
+	return IsPlaceholderID(response.ID) && response.Error != nil && l.open[key] == nil && key.dir == l.probe.dir
 }
+
+// IsPlaceholderID reports whether an id is what servers send when they have not read the request's.
+func IsPlaceholderID(id jsonrpc.ID) bool { return id == "" || id == `""` || id == "0" }
 
 func (l *Link) pairNotification(dir capture.Direction, message *Message) (fault string) {
 	var open *exchange
