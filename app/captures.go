@@ -34,7 +34,8 @@ func (a *App) newCapture() (*capture.Store, error) {
 		}
 		a.temporary = home.Dir(folder)
 		a.UI.Report("Recording to a temporary folder",
-			fmt.Errorf("%w. Captures go to %s instead. To use another folder, set %s", homeErr, folder, home.Variable))
+			fmt.Errorf("the home folder cannot be written (%w), so captures go to %s. To use another folder, set %s",
+				homeErr, folder, home.Variable))
 	}
 	return a.temporary.NewCapture()
 }

@@ -40,6 +40,7 @@ func (w *window) showProblem(alert app.Alert) {
 	}
 
 	kind := widget.NewLabel(widget.Badge(kindName(alert.Kind), widget.Danger)).FitText()
+	widget.SetVisible(kind, alert.Kind != "")
 	header := widget.Row(widget.Gap, widget.Grow(widget.NewText(alert.Title, widget.Heading)), kind)
 	body := problemBody(alert.Problem, func() { dialog.Refresh() })
 	dialog = widget.NewDialog(720, header, body, widget.Row(widget.Gap, buttons...))

@@ -63,7 +63,8 @@ func showEmpty(native fyne.Window) {
 	// The saved size may be from a larger screen. The scale is known only once the window shows.
 	if monitor := glfw.GetPrimaryMonitor(); monitor != nil {
 		_, _, width, height := monitor.GetWorkarea()
-		fitToScreen(native, width, height)
+		const titleBar = 40 // which the work area includes and the window's size does not
+		fitToScreen(native, width, height-titleBar)
 	}
 }
 

@@ -203,7 +203,10 @@ func (p *Problem) Sentence() string {
 // Report is the whole problem as text, for a bug report.
 func (p *Problem) Report() string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s. %s\n\nKind: %s\n", p.Title, p.Detail, p.Kind)
+	fmt.Fprintf(&text, "%s. %s\n\n", p.Title, p.Detail)
+	if p.Kind != "" {
+		fmt.Fprintf(&text, "Kind: %s\n", p.Kind)
+	}
 	if p.server != "" {
 		fmt.Fprintf(&text, "Server: %s\n", p.server)
 	}

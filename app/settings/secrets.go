@@ -1,12 +1,14 @@
 package settings
 
 import (
+	"errors"
 	"maps"
 
 	"mcploupe/app/target"
 	"mcploupe/app/workspace"
 	"mcploupe/internal/base/rawjson"
 	"mcploupe/internal/base/secret"
+	"mcploupe/internal/base/vault"
 )
 
 // keyringEntry is the secret part of a server's settings.
@@ -84,10 +86,21 @@ func (s *Server) saveSecrets(entry keyringEntry) bool {
 		text = ""
 	}
 	if text != s.savedSecrets {
-		s.store.Vault.Set(s.vaultKey(), text)
-		s.savedSecrets = text
+		s.storeSecrets(text)
 	}
 	return text != ""
+}
+
+// storeSecrets runs on the disk queue. It reports a keyring that refuses, but not at every keystroke.
+func (s *Server) storeSecrets(text string) {
+	s.savedSecrets = text
+	err := s.store.Vault.Store(s.vaultKey(), text)
+	refused := err != nil && !errors.Is(err, vault.ErrNoKeyring)
+	isNews := text == "" || !s.keyringRefused
+	s.keyringRefused = refused
+	if refused && isNews {
+		s.store.ui.Post(func() { s.store.ui.Report("Could not update the keyring", err) })
+	}
 }
 
 // moveOutSecrets masks the credentials in each item's arguments, and returns the originals of those that had any.

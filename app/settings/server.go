@@ -28,8 +28,9 @@ type Server struct {
 	secretAnswers map[string]string
 	secretsState  loadState
 	afterLoading  []func()
-	// savedSecrets is what was last written to the keyring. Only the disk queue uses it.
-	savedSecrets string
+	// savedSecrets is what was last written to the keyring. Only the disk queue uses these two.
+	savedSecrets   string
+	keyringRefused bool
 }
 
 func newServer(store *Store, folder *workspace.Folder, record workspace.Server, wanted target.Target) *Server {

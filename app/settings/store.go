@@ -100,7 +100,7 @@ func (s *Store) Remove(server *Server) {
 	hadSecrets := server.HasSecrets
 	s.disk.write(func() error {
 		if hadSecrets || server.savedSecrets != "" {
-			s.Vault.Set(server.vaultKey(), "")
+			server.storeSecrets("")
 		}
 		return server.Folder.Remove()
 	}, func() {})

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"time"
 
 	"mcploupe/app/connection"
@@ -45,21 +46,31 @@ func NewLocal(thread *ui.Thread, conn *connection.Connection, store *capture.Sto
 	if own.Timeout == target.Default().Timeout {
 		own.Timeout = localTimeout
 	}
-	l.debugger = debugger.New(thread, l.demo.Listeners, listenersFile(conn.Settings), nil)
+	l.debugger = debugger.New(thread, l.demo.Listeners, listenersFile(conn.Settings, store), nil)
 	l.demo.Listeners.Attach(l.debugger.Wait)
 	return l
 }
 
 // listenersFile returns the file that the user named, or else the usual one, which starts with examples.
-func listenersFile(local *settings.Server) string {
+// If the home cannot be written, it goes beside the capture.
+func listenersFile(local *settings.Server, store *capture.Store) string {
 	if local.Target.Listeners != "" {
 		return local.Target.Listeners
 	}
-	path := local.Home().Join("listeners.json")
-	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		_ = files.WriteBytes(path, demo.ExampleListeners) // the debugger reports a missing file
+	const name = "listeners.json"
+	path := local.Home().Join(name)
+	if err := createListeners(path); err != nil {
+		path = filepath.Join(filepath.Dir(store.Path()), name)
+		_ = createListeners(path) // the debugger reports a missing file
 	}
 	return path
+}
+
+func createListeners(path string) error {
+	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return files.WriteBytes(path, demo.ExampleListeners)
 }
 
 // Kind implements Source.

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"mcploupe/app/problem"
+	"mcploupe/internal/base/human"
 )
 
 const statusLifetime = 6 * time.Second
@@ -19,9 +20,9 @@ func (t *Thread) Announce(message string) {
 	})
 }
 
-// Report shows an error about something that the user entered or chose.
+// Report shows an error that is not about a request, such as a file that cannot be read.
 func (t *Thread) Report(title string, err error) {
-	t.OnError(problem.Input(title, err))
+	t.OnError(&problem.Problem{Title: title, Detail: human.Sentence(err.Error())})
 	t.Changed()
 }
 
