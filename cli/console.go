@@ -96,10 +96,13 @@ func (c *console) printJSON(raw []byte) {
 }
 
 // terminalBlocks leaves masking to paint.
-var terminalBlocks = output.Builder{SkipImages: true}
+var terminalBlocks = output.Builder{TextOnly: true}
 
 // printBlocks writes text as it is, so that it can be piped, and a label for each other block.
 func (c *console) printBlocks(blocks []output.Block) {
+	for _, warning := range output.Warnings(blocks) {
+		c.warn(warning)
+	}
 	for _, block := range blocks {
 		if block.Text == nil || block.Link != "" {
 			c.println(dim, strings.TrimSpace("["+block.Label+"] "+block.Remark))

@@ -70,7 +70,8 @@ func (v *formView) singleSelect(field *form.Field) fyne.CanvasObject {
 
 func (v *formView) multiSelect(field *form.Field) fyne.CanvasObject {
 	column := widget.Column(0)
-	for i, choice := range field.Choices[:min(len(field.Choices), maxFields)] {
+	shown := v.reserve(len(field.Choices))
+	for i, choice := range field.Choices[:shown] {
 		box := widget.NewButton(human.Line(choice.Label, 200), widget.Check, nil)
 		box.On = field.Picked(i)
 		box.OnTapped = func() {
@@ -79,6 +80,9 @@ func (v *formView) multiSelect(field *form.Field) fyne.CanvasObject {
 		}
 		v.register(field, box)
 		column.Add(box)
+	}
+	if extra := len(field.Choices) - shown; extra > 0 {
+		column.Add(moreInJSON(extra, "choice"))
 	}
 	return column
 }

@@ -14,8 +14,23 @@ import (
 	"mcploupe/views/widget"
 )
 
-// maxFields is how many fields of one object get a control. The JSON tab has them all.
-const maxFields = 100
+// maxFields is how many fields or choices of one parent get a control, and maxControls how many of a whole form.
+// The JSON tab has them all.
+const (
+	maxFields   = 100
+	maxControls = 300
+)
+
+// reserve returns how many of count fields or choices get a control.
+func (v *formView) reserve(count int) int {
+	shown := min(count, maxFields, maxControls-v.reserved)
+	v.reserved += shown
+	return shown
+}
+
+func moreInJSON(count int, noun string) fyne.CanvasObject {
+	return label(human.Count(count, "more "+noun)+" can be set in the JSON tab.", widget.Secondary)
+}
 
 // children returns the controls inside an object, a map or an array.
 func (v *formView) children(parent *form.Field) []fyne.CanvasObject {
@@ -23,11 +38,12 @@ func (v *formView) children(parent *form.Field) []fyne.CanvasObject {
 	if parent.Variants() != nil {
 		objects = append(objects, v.variantSelect(parent))
 	}
-	for index, child := range parent.Children[:min(len(parent.Children), maxFields)] {
+	shown := v.reserve(len(parent.Children))
+	for index, child := range parent.Children[:shown] {
 		objects = append(objects, v.field(parent, child, index))
 	}
-	if extra := len(parent.Children) - maxFields; extra > 0 {
-		objects = append(objects, label(human.Count(extra, "more field")+" can be set in the JSON tab.", widget.Secondary))
+	if extra := len(parent.Children) - shown; extra > 0 {
+		objects = append(objects, moreInJSON(extra, "field"))
 	}
 	if add := v.addButton(parent); add != nil {
 		v.register(parent, add)
@@ -140,7 +156,7 @@ func (v *formView) nested(field *form.Field) fyne.CanvasObject {
 		p.Box(widget.Box{X: 2, Width: 1, Height: p.Height, Fill: widget.Border})
 	})
 	inside := widget.Column(widget.Gap, v.children(field)...)
-	if len(field.Children) > 0 {
+	if len(field.Children) > 0 && v.controls[field.Children[0]] != nil {
 		v.register(field, v.controls[field.Children[0]])
 	}
 	return container.NewStack(guide, widget.Indent(14, inside))

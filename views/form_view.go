@@ -26,6 +26,8 @@ type formView struct {
 	problems         map[*form.Field]*widget.Text
 	controls         map[*form.Field]fyne.Focusable
 	firstControl     fyne.Focusable
+	// reserved counts the fields and choices that have a control.
+	reserved int
 }
 
 func newFormView(w *window, onSubmit, onEdited func()) *formView {
@@ -53,6 +55,7 @@ func (v *formView) build() {
 	v.problems = map[*form.Field]*widget.Text{}
 	v.controls = map[*form.Field]fyne.Focusable{}
 	v.firstControl = nil
+	v.reserved = 0
 	root := v.form.Root
 	objects := v.children(root)
 	if len(objects) == 0 {

@@ -12,9 +12,6 @@ import (
 	"mcploupe/views/widget"
 )
 
-// maxBlocks is how many blocks of one result are laid out. The Raw tab has them all.
-const maxBlocks = 50
-
 var maxImageSize = fyne.NewSize(340, 300)
 
 // blocks lays out a result's content. A single text block gets the whole pane.
@@ -23,10 +20,10 @@ func (v *resultView) blocks(blocks []output.Block) fyne.CanvasObject {
 		return v.singleText(blocks[0])
 	}
 	column := widget.Column(12)
-	for _, block := range blocks[:min(len(blocks), maxBlocks)] {
+	for _, block := range blocks[:min(len(blocks), output.MaxShown)] {
 		column.Add(v.block(block))
 	}
-	if extra := len(blocks) - maxBlocks; extra > 0 {
+	if extra := len(blocks) - output.MaxShown; extra > 0 {
 		column.Add(label("The Raw tab has "+human.Count(extra, "more block")+".", widget.Secondary))
 	}
 	return widget.Scroll(widget.Pad(4, 12, column))

@@ -6,9 +6,6 @@ import (
 	"mcploupe/internal/base/rawjson"
 )
 
-// maxGrowth is how many times larger indenting may make a document. Deep nesting can make it a thousand times.
-const maxGrowth = 8
-
 // JSON returns raw laid out as a tree, or as plain text if it is not JSON or too deep for that.
 func JSON(raw []byte) *Document {
 	if !rawjson.Valid(raw) {
@@ -24,7 +21,7 @@ func JSON(raw []byte) *Document {
 			lines = lines + 1
 		}
 	})
-	if size > maxGrowth*len(raw)+1<<20 {
+	if int64(size) > rawjson.MaxIndented(raw) {
 		return Plain(raw)
 	}
 

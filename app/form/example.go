@@ -9,19 +9,21 @@ import (
 	"mcploupe/internal/base/rawjson"
 )
 
-// maxExampleDepth limits the example of a recursive schema.
-const maxExampleDepth = 8
-
 // FillExample gives each required field that is empty a value that its schema should accept.
 func (f *Form) FillExample() {
 	if root := f.Root; root.Variant() < 0 {
 		value, _ := f.Value() // invalid JSON matches no variant
 		root.PickVariant(max(root.variantFor(rawjson.Members(value)), 0))
 	}
+	var empty []*Field
 	for _, field := range f.Root.Children {
 		if value, err := field.value(); field.Required && value == nil && err == nil {
-			field.Set(field.example(0))
+			empty = append(empty, field)
 		}
+	}
+	for _, field := range empty {
+		share := allowance(max(maxFilledValues/len(empty), 1))
+		field.Set(field.example(0, &share))
 	}
 }
 
@@ -38,37 +40,54 @@ var formatExamples = map[string]string{
 	"uuid":      "00000000-0000-4000-8000-000000000000",
 }
 
-func (f *Field) example(depth int) rawjson.Value {
+// example returns nil once the allowance is spent.
+func (f *Field) example(depth int, left *allowance) rawjson.Value {
 	for _, given := range []rawjson.Value{f.Default(), rawjson.Get(f.shape.Get("examples"), "0")} {
-		if given != nil && f.fits(given) {
+		if given != nil && f.fits(given) && left.spend(len(given)) {
 			return given
 		}
 	}
 	switch {
 	case f.schemaKind == OneOf:
-		return f.Choices[0].Value
+		return left.take(f.Choices[0].Value)
 	case depth > maxExampleDepth, depth > 1 && f.shape.Nullable:
-		return rawjson.Value("null")
+		return left.take(rawjson.Value("null"))
 	case f.shape.Variants != nil:
 		branch := *f
 		branch.shape = f.shape.Variants[0]
 		branch.shape.Types = []string{"object"}
-		return branch.example(depth)
+		return branch.example(depth, left)
 	case f.shape.Allows("string"):
-		return rawjson.Quote(f.exampleString())
+		return left.take(rawjson.Quote(f.exampleString()))
 	case f.shape.Allows("integer") || f.shape.Allows("number"):
-		return rawjson.MustEncode(f.exampleNumber())
+		return left.take(rawjson.MustEncode(f.exampleNumber()))
+	case !left.spend(0):
+		return nil
 	case f.shape.Allows("array"):
-		return rawjson.Array(f.exampleElements(depth + 1))
+		return rawjson.Array(f.exampleElements(depth+1, left))
 	case f.shape.Allows("object"):
-		var object rawjson.Object
-		for _, name := range f.shape.Required() {
-			property := newField(f.form, f, "", f.shape.Properties().Get(name))
-			object = object.With(name, property.example(depth+1))
-		}
-		return object.Raw()
+		return f.exampleMembers(depth+1, left).Raw()
 	}
 	return rawjson.Value("true")
+}
+
+func (f *Field) exampleMembers(depth int, left *allowance) (object rawjson.Object) {
+	// Reading a large schema again for each value is work too.
+	if !left.spend(len(f.shape.Get("properties")) / schemaBytesPerByte) {
+		return nil
+	}
+	properties := f.shape.Properties()
+	for _, name := range f.shape.Required() {
+		if len(name) >= bytesPerValue && !left.spend(len(name)) {
+			break
+		}
+		value := newField(f.form, f, "", properties.Get(name)).example(depth, left)
+		if value == nil {
+			break
+		}
+		object = append(object, rawjson.Member{Name: name, Value: value})
+	}
+	return object
 }
 
 // exampleString returns a sample of the format, padded or cut to an allowed length.
@@ -101,10 +120,14 @@ func (f *Field) exampleNumber() float64 {
 	return number
 }
 
-func (f *Field) exampleElements(depth int) (elements []rawjson.Value) {
+func (f *Field) exampleElements(depth int, left *allowance) (elements []rawjson.Value) {
 	tuple := append(rawjson.Elements(f.shape.Get("prefixItems")), rawjson.Elements(f.shape.Get("items"))...)
 	for _, position := range tuple {
-		elements = append(elements, newField(f.form, f, "", position).example(depth))
+		value := newField(f.form, f, "", position).example(depth, left)
+		if value == nil {
+			return elements
+		}
+		elements = append(elements, value)
 	}
 	// Nested arrays get shorter with depth, and then empty where allowed, so that recursion ends.
 	limitAtDepth := float64(max(maxChildren>>(2*(depth-1)), 2))
@@ -114,11 +137,16 @@ func (f *Field) exampleElements(depth int) (elements []rawjson.Value) {
 	}
 	element := newField(f.form, f, "", f.shape.Get("items"))
 	for float64(len(elements)) < count {
+		var value rawjson.Value
 		if element.schemaKind == OneOf {
-			elements = append(elements, element.Choices[len(elements)%len(element.Choices)].Value)
+			value = left.take(element.Choices[len(elements)%len(element.Choices)].Value)
 		} else {
-			elements = append(elements, element.example(depth))
+			value = element.example(depth, left)
 		}
+		if value == nil {
+			break
+		}
+		elements = append(elements, value)
 	}
 	return elements
 }

@@ -1,6 +1,7 @@
 package form
 
 import (
+	"bytes"
 	"slices"
 	"strconv"
 
@@ -57,7 +58,7 @@ type Field struct {
 }
 
 func newField(form *Form, parent *Field, name string, subschema rawjson.Value) *Field {
-	field := &Field{Name: name, form: form, parent: parent, fullShape: shape.Resolve(form.schema, subschema)}
+	field := &Field{Name: name, form: form, parent: parent, fullShape: form.resolver.Resolve(subschema)}
 	field.useVariant(-1)
 	field.Choices = field.shape.Choices()
 	switch s := field.shape; {
@@ -70,19 +71,25 @@ func newField(form *Form, parent *Field, name string, subschema rawjson.Value) *
 		field.Kind = Text
 	case s.IsNumeric():
 		field.Kind = Number
-	case s.Is("object") && len(s.Properties()) > 0:
+	case s.Is("object") && hasMembers(s.Get("properties")):
 		field.Kind = Object
-	case s.Is("object") && len(rawjson.Members(s.Get("additionalProperties"))) > 0:
+	case s.Is("object") && hasMembers(s.Get("additionalProperties")):
 		field.Kind = Map
 	case s.Is("array") && rawjson.Kind(s.Get("items")) == '{' && !s.Has("prefixItems"):
 		field.Kind = Array
-		field.Choices = shape.Resolve(form.schema, s.Get("items")).Choices()
+		field.Choices = form.resolver.Resolve(s.Get("items")).Choices()
 		if len(field.Choices) > 0 {
 			field.Kind = ManyOf
 		}
 	}
 	field.schemaKind = field.Kind
 	return field
+}
+
+// hasMembers looks only at the start of a value, which may be large.
+func hasMembers(value rawjson.Value) bool {
+	inside, isObject := bytes.CutPrefix(value, []byte("{"))
+	return isObject && rawjson.Kind(inside) == '"'
 }
 
 // Path is the field's JSON Pointer in the form's value.
@@ -131,16 +138,36 @@ func (f *Field) Open() {
 	if f.Kind != Object || f.Children != nil {
 		return
 	}
-	required := f.shape.Required()
+	byName := map[string]*Field{}
 	for _, property := range f.shape.Properties() {
-		child := newField(f.form, f, property.Name, property.Value)
-		child.Required = slices.Contains(required, property.Name)
-		f.Children = append(f.Children, child)
+		byName[property.Name] = newField(f.form, f, property.Name, property.Value)
+		f.Children = append(f.Children, byName[property.Name])
 	}
-	for _, name := range required {
-		f.child(name).Required = true // even if the schema does not describe it
+	for _, name := range f.shape.Required() {
+		if byName[name] == nil {
+			byName[name] = f.addChild(name) // the schema does not describe it
+		}
+		byName[name].Required = true
 	}
 	f.form.layoutChanged()
+}
+
+// canOpen reports whether the form has room for the fields of an Object that has these members.
+func (f *Field) canOpen(members rawjson.Object) bool {
+	if f.parent == nil {
+		return true
+	}
+	if !f.form.hasRoomFor(len(members)) {
+		return false
+	}
+	names := map[string]bool{}
+	for _, member := range slices.Concat(f.shape.Properties(), members) {
+		names[member.Name] = true
+	}
+	for _, name := range f.shape.Required() {
+		names[name] = true
+	}
+	return f.form.hasRoomFor(len(names))
 }
 
 // Add appends an element to an Array or an entry to a Map.

@@ -4,19 +4,24 @@ package form
 
 import (
 	"errors"
+	"slices"
+	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"mcploupe/core/schema"
 	"mcploupe/internal/base/human"
 	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/shape"
 )
 
 // Form holds the object that is being filled in.
 type Form struct {
 	Root *Field
 
-	schema    rawjson.Value
+	resolver  *shape.Resolver
 	validator func() (*schema.Validator, error)
 	// draft is the JSON as the user typed it, until a field is edited.
 	draft         *string
@@ -26,7 +31,7 @@ type Form struct {
 // New returns an empty form for the schema of an object.
 func New(objectSchema rawjson.Value) *Form {
 	compile := func() (*schema.Validator, error) { return schema.Compile(objectSchema) }
-	form := &Form{schema: objectSchema, validator: sync.OnceValues(compile)}
+	form := &Form{resolver: shape.NewResolver(objectSchema), validator: sync.OnceValues(compile)}
 	form.Root = newField(form, nil, "", objectSchema)
 	if form.Root.Kind != Map {
 		form.Root.Kind = Object
@@ -34,7 +39,7 @@ func New(objectSchema rawjson.Value) *Form {
 	}
 	form.Root.Open()
 	for _, field := range form.Root.Children {
-		if field.Required {
+		if field.Required && field.canOpen(nil) {
 			field.Open()
 		}
 	}
@@ -53,8 +58,9 @@ func (f *Form) Layout() int { return f.layout }
 
 // FillDefaults sets each field that has a default to it, as an elicitation asks.
 func (f *Form) FillDefaults() {
+	left := allowance(maxFilledValues)
 	for _, field := range f.Root.Children {
-		if value := field.Default(); value != nil {
+		if value := field.Default(); value != nil && left.spend(len(value)) {
 			field.Set(value)
 		}
 	}
@@ -132,12 +138,18 @@ func (f *Form) Problems() (problems []Problem) {
 }
 
 func (f *Field) fieldAt(path string) *Field {
-	for _, child := range f.Children {
-		if own := child.Path(); path == own || strings.HasPrefix(path, own+"/") {
-			return child.fieldAt(path)
+	field := f
+	for token := range jsontext.Pointer(path).Tokens() {
+		index := slices.IndexFunc(field.Children, func(child *Field) bool { return child.Name == token })
+		if position, err := strconv.Atoi(token); err == nil && field.Kind == Array {
+			index = position
 		}
+		if index < 0 || index >= len(field.Children) {
+			break
+		}
+		field = field.Children[index]
 	}
-	return f
+	return field
 }
 
 // Filled reports whether anything has been entered.

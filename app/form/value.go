@@ -18,8 +18,10 @@ func (f *Field) loadJSON(value rawjson.Value) {
 	f.set = value != nil
 }
 
-// maxChildren is how many elements get a control each; more are edited as JSON.
-const maxChildren = 50
+// canList reports whether an Array or a Map can have a field for each of its children.
+func (f *Field) canList(count int) bool {
+	return count == 0 || count <= maxChildren && f.form.hasRoomFor(count)
+}
 
 func (f *Field) load(value rawjson.Value) {
 	f.Kind = f.schemaKind
@@ -41,12 +43,19 @@ func (f *Field) load(value rawjson.Value) {
 		f.loadChoices(value, []rawjson.Value{value})
 	case f.Kind == ManyOf && kind == '[':
 		f.loadChoices(value, elements)
-	case f.Kind == Array && kind == '[' && len(elements) <= maxChildren:
-		for _, element := range elements {
-			f.addChild("").load(element)
+	case f.Kind == Array && kind == '[' && f.canList(len(elements)):
+		// All children are added before any is loaded, so that they count against the room for their own children.
+		for range elements {
+			f.addChild("")
 		}
-	case f.Kind == Object && kind == '{', f.Kind == Map && kind == '{' && len(members) <= maxChildren:
+		for i, element := range elements {
+			f.Children[i].load(element)
+		}
+	case f.Kind == Object && kind == '{' && f.canOpen(members), f.Kind == Map && kind == '{' && f.canList(len(members)):
 		f.Open()
+		for _, member := range members {
+			f.child(member.Name)
+		}
 		for _, member := range members {
 			f.child(member.Name).load(member.Value)
 		}

@@ -34,3 +34,16 @@ func TestCapabilitiesLeaveOutWhatIsFalse(t *testing.T) {
 	server := client.Server{Raw: []byte(`{"capabilities":{"logging":{},"resources":{"subscribe":true,"listChanged":false}}}`)}
 	mcptest.Equal(t, "the lines", strings.Join(listing.Capabilities(server), "; "), "logging; resources: subscribe")
 }
+
+func TestATemplateWithForbiddenNames(t *testing.T) {
+	const template = "demo://all-users/{user-id}{?page-size,$top}"
+	definition := listing.Parse(listing.Template, []byte(`{"uriTemplate":"`+template+`"}`))
+	mcptest.Contains(t, string(definition.Schema), `"page-size":{`, `"required":["user-id"]`)
+	uri := mcptest.Must(listing.Expand(template, []byte(`{"user-id":"a-b c","page-size":5,"$top":1}`)))
+	mcptest.Equal(t, "the URI", uri, "demo://all-users/a-b%20c?page-size=5&$top=1")
+	for invalid, want := range map[string]string{"a:{b": "braces", "a:{b c}": `"{b c}" is not`, "a b:{c}": "percent-encoded"} {
+		if _, err := listing.Expand(invalid, nil); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v", invalid, err)
+		}
+	}
+}

@@ -7,25 +7,26 @@ import (
 
 	"mcploupe/core/schema"
 	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/template"
 )
 
-func templateVariables(template string) []schema.PromptArgument {
-	parsed, err := uritemplate.New(template)
+func templateVariables(text string) []schema.PromptArgument {
+	parsed, err := template.Parse(text)
 	if err != nil {
 		return nil
 	}
 	var variables []schema.PromptArgument
-	for _, name := range parsed.Varnames() {
+	for _, name := range parsed.Names {
 		// Only a simple expansion leaves a hole in the URI when its value is missing.
-		required := strings.Contains(template, "{"+name+"}")
+		required := strings.Contains(text, "{"+name+"}")
 		variables = append(variables, schema.PromptArgument{Name: name, Required: required})
 	}
 	return variables
 }
 
 // Expand fills in a URI template. A value may be a list or a map, as RFC 6570 allows.
-func Expand(template string, arguments rawjson.Value) (string, error) {
-	parsed, err := uritemplate.New(template)
+func Expand(text string, arguments rawjson.Value) (string, error) {
+	parsed, err := template.Parse(text)
 	if err != nil {
 		return "", err
 	}

@@ -5,9 +5,11 @@ package output
 import (
 	"cmp"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"image"
 	"mime"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -33,39 +35,60 @@ type Block struct {
 	Link string
 	// Remark says why the content cannot be shown.
 	Remark string
+	// Warning says what is wrong with content that is shown anyway.
+	Warning string
+}
+
+// MaxShown is how many blocks of one result the window lays out. The Raw tab has them all.
+const MaxShown = 50
+
+// Warnings returns each warning of the blocks once.
+func Warnings(blocks []Block) (warnings []string) {
+	for _, block := range blocks {
+		if block.Warning != "" && !slices.Contains(warnings, block.Warning) {
+			warnings = append(warnings, block.Warning)
+		}
+	}
+	return warnings
 }
 
 // Builder makes blocks with credentials masked in their text.
 type Builder struct {
 	Secrets secret.Set
-	// SkipImages leaves images undecoded, for a terminal.
-	SkipImages bool
+	// TextOnly leaves images undecoded and JSON unformatted, for a terminal.
+	TextOnly bool
 }
 
 // Contents returns the blocks of a tool's result.
 func (b Builder) Contents(contents []schema.Content) (blocks []Block) {
-	for _, content := range contents {
-		blocks = append(blocks, b.content(content))
+	for i, content := range contents {
+		blocks = append(blocks, b.at(i).content(content))
 	}
 	return blocks
 }
 
 // Resources returns the blocks of a resource that was read.
 func (b Builder) Resources(contents []schema.ResourceContents) (blocks []Block) {
-	for _, resource := range contents {
-		blocks = append(blocks, b.resource(resource))
+	for i, resource := range contents {
+		blocks = append(blocks, b.at(i).resource(resource))
 	}
 	return blocks
 }
 
 // Messages returns the blocks of a prompt.
 func (b Builder) Messages(messages []schema.PromptMessage) (blocks []Block) {
-	for _, message := range messages {
-		block := b.content(message.Content)
+	for i, message := range messages {
+		block := b.at(i).content(message.Content)
 		block.Label = b.label(message.Role, block.Label)
 		blocks = append(blocks, block)
 	}
 	return blocks
+}
+
+// at returns the builder for the block at an index. One that is not shown needs only its text.
+func (b Builder) at(index int) Builder {
+	b.TextOnly = b.TextOnly || index >= MaxShown
+	return b
 }
 
 func (b Builder) label(parts ...string) string {
@@ -114,6 +137,9 @@ func (b Builder) text(data []byte, name, mediaType string) Block {
 	shown := b.Secrets.Bytes(data)
 	block := b.file(data, name, mediaType, ".txt")
 	block.Text = document.Plain(shown)
+	if b.TextOnly {
+		return block
+	}
 	if kind := rawjson.Kind(shown); (kind == '{' || kind == '[') && rawjson.Valid(shown) {
 		block.Tree = document.JSON(shown)
 		block.Extension = ".json"
@@ -123,14 +149,26 @@ func (b Builder) text(data []byte, name, mediaType string) Block {
 
 func (b Builder) binary(encoded, name, mediaType string) Block {
 	data, err := base64.StdEncoding.DecodeString(encoded)
-	if err != nil {
-		return Block{Label: b.label(name, mediaType), Remark: "The server's data is not base64: " + err.Error() + "."}
+	if err == nil {
+		return b.decoded(data, name, mediaType)
 	}
+	data, unpaddedErr := base64.RawStdEncoding.DecodeString(encoded)
+	if unpaddedErr != nil {
+		offset, _ := errors.AsType[base64.CorruptInputError](err)
+		remark := fmt.Sprintf("The server's data is not base64, from character %d on.", int64(offset)+1)
+		return Block{Label: b.label(name, mediaType), Remark: remark}
+	}
+	block := b.decoded(data, name, mediaType)
+	block.Warning = "The server's base64 has no padding (=), which some clients reject."
+	return block
+}
+
+func (b Builder) decoded(data []byte, name, mediaType string) Block {
 	if isText(mediaType) && utf8.Valid(data) {
 		return b.text(data, name, mediaType)
 	}
 	block := b.file(data, name, mediaType, ".bin")
-	if b.SkipImages {
+	if b.TextOnly {
 		return block
 	}
 	if name != string(schema.ContentImage) && !strings.HasPrefix(mediaType, "image/") {

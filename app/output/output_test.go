@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"mcploupe/core/schema"
+	"mcploupe/internal/dev/mcptest"
 )
 
 func TestImages(t *testing.T) {
@@ -48,4 +49,14 @@ func TestOtherContent(t *testing.T) {
 		!strings.Contains(blocks[2].Remark, "not base64") || !strings.Contains(blocks[3].Label, "hologram") {
 		t.Errorf("blocks = %+v", blocks)
 	}
+}
+
+func TestOnlyShownBlocksAreFormatted(t *testing.T) {
+	deep := schema.Text(strings.Repeat("[", 700) + strings.Repeat("]", 700))
+	mcptest.WithinBudget(t, 128<<20, func() {
+		blocks := Builder{}.Contents(slices.Repeat([]schema.Content{deep}, 1000))
+		if blocks[MaxShown-1].Tree == nil || blocks[MaxShown].Tree != nil || blocks[MaxShown].Text == nil {
+			t.Error("the blocks that are formatted are not those that are shown")
+		}
+	})
 }

@@ -50,6 +50,7 @@ func (r Reply) Prepare(secrets secret.Set) *Result {
 	for _, warning := range r.warnings {
 		result.Warnings = append(result.Warnings, secrets.Text(warning))
 	}
+	result.Warnings = append(result.Warnings, output.Warnings(result.Blocks)...)
 	// Only text is counted, since the cost of an image depends on the model.
 	for _, block := range result.Blocks {
 		if block.Text != nil {

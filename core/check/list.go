@@ -6,11 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/yosida95/uritemplate/v3"
-
 	"mcploupe/core/schema"
 	"mcploupe/internal/base/human"
 	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/template"
 )
 
 const (
@@ -142,8 +141,11 @@ func (l *listing) checkEntry(raw rawjson.Value, at site) {
 			at.add(malformedEntry, "The uri has no scheme (such as file:).")
 		}
 	case "template":
-		if _, err := uritemplate.New(key); err != nil {
-			at.add(malformedEntry, "The uriTemplate is not a valid RFC 6570 URI template.")
+		parsed, err := template.Parse(key)
+		if err != nil {
+			at.add(malformedEntry, "The uriTemplate is "+err.Error()+".")
+		} else if warning := parsed.Warning(); warning != "" {
+			at.add(templateName, warning+".")
 		}
 	}
 }

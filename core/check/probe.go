@@ -9,10 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/yosida95/uritemplate/v3"
-
 	"mcploupe/core/client"
 	"mcploupe/core/schema"
+	"mcploupe/internal/core/template"
 	"mcploupe/internal/core/wire"
 )
 
@@ -130,8 +129,8 @@ func (p prober) resources(ctx context.Context) (completable []client.Completing)
 	templates, err := p.server.ListResourceTemplates(ctx, p.timeoutOption)
 	p.noteFailure(err)
 	for _, entry := range templates.Entries {
-		if template, err := uritemplate.New(entry.Key); err == nil && len(template.Varnames()) > 0 {
-			completable = append(completable, client.Completing{Template: entry.Key, Argument: template.Varnames()[0]})
+		if parsed, err := template.Parse(entry.Key); err == nil && len(parsed.Names) > 0 {
+			completable = append(completable, client.Completing{Template: entry.Key, Argument: parsed.Names[0]})
 		}
 	}
 	return completable

@@ -59,6 +59,7 @@ func (r *run) checkResult(conn *connection, req *request, raw rawjson.Value, at 
 	if problem := shapeViolation(req.method, raw); problem != "" {
 		at.add(malformedResult, "The result is malformed at "+problem+".")
 	}
+	checkPadding(result, at)
 	if req.version.Stateless() && conn.version == "" {
 		checkStateless(req.method, result, at)
 	}

@@ -55,6 +55,10 @@ var (
 		"Shorten descriptions and schemas, or offer fewer tools. Move reference text to a resource.")
 	hiddenCharacters = newRule("hidden-characters", Warning,
 		"Remove the hidden characters. If the server is not yours, find out why they are there before you trust it.")
+	templateName = newRule("template-name", Warning,
+		"Use only ASCII letters, digits and _ in the names of a template's variables.")
+	unpaddedBase64 = newRule("unpadded-base64", Warning,
+		"Pad base64 with = to a multiple of four characters.")
 	oauthDeviation = newRule("oauth-deviation", Warning,
 		"Correct the OAuth metadata or token response. Stricter clients cannot sign in.")
 	redirect = newRule("redirect", Warning,

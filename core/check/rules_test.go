@@ -128,6 +128,17 @@ var cases = map[rule]struct{ fires, quiet []scenario }{
 		},
 		[]scenario{replies("tools/call", `"result":{"task":{"taskId":"1"}}`), replies("tools/call", `"result":{"content":[{"type":"resource","resource":{"uri":"a:b","blob":""}}]}`)},
 	},
+	templateName: {
+		[]scenario{lists("resources/templates/list", `{"name":"a","uriTemplate":"a:{user-id}"}`)},
+		[]scenario{lists("resources/templates/list", `{"name":"a","uriTemplate":"a:all-users/{user_id}"}`)},
+	},
+	unpaddedBase64: {
+		[]scenario{
+			replies("tools/call", `"result":{"content":[{"type":"image","mimeType":"image/png","data":"aGk"}]}`),
+			replies("prompts/get", `"result":{"messages":[{"role":"user","content":{"type":"resource","resource":{"uri":"a:b","blob":"aA"}}}]}`),
+		},
+		[]scenario{replies("resources/read", `"result":{"contents":[{"uri":"a:b","blob":"aGk="},{"uri":"a:b","blob":"aGlp\r\naGlp"}]}`)},
+	},
 	oauthDeviation: {
 		[]scenario{played(func(s *script) { s.Record(capture.Record{Kind: capture.KindAuth, Fault: "An array."}) })},
 		[]scenario{played(func(s *script) { s.Record(capture.Record{Kind: capture.KindAuth, Error: "cancelled"}) })},

@@ -6,11 +6,10 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/yosida95/uritemplate/v3"
-
 	"mcploupe/core/schema"
 	"mcploupe/internal/base/human"
 	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/template"
 )
 
 const (
@@ -82,8 +81,12 @@ func (c *Client) ListPrompts(ctx context.Context, options ...CallOption) (List[s
 }
 
 func checkTemplate(_ *connection, entry *Entry[schema.ResourceTemplate]) error {
-	if _, err := uritemplate.New(entry.Key); err != nil {
-		return fmt.Errorf("it is not a URI template of RFC 6570: %w", err)
+	parsed, err := template.Parse(entry.Key)
+	if err != nil {
+		return fmt.Errorf("it is %w", err)
+	}
+	if warning := parsed.Warning(); warning != "" {
+		return errors.New(warning)
 	}
 	return nil
 }

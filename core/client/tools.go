@@ -120,13 +120,36 @@ func (c *Client) invoke(
 
 // decodeResult decodes a result that must have at least one of the members. The error names the first.
 func decodeResult[T any](answer reply, result *T, members ...string) *Error {
+	object := rawjson.Members(answer.result)
+	if failure := checkBlockCount(answer, members[0], object.Get(members[0])); failure != nil {
+		return failure
+	}
 	if err := rawjson.Decode(answer.result, result); err != nil {
 		return answer.malformed(err)
 	}
-	if !slices.ContainsFunc(members, rawjson.Members(answer.result).Has) {
+	if !slices.ContainsFunc(members, object.Has) {
 		return answer.malformed(errors.New("it has no " + members[0]))
 	}
 	return nil
+}
+
+// maxBlocks limits the blocks of a result, since a decoded block can take forty times the space of its JSON.
+const maxBlocks = 100_000
+
+func checkBlockCount(answer reply, member string, blocks rawjson.Value) *Error {
+	if len(blocks) <= maxBlocks {
+		return nil
+	}
+	count := rawjson.Measure(blocks).Children
+	if count <= maxBlocks {
+		return nil
+	}
+	return answer.withRecords(&Error{
+		Kind:    ErrRequest,
+		Summary: "The result of " + answer.label + " is too large",
+		Detail:  fmt.Sprintf("It has %d entries in %s, more than the limit of %d.", count, member, maxBlocks),
+		Hint:    "Have the server send fewer blocks.",
+	})
 }
 
 func (r *ToolResult) check(output func() (*schema.Validator, error)) {

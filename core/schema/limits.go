@@ -4,16 +4,21 @@ import (
 	"context"
 	"fmt"
 	"reflect"
+	"regexp"
+	"slices"
 	"time"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"mcploupe/internal/base/budget"
+	"mcploupe/internal/base/rawjson"
 )
 
 const (
 	// maxParts limits the subschemas of a schema, since compile time is quadratic in their number.
 	maxParts = 10_000
+	// maxValues limits a schema or a value before it is read, which takes up to a hundred bytes for each.
+	maxValues = 2_000_000
 	// A few unions that refer to each other can take 2ⁿ steps on the smallest value.
 	baseSteps    = 100_000
 	stepsPerByte = 10
@@ -95,11 +100,27 @@ func (m *meter) counting(format *jsonschema.Format) *jsonschema.Format {
 	}}
 }
 
+// hugeExponent matches the numbers that math/big refuses, on which the library panics.
+var hugeExponent = regexp.MustCompile(`\d[eE][+-]?0*[1-9]\d{6}`)
+
+// checkValueCount refuses JSON that would take too much memory to read, in words that follow its subject.
+func checkValueCount(raw []byte) error {
+	if len(raw) <= maxValues {
+		return nil
+	}
+	if count := rawjson.Measure(raw).Values; count > maxValues {
+		return budget.Exceeded(fmt.Sprintf("has %d values, more than the limit of %d", count, maxValues))
+	}
+	return nil
+}
+
 // whyStopped describes a panic of the meter or the library, in words that follow "the schema".
-func whyStopped(failure any) budget.Exceeded {
+func whyStopped(failure any, documents ...[]byte) budget.Exceeded {
 	if exceeded, ok := failure.(budget.Exceeded); ok {
 		return exceeded
 	}
-	const format = "could not be applied, possibly because a number has an exponent above one million (%v)"
-	return budget.Exceeded(fmt.Sprintf(format, failure))
+	if slices.ContainsFunc(documents, hugeExponent.Match) {
+		return "could not be applied, because a number has an exponent past the limit of one million"
+	}
+	return "could not be applied, because the validator failed on it"
 }

@@ -22,7 +22,7 @@ func TestValidationGivesUp(t *testing.T) {
 		{`{"$ref":"inner","$defs":{"inner":{"$id":"inner","$dynamicRef":"#x","$defs":{"x":{"$dynamicAnchor":"x"}}},
 			"x":{"$dynamicAnchor":"x","$ref":"#/$defs/a0"},` + doubling() + `}}`, `1`, tooLong},
 		{`{"type":["array","string"],"items":{"anyOf":[{"$ref":"#"},{"$ref":"#"}]}}`, strings.Repeat("[", 40) + "1" + strings.Repeat("]", 40), tooLong},
-		{`{"minimum":1}`, `1e9999999`, "not checked: "},
+		{`{"minimum":1}`, `1e9999999`, "not checked: the schema could not be applied, because a number has an exponent past the limit of one million"},
 	} {
 		validator, err := Compile([]byte(test.schema))
 		if err != nil {
@@ -50,10 +50,24 @@ func TestLargeValuesAreStillChecked(t *testing.T) {
 func TestSchemasPastALimitAreRefused(t *testing.T) {
 	for schema, want := range map[string]string{
 		`{"allOf":[` + strings.Repeat("{},", maxParts) + `true]}`: "limit of 10000",
-		`{"multipleOf":1e9999999}`:                                "number",
+		`{"multipleOf":1e9999999}`:                                "exponent past the limit of one million",
 	} {
 		if _, err := Compile([]byte(schema)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.30s: error = %v", schema, err)
 		}
+	}
+}
+
+func TestTooManyValuesAreNotRead(t *testing.T) {
+	many := "[" + strings.Repeat("0,", maxValues) + "0]"
+	if _, err := Compile([]byte(`{"enum":` + many + `}`)); err == nil || !strings.Contains(err.Error(), "limit of 2000000") {
+		t.Errorf("got %v", err)
+	}
+	validator, err := Compile([]byte(`{}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := validator.Validate([]byte(many)); len(got) != 1 || !got[0].Unchecked {
+		t.Errorf("got %v", got)
 	}
 }

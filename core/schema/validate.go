@@ -46,9 +46,12 @@ func (v Violation) String() string { return cmp.Or(v.Path, "the value") + ": " +
 func Compile(schema json.RawMessage) (validator *Validator, err error) {
 	defer func() {
 		if failure := recover(); failure != nil {
-			err = fmt.Errorf("the schema %w", whyStopped(failure))
+			err = fmt.Errorf("the schema %w", whyStopped(failure, schema))
 		}
 	}()
+	if err := checkValueCount(schema); err != nil {
+		return nil, fmt.Errorf("the schema %w", err)
+	}
 	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(schema))
 	if err != nil {
 		return nil, fmt.Errorf("the schema is not JSON: %w", err)
@@ -82,6 +85,9 @@ func Compile(schema json.RawMessage) (validator *Validator, err error) {
 // Validate returns the violations in a value, ordered by path. Where that
 // would take too long, it returns one that is Unchecked.
 func (v *Validator) Validate(value json.RawMessage) (found []Violation) {
+	if err := checkValueCount(value); err != nil {
+		return []Violation{{Message: "not checked: it " + err.Error(), Unchecked: true}}
+	}
 	instance, err := jsonschema.UnmarshalJSON(bytes.NewReader(value))
 	if err != nil {
 		return []Violation{{Message: "not JSON: " + err.Error()}}
@@ -93,7 +99,7 @@ func (v *Validator) Validate(value json.RawMessage) (found []Violation) {
 	v.meter = meter{ctx: ctx, limit: baseSteps + stepsPerByte*len(value)}
 	defer func() {
 		if failure := recover(); failure != nil {
-			found = []Violation{{Message: "not checked: the schema " + whyStopped(failure).Error(), Unchecked: true}}
+			found = []Violation{{Message: "not checked: the schema " + whyStopped(failure, value).Error(), Unchecked: true}}
 		}
 	}()
 	failure, ok := errors.AsType[*jsonschema.ValidationError](v.compiled.Validate(instance))

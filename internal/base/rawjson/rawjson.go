@@ -132,8 +132,13 @@ func Plain(raw []byte) string {
 // Compact removes white space. Text that is not JSON comes back unchanged.
 func Compact(raw []byte) Value { return format(raw) }
 
-// Indent lays raw out over lines. Text that is not JSON comes back unchanged.
-func Indent(raw []byte) Value { return format(raw, jsontext.WithIndent("  ")) }
+// Indent lays raw out over lines, unless it is too deep for that. Text that is not JSON comes back unchanged.
+func Indent(raw []byte) Value {
+	if int64(len(raw))+Measure(raw).Indentation > MaxIndented(raw) {
+		return Compact(raw)
+	}
+	return format(raw, jsontext.WithIndent("  "))
+}
 
 func format(raw []byte, layout ...jsontext.Options) Value {
 	options := append(layout, Lenient, jsontext.PreserveRawStrings(true))

@@ -113,7 +113,7 @@ func (e *Expander) split(parts []*Node, next int) (alternatives []Alternative) {
 
 // allowedTypes returns the types that the parts name, else those of their listed values, else "" for any.
 func allowedTypes(parts []*Node) (types []string) {
-	isFalse := func(part *Node) bool { return part.Kind() == 'f' }
+	isFalse := func(part *Node) bool { return allowsNothing(part.Raw()) }
 	if slices.ContainsFunc(parts, isFalse) {
 		return nil
 	}

@@ -38,6 +38,16 @@ func Types(keyword rawjson.Value) (names []string) {
 	return names
 }
 
+// allowsNothing recognizes the schemas false and {"not": {}}. Zod writes the second for a value that is left out.
+func allowsNothing(schema rawjson.Value) bool {
+	const longest = 64 // a longer schema is not worth scanning for this
+	if len(schema) > longest {
+		return false
+	}
+	negated := string(rawjson.Compact(rawjson.Get(schema, "not")))
+	return rawjson.Kind(schema) == 'f' || negated == "{}" || negated == "true"
+}
+
 // IsExternal reports whether a $ref points to another document.
 func IsExternal(ref string) bool { return ref != "" && !strings.HasPrefix(ref, "#") }
 

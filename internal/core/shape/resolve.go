@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"strings"
@@ -12,22 +13,45 @@ import (
 const maxHops = 64
 
 // Resolve returns the shape of a subschema of root. It leaves the schemas of properties and items unresolved.
-func Resolve(root, subschema rawjson.Value) Shape {
-	r := resolver{root: root}
-	return r.resolve(subschema)
-}
+func Resolve(root, subschema rawjson.Value) Shape { return NewResolver(root).Resolve(subschema) }
 
-type resolver struct {
+// Resolver resolves the subschemas of one root. It is not safe for concurrent use.
+type Resolver struct {
 	root rawjson.Value
-	hops int
+	// targets has the keywords that each $ref leads to, since finding them scans the whole root.
+	targets map[string]rawjson.Object
+	hops    int
 }
 
-func (r *resolver) resolve(subschema rawjson.Value) Shape {
+// NewResolver returns a resolver for many subschemas.
+func NewResolver(root rawjson.Value) *Resolver {
+	return &Resolver{root: root, targets: map[string]rawjson.Object{}}
+}
+
+// Resolve returns the shape of a subschema.
+func (r *Resolver) Resolve(subschema rawjson.Value) Shape {
+	r.hops = 0
+	return r.resolve(rawjson.Members(subschema))
+}
+
+// follow returns nil for a $ref that leads nowhere.
+func (r *Resolver) follow(ref string) rawjson.Object {
+	target, known := r.targets[ref]
+	if known {
+		return target
+	}
+	if path, ok := refPath(ref); ok {
+		target = rawjson.Members(rawjson.Get(r.root, path...))
+	}
+	r.targets[ref] = target
+	return target
+}
+
+func (r *Resolver) resolve(own rawjson.Object) Shape {
 	r.hops++
 	if r.hops > maxHops {
 		return Shape{}
 	}
-	own := rawjson.Members(subschema)
 	result := Shape{Object: own.With("$ref", nil), Nullable: string(own.Get("nullable")) == "true"}
 	for _, name := range Types(own.Get("type")) {
 		if name == "null" {
@@ -36,11 +60,11 @@ func (r *resolver) resolve(subschema rawjson.Value) Shape {
 			result.Types = append(result.Types, name)
 		}
 	}
-	if path, ok := refPath(own.Text("$ref")); ok {
-		result.inherit(r.resolve(rawjson.Get(r.root, path...)))
+	if own.Has("$ref") {
+		result.inherit(r.resolve(r.follow(own.Text("$ref"))))
 	}
 	for _, part := range rawjson.Elements(own.Get("allOf")) {
-		result.inherit(r.resolve(part))
+		result.inherit(r.resolve(rawjson.Members(part)))
 	}
 	branches := append(rawjson.Elements(own.Get("anyOf")), rawjson.Elements(own.Get("oneOf"))...)
 	if len(branches) > 0 {
@@ -65,6 +89,7 @@ func (s *Shape) inherit(other Shape) {
 		switch {
 		case own == nil:
 			s.Object = append(s.Object, member)
+		case bytes.Equal(own, member.Value):
 		case member.Name == "required":
 			names := append(rawjson.Elements(own), rawjson.Elements(member.Value)...)
 			s.Object = s.With(member.Name, rawjson.Array(names))
@@ -94,28 +119,39 @@ func (s Shape) variantsWith(other Shape) (variants []Shape) {
 	return variants
 }
 
-// joinProperties merges two sets of properties. Two schemas for one name are combined with keyword.
+// joinProperties adds more to properties, in place. Two schemas for one name are combined with keyword.
 func joinProperties(keyword string, properties, more rawjson.Object) rawjson.Object {
+	positions := make(map[string]int, len(properties))
+	for i, property := range properties {
+		positions[property.Name] = i
+	}
 	for _, property := range more {
-		if own := properties.Get(property.Name); own != nil && !rawjson.Equal(own, property.Value) {
+		i, known := positions[property.Name]
+		if !known {
+			positions[property.Name] = len(properties)
+			properties = append(properties, property)
+		} else if own := properties[i].Value; !rawjson.Equal(own, property.Value) {
 			both := rawjson.Array([]rawjson.Value{own, property.Value})
-			property.Value = rawjson.Object{{Name: keyword, Value: both}}.Raw()
+			properties[i].Value = rawjson.Object{{Name: keyword, Value: both}}.Raw()
 		}
-		properties = properties.With(property.Name, property.Value)
 	}
 	return properties
 }
 
 // union returns one shape that covers all branches: an enum if they are constants,
 // and all their properties if they are objects.
-func (r *resolver) union(schemas []rawjson.Value) Shape {
+func (r *Resolver) union(schemas []rawjson.Value) Shape {
 	var result Shape
 	var branches []Shape
 	for _, subschema := range schemas {
-		if !rawjson.Members(subschema).Has("$ref") {
+		if allowsNothing(subschema) {
+			continue
+		}
+		keywords := rawjson.Members(subschema)
+		if !keywords.Has("$ref") {
 			r.hops-- // an inline branch cannot loop, and a list of constants may be long
 		}
-		branch := r.resolve(subschema)
+		branch := r.resolve(keywords)
 		result.Nullable = result.Nullable || branch.Nullable
 		if branch.Text("type") != "null" {
 			branches = append(branches, branch)

@@ -44,9 +44,11 @@ func (s Shape) Properties() rawjson.Object { return rawjson.Members(s.Get("prope
 
 // Required returns the names of the required properties, without repeats.
 func (s Shape) Required() (names []string) {
-	for _, name := range rawjson.Elements(s.Get("required")) {
-		if !slices.Contains(names, rawjson.Text(name)) {
-			names = append(names, rawjson.Text(name))
+	seen := map[string]bool{}
+	for _, element := range rawjson.Elements(s.Get("required")) {
+		if name := rawjson.Text(element); !seen[name] {
+			seen[name] = true
+			names = append(names, name)
 		}
 	}
 	return names

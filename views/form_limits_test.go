@@ -1,0 +1,29 @@
+package views
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"mcploupe/app/form"
+	"mcploupe/internal/dev/mcptest"
+)
+
+// wideSchema returns the schema of an object with count required properties.
+func wideSchema(count int, property string) string {
+	var properties, names []string
+	for i := range count {
+		names = append(names, fmt.Sprintf(`"p%d"`, i))
+		properties = append(properties, names[i]+":"+property)
+	}
+	return `{"type":"object","required":[` + strings.Join(names, ",") + `],"properties":{` + strings.Join(properties, ",") + `}}`
+}
+
+func TestAWideFormHasFewControls(t *testing.T) {
+	choices := `{"type":"array","items":{"enum":[0` + strings.Repeat(",1", 59) + `]}}`
+	for property, want := range map[string]int{wideSchema(60, `{"type":"string"}`): 180, choices: maxControls} {
+		view := newFormView(newUser(t).window, func() {}, func() {})
+		view.show(form.New([]byte(wideSchema(60, property))))
+		mcptest.Equal(t, "the controls", view.reserved, want)
+	}
+}
