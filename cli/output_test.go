@@ -32,7 +32,7 @@ func TestDeepResultsArePrintedOnOneLine(t *testing.T) {
 
 func TestAResultOfTooManyBlocksIsRefused(t *testing.T) {
 	got := answeredWith(t, "tools/call", `{"content":`+repeated("{}", 7_000_000)+`}`, "call", "echo")
-	got.want(t, 1, "")
+	got.want(t, 6, "")
 	mcptest.Contains(t, got.stderr, "7000000 entries in content", "limit of 100000")
 	got = answeredWith(t, "resources/read", `{"contents":`+repeated("{}", 100_001)+`}`, "read", "a:b")
 	mcptest.Contains(t, got.stderr, "limit of 100000")

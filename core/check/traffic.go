@@ -101,7 +101,7 @@ func (r *run) addRecord(record capture.Record) {
 		}
 	case capture.KindAuth:
 		if record.Fault != "" {
-			site{r.traffic, "sign-in", record.Exchange, nil}.add(oauthDeviation, record.Fault)
+			site{r.traffic, "sign-in", cmp.Or(record.Exchange, record.Seq), []byte(record.Method)}.add(oauthDeviation, record.Fault)
 		}
 	case capture.KindHTTPResponse:
 		if conn != nil && record.HTTP != nil {

@@ -20,18 +20,30 @@ type Resolver struct {
 	root rawjson.Value
 	// targets has the keywords that each $ref leads to, since finding them scans the whole root.
 	targets map[string]rawjson.Object
-	hops    int
+	// resolved has recent results, since a recursive schema asks for the same ones again and again.
+	resolved map[string]Shape
+	hops     int
 }
 
 // NewResolver returns a resolver for many subschemas.
 func NewResolver(root rawjson.Value) *Resolver {
-	return &Resolver{root: root, targets: map[string]rawjson.Object{}}
+	return &Resolver{root: root, targets: map[string]rawjson.Object{}, resolved: map[string]Shape{}}
 }
 
 // Resolve returns the shape of a subschema.
 func (r *Resolver) Resolve(subschema rawjson.Value) Shape {
+	const maxRemembered = 256
+	result, known := r.resolved[string(subschema)]
+	if known {
+		return result
+	}
+	if len(r.resolved) == maxRemembered {
+		clear(r.resolved)
+	}
 	r.hops = 0
-	return r.resolve(rawjson.Members(subschema))
+	result = r.resolve(rawjson.Members(subschema))
+	r.resolved[string(subschema)] = result
+	return result
 }
 
 // follow returns nil for a $ref that leads nowhere.
