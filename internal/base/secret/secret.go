@@ -13,7 +13,7 @@ import (
 const Mask = "[masked]"
 
 var secretName = regexp.MustCompile(`(?i)authorization|cookie|secret|passw(or)?d|passphrase|credential|signature` +
-	`|token([^si]|$)|(api|access|private)[-_]?key|(^|[-_])(key|auth|pass|pat|sig|jwt|dsn)$`)
+	`|token([^si]|$)|(api|access|private)[-_]?key|(^|[-_])(key|auth|auth_header|pass|pat|sig|jwt|dsn)$`)
 
 // pagingName matches the tokens that mark a place in a list. A variable such as PAGE_TOKEN may well be a credential.
 var pagingName = regexp.MustCompile(`^((?i:next|prev|previous|start|starting|end|last|page|paging|pagination` +
@@ -120,6 +120,8 @@ func (m *Masker) word(word string) string {
 		return m.URL(word)
 	case IsName(parts[1]):
 		return parts[1] + parts[2] + m.Value(parts[1], parts[3])
+	case strings.HasPrefix(parts[3], "Bearer "): // a header's value, kept in a variable of any name
+		return parts[1] + parts[2] + m.credential("authorization", parts[3])
 	}
 	return parts[1] + parts[2] + m.word(parts[3])
 }
