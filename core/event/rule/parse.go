@@ -75,7 +75,7 @@ func readMember(file *listfile.File, entry listfile.Entry, key string, spec *Spe
 		for name, member := range members {
 			object = object.With(name, listfile.Plain(member))
 		}
-		raw = object.Raw()
+		raw = object.With("code", listfile.AsInteger(object.Get("code"))).Raw()
 		spec.Fail = new(jsonrpc.Error)
 	}
 	return listfile.Decode(file, entry, key, raw, spec)

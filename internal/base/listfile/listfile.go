@@ -5,6 +5,7 @@ package listfile
 import (
 	"bytes"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -148,10 +149,29 @@ func (f *File) Object(value *hujson.Value, known []string, what string) (Members
 
 // Decode decodes raw into the field of out that has this JSON key.
 func Decode[T any](file *File, entry Entry, key string, raw rawjson.Value, out *T) error {
-	if err := rawjson.Decode(rawjson.Object{{Name: key, Value: raw}}.Raw(), out); err != nil {
-		return file.ErrorAt(entry.Members[key], "in %s, %v", entry.Label, err)
+	decode := func(value rawjson.Value) error {
+		return rawjson.Decode(rawjson.Object{{Name: key, Value: value}}.Raw(), out)
 	}
-	return nil
+	err := decode(raw)
+	if err != nil {
+		err = decode(AsInteger(raw))
+	}
+	if err == nil {
+		return nil
+	}
+	if rawjson.Kind(raw) == '0' && decode(rawjson.Value("0")) == nil {
+		return file.ErrorAt(entry.Members[key], "in %s, %q must be a whole number of at most 15 digits", entry.Label, key)
+	}
+	return file.ErrorAt(entry.Members[key], "in %s, %v", entry.Label, err)
+}
+
+// AsInteger writes a whole number such as 10.0 or 1e1 as 10. Any other value comes back unchanged.
+func AsInteger(raw rawjson.Value) rawjson.Value {
+	number, err := strconv.ParseFloat(string(raw), 64)
+	if err != nil || number != math.Trunc(number) || math.Abs(number) >= 1e15 {
+		return raw
+	}
+	return strconv.AppendInt(nil, int64(number), 10)
 }
 
 // ErrorAt returns an error that starts with the file, line and column of a value.
