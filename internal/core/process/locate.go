@@ -16,25 +16,20 @@ import (
 // that is searched too, and then passed on: npx needs it to find node.
 func locate(ctx context.Context, spec Spec) (path string, env []string, err error) {
 	if filepath.Base(spec.Command) != spec.Command {
-		return locateFile(spec)
+		return locateFile(ctx, spec)
 	}
 	searched := filepath.SplitList(pathOf(spec.Env))
 	if path, ok := findIn(searched, spec.Command); ok {
 		return path, spec.Env, nil
 	}
-	for _, folder := range filepath.SplitList(loginPath(ctx)) {
-		if !slices.Contains(searched, folder) {
-			searched = append(searched, folder)
-		}
-	}
+	searched = withFolders(searched, loginPath(ctx)) // not cached, since the user may just have installed the command
 	if path, ok := findIn(searched, spec.Command); ok {
-		pathVariable := "PATH=" + strings.Join(searched, string(os.PathListSeparator))
-		return path, append(slices.Clip(spec.Env), pathVariable), nil
+		return path, withPath(spec.Env, searched), nil
 	}
 	return "", nil, &wire.NotFoundError{Command: spec.Command, Searched: searched}
 }
 
-func locateFile(spec Spec) (path string, env []string, err error) {
+func locateFile(ctx context.Context, spec Spec) (path string, env []string, err error) {
 	path = spec.Command
 	if !filepath.IsAbs(path) {
 		path, err = filepath.Abs(filepath.Join(spec.Dir, path))
@@ -43,7 +38,7 @@ func locateFile(spec Spec) (path string, env []string, err error) {
 		}
 	}
 	if found, err := exec.LookPath(path); err == nil {
-		return found, spec.Env, nil
+		return found, withLoginPath(ctx, found, spec.Env), nil
 	}
 	if _, err := os.Stat(path); os.IsNotExist(err) {
 		return "", nil, &wire.NotFoundError{Command: filepath.Base(path), Searched: []string{filepath.Dir(path)}}

@@ -114,6 +114,38 @@ func TestCommandIsSearchedInTheGivenPathAndThenTheLoginShells(t *testing.T) {
 	}
 }
 
+func TestCommandGivenByItsPathGetsTheLoginShellsPath(t *testing.T) {
+	system, nvm, other := t.TempDir(), t.TempDir(), t.TempDir()
+	asked := filepath.Join(other, "asked")
+	t.Setenv("SHELL", writeScript(t, other, "shell", `echo >>`+asked+`; PATH=`+other+":"+nvm+` exec /bin/sh -c "$4"`))
+	t.Setenv("PATH", system)
+	t.Setenv("SHLVL", "")
+	writeScript(t, system, "node", "printf old")
+	writeScript(t, nvm, "node", "printf new")
+	npx := Spec{Command: writeScript(t, nvm, "npx", `node; printf ' %s' "$PATH"`)}
+	binary := Spec{Command: "/bin/sh", Args: []string{"-c", `printf %s "$PATH"`}}
+	expect := func(spec Spec, want string) {
+		t.Helper()
+		if got := output(t, start(t, spec)); got != want {
+			t.Errorf("%s printed %q, want %q", spec.Command, got, want)
+		}
+	}
+	original := hasTerminal
+	t.Cleanup(func() { hasTerminal = original })
+
+	hasTerminal = func() bool { return false }
+	expect(npx, "new "+nvm+":"+system+":"+other)
+	expect(binary, system+":"+other+":"+nvm)
+	t.Setenv("SHLVL", "1")
+	expect(npx, "new "+nvm+":"+system+":"+other)
+	expect(binary, system)
+	hasTerminal = func() bool { return true }
+	expect(npx, "old "+system)
+	if times, err := os.ReadFile(asked); len(times) != 1 {
+		t.Errorf("the shell was asked %d times: %v", len(times), err)
+	}
+}
+
 func TestRelativeFoldersInPathAreNotSearched(t *testing.T) {
 	folder := t.TempDir()
 	writeScript(t, folder, "server", "")
