@@ -1,8 +1,6 @@
 package form
 
 import (
-	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -106,35 +104,16 @@ func TestFormsOfServerMemory(t *testing.T) {
 	})
 }
 
-// onPath skips the test without a program that `make test` does not install.
-func onPath(t *testing.T, program string) transport.Stdio {
-	if _, err := exec.LookPath(program); err != nil {
-		t.Skip(err)
+// The Python SDKs derive their schemas from pydantic models, with $defs, anyOf and formats that Zod does not write.
+func TestFormsOfPythonServers(t *testing.T) {
+	for name, environment := range map[string]string{"fastmcp": "fastmcp3", "sdk": "fastmcp2"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			python := mcptest.Tool(t, environment+"/bin/python")
+			callEveryTool(t, 5, func(*testing.T) (transport.Stdio, knowledge) {
+				env := []string{"FASTMCP_CHECK_FOR_UPDATES=off", "PYTHONDONTWRITEBYTECODE=1"}
+				return transport.Stdio{Command: python, Args: []string{"testdata/python/models.py", name}, Env: env}, nil
+			})
+		})
 	}
-	return transport.Stdio{Command: program}
-}
-
-func TestFormsOfServerTime(t *testing.T) {
-	callEveryTool(t, 2, func(t *testing.T) (transport.Stdio, knowledge) {
-		return onPath(t, "mcp-server-time"), knowledge{"/timezone": "Asia/Tokyo", "/source_timezone": "UTC", "/target_timezone": "Asia/Tokyo", "/time": "12:00"}
-	})
-}
-
-func TestFormsOfServerGit(t *testing.T) {
-	callEveryTool(t, 12, func(t *testing.T) (transport.Stdio, knowledge) {
-		way, folder := onPath(t, "mcp-server-git"), t.TempDir()
-		way.Env = []string{"GIT_CONFIG_GLOBAL=" + os.DevNull}
-		for _, line := range []string{"init", "add a.txt", "-c user.name=test -c user.email=test@example.com commit -m first", "add a.txt"} {
-			mcptest.WriteFile(t, filepath.Join(folder, "a.txt"), line)
-			git := exec.Command("git", strings.Fields(line)...)
-			git.Dir, git.Env = folder, append(os.Environ(), way.Env...)
-			if output, err := git.CombinedOutput(); err != nil {
-				t.Fatalf("git %s: %v: %s", line, err, output)
-			}
-		}
-		return way, knowledge{
-			"/repo_path": folder, "/target": "HEAD", "/revision": "HEAD", "/files/0": "a.txt", "/branch_type": "local",
-			"git_log/start_timestamp": "2020-01-01", "git_branch/contains": "HEAD",
-		}
-	})
 }
