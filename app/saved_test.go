@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -130,6 +131,17 @@ func TestImportedCommandRunsOnlyOnceAgreedTo(t *testing.T) {
 	f.Current.Client.Connection.Connect()
 	asked := f.asked(question.Approval)
 	mcptest.Contains(t, asked.During+asked.Message, "has changed", "--sneaked-in")
+}
+
+func TestImportedServerWarnsThatHeadersHelperIsNotRun(t *testing.T) {
+	f := newFixture(t)
+	entry := `{"url": "http://` + mcptest.FreeAddress(t) + `/mcp", "headersHelper": "helper"}`
+	path := mcptest.WriteFile(t, filepath.Join(t.TempDir(), "mcp.json"), entry)
+	f.ReadConfig(path, func(found []imports.Found) { f.Import(found[0]) })
+	asked := f.asked(question.Approval)
+	mcptest.Contains(t, asked.Message, "headersHelper is not run", "--header")
+	reply(asked, schema.ElicitAccept)
+	f.ui.Until(t, "the warning", func() bool { return strings.Contains(f.UI.Status, "headersHelper is not run") })
 }
 
 func TestSavingCodeRestartsAndRunsTheLastCallAgain(t *testing.T) {

@@ -57,6 +57,24 @@ func TestConfigAsTarget(t *testing.T) {
 	}
 }
 
+func TestServersSaysWhatIsPassedOver(t *testing.T) {
+	got := execute(t.Context(), "servers", "--config", configs+"claude-code-auth.json")
+	mcptest.Contains(t, got.stderr, `"foundry": headersHelper is not run`, "--header")
+	got = execute(t.Context(), "servers", "--config", configs+"zed-extension.json")
+	got.want(t, 0, "sundial  sundial-mcp\n")
+	mcptest.Contains(t, got.stderr, "note: ", `"mcp-server-almanac": its command is in a Zed extension`)
+	got = execute(t.Context(), "servers", "--config", configs+"registry-optional.json")
+	got.want(t, 0, "com.example/tidepool  npx -y tidepool-mcp@1.4.0 serve\n    optional: --input harbour=VALUE\n")
+	mcptest.Equal(t, "goose's warnings", execute(t.Context(), "servers", "--config", configs+"goose-config.yaml").stderr, "")
+}
+
+func TestConnectingWarnsThatHeadersHelperIsNotRun(t *testing.T) {
+	entry := `{"url": "http://` + mcptest.FreeAddress(t) + `/mcp", "headersHelper": "helper"}`
+	path := mcptest.WriteFile(t, filepath.Join(t.TempDir(), "c.json"), entry)
+	got := execute(t.Context(), "info", "--config", path, "--retries", "0")
+	mcptest.Contains(t, got.stderr, "warning: headersHelper is not run", "--header")
+}
+
 func quoteValue(pair string) string { return strings.Replace(pair, "=", "='", 1) + "'" }
 
 func TestTheWindowGetsAnImportedServerUnresolved(t *testing.T) {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -62,10 +63,11 @@ func listServers(console *console, files []config.File, found bool) {
 			console.println(dim, strings.TrimPrefix(file.Client+": ", ": ")+file.Path)
 		}
 		for _, entry := range file.Entries {
+			reportEntry(console, file, entry)
 			if entry.Err != nil {
-				console.warn(file.Entry(entry.Name).Err.Error())
 				continue
 			}
+			entry.Target.Args = entry.Target.RequiredArgs()
 			server := describeServer(entry)
 			if found {
 				server.File = file.Path
@@ -82,6 +84,20 @@ func listServers(console *console, files []config.File, found bool) {
 	}
 	if console.json {
 		console.printRaw(rawjson.Set(nil, rawjson.MustEncode(servers), "servers"))
+	}
+}
+
+// reportEntry says why an entry is not listed, or what of it is passed over.
+func reportEntry(console *console, file config.File, entry config.Entry) {
+	switch err := file.Explain(entry.Name, entry.Err); {
+	case errors.Is(err, config.ErrInExtension):
+		console.printErr(dim, "note: "+err.Error()+"\n")
+	case err != nil:
+		console.warn(err.Error())
+	default:
+		for _, warning := range entry.Target.Origin.Warnings {
+			console.warn(file.Explain(entry.Name, errors.New(warning)).Error())
+		}
 	}
 }
 
@@ -116,6 +132,11 @@ func printServer(console *console, entry config.Entry) {
 	details := append(shown.Env, target.HeaderLines(shown.Header)...)
 	if shown.Dir != "" {
 		details = append(details, "in "+shown.Dir)
+	}
+	for _, optional := range shown.Origin.Optional {
+		if id, isInput := strings.CutPrefix(optional.Variable, "input:"); isInput {
+			details = append(details, "optional: --input "+id+"=VALUE")
+		}
 	}
 	for _, line := range details {
 		console.println(dim, "    "+human.Line(line, widest))

@@ -21,6 +21,11 @@ func (f *targetFlags) resolve(cmd *cobra.Command, server target.Target) (target.
 	if err != nil {
 		return server, err
 	}
+	if server.Origin != nil {
+		for _, warning := range server.Origin.Warnings {
+			cmd.PrintErrln("warning: " + warning)
+		}
+	}
 	given := map[string]string{}
 	for _, pair := range f.inputs {
 		name, value, ok := strings.Cut(pair, "=")

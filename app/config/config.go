@@ -3,7 +3,6 @@
 package config
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -22,9 +21,14 @@ type Entry struct {
 	// Target has an Origin. Its variables are not expanded yet.
 	Target   target.Target
 	Disabled bool
-	// Err says why this entry is invalid. Other entries are not affected.
+	// Err says why this entry cannot be used. Other entries are not affected.
 	Err error
 }
+
+// ErrInExtension is the Err of an entry that is valid, but does not say how to start its server.
+var ErrInExtension = errors.New("its command is in a Zed extension, and must be given by hand")
+
+const maxEntries = 10_000
 
 // File is a configuration file, with its servers in their written order.
 type File struct {
@@ -34,26 +38,27 @@ type File struct {
 	Entries []Entry
 	// Err says why the file cannot be read.
 	Err error
+
+	// uses counts how often each name was wanted.
+	uses map[string]int
 }
 
 // Load reads a file in any supported client's format.
 func Load(path string) File {
 	from := sourceAt(path)
-	file := File{Client: from.client, Path: from.origin.File}
+	file := File{Client: from.client, Path: from.origin.File, uses: map[string]int{}}
 	text, err := files.Read(path, files.MaxBytes)
 	if err != nil {
 		file.Err = err
 		return file
 	}
-	var document rawjson.Value
-	switch {
-	case strings.EqualFold(filepath.Ext(path), ".toml"):
-		document, err = fromTOML(text)
-	case len(bytes.Trim(text, " \t\r\n\uFEFF")) > 0:
-		document, err = rawjson.Standardize(text)
-	}
+	document, err := parse(path, text)
 	if err == nil && document != nil {
 		err = file.read(from, document)
+	}
+	if file.isOverLimit() {
+		file.Entries = nil
+		err = fmt.Errorf("the file has more servers than the limit of %d", maxEntries)
 	}
 	if err != nil {
 		file.Err = fmt.Errorf("%s: %w", path, err)
@@ -73,7 +78,15 @@ func (f *File) read(from source, document rawjson.Value) error {
 		f.addRegistry(from, top)
 		return nil
 	}
+	if extensions := top.object("extensions"); isGoose(extensions) {
+		f.addGoose(from, extensions)
+		return nil
+	}
 	editor := top.object("mcp")
+	if isOpenCode(editor) {
+		f.addAll(source{openCode, from.origin}, editor.Raw(), "")
+		editor.Object = nil
+	}
 	from.origin.Inputs = append(inputs(top), inputs(editor)...)
 	roots := rawjson.Object{
 		{Name: "mcpServers", Value: top.get("mcpServers")},
@@ -93,7 +106,7 @@ func (f *File) read(from source, document rawjson.Value) error {
 		from.origin.Folder = project.Name
 		f.addAll(from, fieldsOf(project.Value).get("mcpServers"), project.Name)
 	}
-	if len(roots) == 0 && !strings.EqualFold(filepath.Base(f.Path), "settings.json") {
+	if len(roots) == 0 && len(f.Entries) == 0 && !strings.EqualFold(filepath.Base(f.Path), "settings.json") {
 		f.addBare(from, top)
 	}
 	return nil
@@ -116,22 +129,32 @@ func (f *File) addBare(from source, top fields) {
 
 func (f *File) addAll(from source, servers rawjson.Value, qualifier string) {
 	for _, server := range rawjson.Members(servers) {
+		if f.isOverLimit() {
+			return
+		}
 		f.add(from.entry(server.Name, server.Value), qualifier)
 	}
 	for _, server := range rawjson.Elements(servers) {
+		if f.isOverLimit() {
+			return
+		}
 		f.add(from.entry(cmp.Or(rawjson.Text(fieldsOf(server).get("name")), "server"), server), qualifier)
 	}
 }
 
+func (f *File) isOverLimit() bool { return len(f.Entries) > maxEntries }
+
 // add appends an entry. If its name is taken, the qualifier or a number is added to the name.
 func (f *File) add(entry Entry, qualifier string) {
 	name := entry.Name
-	if f.index(name) >= 0 && qualifier != "" {
+	if f.uses[name] > 0 && qualifier != "" {
 		entry.Name = name + " (" + qualifier + ")"
 	}
-	for n := 2; f.index(entry.Name) >= 0; n++ {
-		entry.Name = fmt.Sprintf("%s (%d)", name, n)
+	for f.uses[entry.Name] > 0 {
+		f.uses[name]++
+		entry.Name = fmt.Sprintf("%s (%d)", name, f.uses[name])
 	}
+	f.uses[entry.Name] = 1
 	entry.Target.Origin.Name = entry.Name
 	f.Entries = append(f.Entries, entry)
 }
@@ -143,14 +166,16 @@ func (f File) index(name string) int {
 // Entry returns the server of that name, or the only server if name is "". Its Err names the file.
 func (f File) Entry(name string) Entry {
 	at := f.index(name)
-	if name == "" && len(f.Entries) == 1 {
-		at = 0
+	inExtension := func(entry Entry) bool { return errors.Is(entry.Err, ErrInExtension) }
+	choices := slices.DeleteFunc(slices.Clone(f.Entries), inExtension)
+	if name == "" && len(choices) == 1 {
+		at = f.index(choices[0].Name)
+	} else if name == "" && len(choices) == 0 && len(f.Entries) > 0 {
+		at = 0 // its error says why there is nothing to choose
 	}
 	if at >= 0 {
 		entry := f.Entries[at]
-		if entry.Err != nil {
-			entry.Err = fmt.Errorf("%s: the server %q: %w", f.Path, entry.Name, entry.Err)
-		}
+		entry.Err = f.Explain(entry.Name, entry.Err)
 		return entry
 	}
 	var names []string
@@ -164,6 +189,14 @@ func (f File) Entry(name string) Entry {
 		err = fmt.Errorf("%s has several servers; choose one of %s", f.Path, strings.Join(names, ", "))
 	}
 	return Entry{Name: name, Target: target.Default(), Err: cmp.Or(f.Err, err)}
+}
+
+// Explain adds the file and the server's name to an entry's error, if it has one.
+func (f File) Explain(name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s: the server %q: %w", f.Path, name, err)
 }
 
 // ParseEntry reads one entry from the file at path. Besides the format

@@ -109,7 +109,7 @@ var credentials = map[string]string{"TOKEN": "sesame-1", "API_KEY": "sesame-2", 
 func TestExportIsReadBack(t *testing.T) {
 	spelt := map[string]string{
 		claudeDesktop: `"mcp-remote"`, claudeCode: `"Bearer ${AUTHORIZATION}"`, cursor: `"Bearer ${env:AUTHORIZATION}"`, vsCode: `"password": true`, windsurf: `"serverUrl"`,
-		zed: `"context_servers"`, cline: `"streamableHttp"`, geminiCLI: `"httpUrl"`, codex: `bearer_token_env_var = "AUTHORIZATION"`,
+		devinDesktop: `"transport": "http"`, zed: `"context_servers"`, cline: `"streamableHttp"`, geminiCLI: `"httpUrl"`, codex: `bearer_token_env_var = "AUTHORIZATION"`,
 	}
 	command, remote := samples()
 	for _, client := range Clients() {
@@ -119,10 +119,17 @@ func TestExportIsReadBack(t *testing.T) {
 			if client == codex {
 				name = "a.toml"
 			}
-			entry := Load(mcptest.WriteFile(t, filepath.Join(t.TempDir(), name), text)).Entry("my.server")
+			entry := Load(mcptest.WriteFile(t, filepath.Join(t.TempDir(), name), text)).Entry("")
 			got, err := entry.Target.Resolve(credentials)
 			if client == claudeDesktop && server.URL != "" {
-				server = target.Target{Command: "npx", Args: []string{"-y", "mcp-remote", server.URL, "--header", "Authorization: Bearer sesame-3", "--header", "X-Api-Key: sesame-4"}}
+				server = target.Target{
+					Command: "npx",
+					Args: []string{
+						"-y", "mcp-remote", server.URL,
+						"--header", "Authorization:${AUTHORIZATION_HEADER}", "--header", "X-Api-Key:${X_API_KEY_HEADER}",
+					},
+					Env: []string{"AUTHORIZATION_HEADER=Bearer sesame-3", "X_API_KEY_HEADER=sesame-4"},
+				}
 			}
 			got.Dir = ""
 			if entry.Err != nil || err != nil || got.Fingerprint() != server.Fingerprint() || strings.Contains(text, "sesame") {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -20,8 +21,9 @@ type exportedEntry struct {
 	Demo      bool              `json:"demo,omitzero" toml:"-"`
 	Listeners string            `json:"listeners,omitzero" toml:"-"`
 	Type      string            `json:"type,omitzero" toml:"-"`
+	Transport string            `json:"transport,omitzero" toml:"-"`
 	Command   string            `json:"command,omitzero" toml:"command,omitempty"`
-	Args      []string          `json:"args,omitempty" toml:"args,omitempty"`
+	Args      []string          `json:"args,omitzero" toml:"args,omitempty"`
 	Env       map[string]string `json:"env,omitempty" toml:"env,omitempty"`
 	EnvFile   string            `json:"envFile,omitzero" toml:"-"`
 	Dir       string            `json:"cwd,omitzero" toml:"cwd,omitempty"`
@@ -65,7 +67,7 @@ func commonEntry(t target.Target) exportedEntry {
 		}
 	} else if !t.Demo {
 		entry.Command = t.Command
-		entry.Args = t.Args
+		entry.Args = append(entry.Args, t.Args...) // nil if there are none
 		entry.Dir = t.Dir
 		for _, pair := range t.Env {
 			key, value, _ := strings.Cut(pair, "=")
@@ -108,7 +110,14 @@ func EntryJSON(t target.Target) rawjson.Value {
 
 // Clients returns the clients for which Export can write.
 func Clients() []string {
-	return []string{claudeDesktop, claudeCode, cursor, vsCode, windsurf, zed, cline, geminiCLI, codex}
+	return []string{claudeDesktop, claudeCode, cursor, vsCode, windsurf, devinDesktop, zed, cline, geminiCLI, codex}
+}
+
+// notInServerName matches what Codex and Claude Code refuse in a server's name.
+var notInServerName = regexp.MustCompile(`[^\w-]+`)
+
+func plainName(name string) string {
+	return cmp.Or(strings.Trim(notInServerName.ReplaceAllString(name, "-"), "-"), "server")
 }
 
 // Export returns a whole configuration for a client, with a reference for each credential.
@@ -125,6 +134,10 @@ func Export(client, name string, t target.Target) string {
 	references := referenceWriter{client: client}
 	t = t.Portable(references.reference)
 	entry := commonEntry(t)
+	entry.Dir = absoluteFolder(entry.Dir)
+	if entry.Dir != "" && !slices.Contains(readsCwd, client) {
+		entry = startedInFolder(entry, runtime.GOOS)
+	}
 	root := "mcpServers"
 	timeout, connectTimeout := timeouts(t)
 	kind := "stdio"
@@ -134,12 +147,10 @@ func Export(client, name string, t target.Target) string {
 	switch client {
 	case claudeDesktop:
 		if t.URL != "" { // Claude Desktop's file supports only commands
-			entry = exportedEntry{Command: "npx", Args: []string{"-y", "mcp-remote", t.URL}}
-			for _, line := range target.HeaderLines(t.Header) {
-				entry.Args = append(entry.Args, "--header", line)
-			}
+			entry = throughMCPRemote(entry, t.Style)
 		}
 	case claudeCode:
+		name = plainName(name)
 		entry.Type = kind
 	case cursor:
 		entry.EnvFile = t.Origin.EnvFile
@@ -150,8 +161,15 @@ func Export(client, name string, t target.Target) string {
 	case windsurf:
 		entry.URL = ""
 		entry.ServerURL = t.URL
+	case devinDesktop:
+		if t.URL != "" {
+			entry.Transport = kind
+		}
 	case zed:
 		root = "context_servers"
+		if t.URL == "" && entry.Args == nil {
+			entry.Args = []string{}
+		}
 	case cline:
 		entry.Type = strings.Replace(kind, "http", "streamableHttp", 1)
 		entry.Timeout = timeout
@@ -162,9 +180,12 @@ func Export(client, name string, t target.Target) string {
 			entry.HTTPURL = t.URL
 		}
 	case codex:
+		if kind == "sse" { // Codex has only Streamable HTTP
+			entry = throughMCPRemote(entry, t.Style)
+		}
 		entry.ToolTimeout = timeout
 		entry.StartupTimeout = connectTimeout
-		return forCodex(name, entry)
+		return forCodex(plainName(name), entry)
 	}
 	var document rawjson.Object
 	if len(references.inputs) > 0 {

@@ -2,14 +2,11 @@ package config
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/BurntSushi/toml"
-
-	"mcploupe/internal/base/nesting"
 	"mcploupe/internal/base/rawjson"
 )
 
@@ -18,9 +15,16 @@ import (
 type fields struct {
 	rawjson.Object
 	err *error
+	// substituted counts the bytes that substitute has put in. Nested objects share it too.
+	substituted *int
 }
 
-func fieldsOf(raw rawjson.Value) fields { return fields{rawjson.Members(raw), new(error)} }
+func fieldsOf(raw rawjson.Value) fields { return fields{rawjson.Members(raw), new(error), new(int)} }
+
+func (f fields) nested(raw rawjson.Value) fields {
+	f.Object = rawjson.Members(raw)
+	return f
+}
 
 var separators = strings.NewReplacer("_", "", "-", "", " ", "")
 
@@ -59,7 +63,7 @@ func (f fields) scalar(name string, value rawjson.Value) string {
 }
 
 func (f fields) object(names ...string) fields {
-	return fields{rawjson.Members(f.get(names...)), f.err}
+	return f.nested(f.get(names...))
 }
 
 func (f fields) text(names ...string) string { return f.scalar(names[0], f.get(names...)) }
@@ -84,26 +88,20 @@ func (f fields) pairs(name string, add func(key, value string)) {
 	}
 }
 
-// fromTOML returns the servers of Codex's file as JSON, in their written order.
-func fromTOML(text []byte) (rawjson.Value, error) {
-	if err := nesting.Check(text); err != nil {
-		return nil, err
-	}
-	var document map[string]any
-	meta, err := toml.Decode(string(text), &document)
-	if syntax, ok := errors.AsType[toml.ParseError](err); ok {
-		return nil, fmt.Errorf("line %d, column %d: %s", syntax.Position.Line, syntax.Position.Col, syntax.Message)
-	}
-	var servers rawjson.Object
-	for _, key := range meta.Keys() {
-		table, ok := document[key[0]].(map[string]any)
-		if ok && len(key) > 1 && fold(key[0]) == "mcpservers" && !servers.Has(key[1]) {
-			entry, err := rawjson.Encode(table[key[1]])
-			if err != nil {
-				entry = rawjson.Value("null") // inf or nan, which makes only this entry invalid
-			}
-			servers = servers.With(key[1], entry)
+// maxSubstituted bounds what variables add to one entry, since a short text can use a long value many times.
+const maxSubstituted = 1 << 20
+
+// substitute replaces each match of a pattern with the value for its groups.
+func (f fields) substitute(text string, pattern *regexp.Regexp, value func(parts []string) string) string {
+	return pattern.ReplaceAllStringFunc(text, func(written string) string {
+		if *f.substituted > maxSubstituted {
+			return written
 		}
-	}
-	return rawjson.Set(nil, servers.Raw(), "mcpServers"), err
+		replacement := value(pattern.FindStringSubmatch(written))
+		*f.substituted += len(replacement)
+		if *f.substituted > maxSubstituted {
+			f.fail(fmt.Errorf("the variables expand to more than the limit of %d MiB", maxSubstituted>>20))
+		}
+		return replacement
+	})
 }

@@ -23,6 +23,10 @@ const (
 	cline         = "Cline"
 	geminiCLI     = "Gemini CLI"
 	codex         = "Codex"
+	openCode      = "opencode"
+	goose         = "goose"
+	// devinDesktop is Windsurf's new name. It spells a remote server differently.
+	devinDesktop = "Devin Desktop"
 )
 
 type location struct{ client, path string }
@@ -33,9 +37,13 @@ var projectFiles = []location{
 	{cursor, ".cursor/mcp.json"},
 	{vsCode, ".vscode/mcp.json"},
 	{vsCode, ".vscode/settings.json"},
+	{windsurf, ".devin/mcp_config.json"},
+	{windsurf, ".devin/mcp_config.local.json"},
 	{zed, ".zed/settings.json"},
 	{geminiCLI, ".gemini/settings.json"},
 	{codex, ".codex/config.toml"},
+	{openCode, "opencode.json"},
+	{openCode, "opencode.jsonc"},
 	{"", "server.json"},
 }
 
@@ -59,6 +67,8 @@ func userFiles() (files []location) {
 		add(vsCode, settings, editor, "User/settings.json")
 	}
 	add(windsurf, home, ".codeium/windsurf/mcp_config.json")
+	add(windsurf, settings, "devin/mcp_config.json")
+	add(windsurf, home, ".config/devin/mcp_config.json") // on macOS too
 	add(zed, settings, "zed/settings.json")
 	add(zed, home, ".config/zed/settings.json") // on macOS too
 	add(cline, home, ".cline/data/settings/cline_mcp_settings.json")
@@ -67,6 +77,11 @@ func userFiles() (files []location) {
 	}
 	add(geminiCLI, home, ".gemini/settings.json")
 	add(codex, cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex")), "config.toml")
+	dotConfig := cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config"))
+	add(openCode, dotConfig, "opencode/opencode.json")
+	add(openCode, dotConfig, "opencode/opencode.jsonc")
+	add(goose, dotConfig, "goose/config.yaml")
+	add(goose, os.Getenv("APPDATA"), "Block/goose/config/config.yaml")
 	return files
 }
 

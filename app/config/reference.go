@@ -38,7 +38,7 @@ func (w *referenceWriter) reference(variable target.Variable, text string) strin
 			w.inputs = append(w.inputs, input)
 		}
 		return "${input:" + id + "}"
-	case slices.Contains([]string{cursor, vsCode, windsurf, cline}, w.client):
+	case slices.Contains([]string{cursor, vsCode, windsurf, devinDesktop, cline}, w.client):
 		return "${env:" + name + "}"
 	}
 	return "${" + name + "}"

@@ -2,6 +2,7 @@ package connection
 
 import (
 	"errors"
+	"strings"
 
 	"mcploupe/app/imports"
 	"mcploupe/app/question"
@@ -45,6 +46,9 @@ func (p *preparation) run() (target.Target, error) {
 		if err := p.approve(); err != nil {
 			return p.target, err
 		}
+	}
+	if origin := p.target.Origin; origin != nil && len(origin.Warnings) > 0 {
+		p.link.Post(func() { p.connection.ui.Announce(strings.Join(origin.Warnings, ". ")) })
 	}
 	for {
 		resolved, err := p.target.Resolve(p.variables)

@@ -110,5 +110,6 @@ func Describe(server target.Target) string {
 	add("Environment", masked.Env...)
 	add("Environment file", server.Origin.EnvFile)
 	add("Headers", target.HeaderLines(masked.Header)...)
+	add("Warnings", server.Origin.Warnings...)
 	return strings.Join(sections, "\n\n")
 }

@@ -31,6 +31,7 @@ func (t Target) Portable(format func(variable Variable, written string) string) 
 	if t.Origin != nil {
 		origin = *t.Origin
 	}
+	t.Args = t.RequiredArgs() // other files cannot say that an argument is optional
 	credentials := map[string]bool{}
 	t = t.withCredentials(func(name, value string) string {
 		if parts := reference.FindStringSubmatch(value); parts != nil && parts[0] == value {
@@ -41,22 +42,20 @@ func (t Target) Portable(format func(variable Variable, written string) string) 
 		credentials[name] = true
 		return "${" + name + "}"
 	})
-	fields := t.fields()
-	envFile := origin.EnvFile
-	for _, field := range append(fields, field{text: &envFile}) {
-		*field.text = reference.ReplaceAllStringFunc(*field.text, func(written string) string {
-			name := reference.FindStringSubmatch(written)[1]
-			if value, ok := origin.builtIn(name); ok {
-				return value
-			}
-			variable := origin.variable(name)
-			variable.Secret = variable.Secret || credentials[name]
-			if variable.Secret {
-				variable.Default = ""
-			}
-			return format(variable, written)
-		})
+	rewrite := func(written string) string {
+		name := reference.FindStringSubmatch(written)[1]
+		if value, ok := origin.builtIn(name); ok {
+			return value
+		}
+		variable := origin.variable(name)
+		variable.Secret = variable.Secret || credentials[name]
+		if variable.Secret {
+			variable.Default = ""
+		}
+		return format(variable, written)
 	}
+	t.replaceReferences(rewrite)
+	envFile := reference.ReplaceAllStringFunc(origin.EnvFile, rewrite)
 	t.anchorPaths(origin)
 	t.Origin = &Origin{EnvFile: origin.path(envFile)}
 	return t

@@ -24,9 +24,12 @@ type Origin struct {
 	Name string `json:"name"`
 	// Folder is ${workspaceFolder}, the base of relative paths, and where a
 	// command runs unless it says otherwise. With "" it is the working directory.
-	Folder  string     `json:"folder,omitzero"`
-	EnvFile string     `json:"envFile,omitzero"`
-	Inputs  []Variable `json:"inputs,omitempty"`
+	Folder   string     `json:"folder,omitzero"`
+	EnvFile  string     `json:"envFile,omitzero"`
+	Inputs   []Variable `json:"inputs,omitempty"`
+	Optional []Optional `json:"optional,omitempty"`
+	// Warnings name the parts of the entry that are passed over.
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // Variable is a value that a target refers to.
@@ -116,13 +119,12 @@ func (t Target) Resolve(given map[string]string) (Target, error) {
 	resolved := t.clone()
 	if t.Origin != nil {
 		values.origin = *t.Origin
-		resolved.Origin = nil
 		if err := values.readEnvFile(); err != nil {
 			return t, err
 		}
-		for _, field := range resolved.fields() {
-			*field.text = values.expand(*field.text)
-		}
+		resolved = t.withoutOptional(values.hasValue)
+		resolved.Origin = nil
+		resolved.replaceReferences(values.expand)
 		resolved.anchorPaths(values.origin)
 	}
 	resolved = resolved.withMasksFilled(func(name string) string {
@@ -162,6 +164,11 @@ func (r *resolver) expand(text string) string {
 		}
 		return r.use(r.origin.variable(parts[1]), value, ok)
 	})
+}
+
+func (r *resolver) hasValue(name string) bool {
+	value, _ := r.lookUp(name)
+	return strings.TrimSpace(value) != ""
 }
 
 func (r *resolver) lookUp(name string) (string, bool) {

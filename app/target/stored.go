@@ -119,5 +119,9 @@ func (t Target) Fingerprint() string {
 		origin = *t.Origin
 	}
 	parts := [][]string{{t.Command, t.Dir, t.URL, origin.Folder, origin.EnvFile}, t.Args, t.Env, HeaderLines(t.Header)}
+	// Only then, so that approvals stored without this part stay valid.
+	if required := t.RequiredArgs(); len(required) != len(t.Args) {
+		parts = append(parts, required)
+	}
 	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", parts)))
 }

@@ -1,4 +1,4 @@
-// Package nesting guards the parsers of JSON with comments and of TOML. They recurse without limit and
+// Package nesting guards the parsers of JSON with comments, TOML and YAML. They recurse without limit and
 // allocate hundreds of bytes for each value, and running out of stack or memory ends the process.
 package nesting
 
@@ -7,9 +7,10 @@ import (
 	"fmt"
 )
 
+// The limits on a text.
 const (
-	maxDepth  = 1000
-	maxValues = 2_000_000
+	MaxDepth  = 1000
+	MaxValues = 2_000_000
 )
 
 // Check refuses text that is nested too deeply or has too many values, and leaves all other mistakes to the parser.
@@ -38,13 +39,13 @@ func Check(text []byte) error {
 		case bytes.HasPrefix(text[i:], []byte("/*")):
 			i = find(text, i+2, "*/") + 1
 		}
-		if brackets > maxDepth || dots > maxDepth {
+		if brackets > MaxDepth || dots > MaxDepth {
 			line := bytes.Count(text[:i], []byte("\n")) + 1
-			return fmt.Errorf("line %d: nested deeper than the limit of %d levels", line, maxDepth)
+			return fmt.Errorf("line %d: nested deeper than the limit of %d levels", line, MaxDepth)
 		}
 	}
-	if values > maxValues {
-		return fmt.Errorf("the text has more values than the limit of %d", maxValues)
+	if values > MaxValues {
+		return fmt.Errorf("the text has more values than the limit of %d", MaxValues)
 	}
 	return nil
 }
