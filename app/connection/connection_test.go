@@ -1,6 +1,7 @@
 package connection_test
 
 import (
+	"strings"
 	"testing"
 
 	"mcploupe/app/apptest"
@@ -47,4 +48,14 @@ func TestARefusedLogLevelIsReverted(t *testing.T) {
 	conn.SetLogLevel("debug")
 	f.Until("the refusal", func() bool { return len(f.Errors) > 0 })
 	mcptest.Equal(t, "the level", conn.Settings.LogLevel, "")
+}
+
+func TestAnUnknownSetLevelOnlyWarns(t *testing.T) {
+	f := apptest.New(t, mcptest.NewUIThread())
+	unknown := map[string]string{"logging/setLevel": `"error":{"code":-32601,"message":"Method not found"}`}
+	conn := f.Connection(mcptest.Stdio(mcptest.Behaviour{Replies: unknown}))
+	f.Connect(conn)
+	conn.SetLogLevel("debug")
+	f.Until("the warning", func() bool { return strings.Contains(f.UI.Status, "logging/setLevel") })
+	mcptest.Equal(t, "dialogs", len(f.Errors), 0)
 }
