@@ -13,7 +13,10 @@ import (
 )
 
 const (
-	maxPages = 10_000
+	maxPages   = 10_000
+	maxEntries = 100_000
+	// maxListBytes bounds the pages of one list together, since their entries and cursors are kept.
+	maxListBytes = 128 << 20
 	// maxNotedFaults keeps a list that is wrong throughout from flooding the log.
 	maxNotedFaults = 20
 )
@@ -97,6 +100,7 @@ func (l listing[T]) fetch(ctx context.Context, client *Client, options []CallOpt
 	cursors := map[string]bool{}
 	keys := map[string]bool{}
 	faults := 0
+	size := 0
 	for {
 		conn, page, failure := client.request(ctx, l.method, params, options)
 		if failure != nil {
@@ -110,7 +114,9 @@ func (l listing[T]) fetch(ctx context.Context, client *Client, options []CallOpt
 		if list.Rest == nil {
 			list.Rest = result.With(l.member, nil).With("nextCursor", nil).Raw()
 		}
-		for _, raw := range rawjson.Elements(entries) {
+		size += len(page.result)
+		elements, tooMany := rawjson.ElementsUpTo(entries, maxEntries-len(list.Entries))
+		for _, raw := range elements {
 			entry := l.read(conn, raw, keys)
 			list.Entries = append(list.Entries, entry)
 			if entry.Fault == "" {
@@ -126,11 +132,15 @@ func (l listing[T]) fetch(ctx context.Context, client *Client, options []CallOpt
 		next := result.Get("nextCursor")
 		cursor := rawjson.Plain(next)
 		switch {
+		case tooMany:
+			list.Fault = fmt.Sprintf("Listing stopped at the limit of %d entries.", maxEntries)
 		// Only 2026-07-28 says that "" is a cursor. Older servers write it for "no more".
 		case next == nil || rawjson.Kind(next) == 'n' || cursor == "" && !conn.serverInfo().Revision.Stateless():
 			return conn, list, nil
 		case cursors[cursor]:
 			list.Fault = fmt.Sprintf("Listing stopped at a loop: the server repeated the cursor %.80q.", cursor)
+		case size > maxListBytes:
+			list.Fault = "Listing stopped at the limit of " + human.Size(maxListBytes) + "."
 		case len(cursors)+1 == maxPages:
 			list.Fault = fmt.Sprintf("Listing stopped at the limit of %d pages.", maxPages)
 		}

@@ -53,12 +53,9 @@ func parseAny(raw []byte) (messages []Message, batch bool, err error) {
 	if !rawjson.Valid(raw) {
 		return nil, false, ErrNotJSON
 	}
-	if kind != '[' {
-		return nil, false, ErrNotJSONRPC
-	}
-	elements, err := splitBatch(raw)
-	if err != nil {
-		return nil, false, err
+	elements, more := rawjson.ElementsUpTo(raw, MaxBatch)
+	if more {
+		return nil, false, ErrTooMany
 	}
 	anyMessage := false
 	for _, element := range elements {
@@ -74,23 +71,6 @@ func parseAny(raw []byte) (messages []Message, batch bool, err error) {
 		return nil, false, ErrNotJSONRPC
 	}
 	return messages, true, nil
-}
-
-// splitBatch returns the elements of a valid array. It stops at the limit, before they take much memory.
-func splitBatch(array []byte) (elements [][]byte, err error) {
-	rest := bytes.TrimSpace(array)[1:]
-	for {
-		rest = bytes.TrimLeft(rest, ", \t\r\n")
-		if rest[0] == ']' {
-			return elements, nil
-		}
-		if len(elements) == MaxBatch {
-			return nil, ErrTooMany
-		}
-		end := rawjson.ValueEnd(rest, 0)
-		elements = append(elements, rest[:end:end])
-		rest = rest[end:]
-	}
 }
 
 func parseOne(raw []byte) (Message, error) {

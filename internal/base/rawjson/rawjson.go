@@ -188,6 +188,23 @@ func Elements(raw []byte) []Value {
 	return elements
 }
 
+// ElementsUpTo returns an array's first elements, and whether it has more than limit. The rest take no memory.
+func ElementsUpTo(raw []byte, limit int) (elements []Value, more bool) {
+	if Kind(raw) != '[' {
+		return nil, false
+	}
+	walk(raw, skipSpace(raw, 0), 0, func(_, element []byte) {
+		switch {
+		case element == nil:
+		case len(elements) < limit:
+			elements = append(elements, element)
+		default:
+			more = true
+		}
+	})
+	return elements, more
+}
+
 // Array joins values into a JSON array.
 func Array(elements []Value) Value {
 	out := Value{'['}

@@ -8,7 +8,11 @@ import (
 	"mcploupe/core/jsonrpc"
 	"mcploupe/core/schema"
 	"mcploupe/internal/base/rawjson"
+	tracked "mcploupe/internal/core/exchange"
 )
+
+// maxOpen bounds the unanswered requests that a link keeps for pairing.
+const maxOpen = 100_000
 
 // pair finds the exchange that a message belongs to, and returns its fault.
 func (l *Link) pair(dir capture.Direction, message *Message, via jsonrpc.ID) (fault string) {
@@ -104,12 +108,16 @@ func (l *Link) remember(dir capture.Direction, message *Message, seq int64) {
 	if message.Method == schema.MethodDiscover && len(l.open) == 0 {
 		l.probe = requestKey{dir, message.ID.Key()}
 	}
+	tracked.DropOldest(l.open, maxOpen, (*exchange).firstSeq)
+	tracked.DropOldest(l.tokens, maxOpen, (*exchange).firstSeq)
 	open := &exchange{seq: seq, token: IDAt(message.Params, "_meta", schema.MetaProgressToken)}
 	l.open[requestKey{dir, message.ID.Key()}] = open
 	if open.token != "" {
 		l.tokens[requestKey{dir, open.token}] = open
 	}
 }
+
+func (e *exchange) firstSeq() int64 { return e.seq }
 
 // IDAt returns the id or progress token at a path of params, ready to be compared.
 func IDAt(params []byte, path ...string) jsonrpc.ID {
