@@ -61,6 +61,15 @@ func TestABrokenEnvFileIsNamedAndNotRepeated(t *testing.T) {
 	}
 }
 
+func TestAnEnvFilePastTheLimitIsRefused(t *testing.T) {
+	path := mcptest.WriteFile(t, filepath.Join(t.TempDir(), ".env"), "")
+	mcptest.Equal(t, "growing the file", os.Truncate(path, 64<<20+1), nil)
+	mcptest.WithinBudget(t, 256<<20, func() {
+		_, err := Target{Command: "x", Origin: &Origin{EnvFile: path}}.Resolve(nil)
+		mcptest.Contains(t, fmt.Sprint(err), "limit of 64 MiB")
+	})
+}
+
 func TestStoreKeepsEverySettingAndNoCredential(t *testing.T) {
 	server := Target{
 		Demo: true, Listeners: "l", URL: "https://me:sesame1@h.example/?token=sesame2&key=${K}", Style: "sse", CACert: "a", ClientCert: "b", ClientKey: "c",

@@ -18,6 +18,6 @@ func TestAServerThatPingsAndNeverReadsIsStopped(t *testing.T) {
 	flooded := mcptest.Must(client.New(info, server, client.WithRevision(schema.Revision20251125)))
 	defer flooded.Close()
 	mcptest.WithinBudget(t, 128<<20, func() {
-		mcptest.Contains(t, fmt.Sprint(flooded.Connect(t.Context())), "sending requests without reading its stdin")
+		mcptest.Contains(t, fmt.Sprint(flooded.Connect(t.Context())), "sent requests without reading its stdin")
 	})
 }

@@ -214,3 +214,11 @@ func TestAReverseProxyTracksALimitedNumberOfSessions(t *testing.T) {
 	untracked := postTo(t, r.overHTTP(server), logLine(1), http.Header{"Mcp-Session-Id": {"untracked"}})
 	mcptest.Equal(t, "status in a session that is not tracked", untracked.StatusCode, http.StatusAccepted)
 }
+
+func TestKnownToolsAreLimited(t *testing.T) {
+	tap := newRig(t).Tap
+	for i := range maxMirroredTools + 1 {
+		tap.learnTools(fmt.Appendf(nil, `{"tools":[{"name":"%d","inputSchema":{}}]}`, i))
+	}
+	mcptest.Equal(t, "known tools", len(tap.mirrored), maxMirroredTools)
+}

@@ -91,6 +91,9 @@ func (t *Tap) enter() bool {
 	return t.ctx.Err() == nil
 }
 
+// maxMirroredTools bounds the tools that learnTools remembers.
+const maxMirroredTools = 10_000
+
 // learnTools notes the x-mcp-header annotations, if a result lists tools.
 func (t *Tap) learnTools(result []byte) {
 	if !bytes.Contains(result, []byte(`"inputSchema"`)) {
@@ -100,8 +103,11 @@ func (t *Tap) learnTools(result []byte) {
 	defer t.mu.Unlock()
 	for _, raw := range rawjson.Elements(rawjson.Get(result, "tools")) {
 		tool := rawjson.Members(raw)
-		// An invalid annotation is for the server to reject.
-		t.mirrored[tool.Text("name")], _ = mcpheader.Params(tool.Get("inputSchema"))
+		name := tool.Text("name")
+		if _, known := t.mirrored[name]; known || len(t.mirrored) < maxMirroredTools {
+			// An invalid annotation is for the server to reject.
+			t.mirrored[name], _ = mcpheader.Params(tool.Get("inputSchema"))
+		}
 	}
 }
 

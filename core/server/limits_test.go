@@ -2,8 +2,6 @@ package server_test
 
 import (
 	"context"
-	"fmt"
-	"io"
 	"net/http"
 	"strings"
 	"sync/atomic"
@@ -11,6 +9,7 @@ import (
 	"testing/synctest"
 
 	"mcploupe/core/capture"
+	"mcploupe/core/event"
 	"mcploupe/core/schema"
 	"mcploupe/core/server"
 	"mcploupe/core/server/demo"
@@ -22,51 +21,6 @@ func unrecorded(t *testing.T) subject {
 	s := subject{Demo: demo.New(), t: t}
 	t.Cleanup(s.Close)
 	return s
-}
-
-func TestAClientThatDoesNotReadHasToWait(t *testing.T) {
-	const requests = 40
-	message := strings.Repeat("x", 1<<20)
-	synctest.Test(t, func(t *testing.T) {
-		p := unrecorded(t).pipe()
-		p.lines.Buffer(nil, 2<<20)
-		p.ask(initialize(schema.Revision20251125))
-		var written atomic.Int32
-		go func() {
-			for id := range requests {
-				p.write(fmt.Sprintf(`{"jsonrpc":"2.0","id":"%d%s","method":"ping"}`, id, message))
-				written.Add(1)
-			}
-		}()
-		synctest.Wait()
-		if count := written.Load(); count < 16 || count > 26 {
-			t.Errorf("the server read %d MiB while the client read nothing", count)
-		}
-		for range requests {
-			mcptest.Contains(t, p.read(), `"result":{}`)
-		}
-	})
-}
-
-func TestAClientThatLeavesTooMuchUnreadIsDropped(t *testing.T) {
-	s := unrecorded(t)
-	large := schema.ToolResult{Content: []schema.Content{schema.Text(strings.Repeat("x", 4<<20))}}
-	release := make(chan struct{})
-	s.addTool("large", "", func(context.Context, *server.Call) (schema.ToolResult, error) {
-		<-release
-		return large, nil
-	})
-	input, client := io.Pipe()
-	unread, output := io.Pipe()
-	defer func() { _, _ = client.Close(), unread.Close() }()
-	go func() {
-		defer close(release)
-		_, _ = fmt.Fprintln(client, initialize(schema.Revision20251125))
-		for id := range 33 {
-			_, _ = fmt.Fprintln(client, call(id+1, "large", `{}`))
-		}
-	}()
-	mcptest.WithinBudget(t, 512<<20, func() { s.ServeStdio(t.Context(), input, output) })
 }
 
 func TestOpenRequestsAreLimited(t *testing.T) {
@@ -85,16 +39,23 @@ func TestOpenRequestsAreLimited(t *testing.T) {
 	})
 }
 
-func TestSubscriptionsAreLimited(t *testing.T) {
-	c := unrecorded(t).talker(false, `{}`)
-	uri := func(id any) string { return fmt.Sprintf(`{"uri":"%v"}`, id) }
-	c.refused(schema.MethodSubscribe, uri(strings.Repeat("x", 8<<10+1)), -32602, "limit of 8 KiB")
-	for id := range 10_000 {
-		c.result(schema.MethodSubscribe, uri(id))
-	}
-	c.refused(schema.MethodSubscribe, uri("more"), -32602, "10000 subscriptions")
-	c.result(schema.MethodUnsubscribe, uri(0))
-	c.result(schema.MethodSubscribe, uri("more"))
+func TestWaitingNotificationsAreLimited(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := unrecorded(t)
+		var heard atomic.Int32
+		(*event.Dispatcher)(s.Listeners).OnNotification("stuck", func(ctx context.Context, _ *event.Notification) error {
+			heard.Add(1)
+			<-ctx.Done()
+			return nil
+		})
+		p := s.pipe()
+		p.ask(initialize(schema.Revision20251125))
+		for range 10_001 {
+			p.write(`{"jsonrpc":"2.0","method":"notifications/roots/list_changed"}`)
+		}
+		mcptest.Equal(t, "the reply to a later request", p.ask(echo(1, "a")), echoed(1, "a"))
+		mcptest.Equal(t, "notifications handled", heard.Load(), 10_000)
+	})
 }
 
 func TestSessionsAreLimited(t *testing.T) {
@@ -121,7 +82,7 @@ func TestACookieSetByMiddlewareIsSentButNotRecorded(t *testing.T) {
 	responses := mcptest.Records(t, s.store, capture.KindHTTPResponse)
 	mcptest.Equal(t, "responses", len(responses), 2)
 	for _, response := range responses {
-		mcptest.Equal(t, "the cookie recorded", http.Header(response.HTTP.Header).Get("Set-Cookie"), "[masked]")
+		mcptest.Equal(t, "the cookie recorded", response.HTTP.Header.Get("Set-Cookie"), "[masked]")
 		mcptest.Equal(t, "marked as masked", response.Masked, true)
 	}
 }

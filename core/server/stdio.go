@@ -30,8 +30,11 @@ func recordingSender(link *wire.Link, lineEnding string, write func(raw []byte, 
 // os.Stdout. It returns when the input has ended and every request is answered,
 // or when ctx ends, the server is closed or the client leaves 128 MiB unread.
 func (s *Server) ServeStdio(ctx context.Context, input io.Reader, output io.Writer) {
+	s.serveLines(ctx, input, wire.NewOutbox(output))
+}
+
+func (s *Server) serveLines(ctx context.Context, input io.Reader, outbox *wire.Outbox) {
 	link := wire.NewLink(s.capture, s.maxMessage)
-	outbox := wire.NewOutbox(output)
 	link.Record(capture.Record{Kind: capture.KindConnect, Raw: []byte("stdio"), Note: "a client"})
 	defer link.Record(capture.Record{Kind: capture.KindDisconnect})
 	send := recordingSender(link, "\n", func(raw []byte, _ wire.Frame) <-chan error { return outbox.Put(raw) })

@@ -232,6 +232,12 @@ func TestPrivateKeyJWT(t *testing.T) {
 	must(t, call(newFor(p, Client{ID: "me", KeyFile: file, Machine: true}), "ping"))
 }
 
+func TestAKeyFilePastTheLimitIsRefused(t *testing.T) {
+	file := mcptest.WriteFile(t, filepath.Join(t.TempDir(), "key.pem"), strings.Repeat(" ", maxBody+1))
+	p := protect(t, mcptest.OAuthOptions{ClientID: "me"})
+	failsAt(t, call(newFor(p, Client{ID: "me", KeyFile: file, Machine: true}), "ping"), stepMachine, "limit of 1 MiB")
+}
+
 func TestCredentialsStayWithTheirIssuer(t *testing.T) {
 	for _, client := range []Client{{}, {ID: "me", Secret: "my-secret"}} {
 		var moved atomic.Bool

@@ -73,7 +73,7 @@ func (e *ExitError) How() string {
 	case e.ClosedStdout:
 		return "closed its stdout"
 	case e.IgnoredStdin:
-		return "was stopped for sending requests without reading its stdin"
+		return "was stopped (it sent requests without reading its stdin)"
 	case e.Status != nil:
 		return fmt.Sprintf("exited with status %d", *e.Status)
 	}
