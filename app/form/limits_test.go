@@ -112,3 +112,20 @@ func TestAnOptionalStringFromZod(t *testing.T) {
 		wantValue(t, form, `{"zip":"12345"}`)
 	}
 }
+
+func TestAnExampleStopsAtItsDepth(t *testing.T) {
+	form := fillWithinLimits(t, requiring(1, always(`{"$ref":"#"}`)))
+	const levels = maxExampleDepth + 2 // the form and its own field come before the first nested one
+	wantValue(t, form, strings.Repeat(`{"p0":`, levels)+"null"+strings.Repeat("}", levels))
+}
+
+func TestALongChainOfReferencesIsEditedAsJSON(t *testing.T) {
+	for length, want := range map[int]Kind{60: Text, 70: JSON} {
+		var definitions string
+		for i := range length {
+			definitions += fmt.Sprintf(`{"$ref":"#/chain/%d"},`, i+1)
+		}
+		form := fillWithinLimits(t, `{"properties":{"a":{"$ref":"#/chain/0"}},"chain":[`+definitions+`{"type":"string"}]}`)
+		mcptest.Equal(t, "the kind", form.Root.Children[0].Kind, want)
+	}
+}

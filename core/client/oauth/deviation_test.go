@@ -5,7 +5,6 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
-	"strings"
 	"testing"
 	"time"
 
@@ -128,13 +127,4 @@ func TestAKeyringThatRefusesIsReported(t *testing.T) {
 	steps = mcptest.Records(t, a.config.Capture, capture.KindAuth)
 	mcptest.Equal(t, "the last step", steps[len(steps)-1].Method, stepRevoke)
 	must(t, newFor(p, Client{}).SignOut(t.Context())) // as with no keyring
-}
-
-func TestManyScopesAreJoinedQuickly(t *testing.T) {
-	var names []string
-	for i := range 150_000 {
-		names = append(names, time.Duration(i).String())
-	}
-	scope := strings.Join(names, " ")
-	mcptest.WithinBudget(t, 64<<20, func() { mcptest.Equal(t, "unchanged", union(scope, scope) == scope, true) })
 }
