@@ -3,6 +3,7 @@ package config
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -45,6 +46,17 @@ func doubling(first, format string) string {
 	return text
 }
 
+func TestLargeEnvFileIsRefused(t *testing.T) {
+	entry := loadText(t, "a.json", `{"command": "x", "envFile": "large.env"}`).Entry("")
+	large := mcptest.WriteFile(t, filepath.Join(entry.Target.Origin.Folder, "large.env"), "")
+	if err := os.Truncate(large, 64<<20+1); err != nil {
+		t.Fatal(err)
+	}
+	var err error
+	mcptest.WithinBudget(t, 400<<20, func() { _, err = entry.Target.Resolve(nil) })
+	mcptest.Contains(t, fmt.Sprint(err), "larger than the limit of 64 MiB")
+}
+
 func TestLimits(t *testing.T) {
 	nested := func(depth int) string { return "a: " + strings.Repeat("[", depth) + strings.Repeat("]", depth) }
 	long := strings.Repeat("x", 1<<16)
@@ -56,17 +68,17 @@ func TestLimits(t *testing.T) {
 		"indented nesting": {"a:\n" + strings.Repeat("- ", 100_000), tooDeep},
 		"alias of itself":  {"a: &a [*a]", tooDeep},
 		"merge of itself":  {"a: &a {<<: *a}", tooDeep},
-		"values":           {"a: [it's" + strings.Repeat(",a", 2_000_001) + "]", tooMany},
+		"values":           {"a: {it's" + strings.Repeat(",a", 1_000_000) + "}", tooMany},
 		"aliased values":   {doubling("[]", "[*a%d, *a%[1]d]"), tooMany},
 		"merged values":    {doubling("{}", "{<<: [*a%d, *a%[1]d]}"), tooMany},
 		"aliased text":     {doubling(long, "[*a%d, *a%[1]d]"), "larger than the limit of 64 MiB"},
 		"servers":          {`{"servers": [` + strings.Repeat("1,", 50_000) + `1]}`, "more servers than the limit of 10000"},
 		"registry variables": {
-			`{"name": "a", "remotes": [{"url": "` + strings.Repeat("{v}", 50_000) + `", "variables": {"v": {"value": "` + long + `"}}}]}`,
+			`{"name": "a", "remotes": [{"url": "` + strings.Repeat("{v}", 10_000) + `", "variables": {"v": {"value": "` + long + `"}}}]}`,
 			"more than the limit of 1 MiB",
 		},
 		"goose variables": {
-			"extensions: {a: {uri: " + strings.Repeat("$V", 50_000) + ", envs: {V: " + long + "}}}",
+			"extensions: {a: {uri: " + strings.Repeat("$V", 10_000) + ", envs: {V: " + long + "}}}",
 			"more than the limit of 1 MiB",
 		},
 	} {

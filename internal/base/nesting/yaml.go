@@ -12,7 +12,7 @@ func CheckYAML(text []byte) error {
 	for i, c := range text {
 		switch c {
 		case ',', '[', '{':
-			values++
+			values += 2 // in {a, b} each word is a key and an empty value
 		case ':', '-', '?':
 			// A byte above ASCII may start one of the line breaks of Unicode.
 			if i+1 == len(text) || text[i+1] >= 0x80 || strings.IndexByte(" \t\r\n", text[i+1]) >= 0 {
