@@ -94,3 +94,11 @@ func TestSigningInLeavesNoCredentialInAnyFile(t *testing.T) {
 	u.sees("Disconnected")
 	mcptest.Equal(t, "signed in", server.Client.Connection.SignIn.Status().SignedIn, false)
 }
+
+func TestAnErrorWithoutAnIDShowsBesideTheRunningCall(t *testing.T) {
+	// The call's own id goes into a ping, so that it gets no response.
+	const reply = `"method":"ping"}` + "\n" + `{"jsonrpc":"2.0","id":null,"error":{"code":-32600,"message":"Bad shape"}`
+	u := connected(t, mcptest.Behaviour{Replies: map[string]string{"tools/call": reply}})
+	u.runTool("echo")
+	u.sees("Running", "Error -32600: Bad shape")
+}

@@ -117,7 +117,11 @@ func (v *resultView) refresh() {
 func (v *resultView) refreshHeader(state resultState) {
 	run := state.run
 	v.status.Set(statusOf(run).spans()...)
-	v.facts.Set(factsOf(run), widget.Muted)
+	if state.running {
+		v.facts.Set(run.Warning, widget.Warning)
+	} else {
+		v.facts.Set(factsOf(run), widget.Muted)
+	}
 	widget.SetVisible(v.save, v.savable && canSave(run))
 	widget.SetVisible(v.cancel, state.running)
 	widget.SetVisible(v.inLog, run != nil && run.Exchange != 0 && !state.running)

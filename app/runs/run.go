@@ -28,6 +28,8 @@ type Run struct {
 	Progress *schema.Progress
 	// Waiting is set until the server is connected.
 	Waiting bool
+	// Warning quotes a response that may be meant for the call, but does not have its id.
+	Warning string
 	// Task is set once the call has become a task.
 	Task    *schema.Task
 	Result  *request.Result

@@ -12,6 +12,7 @@ import (
 	"mcploupe/app/ui"
 	"mcploupe/core/client"
 	"mcploupe/core/schema"
+	"mcploupe/internal/base/human"
 )
 
 // Runner makes the calls of one server.
@@ -96,6 +97,10 @@ func (r *Runner) callbacks(run *Run) []client.CallOption {
 		}),
 		client.OnTask(func(task schema.Task) {
 			r.ui.PostLatest(&run.latestTask, func() { run.Task = &task })
+		}),
+		client.OnWarning(func(text string) {
+			warning := human.Line(r.settings.Secrets.Text(text), 600)
+			r.ui.Post(func() { run.Warning = warning })
 		}),
 		client.OnSent(func(exchange int64) {
 			r.ui.Post(func() { run.Exchange = exchange })
