@@ -122,3 +122,10 @@ func BenchmarkRead(b *testing.B) {
 		})
 	}
 }
+
+func TestAHugeListIsCheckedUpToTheLimit(t *testing.T) {
+	mcptest.WithinBudget(t, 200<<20, func() {
+		findings := lists("prompts/list", strings.Repeat("0,", maxEntries)+"0")(t)
+		mcptest.Contains(t, ruleIDs(findings), cannotCheck.id)
+	})
+}

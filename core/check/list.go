@@ -13,8 +13,9 @@ import (
 )
 
 const (
-	// maxPages is where our client stops following cursors.
-	maxPages = 10_000
+	// maxPages and maxEntries are where our client stops listing.
+	maxPages   = 10_000
+	maxEntries = 100_000
 	// maxPaging limits the unfinished listings, since a client may never ask for the next page.
 	maxPaging = 16
 
@@ -51,12 +52,15 @@ func (r *run) takePage(kind listKind, req *request, version schema.Revision, res
 	}
 	list.version = version
 	at.report = list.report
-	for _, entry := range rawjson.Elements(result.Get(kind.member)) {
+	entries, tooMany := rawjson.ElementsUpTo(result.Get(kind.member), maxEntries-list.entries)
+	for _, entry := range entries {
 		list.checkEntry(entry, at.withEvidence(entry))
 	}
 	next := result.Get("nextCursor")
 	list.next = rawjson.Plain(next)
 	switch {
+	case tooMany:
+		at.add(cannotCheck, fmt.Sprintf("The list has more than the limit of %d entries.", maxEntries))
 	case next == nil || rawjson.Kind(next) == 'n' || list.next == "" && !version.Stateless(): // the last page
 	case list.cursors[list.next]:
 		at.withEvidence(next).add(cursorLoop, "The server returned the same cursor twice, so pagination never ends.")

@@ -70,9 +70,9 @@ func TestOpenRequestsFromAServerAreLimited(t *testing.T) {
 func TestLongStderrAndErrorBodiesAreCut(t *testing.T) {
 	long := strings.Repeat("x", 2<<20)
 	overHTTP := connect(t, mcptest.HTTP(t, mcptest.Behaviour{}, mcptest.Respond(schema.MethodCallTool, 500, long)))
-	overHTTP.fails(client.ErrRequest, "echo", `{}`)
+	_ = overHTTP.fails(client.ErrRequest, "echo", `{}`)
 	overStdio := onFirstRequest(t, "head -c 2000000 /dev/zero >&2; exit 1")
-	overStdio.fails(client.ErrRequest, "echo", `{}`)
+	_ = overStdio.fails(client.ErrRequest, "echo", `{}`)
 	for kind, s := range map[capture.Kind]subject{capture.KindHTTPBody: overHTTP, capture.KindStderr: overStdio} {
 		record := mcptest.Records(t, s.store, kind)[0]
 		mcptest.Equal(t, "cut at the limit", record.Truncated && len(record.Raw) == 1<<20, true)
