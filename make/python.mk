@@ -3,7 +3,7 @@ PYTHON_LINT := $(TOOLS)/python-lint
 FASTMCP2 := $(TOOLS)/fastmcp2
 FASTMCP3 := $(TOOLS)/fastmcp3
 PYTHON_SOURCES := internal/core/adapters/python examples/tracing/python
-PYTHON_PEERS := internal/core/adapters/testdata/python internal/dev/bench/traced app/form/testdata/python
+PYTHON_PEERS := internal/core/adapters/testdata/python internal/dev/bench/traced app/form/testdata/python cli/testdata
 CONDA_CREATE := micromamba create -y -q --override-channels -c conda-forge -p
 
 .PHONY: lint-python test-deps-python

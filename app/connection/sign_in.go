@@ -111,7 +111,7 @@ func (s *SignIn) Summary() string {
 		sentences = append(sentences, expiry+".")
 	}
 	if status.InMemory {
-		sentences = append(sentences, "There is no keyring, so the token lasts until you quit.")
+		sentences = append(sentences, "The token is not in a keyring, so it lasts until you quit.")
 	} else {
 		sentences = append(sentences, "The token is stored in the system keyring.")
 	}
