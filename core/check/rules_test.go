@@ -140,7 +140,9 @@ var cases = map[rule]struct{ fires, quiet []scenario }{
 		[]scenario{replies("resources/read", `"result":{"contents":[{"uri":"a:b","blob":"aGk="},{"uri":"a:b","blob":"aGlp\r\naGlp"}]}`)},
 	},
 	oauthDeviation: {
-		[]scenario{played(func(s *script) { s.Record(capture.Record{Kind: capture.KindAuth, Method: "A step", Fault: "An array."}) })},
+		[]scenario{played(func(s *script) {
+			s.Record(capture.Record{Kind: capture.KindAuth, Method: "A step", Fault: "An array."})
+		})},
 		[]scenario{played(func(s *script) { s.Record(capture.Record{Kind: capture.KindAuth, Error: "cancelled"}) })},
 	},
 	outputMismatch: {
