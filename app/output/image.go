@@ -3,6 +3,7 @@ package output
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"image"
@@ -16,12 +17,17 @@ import (
 
 const (
 	maxImagePixels = 40_000_000
+	// maxResultPixels bounds the images of one result together, since a few KB can decode to millions of pixels.
+	maxResultPixels = 60_000_000
 	// previewSide is the longest side at which an image is kept for showing.
 	previewSide = 1600
 )
 
-// decodePreview decodes an image, scaled down to previewSide. It also returns the image's own size.
-func decodePreview(data []byte) (image.Image, image.Point, error) {
+// previewer decodes the images of one result.
+type previewer struct{ decodedPixels int64 }
+
+// decode decodes an image, scaled down to previewSide. It also returns the image's own size.
+func (p *previewer) decode(data []byte) (image.Image, image.Point, error) {
 	const undecodable = "this image cannot be shown (%w). The supported formats are PNG, JPEG, GIF and WebP"
 	data = dropDamagedChunks(data)
 	config, _, err := image.DecodeConfig(bytes.NewReader(data))
@@ -29,9 +35,14 @@ func decodePreview(data []byte) (image.Image, image.Point, error) {
 	if err != nil {
 		return nil, size, fmt.Errorf(undecodable, err)
 	}
-	if int64(size.X)*int64(size.Y) > maxImagePixels {
+	pixels := int64(size.X) * int64(size.Y)
+	if pixels > maxImagePixels {
 		return nil, size, fmt.Errorf("no preview: %d×%d is past the limit of 40 million pixels", size.X, size.Y)
 	}
+	if p.decodedPixels+pixels > maxResultPixels {
+		return nil, size, errors.New("no preview: this result's images are past the limit of 60 million pixels together")
+	}
+	p.decodedPixels += pixels
 	decoded, _, err := image.Decode(bytes.NewReader(data))
 	if err != nil {
 		return nil, size, fmt.Errorf(undecodable, err)

@@ -57,10 +57,13 @@ type Builder struct {
 	Secrets secret.Set
 	// TextOnly leaves images undecoded and JSON unformatted, for a terminal.
 	TextOnly bool
+
+	previews *previewer
 }
 
 // Contents returns the blocks of a tool's result.
 func (b Builder) Contents(contents []schema.Content) (blocks []Block) {
+	b.previews = new(previewer)
 	for i, content := range contents {
 		blocks = append(blocks, b.at(i).content(content))
 	}
@@ -69,6 +72,7 @@ func (b Builder) Contents(contents []schema.Content) (blocks []Block) {
 
 // Resources returns the blocks of a resource that was read.
 func (b Builder) Resources(contents []schema.ResourceContents) (blocks []Block) {
+	b.previews = new(previewer)
 	for i, resource := range contents {
 		blocks = append(blocks, b.at(i).resource(resource))
 	}
@@ -77,6 +81,7 @@ func (b Builder) Resources(contents []schema.ResourceContents) (blocks []Block) 
 
 // Messages returns the blocks of a prompt.
 func (b Builder) Messages(messages []schema.PromptMessage) (blocks []Block) {
+	b.previews = new(previewer)
 	for i, message := range messages {
 		block := b.at(i).content(message.Content)
 		block.Label = b.label(message.Role, block.Label)
@@ -175,7 +180,7 @@ func (b Builder) decoded(data []byte, name, mediaType string) Block {
 		block.Remark = "No preview for this type. Save the file to open it in another program."
 		return block
 	}
-	preview, size, err := decodePreview(data)
+	preview, size, err := b.previews.decode(data)
 	if err != nil {
 		block.Remark = human.Sentence(err.Error())
 		return block

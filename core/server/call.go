@@ -188,7 +188,7 @@ func (c *Call) readResource(ctx context.Context) (rawjson.Value, error) {
 			continue
 		}
 		var variables rawjson.Object
-		for _, name := range template.value.pattern.Varnames() {
+		for _, name := range template.value.pattern.Names {
 			if value := values.Get(name); value.Valid() {
 				variables = variables.With(name, rawjson.Quote(strings.Join(value.V, ",")))
 			}

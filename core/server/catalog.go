@@ -7,12 +7,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/yosida95/uritemplate/v3"
-
 	"mcploupe/core/capture"
 	"mcploupe/core/schema"
 	"mcploupe/internal/base/rawjson"
 	"mcploupe/internal/core/mcpheader"
+	"mcploupe/internal/core/template"
 )
 
 // A handler's context ends when its request is cancelled. If it returns a
@@ -38,9 +37,9 @@ type (
 		preflights  []Preflight
 		taskSupport schema.TaskSupport
 	}
-	resource struct{ handle ResourceHandler }
-	template struct {
-		pattern    *uritemplate.Template
+	resource         struct{ handle ResourceHandler }
+	resourceTemplate struct {
+		pattern    template.Template
 		handle     ResourceHandler
 		completers []Completer
 	}
@@ -145,14 +144,15 @@ func (s *Server) RemoveResource(uri string) bool {
 }
 
 // AddResourceTemplate adds a template of RFC 6570, or overwrites the same one.
+// It also accepts variable names that the RFC forbids but servers use, such as user-id.
 func (s *Server) AddResourceTemplate(
 	definition schema.ResourceTemplate, handle ResourceHandler, completers ...Completer,
 ) error {
-	pattern, err := uritemplate.New(definition.URITemplate)
+	pattern, err := template.Parse(definition.URITemplate)
 	if err != nil {
 		return fmt.Errorf("invalid URI template %s: %w", definition.URITemplate, err)
 	}
-	added := template{pattern, handle, slices.Clone(completers)}
+	added := resourceTemplate{pattern, handle, slices.Clone(completers)}
 	return add(s, &s.templates, capture.EventTemplatesChanged, definition.URITemplate, definition, added)
 }
 

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"mcploupe/core/capture"
 	"mcploupe/core/event"
@@ -55,6 +56,37 @@ func TestWaitingNotificationsAreLimited(t *testing.T) {
 		}
 		mcptest.Equal(t, "the reply to a later request", p.ask(echo(1, "a")), echoed(1, "a"))
 		mcptest.Equal(t, "notifications handled", heard.Load(), 10_000)
+	})
+}
+
+func TestTheBytesOfTasksAreLimited(t *testing.T) {
+	const refusal = "limit of 1 MiB for tasks"
+	text := strings.Repeat("x", 600<<10)
+	large := `{"name":"gate","task":{},"arguments":{"text":"` + text + `"}}`
+	eachEra(t, func(t *testing.T, modern bool) {
+		mcptest.WithinBudget(t, 64<<20, func() {
+			synctest.Test(t, func(t *testing.T) {
+				s := subject{Demo: demo.New(server.WithTaskBytes(1 << 20)), t: t}
+				defer s.Close()
+				gate := s.addGate()
+				s.addTool("long", schema.TaskRequired, func(context.Context, *server.Call) (schema.ToolResult, error) {
+					return schema.ToolResult{Content: []schema.Content{schema.Text(text)}}, nil
+				})
+				c := s.talker(modern, offersAll)
+				c.result(schema.MethodCallTool, large)
+				c.refused(schema.MethodCallTool, large, -32603, refusal)
+				mcptest.Contains(t, c.outcome(c.start("long"), schema.TaskFailed), refusal)
+
+				// A task that ends gives up its request, and one that expires its result.
+				close(gate.release)
+				synctest.Wait()
+				c.start("long")
+				synctest.Wait()
+				c.refused(schema.MethodCallTool, large, -32603, refusal)
+				time.Sleep(2 * time.Hour)
+				mcptest.Contains(t, c.result(schema.MethodCallTool, large), "working")
+			})
+		})
 	})
 }
 

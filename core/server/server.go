@@ -34,6 +34,7 @@ type Server struct {
 	allowedHosts []string
 	cache        cacheHints
 	maxTasks     int
+	maxTaskBytes int
 	taskLifetime time.Duration
 	// stateKey signs each requestState.
 	stateKey []byte
@@ -49,11 +50,13 @@ type Server struct {
 	started     bool
 	tools       registry[tool]
 	resources   registry[resource]
-	templates   registry[template]
+	templates   registry[resourceTemplate]
 	prompts     registry[prompt]
 	subscribers map[*subscriber]bool
 	tasks       map[string]*task
 	tasksMade   int
+	// taskBytes is the sum of the tasks' sizes.
+	taskBytes int
 }
 
 // Option is a setting of a server.
@@ -89,6 +92,7 @@ func New(info schema.Implementation, options ...Option) *Server {
 		listeners:    new(dispatch.Table),
 		maxMessage:   wire.DefaultMaxMessage,
 		maxTasks:     defaultMaxTasks,
+		maxTaskBytes: defaultMaxTaskBytes,
 		taskLifetime: defaultTaskLifetime,
 		stateKey:     []byte(rand.Text()),
 		sessions: streamable.Sessions[*httpSession]{

@@ -24,6 +24,8 @@ type task struct {
 	owner   *peer
 	created time.Time
 	ttl     time.Duration
+	// size is that of the request while the handler runs, and then that of the result. The server's lock guards it.
+	size int
 
 	// lifetime ends when the task is removed. Calling stop ends only its handler.
 	lifetime context.Context

@@ -15,6 +15,7 @@ import (
 
 const (
 	defaultMaxTasks     = 10_000
+	defaultMaxTaskBytes = 256 << 20
 	defaultTaskLifetime = time.Hour
 )
 
@@ -77,7 +78,7 @@ func (c *Call) startTask(handle ToolHandler) (rawjson.Value, error) {
 	ctx, stop := context.WithCancel(lifetime)
 	t.lifetime = lifetime
 	t.stop = stop
-	if err := s.addTask(t); err != nil {
+	if err := s.addTask(t, len(c.params.Raw())); err != nil {
 		discard()
 		return nil, err
 	}
@@ -107,11 +108,14 @@ func (c *Call) startTask(handle ToolHandler) (rawjson.Value, error) {
 }
 
 // addTask keeps a task until its lifetime ends.
-func (s *Server) addTask(t *task) error {
+func (s *Server) addTask(t *task, size int) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if len(s.tasks) >= s.maxTasks {
 		return fmt.Errorf("the server has reached its limit of %d tasks", s.maxTasks)
+	}
+	if err := s.setTaskSize(t, size); err != nil {
+		return err
 	}
 	s.tasksMade++
 	t.number = s.tasksMade
@@ -120,7 +124,30 @@ func (s *Server) addTask(t *task) error {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		delete(s.tasks, t.id)
+		s.taskBytes -= t.size
 	})
+	return nil
+}
+
+// resizeTask counts a task's result in place of its request.
+func (s *Server) resizeTask(t *task, size int) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.tasks[t.id] == nil {
+		return nil
+	}
+	return s.setTaskSize(t, size)
+}
+
+// setTaskSize must be called with the lock held. A task that does not fit counts as empty.
+func (s *Server) setTaskSize(t *task, size int) error {
+	s.taskBytes -= t.size
+	t.size = 0
+	if s.taskBytes+size > s.maxTaskBytes {
+		return fmt.Errorf("the server has reached its limit of %d MiB for tasks", s.maxTaskBytes>>20)
+	}
+	t.size = size
+	s.taskBytes += size
 	return nil
 }
 
@@ -136,6 +163,10 @@ func (c *Call) runTask(ctx context.Context, handle ToolHandler) {
 		return err
 	})
 	c.finish()
+	if ctx.Err() != nil {
+		raw = nil // a task that was stopped keeps no result
+	}
+	sizeErr := t.server.resizeTask(t, len(raw))
 	_, panicked := errors.AsType[*dispatch.Panic](err)
 	switch {
 	case panicked:
@@ -146,6 +177,8 @@ func (c *Call) runTask(ctx context.Context, handle ToolHandler) {
 		t.fail(unknownTask(t.id))
 	case err != nil:
 		t.fail(dispatch.ProtocolError(err))
+	case sizeErr != nil:
+		t.fail(dispatch.ProtocolError(sizeErr))
 	default:
 		t.complete(raw, result.IsError)
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/yosida95/uritemplate/v3"
@@ -25,9 +26,10 @@ type Template struct {
 const forbiddenCharacters = "-$"
 
 var (
-	expression = regexp.MustCompile(`\{[^{}]*\}`)
-	encodeName = strings.NewReplacer("-", "%2d", "$", "%24").Replace
-	decodeName = strings.NewReplacer("%2d", "-", "%24", "$").Replace
+	expression    = regexp.MustCompile(`\{[^{}]*\}`)
+	parameterName = regexp.MustCompile(`[?&;][\w.$-]+`)
+	encodeName    = strings.NewReplacer("-", "%2d", "$", "%24").Replace
+	decodeName    = strings.NewReplacer("%2d", "-", "%24", "$").Replace
 )
 
 // Parse reads a template.
@@ -66,6 +68,34 @@ func (t Template) Warning() string {
 		return ""
 	}
 	return fmt.Sprintf("RFC 6570 forbids the variable name %.80q, so some clients cannot expand this template", t.Forbidden[0])
+}
+
+// Match returns the variables of a URI, or nil if the URI does not fit the template.
+func (t Template) Match(uri string) uritemplate.Values {
+	encoded := t.parsed.Match(uri)
+	if len(t.Forbidden) == 0 {
+		return encoded
+	}
+	if encoded == nil {
+		// Expressions such as {?page-size} match the name too.
+		encoded = t.parsed.Match(parameterName.ReplaceAllStringFunc(uri, t.encodeParameter))
+	}
+	if encoded == nil {
+		return nil
+	}
+	values := uritemplate.Values{}
+	for name, value := range encoded {
+		values.Set(decodeName(name), value)
+	}
+	return values
+}
+
+// encodeParameter encodes a match of parameterName, if it names a forbidden variable.
+func (t Template) encodeParameter(parameter string) string {
+	if slices.Contains(t.Forbidden, parameter[1:]) {
+		return encodeName(parameter)
+	}
+	return parameter
 }
 
 // Expand fills in the variables.
