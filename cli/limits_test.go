@@ -33,6 +33,23 @@ func TestEndlessFilesAreRefused(t *testing.T) {
 	}
 }
 
+func TestMaxMessageHasALimit(t *testing.T) {
+	const limit = 128 << 20
+	for _, command := range [][]string{{"info", "--demo"}, {"serve"}, {"tap", "--", "no-such-server"}} {
+		for _, size := range []int{0, limit + 1} {
+			args := append([]string{command[0], "--max-message", fmt.Sprint(size)}, command[1:]...)
+			got := execute(t.Context(), args...)
+			if got.status != 2 || !strings.Contains(got.stderr, "between 1 byte and 128 MiB") {
+				t.Errorf("%v: %+v", args, got)
+			}
+		}
+	}
+	mcptest.WithinBudget(t, 32<<20, func() {
+		got := execute(t.Context(), "info", "--demo", "--max-message", fmt.Sprint(limit))
+		mcptest.Equal(t, "the status at the limit", got.status, 0)
+	})
+}
+
 func TestDeepFilesAreRefused(t *testing.T) {
 	for name, text := range map[string]string{"deep.json": "\n" + strings.Repeat("[", 900_000), "deep.toml": "\n" + strings.Repeat("a.", 2000) + "a = 1"} {
 		path := filepath.Join(t.TempDir(), name)

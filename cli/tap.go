@@ -68,9 +68,6 @@ func tapCommand(console *console) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if err := checkMaxMessage(server.MaxMessage); err != nil {
-			return err
-		}
 		console.setTarget(server)
 		return run.run(cmd.Context())
 	}

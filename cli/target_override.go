@@ -98,6 +98,9 @@ func (f *targetFlags) override(cmd *cobra.Command, server target.Target) (_ targ
 		server.Retries = own.Retries
 	}
 	if changed("max-message") {
+		if err := checkMaxMessage(own.MaxMessage); err != nil {
+			return server, err
+		}
 		server.MaxMessage = own.MaxMessage
 	}
 	if changed("root") {
