@@ -12,11 +12,13 @@ import (
 )
 
 const (
-	// checkLimit is for an assertion that is being typed. runLimit is longer, to allow for a busy machine.
+	// checkLimit is for an assertion that is being typed.
 	checkLimit = time.Second
-	runLimit   = 10 * time.Second
 	maxShown   = 400
 )
+
+// runLimit is longer than checkLimit, to allow for a busy machine. A test lowers it.
+var runLimit = 10 * time.Second
 
 // Failure is an expected value and the actual one.
 type Failure struct {

@@ -29,6 +29,16 @@ func TestAnEndlessListStops(t *testing.T) {
 	}
 }
 
+func TestTheWarningsOfAListAreLimited(t *testing.T) {
+	s := connect(t, mcptest.Stdio(mcptest.Behaviour{Replies: map[string]string{
+		schema.MethodListPrompts: `"result":{"prompts":[` + strings.Repeat("0,", 99) + `0]}`,
+	}}))
+	mcptest.WithinBudget(t, 16<<20, func() {
+		mcptest.Equal(t, "entries", len(mcptest.Must(s.ListPrompts(t.Context())).Entries), 100)
+	})
+	mcptest.Equal(t, "warnings", strings.Count(mcptest.Faults(t, s.store), " of prompts ("), 20)
+}
+
 func TestEndlessPagesStop(t *testing.T) {
 	s := onFirstRequest(t, `id=2; while true; do
 		echo '{"jsonrpc":"2.0","id":'$id',"result":{"prompts":[],"nextCursor":"'$id'"}}'

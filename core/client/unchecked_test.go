@@ -5,7 +5,17 @@ import (
 	"testing"
 
 	"mcploupe/core/schema"
+	"mcploupe/internal/dev/mcptest"
 )
+
+func TestTheWarningsOfAResultAreLimited(t *testing.T) {
+	var result ToolResult
+	result.StructuredContent = []byte("[" + strings.Repeat("1,", 1000) + "1]")
+	mcptest.WithinBudget(t, 16<<20, func() {
+		result.check(func() (*schema.Validator, error) { return schema.Compile([]byte(`{"items":{"type":"string"}}`)) })
+	})
+	mcptest.Equal(t, "warnings", len(result.Warnings), 20)
+}
 
 func TestAResultThatCannotBeCheckedIsNotBlamed(t *testing.T) {
 	var result ToolResult

@@ -11,6 +11,9 @@ import (
 	"time"
 )
 
+// headerTimeout is a variable so that a test can lower it.
+var headerTimeout = 10 * time.Second
+
 // Endpoint is a handler, open on a port.
 type Endpoint struct {
 	URL string
@@ -43,7 +46,7 @@ func Listen(address string, handler http.Handler) (*Endpoint, error) {
 
 	endpoint.server = &http.Server{
 		Handler:           handler,
-		ReadHeaderTimeout: 10 * time.Second,
+		ReadHeaderTimeout: headerTimeout,
 		IdleTimeout:       2 * time.Minute,
 		MaxHeaderBytes:    64 << 10,
 	}
