@@ -38,7 +38,7 @@ func (e *LimitError) Error() string {
 }
 
 // EventLimit returns the limit that an error of an sse.Reader stands for, or nil for the message limit.
-func EventLimit(err error) *LimitError {
+func EventLimit(err error) error {
 	if errors.Is(err, sse.ErrFieldsTooLarge) {
 		return &LimitError{Bytes: sse.MaxOtherFields, Part: "an event's id, name and comments"}
 	}

@@ -27,7 +27,7 @@ type Packet struct {
 	// Truncated is set if the packet was over the size limit, and Raw is only its start.
 	Truncated bool
 	// Exceeded is the limit that a truncated packet was over, unless that is the message limit.
-	Exceeded *LimitError
+	Exceeded error
 	// Via is the request in whose HTTP response the packet came, if any.
 	Via jsonrpc.ID
 	// Time is when the packet arrived. The zero value means now.

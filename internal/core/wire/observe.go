@@ -45,7 +45,7 @@ func (l *Link) Read(dir capture.Direction, packet Packet) Frame {
 	frame := Frame{Dir: dir, Packet: packet, Via: packet.Via}
 	var messages []jsonrpc.Message
 	if packet.Truncated {
-		frame.Err = cmp.Or(packet.Exceeded, &LimitError{Bytes: l.MaxMessage})
+		frame.Err = cmp.Or[error](packet.Exceeded, &LimitError{Bytes: l.MaxMessage})
 	} else {
 		messages, frame.Batch, frame.Err = jsonrpc.Parse(packet.Raw)
 	}
