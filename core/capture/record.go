@@ -171,6 +171,17 @@ type HTTP struct {
 	URL    string      `json:"url,omitzero"`
 	Status int         `json:"status,omitzero"`
 	Header http.Header `json:"header,omitempty"`
+	// Timing is set on a response that the client received.
+	Timing *Timing `json:"timing,omitzero"`
+}
+
+// Timing is how long the phases of an HTTP request took, in nanoseconds. A reused connection has only WaitNS.
+type Timing struct {
+	DNSNS     int64 `json:"dnsNs,omitzero"`
+	ConnectNS int64 `json:"connectNs,omitzero"`
+	TLSNS     int64 `json:"tlsNs,omitzero"`
+	// WaitNS is from the request being written to the first byte of the response.
+	WaitNS int64 `json:"waitNs,omitzero"`
 }
 
 // SSE is what an event of a stream held besides its data.

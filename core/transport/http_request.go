@@ -100,7 +100,9 @@ type httpRequest struct {
 func (c *httpConn) doOnce(ctx context.Context, asked httpRequest, exchange int64) (*httpResponse, error) {
 	header := asked.header
 	ctx, abort := context.WithCancel(ctx)
-	request, err := http.NewRequestWithContext(network.WatchPeer(ctx), asked.method, asked.address, bytes.NewReader(asked.body))
+	var timer phaseTimer
+	watched := network.WatchPeer(timer.watch(ctx))
+	request, err := http.NewRequestWithContext(watched, asked.method, asked.address, bytes.NewReader(asked.body))
 	if err != nil {
 		abort()
 		return nil, err
@@ -141,7 +143,7 @@ func (c *httpConn) doOnce(ctx context.Context, asked httpRequest, exchange int64
 		c.peer.Link.SetClosesConnections(response.Close)
 	}
 	masker = secret.Masker{}
-	received := capture.HTTP{Status: response.StatusCode, Header: masker.Header(response.Header)}
+	received := capture.HTTP{Status: response.StatusCode, Header: masker.Header(response.Header), Timing: timer.timing()}
 	c.peer.Link.Record(capture.Record{
 		Kind: capture.KindHTTPResponse, Exchange: exchange, HTTP: &received, Masked: len(masker.Found) > 0,
 	})
