@@ -51,7 +51,7 @@ func pause(t *testing.T) (*debugger.Paused, func() dispatch.Decision) {
 	d := debugger.New(f.UI, new(dispatch.Table), f.Store.Home.Join("listeners.json"), nil)
 	t.Cleanup(d.Close)
 	const message = `{"jsonrpc":"2.0","id":1,"method":"ping"}`
-	at := dispatch.Pause{Event: capture.EventRequest, Listener: "audit", Method: "ping", Message: message}
+	at := dispatch.Pause{Event: capture.EventRequest, Listener: "audit", Method: "ping", Message: message, TakesResult: true}
 	var decision *dispatch.Decision
 	wait := func() dispatch.Decision { return d.Wait(t.Context(), at) }
 	ui.Background(f.UI, wait, func(made dispatch.Decision) { decision = &made })
@@ -77,6 +77,23 @@ func TestStep(t *testing.T) {
 	paused, decision := pause(t)
 	paused.Step()
 	mcptest.Equal(t, "Step", decision().Step, true)
+}
+
+func TestRespondNeedsAnObject(t *testing.T) {
+	paused, decision := pause(t)
+	for _, text := range []string{``, `{"a":`, `[]`, `null`} {
+		if paused.Respond(text) == nil || !paused.Waiting() {
+			t.Fatalf("%s was accepted", text)
+		}
+	}
+	mcptest.Equal(t, "the error", paused.Respond(" {\n\"a\": 1}"), nil)
+	mcptest.Equal(t, "the result", string(decision().Result), `{"a":1}`)
+}
+
+func TestStepToResponse(t *testing.T) {
+	paused, decision := pause(t)
+	paused.StepToResponse()
+	mcptest.Equal(t, "ToResponse", decision().ToResponse, true)
 }
 
 func TestABadEditStaysPaused(t *testing.T) {

@@ -28,9 +28,13 @@ type Paused struct {
 // Wait is a dispatch.Debugger. It runs on the goroutine that handles the message, and waits there for the user.
 func (d *Debugger) Wait(ctx context.Context, pause dispatch.Pause) dispatch.Decision {
 	subject := pause.Method + " " + rawjson.Text(rawjson.Get([]byte(pause.Message), "params", "name"))
+	place := " at " + pause.Listener
+	if pause.AtResponse {
+		place = ""
+	}
 	paused := &Paused{
 		Pause:    pause,
-		Title:    human.Line(subject+" at "+pause.Listener+", on "+eventlog.EventTitle(pause.Event), 300),
+		Title:    human.Line(strings.TrimSpace(subject)+place+", on "+eventlog.EventTitle(pause.Event), 300),
 		debugger: d,
 		decision: make(chan dispatch.Decision, 1),
 	}
@@ -86,6 +90,39 @@ func (p *Paused) Continue() { p.resume(dispatch.Decision{}) }
 
 // Step resumes the message, and pauses it again at the next listener.
 func (p *Paused) Step() { p.resume(dispatch.Decision{Step: true}) }
+
+// ContinueAll resumes every paused message.
+func (d *Debugger) ContinueAll() {
+	for _, paused := range slices.Clone(d.Paused) {
+		paused.Continue()
+	}
+}
+
+// CanStepToResponse is true for a request, unless a traced server has no listeners on its way back.
+func (p *Paused) CanStepToResponse() bool { return p.TakesToResponse }
+
+// StepToResponse resumes a request, and pauses again at its response or error.
+func (p *Paused) StepToResponse() { p.resume(dispatch.Decision{ToResponse: true}) }
+
+// CanRespond is true for a request, unless it is paused inside a traced server.
+func (p *Paused) CanRespond() bool { return p.TakesResult }
+
+// Respond answers a request without its handler or server. If the text is not a valid result, the request stays paused.
+func (p *Paused) Respond(resultJSON string) error {
+	if !p.CanRespond() {
+		return errors.New("this message cannot be answered here")
+	}
+	text, err := rawjson.Standardize([]byte(resultJSON))
+	if err != nil {
+		return err
+	}
+	result, err := dispatch.ParseResult(text)
+	if err != nil {
+		return err
+	}
+	p.resume(dispatch.Decision{Result: result})
+	return nil
+}
 
 // CanEdit is false for a list change, which has no message.
 func (p *Paused) CanEdit() bool { return dispatch.HasMessage(p.Event) }

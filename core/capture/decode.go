@@ -76,6 +76,9 @@ func (d *quickDecoder) member(name []byte, r *Record) {
 		r.Listener = d.text()
 	case "priority":
 		r.Priority = int(d.number())
+	case "byUser":
+		r.ByUser = d.skip("true")
+		d.failed = !r.ByUser
 	case "source":
 		r.Source = d.text()
 	case "durationNs":

@@ -43,6 +43,9 @@ func appendLine(out []byte, r *Record, flush func([]byte) []byte) []byte {
 	}
 	out = appendText(out, `,"listener":`, r.Listener)
 	out = appendNumber(out, `,"priority":`, int64(r.Priority))
+	if r.ByUser {
+		out = append(out, `,"byUser":true`...)
+	}
 	out = appendText(out, `,"source":`, r.Source)
 	if r.DurationNS != nil {
 		out = strconv.AppendInt(append(out, `,"durationNs":`...), *r.DurationNS, 10)

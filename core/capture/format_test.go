@@ -89,7 +89,7 @@ func FuzzQuickDecoder(f *testing.F) {
 	}
 	for _, record := range []Record{
 		{Kind: KindMessage, Connection: "c", Session: "s", Exchange: 1, Dir: ToClient, EOL: "\n", Raw: []byte("{\"a\":\"é\x1b\\n\"}")},
-		{Kind: KindListener, Event: EventRequest, Listener: "l", Priority: -3, Source: "f:1", Outcome: OutcomeChanged, DurationNS: new(int64(5)), Before: "{}", After: "[]", Note: "n"},
+		{Kind: KindListener, Event: EventRequest, Listener: "l", Priority: -3, ByUser: true, Source: "f:1", Outcome: OutcomeChanged, DurationNS: new(int64(5)), Before: "{}", After: "[]", Note: "n"},
 		{Kind: KindEvent, Method: "ping", Client: []byte(`{"id":"x"}`), Error: "e", Fault: "f", Time: time.Now().In(time.FixedZone("", 3600))},
 		{Kind: KindHTTPResponse, Masked: true, HTTP: &HTTP{Status: 200, Timing: &Timing{WaitNS: 1}}, SSE: &SSE{Event: "message"}},
 	} {

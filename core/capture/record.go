@@ -72,7 +72,7 @@ const (
 	OutcomeUnchanged Outcome = "unchanged"
 	OutcomeChanged   Outcome = "changed"
 	OutcomeHeld      Outcome = "held"
-	OutcomeAnswered  Outcome = "answered" // a middleware responded without calling the next
+	OutcomeAnswered  Outcome = "answered" // it responded, and the handler was not called
 )
 
 // Reason is why a listener was skipped.
@@ -136,6 +136,8 @@ type Record struct {
 	Client   json.RawMessage `json:"client,omitzero"`
 	Listener string          `json:"listener,omitzero"`
 	Priority int             `json:"priority,omitzero"`
+	// ByUser marks what the user did by hand at a breakpoint. Listener is then "you".
+	ByUser bool `json:"byUser,omitzero"`
 	// Source is the file and line where the listener was defined.
 	Source string `json:"source,omitzero"`
 	// DurationNS is how long a listener or a handler took, up to Time.

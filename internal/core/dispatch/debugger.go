@@ -20,12 +20,21 @@ type Pause struct {
 	// Refused says why a traced server rejected RefusedMessage, an edit of the message.
 	Refused        string `json:"refused,omitzero"`
 	RefusedMessage string `json:"refusedMessage,omitzero"`
+	// TakesResult and TakesToResponse say that those members of a Decision work here.
+	TakesResult     bool `json:"takesResult,omitzero"`
+	TakesToResponse bool `json:"takesToResponse,omitzero"`
+	// AtResponse says that Decision.ToResponse paused the message, before any listener.
+	AtResponse bool `json:"atResponse,omitzero"`
 }
 
 // Decision is how a paused message continues. The zero value continues unchanged.
 type Decision struct {
 	// Step pauses again at the next listener.
 	Step bool `json:"step,omitzero"`
+	// ToResponse pauses again at the request's response or error.
+	ToResponse bool `json:"toResponse,omitzero"`
+	// Result answers the request without its handler, unless it is nil.
+	Result []byte `json:"result,omitzero"`
 	// Message replaces the message, unless it is nil.
 	Message []byte `json:"message,omitzero"`
 	// Fail makes the listener fail, unless it is nil.
@@ -45,6 +54,9 @@ func (f *Flow) shouldPause(ctx context.Context, listener *Listener, event *Event
 	if f.stepping || !switches.Breakpoint {
 		return f.stepping
 	}
+	if listener.Matches != nil && !listener.Matches(ctx, event) {
+		return false
+	}
 	matches, err := switches.Condition.IsTrue(ctx, event.Input())
 	if err != nil {
 		event.Note("The breakpoint's condition " + err.Error())
@@ -59,6 +71,7 @@ func (f *Flow) recordPause(listener *Listener, event *Event) Pause {
 		Kind:     capture.KindHold,
 		Event:    event.Name,
 		Listener: listener.Name,
+		ByUser:   listener.user,
 		Priority: listener.Priority,
 		Source:   listener.Source,
 		Note:     strings.Join(event.notes, "\n"),
@@ -70,9 +83,28 @@ func (f *Flow) recordPause(listener *Listener, event *Event) Pause {
 // pause waits for the debugger. Later messages go ahead meanwhile.
 func (f *Flow) pause(ctx context.Context, listener *Listener, event *Event) Decision {
 	f.Yield()
-	decision := f.debugger(ctx, f.recordPause(listener, event))
-	f.stepping = decision.Step
+	pause := f.recordPause(listener, event)
+	pause.TakesResult = CanAnswer(event.Name)
+	pause.TakesToResponse = CanAnswer(event.Name)
+	pause.AtResponse = listener.user
+	decision := f.debugger(ctx, pause)
+	f.setStepping(decision)
 	return decision
+}
+
+// setStepping keeps a step to the response pending across the breakpoints on its way.
+func (f *Flow) setStepping(decision Decision) {
+	f.stepping = decision.Step
+	f.toResponse = f.toResponse || decision.ToResponse
+}
+
+// reachedResponse reports, once, that a step to the response has arrived.
+func (f *Flow) reachedResponse(event capture.Event) bool {
+	if !f.toResponse || CanAnswer(event) || f.debugger == nil {
+		return false
+	}
+	f.toResponse = false
+	return true
 }
 
 // Pause waits for the debugger, if one is attached, and applies its decision. A listener pauses at most once.
@@ -82,13 +114,8 @@ func (e *Event) Pause(ctx context.Context) error {
 	}
 	e.paused = true
 	decision := e.flow.pause(ctx, e.listener, e)
-	switch {
-	case ctx.Err() != nil:
+	if ctx.Err() != nil {
 		return ctx.Err()
-	case decision.Fail != nil:
-		return decision.Fail
-	case decision.Message != nil:
-		return e.Replace(decision.Message)
 	}
-	return nil
+	return e.apply(decision)
 }

@@ -133,9 +133,14 @@ func TestBreakpoints(t *testing.T) {
 		"continue": {[]dispatch.Decision{{}}, "request pause a:held b:unchanged handler response", `"ping"`},
 		"step":     {[]dispatch.Decision{{Step: true}, {}}, "request pause a:held pause b:held handler response", `"ping"`},
 		"edit": {
-			[]dispatch.Decision{{Message: []byte(edited)}}, "request pause a:held b:unchanged handler response", `"edited"`,
+			[]dispatch.Decision{{Message: []byte(edited)}},
+			"request pause you:changed a:held b:unchanged handler response", `"edited"`,
 		},
-		"fail": {[]dispatch.Decision{{Fail: &jsonrpc.Error{Code: 7}}}, "request pause a:failed b:skipped error", `"code":7`},
+		"respond": {
+			[]dispatch.Decision{{Result: []byte(`{"a":1}`)}},
+			"request pause you:answered a:held b:skipped response", `"id":1,"result":{"a":1}`,
+		},
+		"fail": {[]dispatch.Decision{{Fail: &jsonrpc.Error{Code: 7}}}, "request pause you:failed a:held b:skipped error", `"code":7`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := new(fixture)
@@ -151,8 +156,43 @@ func TestBreakpoints(t *testing.T) {
 			})
 			mcptest.Contains(t, f.ping(t.Context()), c.reply)
 			mcptest.Equal(t, "trace", f.trace(), c.trace)
+			for _, record := range f.records {
+				mcptest.Equal(t, "byUser of "+record.Listener, record.ByUser, record.Listener == "you")
+				mcptest.Equal(t, "a listener is blamed", record.After != "" && !record.ByUser, false)
+			}
 		})
 	}
+}
+
+func TestStepToResponsePausesWithNoListenerThere(t *testing.T) {
+	for reply, trace := range map[string]string{
+		`{"jsonrpc":"2.0","id":1,"result":{}}`:                     "request pause a:held b:unchanged handler response pause you:held",
+		`{"jsonrpc":"2.0","id":1,"error":{"code":7,"message":""}}`: "request pause a:held b:unchanged handler error pause you:held",
+	} {
+		f := new(fixture)
+		f.on("request", "a", 0, returns(nil))
+		f.on("request", "b", 0, returns(nil))
+		f.SetSwitches("a", dispatch.Switches{Breakpoint: true})
+		var last dispatch.Pause
+		f.Attach(func(_ context.Context, pause dispatch.Pause) dispatch.Decision {
+			last = pause
+			return dispatch.Decision{ToResponse: pause.TakesToResponse}
+		})
+		relayed, _, _ := f.flow().Relay(t.Context(), parse(ping))
+		mcptest.Equal(t, "reply", string(relayed.Reply(t.Context(), parse(reply), func() {})), reply)
+		mcptest.Equal(t, "trace", f.trace(), trace)
+		mcptest.Equal(t, "paused message", last.Message, reply)
+		mcptest.Equal(t, "Respond is offered", last.TakesResult, false)
+	}
+}
+
+func TestAnAnsweredRequestIsNotRelayed(t *testing.T) {
+	f := new(fixture)
+	f.on("request", "stub", 0, func(_ context.Context, e *dispatch.Event) error { return e.Respond([]byte(`{}`)) })
+	_, request, reply := f.flow().Relay(t.Context(), parse(ping))
+	mcptest.Equal(t, "forwarded request", string(request), "")
+	mcptest.Equal(t, "reply", string(reply), `{"jsonrpc":"2.0","id":1,"result":{}}`)
+	mcptest.Equal(t, "trace", f.trace(), "request stub:answered response")
 }
 
 func TestARequestCancelledWhilePausedGetsNoReply(t *testing.T) {

@@ -28,8 +28,10 @@ type Event struct {
 
 	flow     *Flow
 	listener *Listener
-	paused   bool
-	notes    []string
+	// shared is the event of which this is one listener's copy.
+	shared *Event
+	paused bool
+	notes  []string
 }
 
 // Replace sets the message. The new one must be of the kind that the event carries.

@@ -26,6 +26,11 @@ type RemoteError struct {
 
 func (e *RemoteError) Error() string { return e.Text }
 
+// HarmlessError is the failure of a listener that only observes. It is recorded, and the message goes on.
+type HarmlessError struct{ Err error }
+
+func (e *HarmlessError) Error() string { return e.Err.Error() }
+
 // CatchPanic runs work, and returns its panic as a *Panic.
 func CatchPanic(work func() error) (err error) {
 	defer func() {

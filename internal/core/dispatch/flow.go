@@ -27,6 +27,8 @@ type Flow struct {
 
 	debugger Debugger
 	stepping bool
+	// toResponse says that the user asked to pause at the response or error.
+	toResponse bool
 	// changed says that a listener changed a message. If none did, a large reply need not be scanned again.
 	changed bool
 }
@@ -56,11 +58,14 @@ func (f *Flow) dispatch(ctx context.Context, event *Event, errorText string) (fa
 	f.record(record)
 	f.traceEvent(event)
 
+	if f.reachedResponse(event.Name) {
+		listeners = append([]*Listener{replyStop(event.Name)}, listeners...)
+	}
 	for _, listener := range listeners {
 		run := listenerRun{listener: listener, event: event.Name, skipped: true, notReached: true}
 		if failure == nil && ctx.Err() == nil {
 			run = f.runListener(ctx, listener, event)
-			failure = run.err
+			failure = run.stop
 		}
 		f.recordRun(run)
 	}
@@ -105,8 +110,7 @@ type Handler func(ctx context.Context, request jsonrpc.Message) (rawjson.Value, 
 func (f *Flow) Request(ctx context.Context, arrived jsonrpc.Message, handle Handler) []byte {
 	event, failure := f.dispatchRequest(ctx, arrived)
 	if failure != nil || ctx.Err() != nil {
-		event.Cause = failure
-		return f.finish(ctx, arrived.ID, &event, failure)
+		return f.finishUnhandled(ctx, arrived.ID, &event, failure)
 	}
 	result, failure := f.runHandler(ctx, reparse(arrived, event.Message), handle)
 	if failure != nil || ctx.Err() != nil {
@@ -115,11 +119,25 @@ func (f *Flow) Request(ctx context.Context, arrived jsonrpc.Message, handle Hand
 		}
 		return f.finish(ctx, arrived.ID, &event, failure)
 	}
+	return f.finishResult(ctx, arrived.ID, &event, result)
+}
+
+// finishUnhandled ends a request that its listeners stopped, with an answer or a failure.
+func (f *Flow) finishUnhandled(ctx context.Context, id jsonrpc.ID, event *Event, stop error) []byte {
+	if answered, ok := errors.AsType[*answer](stop); ok && ctx.Err() == nil {
+		return f.finishResult(ctx, id, event, answered.result)
+	}
+	event.Cause = stop
+	return f.finish(ctx, id, event, stop)
+}
+
+// finishResult dispatches a result. It returns the reply, or nil if ctx has ended.
+func (f *Flow) finishResult(ctx context.Context, id jsonrpc.ID, event *Event, result rawjson.Value) []byte {
 	event.Name = capture.EventResponse
-	event.Message = string(jsonrpc.NewResult(arrived.ID, result))
-	failure = f.dispatch(ctx, &event, "")
+	event.Message = string(jsonrpc.NewResult(id, result))
+	failure := f.dispatch(ctx, event, "")
 	event.Cause = failure
-	return f.finish(ctx, arrived.ID, &event, failure)
+	return f.finish(ctx, id, event, failure)
 }
 
 // finish dispatches the failure, if there is one. It returns the reply, or nil if ctx has ended.

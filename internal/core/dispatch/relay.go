@@ -17,12 +17,11 @@ type Relayed struct {
 }
 
 // Relay dispatches a request that another program will handle. It returns the request to forward,
-// or the reply if a listener failed, or neither if ctx has ended. Both keep the original id.
+// or the reply if a listener failed or answered, or neither if ctx has ended. Both keep the original id.
 func (f *Flow) Relay(ctx context.Context, arrived jsonrpc.Message) (relayed *Relayed, request, reply []byte) {
 	event, failure := f.dispatchRequest(ctx, arrived)
 	if failure != nil || ctx.Err() != nil {
-		event.Cause = failure
-		return nil, nil, f.finish(ctx, arrived.ID, &event, failure)
+		return nil, nil, f.finishUnhandled(ctx, arrived.ID, &event, failure)
 	}
 	relayed = &Relayed{flow: f, id: arrived.ID, event: event, sent: time.Now()}
 	return relayed, f.withID(arrived.ID, event.Message), nil

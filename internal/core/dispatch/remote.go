@@ -33,6 +33,9 @@ func (t *Table) Tracer() func(Sent) { return t.tracer }
 // Remote follows one message through listeners that run in another process. It records them and
 // pauses at them as a Flow does for its own. It is safe for concurrent use.
 type Remote struct {
+	// HearsReplies says that the server has listeners on responses and on errors. It can pause only at a listener.
+	HearsReplies bool
+
 	language string
 
 	mu    sync.Mutex
@@ -41,8 +44,8 @@ type Remote struct {
 	// listener is the one that has been entered and not left, or nil.
 	listener *Listener
 	paused   bool
-	// lastEdit is the replacement that the debugger gave last.
-	lastEdit string
+	// decision is the debugger's last one in this turn. It is recorded on leaving, since the server may refuse it.
+	decision Decision
 }
 
 // RemoteRun is how a remote listener's turn ended.
@@ -111,9 +114,9 @@ func (r *Remote) Enter(ctx context.Context, listener *Listener, message string) 
 	r.listener = listener
 	r.event.Message = cmp.Or(message, r.event.Message)
 	r.event.notes = nil
-	r.lastEdit = ""
+	r.decision = Decision{}
 	_, r.flow.debugger = r.flow.Table.snapshot(r.event.Name)
-	r.paused = r.flow.shouldPause(ctx, listener, &r.event)
+	r.paused = r.flow.reachedResponse(r.event.Name) || r.flow.shouldPause(ctx, listener, &r.event)
 	return r.paused
 }
 
@@ -126,9 +129,11 @@ func (r *Remote) Wait(ctx context.Context, refused string) Decision {
 	}
 	pause := r.flow.recordPause(r.listener, &r.event)
 	pause.Language = r.language
+	pause.TakesToResponse = CanAnswer(r.event.Name) && r.HearsReplies
 	if refused != "" {
 		pause.Refused = refused
-		pause.RefusedMessage = r.lastEdit
+		pause.RefusedMessage = string(r.decision.Message)
+		r.decision = Decision{}
 		r.event.Note("The server refused an edit: " + refused)
 	}
 	debugger := r.flow.debugger
@@ -138,9 +143,21 @@ func (r *Remote) Wait(ctx context.Context, refused string) Decision {
 
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.flow.stepping = decision.Step
-	r.lastEdit = string(decision.Message)
+	r.flow.setStepping(decision)
+	r.decision = decision
 	return decision
+}
+
+// recordDecision records what the user did in this turn, and takes over an edit.
+func (r *Remote) recordDecision() {
+	switch {
+	case r.decision.Fail != nil:
+		r.flow.recordUserStop(r.event.Name, r.decision.Fail)
+	case r.decision.Message != nil:
+		edited := string(rawjson.Compact(r.decision.Message))
+		r.flow.recordUserEdit(r.event.Name, r.event.Message, edited)
+		r.event.Message = edited
+	}
 }
 
 // Leave ends the turn that Enter started, and records it. It reports false if there was none.
@@ -164,10 +181,13 @@ func (r *Remote) Leave(result RemoteRun) bool {
 		skipped:  result.Skipped,
 		paused:   r.paused,
 	}
+	r.recordDecision()
 	before := r.event.Message
 	r.event.Message = cmp.Or(result.Message, before)
 	r.listener = nil
 	switch {
+	case r.decision.Fail != nil:
+		// What the server reports is the user's failure, which has its own record.
 	case result.Error != "":
 		run.err = &RemoteError{Text: result.Error, Stack: result.Stack}
 	case result.Answered:

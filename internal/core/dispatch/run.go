@@ -26,9 +26,11 @@ type listenerRun struct {
 	answered bool
 	// before and after are set only if the message was changed.
 	before, after string
-	// err stops the listeners that follow.
+	// err is the listener's own failure.
 	err error
-	// cancelled says that err is the cancellation of a paused request.
+	// stop ends the listeners that follow: a failure, an answer or a cancellation.
+	stop error
+	// cancelled says that stop is the cancellation of a paused request.
 	cancelled bool
 }
 
@@ -36,6 +38,7 @@ type listenerRun struct {
 func (f *Flow) runListener(ctx context.Context, listener *Listener, event *Event) listenerRun {
 	view := new(*event)
 	view.listener = listener
+	view.shared = event
 	stopped := f.traceEnter(ctx, view)
 	began := time.Now()
 	err := CatchPanic(func() error {
@@ -59,12 +62,25 @@ func (f *Flow) runListener(ctx context.Context, listener *Listener, event *Event
 		skipped:  errors.Is(err, ErrSkip),
 		paused:   view.paused,
 	}
+	byUser, stoppedByUser := errors.AsType[userStop](err)
+	answered, isAnswer := errors.AsType[*answer](err)
+	_, harmless := errors.AsType[*HarmlessError](err)
 	switch {
 	case run.paused && ctx.Err() != nil:
-		run.err = ctx.Err()
+		run.stop = ctx.Err()
 		run.cancelled = true
+	case stoppedByUser:
+		run.stop = byUser.error
+	case isAnswer:
+		run.stop = err
+		run.answered = true
+		run.after = answered.response
+	case harmless:
+		run.err = err
+		run.notes = append(run.notes, "The listener only observes, so the message went on.")
 	case err != nil && !run.skipped:
 		run.err = err
+		run.stop = err
 	case view.Message != event.Message && !rawjson.Equal([]byte(view.Message), []byte(event.Message)):
 		run.before, run.after = event.Message, view.Message
 		event.Message = view.Message
@@ -81,6 +97,7 @@ func (f *Flow) recordRun(run listenerRun) {
 		Kind:       capture.KindListener,
 		Event:      run.event,
 		Listener:   run.listener.Name,
+		ByUser:     run.listener.user,
 		Priority:   run.listener.Priority,
 		Source:     run.listener.Source,
 		DurationNS: new(int64(run.duration)),

@@ -41,6 +41,11 @@ type Listener struct {
 	// Rule says that it comes from a listeners file.
 	Rule bool
 	Run  func(context.Context, *Event) error
+	// Matches, if set, says whether Run would act on an event. A breakpoint pauses only where it would.
+	Matches func(context.Context, *Event) bool
+
+	// user marks the pause of Step to the response, which is no listener of the table.
+	user bool
 }
 
 // Table holds the listeners. The zero value has none. It is safe for concurrent use.

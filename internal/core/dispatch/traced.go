@@ -59,6 +59,10 @@ func (f *Flow) traceRun(run listenerRun, record capture.Record) {
 	if run.skipped {
 		result.Outcome = traceline.Skipped
 	}
+	if run.answered {
+		result.Outcome = traceline.Answered
+		result.Message = run.after
+	}
 	f.Trace.Leave(result)
 }
 

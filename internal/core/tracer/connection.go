@@ -9,6 +9,7 @@ import (
 	"io"
 	"net"
 	"regexp"
+	"slices"
 	"strconv"
 	"sync"
 	"time"
@@ -41,6 +42,8 @@ type connection struct {
 	flows    map[int64]*flow
 	waiting  sync.WaitGroup
 	writing  sync.Mutex
+	// hearsReplies says that the last hello listed listeners on responses and on errors.
+	hearsReplies bool
 }
 
 func newConnection(t *Tracer, socket net.Conn) *connection {
@@ -109,6 +112,7 @@ func (c *connection) hello(hello traceline.Line) {
 	}
 	t := c.tracer
 	c.language = human.Line(hello.Language, 20)
+	c.hearsReplies = listensTo(hello, capture.EventResponse) && listensTo(hello, capture.EventError)
 	if hello.Problem != "" {
 		t.addProblem(human.Line(hello.Problem, 400))
 	}
@@ -125,6 +129,11 @@ func (c *connection) hello(hello traceline.Line) {
 	if !repeated {
 		t.link.Record(record)
 	}
+}
+
+func listensTo(hello traceline.Line, event capture.Event) bool {
+	isOnEvent := func(listener traceline.Listener) bool { return slices.Contains(listener.Events, event) }
+	return slices.ContainsFunc(hello.Listeners, isOnEvent)
 }
 
 func (c *connection) handleLine(packet wire.Packet) error {

@@ -73,6 +73,7 @@ func (c *connection) beginFlow(line traceline.Line) error {
 	origin := open.origin
 	tracked := &dispatch.Flow{Table: c.tracer.listeners, Record: origin.Record, Exchange: origin.Exchange, Session: origin.Session}
 	open.remote = dispatch.NewRemote(tracked, c.language, method, open.text(line.Message))
+	open.remote.HearsReplies = c.hearsReplies
 	c.flows[line.Flow] = open
 	return nil
 }

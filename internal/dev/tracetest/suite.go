@@ -24,7 +24,7 @@ func Run(t *testing.T, server transport.Stdio) {
 	t.Helper()
 	s := Start(t, server)
 	for _, test := range []func(*testing.T, *Session){
-		listenersAreRecorded, listenerThrows, handlerThrows, pauseAndEdit, conditionAndStep, failAtABreakpoint,
+		listenersAreRecorded, listenerThrows, handlerThrows, pauseAndEdit, conditionAndStep, stepToResponse, failAtABreakpoint,
 	} {
 		test(t, s)
 	}
@@ -128,6 +128,8 @@ func pauseAndEdit(t *testing.T, s *Session) {
 	}
 	paused.Decide(dispatch.Decision{Message: edited})
 	mcptest.Contains(t, call.Answer(), `"AS EDITED"`)
+	mcptest.Contains(t, call.Step(dispatch.UserName, capture.EventRequest).After, `"as edited"`)
+	mcptest.Contains(t, call.Step("shout", capture.EventRequest).Before, `"as edited"`)
 	mcptest.Equal(t, "the outcome", call.Step("shout", capture.EventRequest).Outcome, capture.OutcomeHeld)
 }
 
@@ -145,6 +147,23 @@ func conditionAndStep(t *testing.T, s *Session) {
 	mcptest.Contains(t, call.Answer(), `"STOP"`)
 }
 
+// stepToResponse checks that a server pauses at the response exactly if the pause offers it.
+func stepToResponse(t *testing.T, s *Session) {
+	shout := nameOf(s, "shout")
+	s.SetBreakpoint(shout, onEchoRequests)
+	defer s.RemoveBreakpoint(shout)
+	call := echo(s, "there and back")
+	paused := s.NextPause()
+	mcptest.Equal(t, "Respond is offered", paused.TakesResult, false)
+	paused.Decide(dispatch.Decision{ToResponse: paused.TakesToResponse})
+	if paused.TakesToResponse {
+		back := s.NextPause()
+		mcptest.Equal(t, "the event", back.Event, capture.EventResponse)
+		back.Decide(dispatch.Decision{})
+	}
+	mcptest.Contains(t, call.Answer(), `"THERE AND BACK"`)
+}
+
 func failAtABreakpoint(t *testing.T, s *Session) {
 	slow := nameOf(s, "slow")
 	s.SetBreakpoint(slow, onEchoRequests)
@@ -154,7 +173,8 @@ func failAtABreakpoint(t *testing.T, s *Session) {
 	if strings.Contains(call.Answer(), "DOOMED") {
 		t.Errorf("the failed call was answered: %s", call.Answer())
 	}
-	mcptest.Contains(t, call.Step("slow", capture.EventRequest).Error, "not today")
+	mcptest.Contains(t, call.Step(dispatch.UserName, capture.EventRequest).Error, "not today")
+	mcptest.Equal(t, "slow's outcome", call.Step("slow", capture.EventRequest).Outcome, capture.OutcomeHeld)
 }
 
 func answersAreTheSame(t *testing.T, s *Session, server transport.Stdio) {
