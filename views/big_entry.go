@@ -64,5 +64,5 @@ func (e *bigEntry) readOnlyView() fyne.CanvasObject {
 		widget.NewButton("Clear", widget.Link, func() { e.setText("") }),
 	)
 	size := label(human.Size(int64(len(e.text)))+", too large to edit here", widget.Secondary)
-	return widget.Framed(widget.Column(2, size, widget.WithMinSize(0, 96, viewer.View), buttons))
+	return widget.Framed(widget.Column(2, size, widget.Grow(widget.WithMinSize(0, 96, viewer.View)), buttons))
 }

@@ -42,7 +42,7 @@ func (w *window) onLocal(action func(*source.Local, *app.Entry)) func() {
 
 func (w *window) onPaused(action func(*debugger.Paused)) func() {
 	return w.unlessDialog(func() {
-		if paused, _ := w.currentPaused(); paused != nil {
+		if paused := w.currentPaused(); paused != nil {
 			action(paused)
 			w.refresh()
 		}
@@ -55,9 +55,9 @@ func (w *window) typedKey(key *fyne.KeyEvent) {
 	case fyne.KeyEscape:
 		w.escape()
 	case fyne.KeyF8:
-		w.onPaused((*debugger.Paused).Continue)()
+		w.onPaused(w.continuePaused)()
 	case fyne.KeyF10:
-		w.onPaused((*debugger.Paused).Step)()
+		w.onPaused(w.stepPaused)()
 	}
 }
 

@@ -7,11 +7,13 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"mcploupe/app/debugger"
 	"mcploupe/app/document"
 	"mcploupe/app/eventlog"
 	"mcploupe/app/target"
 	"mcploupe/app/timeline"
 	"mcploupe/app/ui"
+	"mcploupe/core/capture"
 	"mcploupe/internal/base/human"
 	"mcploupe/internal/base/rawjson"
 	"mcploupe/views/widget"
@@ -19,6 +21,7 @@ import (
 
 const (
 	tabPreview = "Preview"
+	tabPaused  = "Paused message"
 	// A large result that has just arrived gets resultHeadStart to appear, before the log reads it again.
 	// The "big" rows of make bench need this.
 	largeRow        = 1 << 20
@@ -38,7 +41,11 @@ type detailView struct {
 	onTrace func()
 	// preview is what the listener that is being edited would change, or nil.
 	preview *document.Document
+	// paused is the selected exchange's message that waits at a breakpoint, or nil.
+	paused *debugger.Paused
 
+	// body holds the viewer, or the paused message's editor.
+	body         *fyne.Container
 	tabs         *widget.Tabs
 	remarks      *widget.Text
 	viewer       *widget.Viewer
@@ -57,7 +64,9 @@ func newDetailView(page *page) *detailView {
 	d.buttons = widget.Pad(5, 11, widget.Row(6, d.resend, d.edit, copyAs, widget.Spacer(), d.source.button))
 	d.buttons.Hide()
 	d.viewer.SetDocument(document.Plain("Select a row to see its details."))
-	d.view = widget.Column(0, d.tabs, widget.Pad(0, 11, d.remarks), widget.Grow(d.viewer.View), d.buttons)
+	d.body = widget.Slot()
+	d.body.Add(d.viewer.View)
+	d.view = widget.Column(0, d.tabs, widget.Pad(0, 11, d.remarks), widget.Grow(d.body), d.buttons)
 	return d
 }
 
@@ -75,6 +84,11 @@ func (s selection) sameContent(other selection) bool {
 	return s.samePlace(other) && len(s.row.More) == len(other.row.More) && slices.Equal(s.row.Steps, other.row.Steps)
 }
 
+// atPause reports whether the step is the listener at which the message waits.
+func (s selection) atPause() bool {
+	return s.step >= 0 && s.step < len(s.row.Steps) && s.row.Steps[s.step].Kind == capture.KindHold
+}
+
 type loadedDetail struct {
 	detail eventlog.Detail
 	trace  timeline.Trace
@@ -89,8 +103,8 @@ func (d *detailView) show(row eventlog.Row, step int) {
 	}
 	d.loading = true
 	ui.Background(d.page.w.app.UI, func() loadedDetail { return d.load(wanted) }, func(loaded loadedDetail) {
-		if step != timeline.Whole && !wanted.samePlace(d.shown) {
-			d.tabs.Wanted = "" // a step's first tab says what the step did
+		if step != timeline.Whole && !wanted.samePlace(d.shown) && wanted.samePlace(d.wanted) {
+			d.tabs.Wanted = firstTab(wanted, loaded.detail.Pages)
 		}
 		d.loading = false
 		d.shown = wanted
@@ -100,6 +114,14 @@ func (d *detailView) show(row eventlog.Row, step int) {
 		d.onTrace()
 		d.show(d.wanted.row, d.wanted.step)
 	})
+}
+
+// firstTab is the tab that says what a step did.
+func firstTab(step selection, pages []eventlog.Page) string {
+	if step.atPause() || len(pages) == 0 {
+		return tabPaused
+	}
+	return pages[0].Title
 }
 
 // load runs off the UI thread.
@@ -122,10 +144,39 @@ func (d *detailView) load(wanted selection) loadedDetail {
 // setPreview shows what an edit would change. Nil removes the preview.
 func (d *detailView) setPreview(changes *document.Document) {
 	d.preview = changes
-	if changes != nil {
+	if changes != nil && d.paused == nil {
 		d.tabs.Wanted = tabPreview
 	}
 	d.refresh()
+}
+
+// setPaused shows a paused message for editing. Nil removes it.
+func (d *detailView) setPaused(paused *debugger.Paused) {
+	if paused == d.paused {
+		return
+	}
+	d.paused = paused
+	if paused != nil {
+		d.tabs.Wanted = tabPaused
+	}
+	d.refresh()
+}
+
+// pages returns the tabs that show a document.
+func (d *detailView) pages() []eventlog.Page {
+	pages := slices.Clone(d.detail.Pages)
+	switch {
+	case d.paused == nil:
+	case d.paused.Exchange != d.shown.row.Seq:
+		return nil // the records are still those of the previous row
+	case d.shown.atPause():
+		// The capture does not have the message until it continues.
+		pages = slices.DeleteFunc(pages, func(page eventlog.Page) bool { return page.Title == "Message" })
+	}
+	if d.preview != nil {
+		pages = append(pages, eventlog.Page{Title: tabPreview, Doc: d.preview})
+	}
+	return pages
 }
 
 // canSend reports whether the row is a request that the window could send again.
@@ -141,11 +192,11 @@ func (d *detailView) sendAgain() {
 }
 
 func (d *detailView) refresh() {
-	pages := d.detail.Pages
-	if d.preview != nil {
-		pages = append(slices.Clip(pages), eventlog.Page{Title: tabPreview, Doc: d.preview})
-	}
+	pages := d.pages()
 	var names []string
+	if d.paused != nil {
+		names = append(names, tabPaused)
+	}
 	for _, page := range pages {
 		names = append(names, page.Title)
 	}
@@ -156,6 +207,12 @@ func (d *detailView) refresh() {
 			d.page.w.showDocument(d.viewer, page.Doc)
 		}
 	}
+	editing := d.tabs.Current() == tabPaused
+	if editing {
+		d.page.w.replace(d.body, d.page.w.editorOf(d.paused).view)
+	} else {
+		d.page.w.replace(d.body, d.viewer.View)
+	}
 	remarks := d.detail.Remarks
 	if d.dispatchedNoEvent() {
 		remarks = append([]string{"The server's SDK dispatched no event for this request, so no listener ran."}, remarks...)
@@ -164,7 +221,7 @@ func (d *detailView) refresh() {
 	d.source.set(d.trace.Source(d.shown.step))
 	widget.SetVisible(d.resend, d.canSend())
 	widget.SetVisible(d.edit, d.canSend())
-	widget.SetVisible(d.buttons, len(names) > 0)
+	widget.SetVisible(d.buttons, len(names) > 0 && !editing)
 }
 
 // dispatchedNoEvent reports a request that a traced server answered without its adapter seeing it.

@@ -7,7 +7,6 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 
 	"mcploupe/app"
-	"mcploupe/app/debugger"
 	"mcploupe/app/export"
 	"mcploupe/app/jump"
 	"mcploupe/app/source"
@@ -82,9 +81,9 @@ func (w *window) debugMenu() *fyne.Menu {
 		fyne.NewMenuItem("Stop local server", w.onLocal(func(_ *source.Local, entry *app.Entry) { w.app.CloseEntry(entry) })),
 		fyne.NewMenuItem("Serve over HTTP", w.onLocal(func(local *source.Local, _ *app.Entry) { local.ToggleHTTP() })),
 		fyne.NewMenuItemSeparator(),
-		withPlainKey("Continue", fyne.KeyF8, w.onPaused((*debugger.Paused).Continue)),
-		withPlainKey("Step to the next listener", fyne.KeyF10, w.onPaused((*debugger.Paused).Step)),
-		fyne.NewMenuItem("Edit paused message…", w.onPaused(w.showEditPaused)),
+		withPlainKey("Continue", fyne.KeyF8, w.onPaused(w.continuePaused)),
+		withPlainKey("Step to the next listener", fyne.KeyF10, w.onPaused(w.stepPaused)),
+		fyne.NewMenuItem("Edit paused message", w.onPaused(w.editPaused)),
 		fyne.NewMenuItem("Fail paused message…", w.onPaused(w.showFailPaused)),
 	)
 }

@@ -116,6 +116,7 @@ func (p *page) refresh() {
 	p.refreshTabs()
 	p.entry.Findings.Update(p.tabs.Current() == paneProblems)
 	p.refreshNotice()
+	p.followPauses()
 	p.paused.refresh(p)
 	if p.spec(p.tabs.Current()).fullHeight {
 		p.w.replace(p.body, p.pane().object())

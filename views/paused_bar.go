@@ -5,34 +5,32 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"mcploupe/app"
 	"mcploupe/app/debugger"
 	"mcploupe/views/widget"
 )
 
 // pausedBar has the debugger's buttons. It is shown above every pane while a message is paused.
 type pausedBar struct {
+	pausedSelection
 	w    *window
 	view *fyne.Container
 	text *widget.Label
-	edit *widget.Button
 }
 
 func newPausedBar(w *window) *pausedBar {
 	b := &pausedBar{w: w, text: widget.NewLabel()}
-	b.edit = widget.NewButton("Edit…", widget.Plain, w.onPaused(w.showEditPaused)).WithTip("Edit the message, then continue")
-	resume := widget.NewButton("Continue", widget.Primary, w.onPaused((*debugger.Paused).Continue)).WithHint("F8")
-	step := widget.NewButton("Step", widget.Plain, w.onPaused((*debugger.Paused).Step)).WithHint("F10")
+	resume := widget.NewButton("Continue", widget.Primary, w.onPaused(w.continuePaused)).WithHint("F8")
+	step := widget.NewButton("Step", widget.Plain, w.onPaused(w.stepPaused)).WithHint("F10")
 	step.SetTip("Run this listener, and pause at the next")
 	fail := widget.NewButton("Fail…", widget.Plain, w.onPaused(w.showFailPaused)).WithTip("Fail the message with an error")
-	row := widget.Row(widget.Gap, widget.Grow(b.text), resume, step, b.edit, fail)
+	row := widget.Row(widget.Gap, widget.Grow(b.text), resume, step, fail)
 	b.view = widget.Column(0, widget.WithBackground(widget.Chrome, widget.Pad(5, 11, row)), widget.Separator())
 	b.view.Hide()
 	return b
 }
 
 func (b *pausedBar) refresh(page *page) {
-	paused := page.currentPaused()
+	paused := b.current
 	widget.SetVisible(b.view, paused != nil)
 	if paused == nil {
 		return
@@ -47,43 +45,20 @@ func (b *pausedBar) refresh(page *page) {
 	}
 	title := widget.Styled(paused.Title, widget.Style{})
 	b.text.Set(sign("● Paused", widget.Warning), title, widget.Styled(others, othersStyle))
-	widget.SetVisible(b.edit, paused.CanEdit())
-}
-
-// currentPaused is the paused message that is selected in the timeline, or else the oldest, or nil.
-func (p *page) currentPaused() *debugger.Paused {
-	all := p.entry.Paused()
-	if len(all) == 0 {
-		return nil
-	}
-	if timeline := p.timeline(); timeline != nil {
-		for _, paused := range all {
-			if paused.Exchange == timeline.shown.Exchange {
-				return paused
-			}
-		}
-	}
-	return all[0]
 }
 
 // currentPaused prefers the current page's paused message to those of other entries. It may return nil.
-func (w *window) currentPaused() (*debugger.Paused, *app.Entry) {
-	if page := w.page(); page != nil && page.currentPaused() != nil {
-		return page.currentPaused(), page.entry
+func (w *window) currentPaused() *debugger.Paused {
+	if page := w.page(); page != nil && page.paused.current != nil {
+		return page.paused.current
 	}
 	for _, entry := range w.app.Entries {
 		if all := entry.Paused(); len(all) > 0 {
-			return all[0], entry
+			return all[0]
 		}
 	}
-	return nil, nil
+	return nil
 }
 
 // showPaused goes to the timeline of the entry that has a paused message.
-func (w *window) showPaused() {
-	_, entry := w.currentPaused()
-	if page := w.goTo(entry); page != nil {
-		page.show(paneTimeline)
-		page.timeline().showNewest()
-	}
-}
+func (w *window) showPaused() { w.goToPaused(w.currentPaused()) }

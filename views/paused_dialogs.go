@@ -1,13 +1,11 @@
 package views
 
 import (
-	"cmp"
 	"errors"
 
 	"fyne.io/fyne/v2"
 
 	"mcploupe/app/debugger"
-	"mcploupe/internal/base/rawjson"
 	"mcploupe/views/widget"
 )
 
@@ -18,26 +16,33 @@ func (w *window) showPausedDialog(paused *debugger.Paused, title string, body fy
 			if !paused.Waiting() {
 				return errors.New("this message is no longer paused: its client cancelled it")
 			}
-			return button.do()
+			if err := button.do(); err != nil {
+				return err
+			}
+			delete(w.pausedEditors, paused) // the user chose this outcome over any edit
+			return nil
 		}
 	}
-	dialog := prompt{title: title, subtitle: paused.Title, body: body, cancel: "Stay paused", buttons: buttons}
-	if paused.Refused != "" {
-		dialog.failure = errors.New(paused.Warning())
-	}
-	w.showPrompt(dialog)
+	w.showPrompt(prompt{title: title, subtitle: paused.Title, body: body, cancel: "Stay paused", buttons: buttons})
 }
 
-func (w *window) showEditPaused(paused *debugger.Paused) {
-	if !paused.CanEdit() {
-		return
-	}
-	editor := newBigEntry(w, "", func(string) {}).code(12, 22)
-	editor.setTextSilently(string(rawjson.Indent([]byte(cmp.Or(paused.RefusedMessage, paused.Message)))))
-	w.showPausedDialog(paused, "Edit paused message", editor.view,
-		promptButton{"Step", func() error { return paused.Edit(editor.text, true) }},
-		promptButton{"Continue", func() error { return paused.Edit(editor.text, false) }},
-	)
+// editPaused puts the caret in a paused message.
+func (w *window) editPaused(paused *debugger.Paused) {
+	w.goToPaused(paused)
+	w.focusFirstEntry(w.editorOf(paused).view)
+}
+
+// showUnsentEdit lets the user copy an edit whose message stopped waiting.
+func (w *window) showUnsentEdit(paused *debugger.Paused, text string) {
+	edit := newBigEntry(w, "", func(string) {}).code(8, 18)
+	edit.setTextSilently(text)
+	w.showPrompt(prompt{
+		title:    "Your edit was not sent",
+		subtitle: paused.Title + " is no longer paused: it was cancelled, or its connection ended.",
+		body:     edit.view,
+		cancel:   "Discard edit",
+		buttons:  []promptButton{{"Copy edit", alwaysSucceeds(func() { widget.Copy(edit.text) })}},
+	})
 }
 
 func (w *window) showFailPaused(paused *debugger.Paused) {

@@ -111,7 +111,7 @@ func (t *timelinePane) refreshTour() {
 func (t *timelinePane) showSelected() {
 	place := t.selected
 	if place.Exchange == 0 {
-		place = t.model.Newest()
+		place = t.defaultPlace()
 	}
 	line, number, found := t.model.Find(place)
 	t.list.Cursor = number
@@ -122,6 +122,7 @@ func (t *timelinePane) showSelected() {
 		t.editor.follow(line.Row.Steps[line.Step].Listener)
 	}
 	t.shown = place
+	t.showPausedMessage()
 	t.list.Empty = "No requests yet."
 	if t.filter.Text != "" {
 		t.list.Empty = "No requests match the filter."
@@ -143,7 +144,6 @@ func (t *timelinePane) choose(number int) {
 	}
 	t.selected = timeline.Place{Exchange: line.Row.Seq, Step: line.Step}
 	t.showSelected()
-	t.page.paused.refresh(t.page)
 }
 
 func (t *timelinePane) setExpanded(line timeline.Line, expanded bool) {

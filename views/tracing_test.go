@@ -11,7 +11,6 @@ import (
 	"mcploupe/app/debugger"
 	"mcploupe/app/target"
 	"mcploupe/internal/dev/mcptest"
-	"mcploupe/views/widget"
 )
 
 // onPythonExample connects to the example FastMCP server, and accepts the timeline's offer to trace it.
@@ -40,10 +39,8 @@ func (u *user) callEcho(message string) {
 	u.app.Current.Client.Custom.Send("tools/call", `{"name":"echo","arguments":{"message":"`+message+`"}}`)
 }
 
-func (u *user) editPaused(old, replacement string) {
-	u.press("Edit…")
-	entry := u.native.Canvas().Focused().(*widget.Entry)
-	entry.SetText(strings.Replace(entry.Text, old, replacement, 1))
+func (u *user) continueWithEdit(old, replacement string) {
+	u.changePaused(old, replacement)
 	u.press("Continue")
 }
 
@@ -62,12 +59,12 @@ func TestPauseAtAPythonMiddlewareAndEditTheArguments(t *testing.T) {
 	u.app.UI.After(timeout+timeout/4, func() { outlasted = true })
 	u.ui.Until(t, "the timeout to be due", func() bool { return outlasted })
 
-	u.editPaused(`"name": "echo"`, `"name": 5`)
+	u.continueWithEdit(`"name": "echo"`, `"name": 5`)
 	u.sees("The server refused the edit")
-	u.editPaused(`"name": 5`, `"name": "echo"`)
+	u.continueWithEdit(`"name": 5`, `"name": "echo"`)
 	u.sees("STOP")
 	u.callEcho("stop")
-	u.editPaused(`"stop"`, `"as edited"`)
+	u.continueWithEdit(`"stop"`, `"as edited"`)
 	u.sees("AS EDITED", "paused, changed")
 }
 

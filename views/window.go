@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"mcploupe/app"
+	"mcploupe/app/debugger"
 	"mcploupe/app/document"
 	"mcploupe/app/ui"
 	"mcploupe/app/workspace"
@@ -40,6 +41,8 @@ type window struct {
 	welcome *welcome
 	main    *fyne.Container
 	pages   map[*app.Entry]*page
+	// pausedEditors has the editor of each paused message that has been shown.
+	pausedEditors map[*debugger.Paused]*pausedEditor
 
 	dialogs  []*widget.Dialog
 	question *questionDialog
@@ -55,15 +58,16 @@ func newNativeWindow(toolkit fyne.App, layout workspace.Layout) fyne.Window {
 
 func newWindow(toolkit fyne.App, native fyne.Window, model *app.App, post func(func()), files fileChooser) *window {
 	w := &window{
-		app:          model,
-		toolkit:      toolkit,
-		native:       native,
-		post:         post,
-		files:        files,
-		collectorURL: "http://localhost:4318",
-		beforeFrame:  func() {},
-		main:         widget.Slot(),
-		pages:        map[*app.Entry]*page{},
+		app:           model,
+		toolkit:       toolkit,
+		native:        native,
+		post:          post,
+		files:         files,
+		collectorURL:  "http://localhost:4318",
+		beforeFrame:   func() {},
+		main:          widget.Slot(),
+		pages:         map[*app.Entry]*page{},
+		pausedEditors: map[*debugger.Paused]*pausedEditor{},
 	}
 	w.bar = newConnectionBar(w)
 	w.side = newSideBar(w)
@@ -142,6 +146,7 @@ func (w *window) refresh() {
 	w.bar.refresh()
 	w.side.refresh()
 	w.refreshQuestion()
+	w.dropEndedEditors()
 	w.status.refresh()
 	if len(w.app.Alerts) > 0 && len(w.dialogs) == 0 {
 		alert := w.app.Alerts[0]

@@ -1,0 +1,95 @@
+package views
+
+import (
+	"cmp"
+
+	"fyne.io/fyne/v2"
+
+	"mcploupe/app/debugger"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/rawjson"
+	"mcploupe/views/widget"
+)
+
+// pausedEditor edits one paused message in place. It lasts as long as the pause, whichever row is selected.
+type pausedEditor struct {
+	paused   *debugger.Paused
+	view     fyne.CanvasObject
+	original string
+	message  *bigEntry
+	status   *widget.Text
+	revert   *widget.Button
+}
+
+func newPausedEditor(w *window, paused *debugger.Paused) *pausedEditor {
+	e := &pausedEditor{paused: paused, status: newNote()}
+	if !paused.CanEdit() {
+		e.view = widget.Pad(widget.Gap, 11, widget.Column(0, paragraph("A list change has no message.")))
+		return e
+	}
+	e.original = string(rawjson.Indent([]byte(paused.Message)))
+	e.message = newBigEntry(w, "", func(string) { e.refresh() }).code(2, 2)
+	e.message.setTextSilently(cmp.Or(string(rawjson.Indent([]byte(paused.RefusedMessage))), e.original))
+	e.revert = widget.NewButton("Revert", widget.Link, func() { e.message.setText(e.original) })
+	footer := widget.Row(widget.Gap, widget.Grow(e.status), e.revert)
+	e.view = widget.Pad(4, 11, widget.Column(2, widget.Grow(e.message.view), footer))
+	e.refresh()
+	return e
+}
+
+func (e *pausedEditor) edited() bool { return e.message != nil && e.message.text != e.original }
+
+func (e *pausedEditor) refresh() {
+	widget.SetVisible(e.revert, e.edited())
+	if e.edited() {
+		e.status.Set("Edited. Continue or Step sends your version.", widget.Warning)
+	} else {
+		e.status.Set("Edit the message here, then continue or step.", widget.Muted)
+	}
+}
+
+// editorOf returns the editor of a paused message, which it creates on first use.
+func (w *window) editorOf(paused *debugger.Paused) *pausedEditor {
+	if w.pausedEditors[paused] == nil {
+		w.pausedEditors[paused] = newPausedEditor(w, paused)
+	}
+	return w.pausedEditors[paused]
+}
+
+// resume calls unchanged, or withEdit if the user has edited the message.
+// It reports false for an invalid edit, which stays paused and is brought into view.
+func (w *window) resume(paused *debugger.Paused, unchanged func(), withEdit func(text string) error) bool {
+	editor := w.pausedEditors[paused]
+	if editor == nil || !editor.edited() {
+		unchanged()
+		return true
+	}
+	if err := withEdit(editor.message.text); err != nil {
+		editor.status.Set(human.Ended("Still paused: "+human.Cut(err.Error(), 300)), widget.Danger)
+		w.goToPaused(paused)
+		return false
+	}
+	delete(w.pausedEditors, paused)
+	return true
+}
+
+func (w *window) continuePaused(paused *debugger.Paused) {
+	w.resume(paused, paused.Continue, func(text string) error { return paused.Edit(text, false) })
+}
+
+func (w *window) stepPaused(paused *debugger.Paused) {
+	w.resume(paused, paused.Step, func(text string) error { return paused.Edit(text, true) })
+}
+
+// dropEndedEditors removes the editors of messages that are no longer paused, and shows any edit that was not sent.
+func (w *window) dropEndedEditors() {
+	for paused, editor := range w.pausedEditors {
+		if paused.Waiting() {
+			continue
+		}
+		delete(w.pausedEditors, paused)
+		if editor.edited() {
+			w.showUnsentEdit(paused, editor.message.text)
+		}
+	}
+}
