@@ -27,6 +27,11 @@ func TestDraftRoundTripKeepsWhatTheEditorDoesNotShow(t *testing.T) {
 	if !reflect.DeepEqual(compiled.Spec, spec) {
 		t.Errorf("got %+v, want %+v", compiled.Spec, spec)
 	}
+	stub := rule.Spec{Name: "stub", On: capture.EventRequest, Respond: "{}", After: 2, Times: new(int64(0))}
+	compiled = mcptest.Must(debugger.DraftOf(stub).Compile(stub))
+	if !reflect.DeepEqual(compiled.Spec, stub) {
+		t.Errorf("got %+v, want %+v", compiled.Spec, stub)
+	}
 }
 
 func TestDraftCompile(t *testing.T) {

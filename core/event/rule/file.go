@@ -71,6 +71,7 @@ func (f *File) Load() (changed bool, err error) {
 	f.text = text
 	f.err = err
 	if err == nil {
+		keepCounts(f.rules, rules)
 		f.rules = rules
 		Install(f.Table, rules, f.Logged)
 	}

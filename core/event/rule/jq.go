@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 
 	"mcploupe/internal/base/human"
 	"mcploupe/internal/base/jq"
@@ -73,6 +74,19 @@ func (x *expression) single(ctx context.Context, input Input) (any, error) {
 func (x *expression) text(ctx context.Context, input Input) (string, error) {
 	output, err := x.single(ctx, input)
 	return human.Cut(rawjson.Plain(jq.Encode(output)), maxLogged), err
+}
+
+// result returns the expression's value as the result of a request.
+func (x *expression) result(ctx context.Context, input Input) ([]byte, error) {
+	output, err := x.single(ctx, input)
+	if err != nil {
+		return nil, err
+	}
+	result, err := dispatch.ParseResult(jq.Encode(output))
+	if err != nil {
+		return nil, &FieldError{x.key, fmt.Errorf("cannot answer: %w", err)}
+	}
+	return result, nil
 }
 
 func (x *expression) rewrite(ctx context.Context, input Input) ([]byte, error) {

@@ -14,8 +14,10 @@ import (
 var (
 	format = listfile.Format{
 		Version: 1, Noun: "listener",
-		FileKeys:  []string{"version", "listeners", "$schema"},
-		EntryKeys: []string{"name", "on", "priority", "when", "break", "log", "delay", "set", "fail", "enabled"},
+		FileKeys: []string{"version", "listeners", "$schema"},
+		EntryKeys: []string{
+			"name", "on", "priority", "when", "after", "times", "break", "log", "delay", "set", "respond", "fail", "enabled",
+		},
 	}
 	failKeys = []string{"code", "message", "data"}
 )

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"mcploupe/core/capture"
@@ -22,12 +23,16 @@ type Spec struct {
 	On       capture.Event `json:"on"`
 	Priority int           `json:"priority,omitzero"`
 	When     string        `json:"when,omitzero"`
+	// After is how many matches are passed over. Times, unless it is nil, is on how many the listener then acts.
+	After int64  `json:"after,omitzero"`
+	Times *int64 `json:"times,omitzero"`
 	// The actions, in the order in which they are taken.
-	Break bool           `json:"break,omitzero"`
-	Log   string         `json:"log,omitzero"`
-	Delay string         `json:"delay,omitzero"`
-	Set   string         `json:"set,omitzero"`
-	Fail  *jsonrpc.Error `json:"fail,omitzero"`
+	Break   bool           `json:"break,omitzero"`
+	Log     string         `json:"log,omitzero"`
+	Delay   string         `json:"delay,omitzero"`
+	Set     string         `json:"set,omitzero"`
+	Respond string         `json:"respond,omitzero"`
+	Fail    *jsonrpc.Error `json:"fail,omitzero"`
 	// Enabled is nil for the default, which is true.
 	Enabled *bool `json:"enabled,omitzero"`
 }
@@ -50,8 +55,17 @@ func (s Spec) Actions() string {
 	if s.Set != "" {
 		actions = append(actions, "set")
 	}
+	if s.Respond != "" {
+		actions = append(actions, "respond")
+	}
 	if s.Fail != nil {
 		actions = append(actions, "fail")
+	}
+	if s.After > 0 {
+		actions = append(actions, fmt.Sprint("after ", s.After))
+	}
+	if s.Times != nil {
+		actions = append(actions, fmt.Sprint("times ", *s.Times))
 	}
 	return cmp.Or(strings.Join(actions, ", "), "no action")
 }
@@ -70,14 +84,16 @@ type Rule struct {
 	// Source is the file and line where it is defined.
 	Source string
 
-	when, log, set *expression
-	delay          time.Duration
+	when, log, set, respond *expression
+	delay                   time.Duration
+	// matched counts the messages for which the condition was true.
+	matched *atomic.Int64
 }
 
 // Compile checks a listener. Its error is a *FieldError.
 func Compile(spec Spec) (*Rule, error) {
 	spec.On = capture.Event(strings.ToLower(string(spec.On)))
-	rule := &Rule{Spec: spec}
+	rule := &Rule{Spec: spec, matched: new(atomic.Int64)}
 	switch {
 	case strings.TrimSpace(spec.Name) == "":
 		return nil, &FieldError{"name", errors.New("is missing")}
@@ -85,6 +101,14 @@ func Compile(spec Spec) (*Rule, error) {
 		return nil, &FieldError{"on", fmt.Errorf("is %q, and must be one of %v", spec.On, dispatch.Events())}
 	case spec.Set != "" && !dispatch.HasMessage(spec.On):
 		return nil, &FieldError{"set", fmt.Errorf("has nothing to change: %s carries no message", spec.On)}
+	case spec.Respond != "" && !dispatch.CanAnswer(spec.On):
+		return nil, &FieldError{"respond", fmt.Errorf("has nothing to answer: %s carries no request", spec.On)}
+	case spec.Respond != "" && spec.Fail != nil:
+		return nil, &FieldError{"respond", errors.New(`cannot be used with "fail": a request gets one reply`)}
+	case spec.After < 0:
+		return nil, &FieldError{"after", errors.New("cannot be negative")}
+	case spec.Times != nil && *spec.Times < 0:
+		return nil, &FieldError{"times", errors.New("cannot be negative")}
 	}
 	var err error
 	if spec.Delay != "" {
@@ -105,6 +129,10 @@ func Compile(spec Spec) (*Rule, error) {
 	if err != nil {
 		return nil, err
 	}
+	rule.respond, err = compile("respond", spec.Respond)
+	if err != nil {
+		return nil, err
+	}
 	return rule, nil
 }
 
@@ -117,15 +145,41 @@ func (r *Rule) listener(logged func(listener, line string)) *dispatch.Listener {
 		Source:   r.Source,
 		Rule:     true,
 		Run:      func(ctx context.Context, e *dispatch.Event) error { return r.run(ctx, e, logged) },
+		Matches:  r.wouldAct,
 	}
 }
 
 func inputOf(e *dispatch.Event) Input { return Input(e.Input()) }
 
-// run takes the rule's actions in order, if its condition is true.
+// wouldAct reports whether run would take the actions. It does not count the match.
+func (r *Rule) wouldAct(ctx context.Context, e *dispatch.Event) bool {
+	applies, _ := r.when.isTrue(ctx, inputOf(e)) // run records the error
+	return applies && r.passOver(r.matched.Load()+1) == ""
+}
+
+func (r *Rule) onlyObserves() bool {
+	return r.delay == 0 && r.set == nil && r.respond == nil && r.Fail == nil
+}
+
+// run is act, except that a failing expression does not stop the message if the rule only observes.
 func (r *Rule) run(ctx context.Context, e *dispatch.Event, logged func(listener, line string)) error {
+	err := r.act(ctx, e, logged)
+	if _, inExpression := errors.AsType[*FieldError](err); inExpression && r.onlyObserves() && ctx.Err() == nil {
+		logged(r.Name, "failed, and the message went on: "+err.Error())
+		return &dispatch.HarmlessError{Err: err}
+	}
+	return err
+}
+
+// act takes the rule's actions in order, if its condition is true.
+func (r *Rule) act(ctx context.Context, e *dispatch.Event, logged func(listener, line string)) error {
 	if applies, err := r.when.isTrue(ctx, inputOf(e)); err != nil || !applies {
 		return cmp.Or(err, dispatch.ErrSkip)
+	}
+	match := r.matched.Add(1)
+	if reason := r.passOver(match); reason != "" {
+		e.Note(reason)
+		return dispatch.ErrSkip
 	}
 	if r.Break {
 		if err := e.Pause(ctx); err != nil {
@@ -154,6 +208,13 @@ func (r *Rule) run(ctx context.Context, e *dispatch.Event, logged func(listener,
 			return err
 		}
 	}
+	if r.respond != nil {
+		result, err := r.respond.result(ctx, inputOf(e))
+		if err != nil {
+			return err
+		}
+		return e.Respond(result)
+	}
 	if r.Fail != nil {
 		return r.failure()
 	}
@@ -174,6 +235,8 @@ type Trial struct {
 	Logged  string
 	// After is the message as the rule would leave it.
 	After []byte
+	// Result is what the rule would answer, or nil.
+	Result []byte
 }
 
 // Try evaluates the rule's expressions on a message. It does not pause, delay or fail anything.
@@ -194,7 +257,13 @@ func (r *Rule) Try(ctx context.Context, input Input) (trial Trial, err error) {
 		if err != nil {
 			return trial, err
 		}
-		_, err = dispatch.ParseReplacement(r.On, trial.After)
+		if _, err := dispatch.ParseReplacement(r.On, trial.After); err != nil {
+			return trial, err
+		}
+	}
+	if r.respond != nil {
+		input.Message = string(trial.After)
+		trial.Result, err = r.respond.result(ctx, input)
 	}
 	return trial, err
 }

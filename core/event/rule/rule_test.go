@@ -53,9 +53,14 @@ func TestActions(t *testing.T) {
 		`"log":"[$method, $session.id, $request.id, env]"`:  {"unchanged", `["tools/call","s1",1,{}]`},
 		`"break":true`:                                      {"unchanged", `"result"`},
 		`"set":".id + \"x\""`:                               {"failed", `-32603`, "cannot add"},
+		`"respond":"{name: .params.name}"`:                  {"answered", `"id":1,"result":{"name":"echo"}`},
+		`"respond":".id"`:                                   {"failed", "-32603", "must be an object"},
+		`"when":".id + \"x\"","log":"."`:                    {"failed", `"result"`, "the message went on"},
+		`"break":true,"log":"., ."`:                         {"failed", `"result"`, "the message went on"},
+		`"when":".id + \"x\"","fail":{"code":4001}`:         {"failed", "-32603", "cannot add"},
 		`"set":"., ."`:                                      {"failed", "several"},
 		`"set":".params"`:                                   {"failed", "not a JSON-RPC message"},
-		`"when":"until(false; .)"`:                          {"failed", "longer than 1s"},
+		`"when":"until(false; .)","set":"."`:                {"failed", "longer than 1s"},
 	} {
 		reply, trace := through(tableOf(mcptest.Must(Parse("f", []byte(`{"listeners":[{"name":"l","on":"request",`+members+`}]}`)))))
 		mcptest.Equal(t, members, string(trace[0].Outcome), want[0])
@@ -82,18 +87,23 @@ func TestVersion1SampleRunsTheSameHoweverItIsSaved(t *testing.T) {
 
 func TestMistakesNameTheListenerAndThePlace(t *testing.T) {
 	for members, want := range map[string]string{
-		`"on":"request","wen":"."`:               `line 2, column 28: the listener "l" has the unknown key "wen"`,
-		`"on":"requests"`:                        `line 2, column 18: in the listener "l", "on" is "requests"`,
-		`"on":"request","set":".a |= |"`:         `line 2, column 34: in the listener "l", "set" is not valid jq: unexpected token "|" at character 7`,
-		`"on":"request","log":"input"`:           `"log" is not valid jq`,
-		`"on":"request","log":"$nope"`:           `$nope`,
-		`"on":"request","delay":250`:             `write "250ms" or "250s"`,
-		`"on":"request","priority":"high"`:       `"priority" cannot be a string`,
-		`"on":"request","fail":{"msg":"x"}`:      `unknown key "msg"`,
-		`"on":"tools-changed","set":"."`:         `carries no message`,
-		`"on":"request","ON":"error"`:            `the key "on" twice`,
-		`"on":"error"},{"name":"l","on":"error"`: `two listeners are named "l"`,
-		`"on":`:                                  `f.json, line 2, column 18`,
+		`"on":"request","wen":"."`:                `line 2, column 28: the listener "l" has the unknown key "wen"`,
+		`"on":"requests"`:                         `line 2, column 18: in the listener "l", "on" is "requests"`,
+		`"on":"request","set":".a |= |"`:          `line 2, column 34: in the listener "l", "set" is not valid jq: unexpected token "|" at character 7`,
+		`"on":"request","log":"input"`:            `"log" is not valid jq`,
+		`"on":"request","log":"$nope"`:            `$nope`,
+		`"on":"request","delay":250`:              `write "250ms" or "250s"`,
+		`"on":"request","priority":"high"`:        `"priority" cannot be a string`,
+		`"on":"request","fail":{"msg":"x"}`:       `unknown key "msg"`,
+		`"on":"tools-changed","set":"."`:          `carries no message`,
+		`"on":"response","respond":"{}"`:          `carries no request`,
+		`"on":"request","respond":"{}","fail":{}`: `cannot be used with "fail"`,
+		`"on":"request","after":-1`:               `"after" cannot be negative`,
+		`"on":"request","times":-1`:               `"times" cannot be negative`,
+		`"on":"request","times":"2"`:              `"times" cannot be a string`,
+		`"on":"request","ON":"error"`:             `the key "on" twice`,
+		`"on":"error"},{"name":"l","on":"error"`:  `two listeners are named "l"`,
+		`"on":`:                                   `f.json, line 2, column 18`,
 	} {
 		_, err := Parse("f.json", []byte("{\"listeners\":[\n{\"name\":\"l\","+members+"}]}"))
 		mcptest.Contains(t, fmt.Sprint(err), want)
