@@ -50,7 +50,11 @@ func summarizeReply(method string, reply *jsonrpc.Message) (Status, string) {
 	}
 	taskStatus := cmp.Or(rawjson.Text(rawjson.Get(result.Get("task"), "status")), result.Text("status"))
 	if taskStatus != "" && (result.Has("task") || result.Has("taskId")) {
-		return OK, strings.TrimSuffix("task "+taskStatus+": "+result.Text("statusMessage"), ": ")
+		summary := strings.TrimSuffix("task "+taskStatus+": "+result.Text("statusMessage"), ": ")
+		if taskStatus == "failed" {
+			return ToolError, summary
+		}
+		return OK, summary
 	}
 	status, summary := summarizeResult(method, result)
 	if !result.Has("ttlMs") {
