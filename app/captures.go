@@ -110,20 +110,20 @@ func (a *App) SendSpans(entry *Entry, url string) {
 }
 
 // DiffCaptures works out how an entry's capture differs from an earlier capture, with credentials masked.
-func (a *App) DiffCaptures(earlierPath string, entry *Entry, done func([]change.Change)) {
-	diff := func() ([]change.Change, error) {
+func (a *App) DiffCaptures(earlierPath string, entry *Entry, done func(change.Report)) {
+	diff := func() (change.Report, error) {
 		earlier, err := capture.Open(earlierPath)
 		if err != nil {
-			return nil, err
+			return change.Report{}, err
 		}
-		changes, err := change.Captures(a.UI.Context(), earlier, entry.Store)
-		for i := range changes {
-			one := &changes[i]
+		report, err := change.Compare(a.UI.Context(), earlier, entry.Store)
+		for i := range report.Changes {
+			one := &report.Changes[i]
 			one.Key = entry.Secrets.Text(one.Key)
 			one.Before = entry.Secrets.Bytes(one.Before)
 			one.After = entry.Secrets.Bytes(one.After)
 		}
-		return changes, errors.Join(err, earlier.Close())
+		return report, errors.Join(err, earlier.Close())
 	}
 	ui.Try(a.UI, "Could not compare the captures", diff, done)
 }

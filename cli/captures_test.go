@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"mcploupe/core/capture"
 	"mcploupe/internal/dev/mcptest"
 )
 
@@ -30,7 +31,7 @@ func TestDiffOfTwoErasHasNoNoise(t *testing.T) {
 	}
 	before, _ := recorded(t, commands, "--demo", "--protocol", "2025-11-25")
 	after, _ := recorded(t, commands, "--demo", "--protocol", "2026-07-28")
-	execute(t.Context(), "diff", before, after, "--json").want(t, 0, `{"changes":[],"paired":4,"onlyOld":0,"onlyNew":0}`+"\n")
+	execute(t.Context(), "diff", before, after, "--json").want(t, 0, `{"changes":[],"paired":4,"onlyOld":0,"onlyNew":0,"compared":true}`+"\n")
 }
 
 func TestDiffShowsWhatChanged(t *testing.T) {
@@ -43,7 +44,7 @@ func TestDiffShowsWhatChanged(t *testing.T) {
             + 2\n
 
 2 differences, 1 breaking.
-Compared 1 answer. Unmatched requests: 0 in the old capture, 1 in the new.
+Compared 1 answer, 1 list. Unmatched requests: 0 in the old capture, 1 in the new.
 `)
 	mcptest.Contains(t, execute(t.Context(), "diff", before, after, "--json").stdout,
 		`{"changes":[{"kind":"tool","key":"b","what":"removed","breaking":true,"details":[],"before":{"name":"b"},"after":null},`)
@@ -71,8 +72,30 @@ func TestADamagedCaptureIsUsedWithAWarning(t *testing.T) {
 	whole := mcptest.Conversation(t, `>{"id":1,"method":"ping"}`).Path()
 	damaged := mcptest.WriteFile(t, whole+".damaged", string(mcptest.Must(os.ReadFile(whole)))+`{"seq":2,"ti`+"\n"+`{"seq":3,"kind":"gap","lost":2}`+"\n")
 	got := execute(t.Context(), "diff", whole, damaged)
-	mcptest.Contains(t, got.stdout, "No differences.")
+	mcptest.Contains(t, got.stdout, "Nothing was compared")
 	mcptest.Contains(t, got.stderr, ".damaged is missing 3 records")
+}
+
+func TestDiffSaysHowMuchItCompared(t *testing.T) {
+	const read, other = `>{"id":1,"method":"a"}`, `>{"id":2,"method":"b"}`
+	const reply, otherReply = `<{"id":1,"result":{}}`, `<{"id":2,"result":{}}`
+	one := mcptest.Conversation(t, read, reply).Path()
+	both := mcptest.Conversation(t, read, reply, other, otherReply).Path()
+	unrelated := mcptest.Conversation(t, other, otherReply).Path()
+	failed := mcptest.Conversation(t, read)
+	failed.Append(capture.Record{
+		Kind: capture.KindAbandoned, Connection: mcptest.Must(failed.Record(1)).Connection,
+		Exchange: 1, Outcome: capture.OutcomeFailed,
+	})
+	for says, paths := range map[string][2]string{
+		"No differences.\n":                        {one, one},
+		"No differences in what could be compared": {one, both},
+		"Nothing was compared":                     {one, unrelated},
+		"1 request got no reply in either":         {failed.Path(), failed.Path()},
+	} {
+		mcptest.Contains(t, execute(t.Context(), "diff", paths[0], paths[1]).stdout, says)
+	}
+	mcptest.Contains(t, execute(t.Context(), "diff", "--json", failed.Path(), failed.Path()).stdout, "false")
 }
 
 // firstLine hands over the first thing that is written to it.
@@ -103,7 +126,7 @@ func TestReplayOfTheReferenceServer(t *testing.T) {
 	_, got := recorded(t, commands, "--protocol", "2025-11-25", replay)
 	mcptest.Equal(t, "the replay", got, want)
 	newer, _ := recorded(t, commands, "--protocol", "2026-07-28", replay)
-	execute(t.Context(), "diff", original, newer, "--json").want(t, 0, `{"changes":[],"paired":3,"onlyOld":0,"onlyNew":0}`+"\n")
+	execute(t.Context(), "diff", original, newer, "--json").want(t, 0, `{"changes":[],"paired":3,"onlyOld":0,"onlyNew":0,"compared":true}`+"\n")
 	mcptest.Contains(t, string(mcptest.Must(os.ReadFile(newer))), "notifications/progress")
 	stop()
 	mcptest.Equal(t, "the exit status", <-ended, 0)

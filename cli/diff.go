@@ -103,11 +103,12 @@ type jsonChange struct {
 
 func diffJSON(report change.Report) []byte {
 	output := struct {
-		Changes []jsonChange `json:"changes"`
-		Paired  int          `json:"paired"`
-		OnlyOld int          `json:"onlyOld"`
-		OnlyNew int          `json:"onlyNew"`
-	}{nil, report.Paired, report.OnlyBefore, report.OnlyAfter}
+		Changes  []jsonChange `json:"changes"`
+		Paired   int          `json:"paired"`
+		OnlyOld  int          `json:"onlyOld"`
+		OnlyNew  int          `json:"onlyNew"`
+		Compared bool         `json:"compared"`
+	}{nil, report.Paired, report.OnlyBefore, report.OnlyAfter, report.Compared()}
 	for _, found := range report.Changes {
 		entry := jsonChange{found.Kind, found.Key, found.What, found.Breaking(), nil, found.Before, found.After}
 		for _, detail := range found.Details {
@@ -132,13 +133,15 @@ func printDiff(console *console, report change.Report) {
 			printChangedLines(console, found.Before, found.After)
 		}
 	}
-	if len(report.Changes) == 0 {
-		console.println(green, "No differences.")
-	} else {
+	switch {
+	case len(report.Changes) == 0 && report.Complete():
+		console.println(green, report.WithoutChanges())
+	case len(report.Changes) == 0:
+		console.println(yellow, report.WithoutChanges())
+	default:
 		console.println(bold, fmt.Sprintf("\n%s, %d breaking.", human.Count(len(report.Changes), "difference"), breaking))
 	}
-	console.println(dim, fmt.Sprintf("Compared %s. Unmatched requests: %d in the old capture, %d in the new.",
-		human.Count(report.Paired, "answer"), report.OnlyBefore, report.OnlyAfter))
+	console.println(dim, report.Scope())
 }
 
 func printChangedLines(console *console, before, after rawjson.Value) {

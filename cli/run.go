@@ -188,7 +188,7 @@ func (r *runner) finish(path string, err error) error {
 	case r.console.json:
 		r.console.printRaw(rawjson.MustEncode(r.report))
 	default:
-		r.console.println(bold, fmt.Sprintf("%d passed, %d failed", r.report.Passed, r.report.Failed))
+		r.console.println(bold, suite.Tally(r.report.Passed, r.report.Failed, len(r.calls)))
 	}
 	if r.junitPath != "" {
 		err = r.console.writeJUnit(r.junitPath, path, append(r.cases, r.casesNotRun(path, err)...), err)

@@ -36,8 +36,13 @@ func (w *window) showSendSpans(entry *app.Entry) {
 // showDiff compares an entry's capture with one that the user picks.
 func (w *window) showDiff(entry *app.Entry) {
 	compare := func(path, name string) {
-		w.app.DiffCaptures(path, entry, func(changes []change.Change) {
-			w.showChanges("Changes from "+name+" to "+entry.Name(), changes)
+		w.app.DiffCaptures(path, entry, func(report change.Report) {
+			title := "Changes from " + name + " to " + entry.Name()
+			if len(report.Changes) > 0 {
+				w.showChanges(title, report.Scope(), report.Changes)
+				return
+			}
+			w.showPrompt(prompt{title: title, subtitle: report.Scope(), cancel: "Close", body: paragraph(report.WithoutChanges())})
 		})
 	}
 	var choices []jump.Choice

@@ -179,7 +179,7 @@ func (c *catalogPane) refreshNotice() {
 		if slices.ContainsFunc(items.Changes, change.Change.Breaking) {
 			badge = widget.Badge("breaking", widget.Danger)
 		}
-		show := func() { c.page.w.showChanges("Changes to the "+items.Noun()+"s", items.Changes) }
+		show := func() { c.page.w.showChanges("Changes to the "+items.Noun()+"s", "", items.Changes) }
 		c.notice.set(badge, items.ChangeSummary(), action{"Show changes", show}, action{"Dismiss", items.DismissChanges})
 	default:
 		c.notice.set(warningSign, items.Fault)

@@ -9,12 +9,11 @@ import (
 )
 
 // showChanges lists differences, with a diff of the selected one.
-func (w *window) showChanges(title string, changes []change.Change) {
+func (w *window) showChanges(title, subtitle string, changes []change.Change) {
 	viewer := widget.NewViewer(widget.Code)
 	summary := paragraph("")
 	paint := func(p *widget.Painter, row int) { paintChange(p, changes[row]) }
 	list := widget.NewList(40, func() int { return len(changes) }, paint)
-	list.Empty = "No differences."
 	list.OnSelect = func(row int) {
 		selected := changes[row]
 		summary.Set(human.Sentence(human.Line(selected.Summary(), 400)), widget.Foreground)
@@ -31,7 +30,8 @@ func (w *window) showChanges(title string, changes []change.Change) {
 	list.Select(0)
 	detail := widget.Column(4, widget.Pad(0, 11, summary), widget.Grow(viewer.View))
 	body := w.sideBySide("changes", 0.42, [2]float32{240, 300}, list, detail)
-	w.showPrompt(prompt{title: title, width: 960, cancel: "Close", body: widget.Framed(widget.WithMinSize(0, 420, body))})
+	framed := widget.Framed(widget.WithMinSize(0, 420, body))
+	w.showPrompt(prompt{title: title, subtitle: subtitle, width: 960, cancel: "Close", body: framed})
 	w.focus(list)
 }
 

@@ -7,7 +7,6 @@ import (
 	"mcploupe/app/jump"
 	"mcploupe/app/request"
 	"mcploupe/app/runs"
-	"mcploupe/internal/base/human"
 	"mcploupe/views/widget"
 )
 
@@ -62,11 +61,7 @@ func (v *compareView) compareWith(other *runs.Run) {
 		if run != v.run || other != v.other {
 			return
 		}
-		summary := "No differences."
-		if comparison.Places > 0 {
-			summary = human.Count(comparison.Places, "difference") + ": − before, + after"
-		}
-		v.summary.Set(widget.Styled(summary, widget.Secondary))
+		v.summary.Set(widget.Styled(comparison.Summary, widget.Secondary))
 		v.viewer.SetDocument(comparison.Diff)
 	})
 }

@@ -31,7 +31,6 @@ func countProblems(entry *app.Entry) int { return len(entry.Findings.Findings) }
 func newProblemsPane(page *page) pane {
 	v := &problemsPane{page: page, checker: page.entry.Findings, summary: widget.NewLabel(), detail: widget.Slot()}
 	v.list = widget.NewList(40, func() int { return len(v.findings) }, v.paint)
-	v.list.Empty = "No problems found so far."
 	v.list.OnSelect = func(int) { v.refresh() }
 	again := widget.NewButton("Check again", widget.Plain, v.run)
 	again.Hidden = !v.checker.CanProbe()
@@ -46,6 +45,10 @@ func (v *problemsPane) run()                      { v.checker.ProbeAgain() }
 
 func (v *problemsPane) refresh() {
 	v.summary.Set(widget.Styled(v.checker.Summary(), widget.Secondary))
+	if empty := v.checker.WithoutFindings(); empty != v.list.Empty {
+		v.list.Empty = empty
+		v.list.Refresh()
+	}
 	if !slices.Equal(v.checker.Findings, v.findings) {
 		v.findings = v.checker.Findings
 		stillSelected := slices.IndexFunc(v.findings, func(finding check.Finding) bool {

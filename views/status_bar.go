@@ -51,7 +51,8 @@ func (s *statusBar) refresh() {
 	if s.w.choosingFile {
 		spans = append(spans, widget.Styled("· A file dialog is open, perhaps behind this window.", noteStyle.In(widget.Warning)))
 	}
-	spans = append(spans, widget.Styled(s.w.app.UI.Status, noteStyle.In(widget.Success)))
+	// Not green: an announcement may be a warning, or stand beside a failure.
+	spans = append(spans, widget.Styled(s.w.app.UI.Status, noteStyle.In(widget.Foreground)))
 	s.text.Set(spans...)
 }
 

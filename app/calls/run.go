@@ -3,7 +3,6 @@ package calls
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"strings"
 
 	"mcploupe/app/request"
@@ -111,7 +110,7 @@ func (l *List) Summary() string {
 	if passed+failed == 0 {
 		return ""
 	}
-	return fmt.Sprintf("%d passed, %d failed", passed, failed)
+	return suite.Tally(passed, failed, len(l.Calls))
 }
 
 // Preview checks assertions against a result, which may be nil. It can take seconds.

@@ -70,6 +70,9 @@ func (r *Report) compareAnswers(ctx context.Context, before, after *recording) e
 		if !now.isList {
 			r.OnlyBefore--
 			r.Paired++
+			if !partners[0].response.Answered() && !now.response.Answered() {
+				r.Unanswered++
+			}
 		}
 		acrossEras := before.stateless != after.stateless
 		was, oldErr := before.answer(partners[0], acrossEras)

@@ -21,6 +21,11 @@ type Report struct {
 	Changes []Change
 	// Paired counts the requests that both have, and OnlyBefore and OnlyAfter the unmatched ones.
 	Paired, OnlyBefore, OnlyAfter int
+	// Unanswered counts the paired requests that got no reply in either.
+	Unanswered int
+	// Lists counts the lists that both have in full, and Capabilities says that both have those.
+	Lists        int
+	Capabilities bool
 }
 
 // Captures returns the changes that Compare finds.
@@ -42,6 +47,7 @@ func Compare(ctx context.Context, before, after *capture.Store) (report Report, 
 	// If only one capture is stateless, differences that come from the protocol version are left out.
 	acrossEras := old.stateless != now.stateless
 	report.Changes = compareCapabilities(old.capabilities, now.capabilities, acrossEras)
+	report.Capabilities = old.capabilities != nil && now.capabilities != nil
 	for _, list := range lists {
 		if old.listings[list.method] != nil && now.listings[list.method] != nil {
 			was, oldErr := old.entries(list, acrossEras)
@@ -49,6 +55,7 @@ func Compare(ctx context.Context, before, after *capture.Store) (report Report, 
 			if err := cmp.Or(oldErr, newErr); err != nil {
 				return Report{}, err
 			}
+			report.Lists++
 			report.Changes = append(report.Changes, Catalogs(was, is)...)
 		}
 	}

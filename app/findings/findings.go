@@ -38,9 +38,12 @@ type Checker struct {
 	seenRecords int64
 	// backlog says that more has arrived than is checked off screen.
 	backlog bool
+	// checked says that the first check has ended, and serverSpoke that it had a message from the server to check.
+	checked, serverSpoke bool
 
 	// These belong to the background check, of which one runs at a time.
 	checker      check.Checker
+	failures     failures
 	checkedBytes int64
 }
 
@@ -48,6 +51,7 @@ type Checker struct {
 func New(thread *ui.Thread, store *capture.Store, secrets secret.Set, conn *connection.Connection) *Checker {
 	c := &Checker{ui: thread, store: store, connection: conn}
 	c.checker.Mask = secrets.Text
+	c.failures = failures{mask: secrets.Text, sinceConnect: conn != nil}
 	return c
 }
 
@@ -84,9 +88,12 @@ func (c *Checker) Update(visible bool) {
 	}
 	c.ui.Go(func() {
 		caughtUp := c.check(c.ui.Context(), visible, toProbe)
-		found := c.checker.Findings()
+		found := append(c.checker.Findings(), c.failures.found...)
+		serverSpoke := c.failures.serverSpoke
 		c.ui.Post(func() {
 			c.Findings = found
+			c.checked = true
+			c.serverSpoke = serverSpoke
 			c.backlog = !caughtUp
 			c.busy = false
 			c.probing = false
@@ -113,6 +120,7 @@ func (c *Checker) check(ctx context.Context, visible bool, toProbe *connection.L
 		c.checker.Probe(toProbe.Context, toProbe.Client)
 		c.checker.Read(ctx, c.store)
 	}
+	c.failures.read(ctx, c.store)
 	return true
 }
 
@@ -129,6 +137,12 @@ func (c *Checker) Summary() string {
 	if c.probing {
 		return "Checking the server's lists, resources and prompts. No tool is called."
 	}
+	if c.behind() {
+		return "Checking the traffic…"
+	}
+	if !c.serverSpoke && len(c.Findings) == 0 {
+		return "Nothing was checked: the server has sent no message."
+	}
 	errors := 0
 	for _, finding := range c.Findings {
 		if finding.Severity == check.Error {
@@ -136,8 +150,28 @@ func (c *Checker) Summary() string {
 		}
 	}
 	counts := human.Count(errors, "error") + ", " + human.Count(len(c.Findings)-errors, "warning")
-	if c.probed != nil && c.probed == c.connectedLink() {
+	switch {
+	case c.connectionFailed():
+		return "The connection failed. " + counts + " in the traffic before that."
+	case !c.serverSpoke:
+		return counts + ". The server has sent no message to check."
+	case c.probed != nil && c.probed == c.connectedLink():
 		return counts + " in the server's catalog and the traffic so far."
 	}
-	return counts + " in the traffic."
+	return counts + " in the traffic since the server last started."
+}
+
+// WithoutFindings is the text for an empty list. It reassures only if there was something to check.
+func (c *Checker) WithoutFindings() string {
+	if c.probing || c.behind() || !c.serverSpoke || c.connectionFailed() {
+		return ""
+	}
+	return "No protocol problems so far. Error replies are in the log."
+}
+
+// behind reports whether much of the capture has yet to be read.
+func (c *Checker) behind() bool { return c.backlog || !c.checked && c.store.Len() > 0 }
+
+func (c *Checker) connectionFailed() bool {
+	return c.CanProbe() && c.connection.State == connection.Failed
 }

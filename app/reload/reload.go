@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"mcploupe/app/connection"
+	"mcploupe/app/problem"
 	"mcploupe/app/runs"
 	"mcploupe/app/ui"
 	"mcploupe/app/watch"
@@ -78,7 +79,11 @@ func (r *Reloader) restart(changedFile string) {
 	}
 	// A dialog at each half-finished save would be in the way.
 	r.connection.RestartQuietly(r.runner.RepeatLast)
-	r.ui.Announce("Restarted because " + human.Line(changedFile, 100) + " changed")
+	change := human.Line(changedFile, 100) + " changed"
+	r.ui.Announce("Restarting because " + change)
+	restarted := func() { r.ui.Announce("Restarted because " + change) }
+	failed := func(*problem.Problem) { r.ui.Announce("Did not restart after " + change) }
+	r.connection.WhenConnected(restarted, failed)
 }
 
 // GuessFolder guesses where the server's code is: its working directory, or the folder of a file in its arguments.

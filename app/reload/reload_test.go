@@ -32,6 +32,22 @@ func TestAChangeDoesNotStartADisconnectedServer(t *testing.T) {
 	mcptest.Equal(t, "the state", reloader.connection.State, connection.Disconnected)
 }
 
+func TestOnlyARestartThatWorkedIsCalledRestarted(t *testing.T) {
+	f := apptest.New(t, mcptest.NewUIThread())
+	reloader := newReloader(f)
+	conn := reloader.connection
+	f.Connect(conn)
+	reloader.restart("server.py")
+	mcptest.Equal(t, "at first", f.UI.Status, "Restarting because server.py changed")
+	f.Until("the restart", func() bool { return conn.State == connection.Connected })
+	mcptest.Equal(t, "after a success", f.UI.Status, "Restarted because server.py changed")
+
+	conn.Settings.Target.Command = f.Store.Home.Join("missing")
+	reloader.restart("server.py")
+	f.Until("the failure", func() bool { return conn.State == connection.Failed })
+	mcptest.Equal(t, "after a failure", f.UI.Status, "Did not restart after server.py changed")
+}
+
 func TestGuessFolder(t *testing.T) {
 	reloader := newReloader(apptest.New(t, mcptest.NewUIThread()))
 	server := &reloader.connection.Settings.Target

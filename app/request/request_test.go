@@ -35,3 +35,19 @@ func TestCompareLooksAtRawJSONOnlyIfTheContentIsTheSame(t *testing.T) {
 		t.Errorf("%d places in %s", content.Places, content.Diff.Text)
 	}
 }
+
+func TestCompareSaysWhenItCouldNotSeeEverything(t *testing.T) {
+	secrets := secret.NewSet(nil)
+	secrets.Add("first-password", "second-password")
+	result := func(text string) *request.Result {
+		return request.ParseReply([]byte(`{"content":[{"type":"text","text":"` + text + `"}]}`)).Prepare(secrets)
+	}
+	notification := request.Reply{}.Prepare(secrets)
+	lost := result("a")
+	lost.Lost = true
+	mcptest.Equal(t, "equal results", request.Compare(result("a"), result("a")).Summary, "No differences.")
+	mcptest.Contains(t, request.Compare(notification, notification).Summary, "Nothing was compared")
+	mcptest.Contains(t, request.Compare(nil, result("a")).Summary, "a run has no result")
+	mcptest.Contains(t, request.Compare(lost, lost).Summary, "no longer in the history")
+	mcptest.Contains(t, request.Compare(result("first-password"), result("second-password")).Summary, "masked")
+}

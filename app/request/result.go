@@ -11,6 +11,7 @@ import (
 	"mcploupe/app/document"
 	"mcploupe/app/output"
 	"mcploupe/app/workspace"
+	"mcploupe/internal/base/human"
 	"mcploupe/internal/base/rawjson"
 	"mcploupe/internal/base/secret"
 )
@@ -20,6 +21,8 @@ type Result struct {
 	workspace.Facts
 	// OnDisk says that only the facts are in memory.
 	OnDisk bool
+	// Lost says that the reply could not be read back from the history.
+	Lost   bool
 	Blocks []output.Block
 	Raw    *document.Document
 	// Structured is nil for a result without structured content.
@@ -68,15 +71,37 @@ type Comparison struct {
 	Diff *document.Document
 	// Places counts the differences.
 	Places int
+	// Summary counts the differences, or says why there are none to show.
+	Summary string
 }
 
 // Compare diffs the content of two results, or their raw JSON if the content is the same.
 func Compare(before, after *Result) Comparison {
+	if reason := cmp.Or(before.whyNotComparable(), after.whyNotComparable()); reason != "" {
+		return Comparison{Diff: document.Plain(""), Summary: "Nothing was compared: " + reason + "."}
+	}
 	diff, places := document.DiffText(before.contentText(), after.contentText())
-	if places == 0 && before.Raw != nil && after.Raw != nil {
+	if places == 0 {
 		diff, places = document.DiffText(string(before.Raw.Whole().Text), string(after.Raw.Whole().Text))
 	}
-	return Comparison{Diff: diff, Places: places}
+	summary := "No differences."
+	if places > 0 {
+		summary = human.Count(places, "difference") + ": − before, + after"
+	} else if before.Digest != after.Digest {
+		summary = "The results differ only in masked credentials or in formatting."
+	}
+	return Comparison{Diff: diff, Places: places, Summary: summary}
+}
+
+// whyNotComparable returns "" for a result that has a reply. The result may be nil.
+func (r *Result) whyNotComparable() string {
+	switch {
+	case r != nil && r.Lost:
+		return "a result is no longer in the history"
+	case r == nil || r.Raw == nil:
+		return "a run has no result"
+	}
+	return ""
 }
 
 // contentText keeps a text's line breaks, which raw JSON escapes into one long line.

@@ -112,6 +112,7 @@ func (r *Run) resultLoader() func() *request.Result {
 		loaded := request.ParseReply(raw).Prepare(secrets)
 		loaded.Facts = result.Facts
 		if err != nil {
+			loaded.Lost = true
 			loaded.Raw = document.Plain("This result is no longer in the history: " + err.Error())
 		}
 		return loaded
