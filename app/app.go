@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"mcploupe/app/archive"
 	"mcploupe/app/home"
 	"mcploupe/app/imports"
 	"mcploupe/app/problem"
@@ -31,8 +32,8 @@ type App struct {
 	// Draft has the options for the server that is being added.
 	Draft     target.Target
 	Questions *question.Queue
-	// Recent are the automatic captures of earlier connections.
-	Recent []home.Capture
+	// Archive has the automatic captures.
+	Archive *archive.Archive
 	// Alerts are errors that wait for their dialog, oldest first.
 	Alerts []Alert
 
@@ -54,16 +55,8 @@ func New(dir home.Dir, post func(func())) *App {
 	a.UI.OnError = func(failure *problem.Problem) { a.Alerts = append(a.Alerts, Alert{Problem: failure}) }
 	a.Questions = question.NewQueue(a.UI)
 	a.Saved = settings.Open(a.UI, dir)
-	a.findRecentCaptures()
+	a.Archive = archive.New(a.UI, dir)
 	return a
-}
-
-func (a *App) findRecentCaptures() {
-	find := func() []home.Capture {
-		a.Home.Prune()
-		return a.Home.RecentCaptures()
-	}
-	ui.Background(a.UI, find, func(recent []home.Capture) { a.Recent = recent })
 }
 
 // Select makes an entry the current one. With nil, a new server can be added.
@@ -96,7 +89,7 @@ func (a *App) CloseEntry(entry *Entry) {
 		}
 		a.Select(next)
 	}
-	a.findRecentCaptures()
+	a.Archive.Prune()
 }
 
 // Close saves and disconnects everything, and returns when no process or goroutine is left.

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"mcploupe/app/archive"
 	"mcploupe/app/change"
 	"mcploupe/app/export"
 	"mcploupe/app/home"
@@ -43,11 +44,9 @@ func (a *App) newCapture() (*capture.Store, error) {
 // OpenCapture shows a capture, and follows it as it grows.
 func (a *App) OpenCapture(path string) {
 	path, _ = filepath.Abs(path) // opening reports a bad path
-	for _, entry := range a.Entries {
-		if entry.Store.Path() == path {
-			a.Select(entry)
-			return
-		}
+	if entry := a.entryAt(path); entry != nil {
+		a.Select(entry)
+		return
 	}
 	open := func() (*capture.Store, error) { return capture.OpenStart(path) }
 	ui.Try(a.UI, "Could not open the capture", open, func(store *capture.Store) {
@@ -57,12 +56,52 @@ func (a *App) OpenCapture(path string) {
 }
 
 func (a *App) captureTitle(path string) string {
-	for _, recent := range a.Recent {
-		if recent.Path == path {
-			return recent.Name + ", " + recent.When
-		}
+	if past, ok := a.Archive.Find(path); ok {
+		return past.Title() + ", " + past.When()
 	}
 	return filepath.Base(path)
+}
+
+// entryAt returns the open entry that shows a capture, or nil.
+func (a *App) entryAt(path string) *Entry {
+	for _, entry := range a.Entries {
+		if entry.Store.Path() == path {
+			return entry
+		}
+	}
+	return nil
+}
+
+// RenameCapture names an automatic capture, also in the side bar if it is open.
+func (a *App) RenameCapture(path, name string) error {
+	if err := a.Archive.Rename(path, name); err != nil {
+		return err
+	}
+	if entry := a.entryAt(path); entry != nil && entry.Kind() == source.KindFile {
+		entry.Source = source.File{Title: a.captureTitle(path), Path: path}
+	}
+	return nil
+}
+
+// IsRecording reports whether this window or another program still writes to a capture.
+func (a *App) IsRecording(path string) bool {
+	// A file system may have no locks, so the window's own entries are asked too.
+	entry := a.entryAt(path)
+	return entry != nil && entry.State() != source.Recorded || capture.IsRecording(path)
+}
+
+// DeleteCapture deletes an automatic capture, and closes it if it is open. An error that comes later goes to failed.
+func (a *App) DeleteCapture(path string, failed func(error)) error {
+	if a.IsRecording(path) {
+		return archive.ErrRecording
+	}
+	wait := func() {}
+	if entry := a.entryAt(path); entry != nil {
+		a.CloseEntry(entry)
+		wait = func() { <-entry.storeClosed } // Windows cannot delete an open file
+	}
+	a.Archive.Delete(path, wait, failed)
+	return nil
 }
 
 // Replay connects to a server that answers as the server in an entry's capture did.

@@ -32,6 +32,7 @@ type Entry struct {
 	ui            *ui.Thread
 	stopLog       context.CancelFunc
 	logEnded      chan struct{}
+	storeClosed   chan struct{}
 	tourDismissed bool
 }
 
@@ -64,13 +65,14 @@ func (a *App) newClient(server *settings.Server, store *capture.Store) *Client {
 // addEntry opens an entry on a capture, which it will close. Client may be nil.
 func (a *App) addEntry(feed source.Source, store *capture.Store, client *Client) *Entry {
 	entry := &Entry{
-		Source:   feed,
-		Store:    store,
-		Log:      eventlog.New(store),
-		Secrets:  secret.NewSet(nil),
-		Client:   client,
-		ui:       a.UI,
-		logEnded: make(chan struct{}),
+		Source:      feed,
+		Store:       store,
+		Log:         eventlog.New(store),
+		Secrets:     secret.NewSet(nil),
+		Client:      client,
+		ui:          a.UI,
+		logEnded:    make(chan struct{}),
+		storeClosed: make(chan struct{}),
 	}
 	var conn *connection.Connection
 	if client != nil {
@@ -103,6 +105,7 @@ func (e *Entry) close() {
 	waitForSource := e.Close()
 	e.stopLog()
 	e.ui.Go(func() {
+		defer close(e.storeClosed)
 		waitForSource()
 		<-e.logEnded
 		_ = e.Store.Close() // the status bar has shown any loss

@@ -56,8 +56,10 @@ func (w *window) showDiff(entry *app.Entry) {
 	for _, other := range w.app.Entries {
 		offer(other.Store.Path(), other.Name(), "open now")
 	}
-	for _, recent := range w.app.Recent {
-		offer(recent.Path, recent.Name+", "+recent.When, "capture")
+	for _, past := range w.app.Archive.Captures {
+		if past.Server != "" {
+			offer(past.Path, past.Title()+", "+past.When(), "capture")
+		}
 	}
 	browse := func() {
 		w.chooseFile("Choose the earlier capture", "", func(path string) { compare(path, filepath.Base(path)) })

@@ -39,6 +39,7 @@ func (w *window) fileMenu() *fyne.Menu {
 		fyne.NewMenuItem("Open saved calls…", w.unlessDialog(w.openCalls)),
 		fyne.NewMenuItemSeparator(),
 		withKey("Open capture…", fyne.KeyO, w.openCapture),
+		fyne.NewMenuItem("Browse past captures…", w.unlessDialog(w.showArchive)),
 		withKey("Save capture…", fyne.KeyS, w.saveCapture),
 		fyne.NewMenuItem("Compare with an earlier capture…", w.onEntry(w.showDiff)),
 		fyne.NewMenuItem("Replay capture as a server", w.onEntry(w.app.Replay)),

@@ -63,7 +63,7 @@ func (s *sideBar) refresh() {
 		section("TAPS AND TRACES", s.entryRows(source.KindTap)),
 		section("SAVED CALLS", s.callRows()),
 		section("IN OTHER CLIENTS", s.importRows()),
-		section("CAPTURES", append(s.entryRows(source.KindFile), s.recentRows()...)),
+		section("CAPTURES", s.captureRows()),
 	)
 	cursor := slices.IndexFunc(rows, func(row sideRow) bool { return row.selected })
 	sameText := slices.EqualFunc(rows, s.rows, func(a, b sideRow) bool { return a.sideText == b.sideText })
@@ -185,17 +185,26 @@ func (s *sideBar) importRows() []sideRow {
 	return limited(rows, s.w.showImport)
 }
 
+// captureRows begins with the link to the browser, which a short window would hide below the recent captures.
+func (s *sideBar) captureRows() []sideRow {
+	rows := append(s.entryRows(source.KindFile), s.recentRows()...)
+	if len(rows) == 0 && len(s.w.app.Archive.Captures) == 0 {
+		return nil
+	}
+	return slices.Insert(rows, 0, linkRow("All captures…", s.w.unlessDialog(s.w.showArchive)))
+}
+
 // recentRows lists the automatic captures that are not open.
 func (s *sideBar) recentRows() []sideRow {
 	model := s.w.app
 	var rows []sideRow
-	for _, recent := range model.Recent {
+	for _, recent := range model.Archive.Recent() {
 		isOpen := slices.ContainsFunc(model.Entries, func(entry *app.Entry) bool { return entry.Store.Path() == recent.Path })
 		if isOpen {
 			continue
 		}
-		row := newRow(widget.Span{}, recent.Name, widget.Secondary, func() { model.OpenCapture(recent.Path) })
-		row.note = widget.Styled(recent.When, widget.Small)
+		row := newRow(widget.Span{}, recent.Title(), widget.Secondary, func() { model.OpenCapture(recent.Path) })
+		row.note = widget.Styled(recent.When(), widget.Small)
 		rows = append(rows, row)
 	}
 	return rows

@@ -46,6 +46,7 @@ type window struct {
 
 	dialogs  []*widget.Dialog
 	question *questionDialog
+	archive  *archiveDialog
 }
 
 func newNativeWindow(toolkit fyne.App, layout workspace.Layout) fyne.Window {
@@ -145,6 +146,7 @@ func (w *window) refresh() {
 	}
 	w.bar.refresh()
 	w.side.refresh()
+	w.refreshArchive()
 	w.refreshQuestion()
 	w.dropEndedEditors()
 	w.status.refresh()

@@ -1,16 +1,17 @@
 package home
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/google/uuid"
 
-	"mcploupe/app/target"
 	"mcploupe/core/capture"
-	"mcploupe/internal/base/human"
 )
 
 // The limits on automatic captures.
@@ -18,16 +19,17 @@ const (
 	maxCaptureAge   = 30 * 24 * time.Hour
 	maxCaptureBytes = 1 << 30
 	// inUseFor protects a capture that was written recently, since another process may have it open.
-	inUseFor  = time.Hour
-	maxListed = 12
+	inUseFor = time.Hour
 )
 
 // automaticName matches the names that NewCapture gives, so that a file the user saved here is never pruned.
 const automaticName = "auto-????????-????-????-????-????????????.jsonl"
 
-// Capture is an automatic capture.
-type Capture struct {
-	Path, Name, When string
+// CaptureFile is the file of an automatic capture.
+type CaptureFile struct {
+	Path     string
+	Size     int64
+	Modified time.Time
 }
 
 func (d Dir) capturesDir() string { return d.Join("captures") }
@@ -40,68 +42,46 @@ func (d Dir) NewCapture() (*capture.Store, error) {
 	return capture.Create(filepath.Join(d.capturesDir(), "auto-"+uuid.NewString()+".jsonl"))
 }
 
-// Prune removes the automatic captures that are past the limits.
+// LabelPath is the file that has the user's name for a capture, or the wish to keep it.
+func LabelPath(capturePath string) string {
+	return strings.TrimSuffix(capturePath, ".jsonl") + ".label.json"
+}
+
+// IsKept reports whether a capture has a label. One that cannot be read counts too.
+func IsKept(capturePath string) bool {
+	_, err := os.Lstat(LabelPath(capturePath))
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
+// Prune removes the automatic captures that are past the limits. Those that are kept do not count.
 func (d Dir) Prune() {
 	var total int64
-	for _, file := range d.newestFirst() {
-		total += file.Size()
-		age := time.Since(file.ModTime())
+	for _, file := range d.Captures() {
+		if IsKept(file.Path) {
+			continue
+		}
+		total += file.Size
+		age := time.Since(file.Modified)
 		overBudget := total > maxCaptureBytes && age > inUseFor
 		if age > maxCaptureAge || overBudget {
-			_ = os.Remove(filepath.Join(d.capturesDir(), file.Name())) // tried again at the next start
+			_ = os.Remove(file.Path) // tried again at the next start
 		}
 	}
 }
 
-// RecentCaptures lists the newest automatic captures that are not empty.
-func (d Dir) RecentCaptures() []Capture {
-	var recent []Capture
-	for _, file := range d.newestFirst() {
-		if len(recent) == maxListed {
-			break
-		}
-		path := filepath.Join(d.capturesDir(), file.Name())
-		if name := captureName(path); name != "" {
-			recent = append(recent, Capture{Path: path, Name: name, When: When(file.ModTime())})
-		}
-	}
-	return recent
-}
-
-func (d Dir) newestFirst() []os.FileInfo {
+// Captures lists the automatic captures, newest first.
+func (d Dir) Captures() []CaptureFile {
 	entries, _ := os.ReadDir(d.capturesDir()) // there may be none yet
-	var files []os.FileInfo
+	var files []CaptureFile
 	for _, entry := range entries {
 		automatic, _ := filepath.Match(automaticName, entry.Name())
 		info, err := entry.Info()
 		if err == nil && automatic {
-			files = append(files, info)
+			files = append(files, CaptureFile{filepath.Join(d.capturesDir(), entry.Name()), info.Size(), info.ModTime()})
 		}
 	}
-	slices.SortFunc(files, func(a, b os.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
+	slices.SortFunc(files, func(a, b CaptureFile) int { return b.Modified.Compare(a.Modified) })
 	return files
-}
-
-// captureName names the first server that answered in a capture, or else the last that was tried.
-// It returns "" for an empty capture.
-func captureName(path string) string {
-	records, _ := capture.Head(path, 300)
-	if len(records) == 0 {
-		return ""
-	}
-	name := "capture"
-	for _, record := range records {
-		if record.Kind == capture.KindMessage && record.Dir == capture.ToClient {
-			break
-		}
-		if record.Kind != capture.KindConnect {
-			continue
-		}
-		if server, err := target.Default().WithLine(string(record.Raw)); err == nil {
-			name = human.Line(server.Name(), 60)
-		}
-	}
-	return name
 }
 
 // When formats a moment as a time of day, with the date unless it is today.

@@ -30,9 +30,9 @@ func TestOnlyOldAutomaticCapturesArePruned(t *testing.T) {
 	mcptest.Equal(t, "error", err, nil)
 
 	dir.Prune()
-	recent := dir.RecentCaptures()
+	recent := dir.Captures()
 	left, _ := filepath.Glob(filepath.Join(dir.capturesDir(), "*"))
-	if len(recent) != 1 || recent[0].Name != "ledger.js" || !slices.Equal(left, []string{fresh, saved}) {
+	if len(recent) != 1 || recent[0].Path != fresh || !slices.Equal(left, []string{fresh, saved}) {
 		t.Errorf("listed %v, left %v", recent, left)
 	}
 }

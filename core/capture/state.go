@@ -62,6 +62,18 @@ func (s *Store) Interrupted() bool {
 	return lock(handle) == nil && s.markedOpen()
 }
 
+// IsRecording reports whether any program has the capture at a path open for writing.
+func IsRecording(path string) bool {
+	handle, err := openRegular(path, os.O_RDONLY)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = handle.Close() }() // which unlocks it
+	// The header comes first, since trying the lock could keep out a writer that is just starting.
+	store := Store{file: handle}
+	return store.markedOpen() && errors.Is(lock(handle), errLocked)
+}
+
 func (s *Store) markedOpen() bool {
 	line, _ := s.headerLine() // reading a record reports the failure
 	state, _ := findState(line)
