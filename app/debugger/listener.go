@@ -37,7 +37,7 @@ func (l Listener) Subtitle() string {
 	for _, event := range l.Events {
 		events = append(events, eventlog.EventTitle(event))
 	}
-	if len(events) == len(dispatch.Events()) {
+	if len(events) == len(dispatch.HandlerEvents()) {
 		events = []string{"all events"}
 	}
 	description := editor.ShortName(l.Source)

@@ -51,6 +51,10 @@ var eventTitles = map[capture.Event]string{
 	capture.EventResourcesChanged: "ResourceListChanged",
 	capture.EventTemplatesChanged: "ResourceTemplateListChanged",
 	capture.EventPromptsChanged:   "PromptListChanged",
+
+	capture.EventServerRequest:      "ServerRequest",
+	capture.EventServerNotification: "ServerNotification",
+	capture.EventClientResponse:     "ClientResponse",
 }
 
 // EventTitle is an event's name as the library spells it.

@@ -85,9 +85,9 @@ func (t Trace) Input(on capture.Event, listener string) (rule.Input, bool) {
 	}
 	input := rule.Input{Message: t.steps[at].received, Session: t.session, Request: t.handled}
 	switch on {
-	case capture.EventRequest:
+	case capture.EventRequest, capture.EventServerRequest:
 		input.Request = input.Message
-	case capture.EventNotification:
+	case capture.EventNotification, capture.EventServerNotification:
 		input.Request = ""
 	}
 	input.Method = rawjson.Text(rawjson.Get([]byte(cmp.Or(input.Request, input.Message)), "method"))

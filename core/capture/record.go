@@ -97,6 +97,10 @@ const (
 	EventResourcesChanged Event = "resources-changed"
 	EventTemplatesChanged Event = "templates-changed"
 	EventPromptsChanged   Event = "prompts-changed"
+
+	EventServerRequest      Event = "server-request"
+	EventServerNotification Event = "server-notification"
+	EventClientResponse     Event = "client-response"
 )
 
 // NewExchange is a placeholder for Record.Exchange, which Append replaces with the record's own Seq.

@@ -176,10 +176,13 @@ func (b *backend) deliver(frame wire.Frame) {
 func (b *backend) toClient(message jsonrpc.Message, yield func()) {
 	s := b.streamFor(message)
 	if s == nil {
-		b.keepUnclaimed(message.Kind, b.fromServer(wire.Packet{Raw: message.Raw}, yield))
+		raw := b.dispatchIn(b.conversation, message.Raw, yield)
+		if raw != nil {
+			b.keepUnclaimed(message.Kind, raw)
+		}
 		return
 	}
-	raw := s.exchange.fromServer(wire.Packet{Raw: s.withoutAlias(message)}, yield)
+	raw := b.dispatchIn(s.exchange.conversation, s.withoutAlias(message), yield)
 	if message.Kind == jsonrpc.Response {
 		s.reply(message.ID, raw)
 		return
@@ -188,6 +191,15 @@ func (b *backend) toClient(message jsonrpc.Message, yield func()) {
 	if !b.shared() { // one slow client must not hold up the others
 		s.response.AwaitRoom(b.ctx)
 	}
+}
+
+// dispatchIn returns a server's message as the client gets it, or nil. A listener's refusal goes to the server.
+func (b *backend) dispatchIn(c *conversation, raw []byte, yield func()) []byte {
+	result := c.fromServer(wire.Packet{Raw: raw}, yield)
+	if result.answer != nil {
+		b.send(result.answer)
+	}
+	return result.forward
 }
 
 // keepUnclaimed keeps a message for the session's next GET stream, if it may go there.

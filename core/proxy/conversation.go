@@ -23,6 +23,7 @@ type conversation struct {
 	session *dispatch.Session
 	// handshake is the id of an open initialize. The recorder guards it.
 	handshake jsonrpc.ID
+	questions questions
 
 	mu sync.Mutex
 	// calls are the requests that listeners have seen, until their replies have gone on.

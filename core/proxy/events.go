@@ -29,10 +29,10 @@ type call struct {
 	refusals []rawjson.Value
 }
 
-// dispatched is a client's packet after its listeners have run.
+// dispatched is a packet after its listeners have run.
 type dispatched struct {
 	frame wire.Frame
-	// forward is for the server and answer for the client. Each may be nil.
+	// forward is for the other side, and answer for the packet's sender. Each may be nil.
 	forward, answer []byte
 }
 
@@ -65,8 +65,10 @@ func (c *conversation) fromClient(ctx context.Context, packet wire.Packet, yield
 	var firstSent *call
 	for _, message := range frame.Messages {
 		switch {
-		case message.Malformed != "" || message.Kind == jsonrpc.Response:
+		case message.Malformed != "":
 			parts = appendNonNil(parts, message.Raw)
+		case message.Kind == jsonrpc.Response:
+			parts = appendNonNil(parts, c.clientResponse(ctx, message, yield))
 		case message.Kind == jsonrpc.Notification:
 			parts = appendNonNil(parts, c.notification(ctx, message, yield))
 		default:
@@ -145,11 +147,11 @@ func (c *conversation) request(
 	return open, request, nil
 }
 
-// fromServer runs the listeners on a packet. It records and returns what the client gets, which may be nil.
-func (c *conversation) fromServer(packet wire.Packet, yield func()) []byte {
+// fromServer runs the listeners on a packet. A reply is recorded as the client gets it, and any other message as it arrived.
+func (c *conversation) fromServer(packet wire.Packet, yield func()) dispatched {
 	if packet.Truncated || c.passThrough() {
 		c.observe(capture.ToClient, packet)
-		return packet.Raw
+		return dispatched{forward: packet.Raw}
 	}
 	if messages, batch, err := jsonrpc.Parse(packet.Raw); err == nil {
 		var arrived []wire.Message
@@ -160,15 +162,14 @@ func (c *conversation) fromServer(packet wire.Packet, yield func()) []byte {
 		}
 		packet.Raw = repack(packet.Raw, arrived, parts, batch || len(parts) > 1)
 		if packet.Raw == nil {
-			return nil
+			return dispatched{}
 		}
 	}
-	for _, message := range c.observe(capture.ToClient, packet).Messages {
-		if event, ok := listEvents[message.Method]; ok && message.Kind == jsonrpc.Notification {
-			c.flow(message, yield).ListChanged(c.tap.ctx, event)
-		}
+	frame := c.observe(capture.ToClient, packet)
+	if frame.Err != nil {
+		return dispatched{frame: frame, forward: packet.Raw}
 	}
-	return packet.Raw
+	return c.dispatchServerFrame(frame, yield)
 }
 
 // reply returns what takes the place of a server's message. Only the reply to a call can change.

@@ -75,8 +75,14 @@ func answers(t *testing.T, clientTransport mcp.Transport, revision string) (all 
 }
 
 // eachPairing gives a test the official client's transport to the official server, through a tap.
-func eachPairing(t *testing.T, listeners []string, test func(r rig, revision string, tapped mcp.Transport, direct func() mcp.Transport)) {
-	for _, revision := range []string{"2025-11-25", "2026-07-28"} {
+func eachPairing(t *testing.T, listeners []string, test pairingTest) {
+	eachPairingOn(t, []string{"2025-11-25", "2026-07-28"}, listeners, test)
+}
+
+type pairingTest func(r rig, revision string, tapped mcp.Transport, direct func() mcp.Transport)
+
+func eachPairingOn(t *testing.T, revisions, listeners []string, test pairingTest) {
+	for _, revision := range revisions {
 		for _, pairing := range []string{"stdio to stdio", "stdio to HTTP", "HTTP to stdio", "HTTP to HTTP"} {
 			t.Run(revision+"/"+pairing, func(t *testing.T) {
 				command := mcptest.Stdio(mcptest.Behaviour{SDK: true})

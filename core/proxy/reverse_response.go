@@ -44,7 +44,7 @@ func (p *reverse) respond(x *exchange, response *http.Response) {
 		x.WriteHeader(status)
 		p.forwardEvents(x, response)
 	default:
-		x.forwardBody(response)
+		p.forwardBody(x, response)
 	}
 }
 
@@ -71,7 +71,7 @@ func (x *exchange) forwardCompressed(response *http.Response) {
 }
 
 // forwardBody forwards a body that is not an event stream.
-func (x *exchange) forwardBody(response *http.Response) {
+func (p *reverse) forwardBody(x *exchange, response *http.Response) {
 	body, err := streamable.ReadPacket(response.Body, x.link.MaxMessage)
 	body.Via = x.ID
 	sent := body.Raw
@@ -82,7 +82,9 @@ func (x *exchange) forwardBody(response *http.Response) {
 	}
 	switch {
 	case isMessage && !x.passThrough():
-		sent = x.fromServer(body, noYield)
+		result := x.fromServer(body, noYield)
+		p.refuse(x, response, response.Request.URL, result.answer)
+		sent = result.forward
 		if len(sent) != len(body.Raw) {
 			x.Writer.Header().Set("Content-Length", strconv.Itoa(len(sent)))
 		}
@@ -117,6 +119,7 @@ func (p *reverse) forwardEvents(x *exchange, response *http.Response) {
 	toClient.writeLine([]byte{}, "") // sends the headers before the first event
 	source := &eventBytes{source: bufio.NewReader(response.Body), blank: func(raw []byte) { toClient.writeLine(raw, "") }}
 	events := sse.NewReader(source, x.link.MaxMessage)
+	postURL := response.Request.URL
 	for {
 		event, err := events.Next()
 		raw := source.takeRaw()
@@ -140,6 +143,7 @@ func (p *reverse) forwardEvents(x *exchange, response *http.Response) {
 			if path, ok := endpointOf(event, response.Request.URL); ok {
 				p.keep(path, x.conversation)
 				defer p.drop(path)
+				postURL = withRequestURI(postURL, path)
 				raw = withData(raw, event, []byte(path))
 			}
 			toClient.writeLine(raw, "")
@@ -147,9 +151,11 @@ func (p *reverse) forwardEvents(x *exchange, response *http.Response) {
 			x.observeLater(capture.ToClient, packet)
 			toClient.writeLine(raw, "")
 		default:
+			endpoint := postURL
 			running.inOrder(len(packet.Raw), func(yield func()) {
-				data := x.fromServer(packet, yield)
-				toClient.writeLine(withData(raw, event, data), "")
+				result := x.fromServer(packet, yield)
+				toClient.writeLine(withData(raw, event, result.forward), "")
+				p.refuse(x, response, endpoint, result.answer)
 			})
 		}
 	}
@@ -165,6 +171,17 @@ func endpointOf(event sse.Event, stream *url.URL) (path string, ok bool) {
 		return "", false
 	}
 	return target.RequestURI(), true
+}
+
+// withRequestURI returns an address with another path and query. Its host stays, even if the path starts with "//".
+func withRequestURI(address *url.URL, uri string) *url.URL {
+	target, err := url.ParseRequestURI(uri)
+	if err != nil {
+		return address
+	}
+	target.Scheme = address.Scheme
+	target.Host = address.Host
+	return target
 }
 
 // withData returns an event's bytes with other data, or nil for none.

@@ -104,7 +104,9 @@ func (c *conversation) relay(child *process.Child, input io.Reader, output io.Wr
 		canStream:  c.passThrough,
 		onStreamed: func(packet wire.Packet) { c.observeLater(capture.ToClient, packet) },
 		onBuffered: func(packet wire.Packet, yield func()) {
-			toClient.writeLine(c.fromServer(packet, yield), packet.EOL)
+			result := c.fromServer(packet, yield)
+			toClient.writeLine(result.forward, packet.EOL)
+			toServer.writeLine(result.answer, cmp.Or(packet.EOL, "\n"))
 		},
 	}
 	stderr := &pump{

@@ -141,7 +141,7 @@ func (s *stream) failAwaited(cause error) {
 	x := s.exchange
 	for serverID, clientID := range awaited {
 		x.cancelCall(clientID)
-		s.reply(serverID, x.fromServer(wire.Packet{Raw: x.tap.noAnswer(clientID, cause)}, noYield))
+		s.reply(serverID, x.fromServer(wire.Packet{Raw: x.tap.noAnswer(clientID, cause)}, noYield).forward)
 	}
 }
 

@@ -92,7 +92,7 @@ func (b *httpBridge) receive(ctx context.Context, packet wire.Packet, yield func
 	b.toClient.writeLine(result.answer, "\n")
 	if id := result.frame.Start.ID; result.frame.Start.Kind == jsonrpc.Request && id != "" {
 		failure := b.tap.noAnswer(id, fmt.Errorf("the request is %w", result.frame.Err))
-		b.toClient.writeLine(b.fromServer(wire.Packet{Raw: failure}, yield), "\n")
+		b.toClient.writeLine(b.fromServer(wire.Packet{Raw: failure}, yield).forward, "\n")
 	}
 	if result.frame.Err != nil || result.forward == nil {
 		return
@@ -160,7 +160,7 @@ func (b *httpBridge) prepare(
 		for _, request := range requests {
 			unanswered := b.settle(request.ID, open)
 			if unanswered && ctx.Err() == nil {
-				b.toClient.writeLine(b.fromServer(wire.Packet{Raw: b.failure(request.ID, err)}, noYield), "\n")
+				b.toClient.writeLine(b.fromServer(wire.Packet{Raw: b.failure(request.ID, err)}, noYield).forward, "\n")
 			}
 		}
 	}, len(requests) > 0
@@ -223,6 +223,16 @@ func (b *httpBridge) cancelWhere(applies func(jsonrpc.ID, *post) bool) (found bo
 	return found
 }
 
+// refuse sends the server the listeners' errors for its requests, if there are any.
+func (b *httpBridge) refuse(result dispatched) {
+	if result.answer == nil {
+		return
+	}
+	messages, _, _ := jsonrpc.Parse(result.answer) // the tap wrote it
+	send, _ := b.prepare(b.tap.ctx, dispatched{frame: result.frame, forward: result.answer}, messages)
+	send()
+}
+
 func (b *httpBridge) deliver(frame wire.Frame) {
 	b.delivering.inOrder(len(frame.Packet.Raw), func(yield func()) {
 		for _, message := range frame.Messages {
@@ -230,9 +240,10 @@ func (b *httpBridge) deliver(frame wire.Frame) {
 				b.settle(cmp.Or(message.ID, frame.Via), nil)
 			}
 		}
-		raw := b.fromServer(frame.Packet, yield)
+		result := b.fromServer(frame.Packet, yield)
 		if frame.Err == nil {
-			b.toClient.writeLine(oneLine(raw), "\n")
+			b.toClient.writeLine(oneLine(result.forward), "\n")
+			b.refuse(result)
 			return
 		}
 		if frame.Start.Kind != jsonrpc.Response {

@@ -110,7 +110,7 @@ func (b *stdioBridge) post(x *exchange, session *backend) {
 func (b *stdioBridge) startAndForward(x *exchange, id string, c *conversation, result dispatched) {
 	process, release, err := b.acquireOrStart(id, c)
 	if err != nil {
-		x.answer(http.StatusBadGateway, x.fromServer(wire.Packet{Raw: b.tap.noAnswer(x.ID, err)}, noYield))
+		x.answer(http.StatusBadGateway, x.fromServer(wire.Packet{Raw: b.tap.noAnswer(x.ID, err)}, noYield).forward)
 		return
 	}
 	defer release()

@@ -55,7 +55,7 @@ func (s *Server) servePost(x *httpExchange, session *httpSession) {
 	x.stateless = statelessByBody || statelessByHeader
 	switch {
 	case x.stateless:
-		client := s.newPeer(x.link, nil)
+		client := s.newPeer(x.link, sender{})
 		defer client.close()
 		x.serve(client, frame, replyPath{ctx: x.Request.Context(), refusal: s.checkHeaders(x, message)})
 	case declared != "" && !declared.Known():

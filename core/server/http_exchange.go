@@ -53,7 +53,10 @@ func (x *httpExchange) statusOf(reply []byte) int {
 // serve hands a frame to a peer, and sends the peer's messages as the response.
 func (x *httpExchange) serve(client *peer, frame wire.Frame, back replyPath) {
 	response := streamable.NewResponse(&x.Exchange)
-	back.send = response.Send
+	back.to = sender{
+		send:    response.Send,
+		forward: func(frame wire.Frame) <-chan error { return response.Forward(frame.Packet.Raw) },
+	}
 	back.reply = func(raw []byte) <-chan error { return response.SendLast(raw, x.statusOf(raw)) }
 	handled := client.receive(frame, back)
 

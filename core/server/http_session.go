@@ -25,7 +25,7 @@ type httpSession struct {
 
 func (s *Server) serveInitialize(x *httpExchange, frame wire.Frame) {
 	session := new(httpSession)
-	session.peer = s.newPeer(x.link, session.sendOnStream)
+	session.peer = s.newPeer(x.link, sender{send: session.sendOnStream, forward: session.forwardOnStream})
 	session.id = session.session.Identity().ID
 	release, added := s.sessions.Add(session.id, session)
 	if !added {
@@ -64,6 +64,16 @@ func (h *httpSession) serveStream(x *httpExchange) {
 	}
 	h.stream.CompareAndSwap(response, nil)
 	response.Finish()
+}
+
+// forwardOnStream is sendOnStream for a message that has been recorded already.
+func (h *httpSession) forwardOnStream(frame wire.Frame) <-chan error {
+	if stream := h.stream.Load(); stream != nil {
+		return stream.Forward(frame.Packet.Raw)
+	}
+	const note = "The message was not sent: the client has no stream open."
+	h.link.Record(capture.Record{Kind: capture.KindNote, Exchange: frame.Seq, Note: note})
+	return alreadySent()
 }
 
 // sendOnStream sends a message that belongs to no request. It is dropped if the client has no GET stream open.

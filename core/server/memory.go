@@ -27,14 +27,14 @@ func (m inMemory) Dial(_ context.Context, client wire.Peer) (wire.Conn, error) {
 	if !conn.shared {
 		conn.link = wire.NewLink(s.capture, s.maxMessage)
 	}
-	conn.send = recordingSender(conn.link, "\n", func(raw []byte, frame wire.Frame) <-chan error {
+	conn.to = recordingSender(conn.link, func(frame wire.Frame) <-chan error {
 		if !conn.shared {
-			frame = client.Link.Observe(capture.ToClient, wire.Packet{Raw: raw, EOL: "\n"})
+			frame = client.Link.Observe(capture.ToClient, wire.Packet{Raw: frame.Packet.Raw, EOL: "\n"})
 		}
 		client.Deliver(frame)
 		return alreadySent()
 	})
-	conn.peer = s.newPeer(conn.link, conn.send)
+	conn.peer = s.newPeer(conn.link, conn.to)
 	conn.stopWatching = context.AfterFunc(s.ctx, func() { client.Ended(errors.New("the server was closed")) })
 	return conn, nil
 }
@@ -44,7 +44,7 @@ type memoryConn struct {
 	link *wire.Link
 	// shared says that client and server record to the same capture, through the client's link.
 	shared       bool
-	send         sendFunc
+	to           sender
 	stopWatching func() bool
 }
 
@@ -55,7 +55,7 @@ func (c *memoryConn) Send(_ context.Context, message wire.Outgoing) <-chan error
 	if !c.shared {
 		frame = c.link.Observe(capture.ToServer, wire.Packet{Raw: message.Raw, EOL: "\n"})
 	}
-	c.peer.receive(frame, replyPath{ctx: c.peer.ctx, send: c.send, reply: c.send})
+	c.peer.receive(frame, replyPath{ctx: c.peer.ctx, to: c.to, reply: c.to.send})
 	return alreadySent()
 }
 

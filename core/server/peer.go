@@ -36,7 +36,8 @@ func alreadySent() <-chan error {
 type replyPath struct {
 	// ctx ends if the client can no longer be reached this way.
 	ctx context.Context
-	// send is for notifications and questions, and reply for the answer.
+	to  sender
+	// send is for notifications and questions, which it takes through their listeners. reply is for the answer.
 	send, reply sendFunc
 	// refusal is an error that the transport found. It is the reply, in place of the handler's.
 	refusal *jsonrpc.Error
@@ -63,28 +64,30 @@ type peer struct {
 	requests          map[jsonrpc.ID]context.CancelFunc
 	openRequests      load
 	openNotifications load
+	// outgoing counts our own messages that are in their listeners.
+	outgoing load
 	// pending has our own requests that await the client's reply.
-	pending  map[jsonrpc.ID]chan jsonrpc.Message
+	pending  map[jsonrpc.ID]*pendingRequest
 	lastID   int64
 	logLevel schema.LogLevel
 }
 
-// newPeer takes the function that sends messages which belong to no request.
-func (s *Server) newPeer(link *wire.Link, send sendFunc) *peer {
+// newPeer takes the sender of the messages that belong to no request.
+func (s *Server) newPeer(link *wire.Link, to sender) *peer {
 	s.start()
 	p := &peer{
 		server:      s,
 		link:        link,
 		session:     dispatch.NewSession(dispatch.Identity{ID: uuid.NewString()}),
-		subscriber:  &subscriber{send: send},
 		inputEnded:  make(chan struct{}),
 		lastYielded: make(chan struct{}),
 		requests:    map[jsonrpc.ID]context.CancelFunc{},
-		pending:     map[jsonrpc.ID]chan jsonrpc.Message{},
+		pending:     map[jsonrpc.ID]*pendingRequest{},
 		logLevel:    "debug",
 	}
 	close(p.lastYielded)
 	p.ctx, p.cancel = context.WithCancel(s.ctx)
+	p.subscriber = &subscriber{send: p.throughListeners(p.ctx, p.session, to)}
 	unsubscribe := s.subscribe(p.subscriber)
 	context.AfterFunc(p.ctx, unsubscribe)
 	return p
@@ -178,7 +181,7 @@ func (p *peer) inBackground(work func()) <-chan struct{} {
 func (p *peer) receiveMessage(message wire.Message, back replyPath) <-chan struct{} {
 	switch {
 	case message.Kind == jsonrpc.Response && (message.Malformed == "" || p.awaits(message.ID)):
-		p.resolve(message.Message)
+		p.resolve(message)
 	case message.Malformed != "":
 		back.reply(invalidRequest(message.ID, message.Malformed))
 	case message.Kind == jsonrpc.Notification:
@@ -205,13 +208,7 @@ func (p *peer) inOrder(message wire.Message, work func(*dispatch.Flow)) <-chan s
 		}
 		timer := time.AfterFunc(maxOrderWait, yield)
 		defer timer.Stop()
-		flow := &dispatch.Flow{
-			Table:    p.server.listeners,
-			Record:   p.link.Record,
-			Exchange: message.Exchange,
-			Session:  p.sessionOf(message.Message),
-			Yield:    yield,
-		}
+		flow := p.newFlow(message, p.sessionOf(message.Message), yield)
 		p.server.tracing.begin(flow, message.Raw)
 		work(flow)
 	})
@@ -252,6 +249,7 @@ func (p *peer) receiveRequest(message wire.Message, back replyPath) <-chan struc
 		defer cancel()
 		stopWatching := context.AfterFunc(back.ctx, cancel)
 		defer stopWatching()
+		back.send = p.throughListeners(ctx, flow.Session, back.to)
 		call := &Call{peer: p, flow: flow, back: back, id: message.ID, stateless: flow.Session != p.session}
 		reply := flow.Request(ctx, message.Message, call.handle)
 		call.finish()

@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 
+	"mcploupe/core/capture"
 	"mcploupe/core/jsonrpc"
 	"mcploupe/core/schema"
 	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/wire"
 )
 
 var errInputRequired = errors.New("the client has yet to answer")
@@ -95,29 +97,46 @@ func (c *Call) serveRound(ctx context.Context, method string) (rawjson.Value, er
 	}.Raw(), nil
 }
 
+// pendingRequest is a request of ours that awaits the client's reply.
+type pendingRequest struct {
+	// ctx ends when the reply is no longer awaited.
+	ctx context.Context
+	// answered gets the reply. It has no Raw if it does not come from the client.
+	answered chan wire.Message
+}
+
 // ask sends the client a request, as servers do up to 2025-11-25, and waits for its result.
 func (c *Call) ask(ctx context.Context, send sendFunc, method string, params rawjson.Value) (rawjson.Value, error) {
 	p := c.peer
-	answered := make(chan jsonrpc.Message, 1)
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	answered := make(chan wire.Message, 1)
 	p.mu.Lock()
 	p.lastID++
 	id := jsonrpc.NumberID(p.lastID)
-	p.pending[id] = answered
+	p.pending[id] = &pendingRequest{ctx: ctx, answered: answered}
 	p.mu.Unlock()
-	queued := send(jsonrpc.NewRequest(id, method, params))
+	defer p.resolve(wire.Message{Message: jsonrpc.Message{ID: id}})
+	request := jsonrpc.Message{Method: method, Raw: jsonrpc.NewRequest(id, method, params)}
+	queued := send(request.Raw)
 
 	select {
-	case answer := <-answered:
+	case reply := <-answered:
+		answer := reply.Message
+		if answer.Raw != nil && p.server.listeners.Listens(capture.EventClientResponse) {
+			answer = p.newFlow(reply, c.flow.Session, func() {}).ClientResponse(ctx, request, answer)
+			if answer.Raw == nil {
+				return nil, ctx.Err()
+			}
+		}
 		if answer.Error != nil {
 			// Not wrapped: the client's code must not come back to it as ours.
 			return nil, fmt.Errorf("the client refused %s with %v", method, answer.Error)
 		}
 		return answer.Result, nil
 	case <-p.inputEnded:
-		p.resolve(jsonrpc.Message{ID: id})
 		return nil, errors.New("the client disconnected without answering")
 	case <-ctx.Done():
-		p.resolve(jsonrpc.Message{ID: id})
 		if queued != nil {
 			cancellation := c.task.related(rawjson.Set(nil, rawjson.Value(id), "requestId"))
 			c.back.send(jsonrpc.NewRequest("", schema.NotifyCancelled, cancellation))
@@ -133,11 +152,11 @@ func (p *peer) awaits(id jsonrpc.ID) bool {
 }
 
 // resolve passes a response to the request of ours that awaits it.
-func (p *peer) resolve(response jsonrpc.Message) {
+func (p *peer) resolve(response wire.Message) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if waiting := p.pending[response.ID.Key()]; waiting != nil {
 		delete(p.pending, response.ID.Key())
-		waiting <- response
+		waiting.answered <- response
 	}
 }

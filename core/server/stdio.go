@@ -16,16 +16,6 @@ const (
 	messageOverhead = 8 << 10
 )
 
-// recordingSender returns a sendFunc that records each message and passes it to write, in the same order.
-func recordingSender(link *wire.Link, lineEnding string, write func(raw []byte, frame wire.Frame) <-chan error) sendFunc {
-	var order sync.Mutex
-	return func(raw []byte) <-chan error {
-		order.Lock()
-		defer order.Unlock()
-		return write(raw, link.Observe(capture.ToClient, wire.Packet{Raw: raw, EOL: lineEnding}))
-	}
-}
-
 // ServeStdio serves one client on a pair of streams, usually os.Stdin and
 // os.Stdout. It returns when the input has ended and every request is answered,
 // or when ctx ends, the server is closed or the client leaves 128 MiB unread.
@@ -37,8 +27,8 @@ func (s *Server) serveLines(ctx context.Context, input io.Reader, outbox *wire.O
 	link := wire.NewLink(s.capture, s.maxMessage)
 	link.Record(capture.Record{Kind: capture.KindConnect, Raw: []byte("stdio"), Note: "a client"})
 	defer link.Record(capture.Record{Kind: capture.KindDisconnect})
-	send := recordingSender(link, "\n", func(raw []byte, _ wire.Frame) <-chan error { return outbox.Put(raw) })
-	client := s.newPeer(link, send)
+	to := recordingSender(link, func(frame wire.Frame) <-chan error { return outbox.Put(frame.Packet.Raw) })
+	client := s.newPeer(link, to)
 	defer client.close()
 	outbox.OnFull = sync.OnceFunc(func() {
 		link.Record(capture.Record{Kind: capture.KindNote, Fault: "The client was dropped: " + wire.ErrBacklog.Error() + "."})
@@ -60,7 +50,7 @@ func (s *Server) serveLines(ctx context.Context, input io.Reader, outbox *wire.O
 			outbox.AwaitRoom(client.ctx)
 			frame := link.Observe(capture.ToServer, packet)
 			if len(bytes.TrimSpace(packet.Raw)) > 0 {
-				client.receive(frame, replyPath{ctx: client.ctx, send: send, reply: send})
+				client.receive(frame, replyPath{ctx: client.ctx, to: to, reply: to.send})
 			}
 		})
 		close(client.inputEnded)

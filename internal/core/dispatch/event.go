@@ -64,9 +64,9 @@ func ParseReplacement(event capture.Event, raw []byte) (jsonrpc.Message, error) 
 		return message, errors.New("the new message is malformed: " + message.Malformed)
 	}
 	switch event {
-	case capture.EventRequest:
+	case capture.EventRequest, capture.EventServerRequest:
 		return message, requireKind(message, jsonrpc.Request, "a request, with a method and an id")
-	case capture.EventNotification:
+	case capture.EventNotification, capture.EventServerNotification:
 		return message, requireKind(message, jsonrpc.Notification, "a notification, with a method and no id")
 	}
 	return message, requireKind(message, jsonrpc.Response, "a result or an error")

@@ -23,7 +23,7 @@ type Input struct {
 // Input returns the event as an expression sees it.
 func (e *Event) Input() Input {
 	input := Input{Message: e.Message, Method: e.Method, Session: e.Session.JSON(), Request: e.Handled}
-	if e.Name == capture.EventRequest {
+	if e.Name == capture.EventRequest || e.Name == capture.EventServerRequest {
 		input.Request = e.Message
 	}
 	return input

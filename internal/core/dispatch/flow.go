@@ -52,7 +52,7 @@ func (f *Flow) dispatch(ctx context.Context, event *Event, errorText string) (fa
 	event.flow = f
 	event.Session = f.Session
 	record := capture.Record{Kind: capture.KindEvent, Event: event.Name, Method: event.Method, Error: errorText}
-	if event.Name == capture.EventRequest || event.Name == capture.EventNotification {
+	if event.Name == capture.EventRequest || event.Name == capture.EventNotification || isServerEvent(event.Name) {
 		record.Client = f.Session.JSON()
 	}
 	f.record(record)

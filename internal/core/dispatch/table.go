@@ -12,7 +12,10 @@ import (
 )
 
 // Events lists the events in the order in which the user sees them.
-func Events() []capture.Event {
+func Events() []capture.Event { return append(HandlerEvents(), ServerEvents()...) }
+
+// HandlerEvents lists the events that are always dispatched. A traced server has only these.
+func HandlerEvents() []capture.Event {
 	return []capture.Event{
 		capture.EventRequest, capture.EventResponse, capture.EventError, capture.EventNotification,
 		capture.EventToolsChanged, capture.EventResourcesChanged, capture.EventTemplatesChanged, capture.EventPromptsChanged,

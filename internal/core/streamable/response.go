@@ -67,7 +67,14 @@ func (r *Response) OpenStream(preamble string) {
 func (r *Response) Send(raw []byte) <-chan error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.sendEvent(raw)
+	return r.sendEvent(raw, r.record)
+}
+
+// Forward is Send for a message that has been recorded already.
+func (r *Response) Forward(raw []byte) <-chan error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.sendEvent(raw, func([]byte) {})
 }
 
 // AwaitRoom returns when the client is not far behind, or has gone, or ctx ends.
@@ -85,7 +92,7 @@ func (r *Response) SendLast(raw []byte, status int) <-chan error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.closed || r.started() {
-		return r.sendEvent(raw)
+		return r.sendEvent(raw, r.record)
 	}
 	r.exchange.Writer.Header().Set("Content-Type", MediaJSON)
 	r.exchange.WriteHeader(status)
@@ -123,7 +130,7 @@ func (r *Response) startStream() {
 	r.events = wire.NewOutbox(eventWriter{r})
 }
 
-func (r *Response) sendEvent(raw []byte) <-chan error {
+func (r *Response) sendEvent(raw []byte, record func([]byte)) <-chan error {
 	if r.closed || r.cut.Load() {
 		return r.drop("the response was already closed")
 	}
@@ -135,7 +142,7 @@ func (r *Response) sendEvent(raw []byte) <-chan error {
 		r.setWriteDeadline(time.Now()) // ends the write that is stuck
 		return r.drop(fmt.Sprintf("the client fell %d MiB behind, so its stream was closed", wire.MaxBacklog>>20))
 	}
-	r.record(raw)
+	record(raw)
 	if bytes.ContainsAny(raw, "\r\n") {
 		raw = rawjson.Compact(raw)
 	}

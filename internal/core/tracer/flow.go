@@ -111,7 +111,7 @@ func (c *connection) continueFlow(open *flow, line traceline.Line) error {
 	}
 	switch line.Type {
 	case traceline.Event:
-		if !slices.Contains(dispatch.Events(), line.Event) {
+		if !slices.Contains(dispatch.HandlerEvents(), line.Event) {
 			return fmt.Errorf("%q is not an event", human.Cut(string(line.Event), 40))
 		}
 		open.remote.StartEvent(line.Event, open.text(line.Message))
