@@ -84,7 +84,10 @@ func (w *window) debugMenu() *fyne.Menu {
 		fyne.NewMenuItemSeparator(),
 		withPlainKey("Continue", fyne.KeyF8, w.onPaused(w.continuePaused)),
 		withPlainKey("Step to the next listener", fyne.KeyF10, w.onPaused(w.stepPaused)),
+		fyne.NewMenuItem("Step to the response", w.onPaused(w.stepToResponse)),
+		fyne.NewMenuItem("Continue all", w.unlessDialog(w.continueAll)),
 		fyne.NewMenuItem("Edit paused message", w.onPaused(w.editPaused)),
+		fyne.NewMenuItem("Respond to paused request…", w.onPaused(w.showRespond)),
 		fyne.NewMenuItem("Fail paused message…", w.onPaused(w.showFailPaused)),
 	)
 }

@@ -45,6 +45,20 @@ func (w *window) showUnsentEdit(paused *debugger.Paused, text string) {
 	})
 }
 
+func (w *window) showRespond(paused *debugger.Paused) {
+	if !paused.CanRespond() {
+		const cause = "only a request that is paused at a tap or at the local server can be answered by hand"
+		w.app.UI.Report("Cannot respond to this message", errors.New(cause))
+		return
+	}
+	editor := w.editorOf(paused)
+	result := newBigEntry(w, "", func(text string) { editor.response = text }).code(10, 20)
+	result.setTextSilently(editor.response)
+	body := labelled("Result", "", result.view)
+	respond := func() error { return paused.Respond(result.text) }
+	w.showPausedDialog(paused, "Respond without the server", body, promptButton{"Send response", respond})
+}
+
 func (w *window) showFailPaused(paused *debugger.Paused) {
 	code := widget.NewEntry("code", nil)
 	code.SetTextSilently("-32603")

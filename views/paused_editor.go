@@ -2,6 +2,7 @@ package views
 
 import (
 	"cmp"
+	"slices"
 
 	"fyne.io/fyne/v2"
 
@@ -19,10 +20,12 @@ type pausedEditor struct {
 	message  *bigEntry
 	status   *widget.Text
 	revert   *widget.Button
+	// response is what has been typed in the Respond dialog.
+	response string
 }
 
 func newPausedEditor(w *window, paused *debugger.Paused) *pausedEditor {
-	e := &pausedEditor{paused: paused, status: newNote()}
+	e := &pausedEditor{paused: paused, status: newNote(), response: paused.SampleResult()}
 	if !paused.CanEdit() {
 		e.view = widget.Pad(widget.Gap, 11, widget.Column(0, paragraph("A list change has no message.")))
 		return e
@@ -57,20 +60,19 @@ func (w *window) editorOf(paused *debugger.Paused) *pausedEditor {
 }
 
 // resume calls unchanged, or withEdit if the user has edited the message.
-// It reports false for an invalid edit, which stays paused and is brought into view.
-func (w *window) resume(paused *debugger.Paused, unchanged func(), withEdit func(text string) error) bool {
+// An invalid edit stays paused, and is brought into view.
+func (w *window) resume(paused *debugger.Paused, unchanged func(), withEdit func(text string) error) {
 	editor := w.pausedEditors[paused]
 	if editor == nil || !editor.edited() {
 		unchanged()
-		return true
+		return
 	}
 	if err := withEdit(editor.message.text); err != nil {
 		editor.status.Set(human.Ended("Still paused: "+human.Cut(err.Error(), 300)), widget.Danger)
 		w.goToPaused(paused)
-		return false
+		return
 	}
 	delete(w.pausedEditors, paused)
-	return true
 }
 
 func (w *window) continuePaused(paused *debugger.Paused) {
@@ -79,6 +81,22 @@ func (w *window) continuePaused(paused *debugger.Paused) {
 
 func (w *window) stepPaused(paused *debugger.Paused) {
 	w.resume(paused, paused.Step, func(text string) error { return paused.Edit(text, true) })
+}
+
+func (w *window) stepToResponse(paused *debugger.Paused) {
+	if paused.CanStepToResponse() {
+		w.resume(paused, paused.StepToResponse, paused.EditToResponse)
+	}
+}
+
+// continueAll resumes the paused messages of every entry, each with its edit. Those with an invalid edit stay paused.
+func (w *window) continueAll() {
+	for _, entry := range w.app.Entries {
+		for _, paused := range slices.Clone(entry.Paused()) {
+			w.continuePaused(paused)
+		}
+	}
+	w.refresh()
 }
 
 // dropEndedEditors removes the editors of messages that are no longer paused, and shows any edit that was not sent.

@@ -64,14 +64,15 @@ func TestConditionalBreakpointOnAResponseShowsThatResponse(t *testing.T) {
 	mcptest.Contains(t, u.pausedEntry(`"result"`).Text, `"text": "stop"`)
 	u.waitForPaused(1)
 
-	u.changePaused(`"stop"`, `"by hand`)
+	u.changePaused(`"stop"`, `"canned`)
 	u.key(fyne.KeyF8)
 	u.sees("Still paused: ")
 	u.waitForPaused(1)
-	u.changePaused(`"by hand`, `"by hand"`)
+	u.changePaused(`"canned`, `"canned"`)
 	u.key(fyne.KeyF8)
 	u.waitForPaused(0)
-	u.sees("paused, changed", `"text": "by hand"`)
+	u.page().show(paneServer)
+	u.sees("canned")
 }
 
 func TestEachPausedMessageKeepsItsEdit(t *testing.T) {
@@ -102,4 +103,44 @@ func TestEditOfACancelledMessageIsOffered(t *testing.T) {
 	u.sees("Your edit was not sent")
 	u.press("Copy edit")
 	mcptest.Contains(t, fyne.CurrentApp().Clipboard().Content(), "precious")
+}
+
+func TestRespondAnswersWithoutTheServer(t *testing.T) {
+	u := pausingRequests(t)
+	u.callEcho("hello")
+	u.press("Respond…")
+	result := u.native.Canvas().Focused().(*widget.Entry)
+	result.SetText(strings.Replace(result.Text, `""`, `"canned`, 1))
+	u.press("Send response")
+	u.waitForPaused(1)
+	u.press("Stay paused")
+
+	u.jump("Respond to paused request")
+	result = u.native.Canvas().Focused().(*widget.Entry)
+	result.SetText(strings.Replace(result.Text, `"canned`, `"canned"`, 1))
+	u.press("Send response")
+	u.waitForPaused(0)
+	u.page().show(paneServer)
+	u.sees("canned")
+}
+
+func TestStepToTheResponseSendsTheEdit(t *testing.T) {
+	u := pausingRequests(t)
+	u.callEcho("hello")
+	u.changePaused("hello", "edited")
+	u.press("Step to response")
+	mcptest.Contains(t, u.pausedEntry(`"result"`).Text, `"text": "edited"`)
+}
+
+func TestContinueAllLeavesOnlyAnInvalidEdit(t *testing.T) {
+	u := pausingRequests(t)
+	u.callEcho("first")
+	u.changePaused(`"first"`, "broken")
+	u.callEcho("second")
+	u.callEcho("third")
+	u.waitForPaused(3)
+	u.press("Continue all")
+	u.waitForPaused(1)
+	u.sees("Still paused: ")
+	u.pausedEntry("broken")
 }

@@ -91,13 +91,6 @@ func (p *Paused) Continue() { p.resume(dispatch.Decision{}) }
 // Step resumes the message, and pauses it again at the next listener.
 func (p *Paused) Step() { p.resume(dispatch.Decision{Step: true}) }
 
-// ContinueAll resumes every paused message.
-func (d *Debugger) ContinueAll() {
-	for _, paused := range slices.Clone(d.Paused) {
-		paused.Continue()
-	}
-}
-
 // CanStepToResponse is true for a request, unless a traced server has no listeners on its way back.
 func (p *Paused) CanStepToResponse() bool { return p.TakesToResponse }
 
@@ -129,6 +122,15 @@ func (p *Paused) CanEdit() bool { return dispatch.HasMessage(p.Event) }
 
 // Edit resumes with another message. If the text is not a valid replacement, the message stays paused.
 func (p *Paused) Edit(text string, step bool) error {
+	return p.resumeEdited(text, dispatch.Decision{Step: step})
+}
+
+// EditToResponse is StepToResponse with another message, which it checks as Edit does.
+func (p *Paused) EditToResponse(text string) error {
+	return p.resumeEdited(text, dispatch.Decision{ToResponse: true})
+}
+
+func (p *Paused) resumeEdited(text string, decision dispatch.Decision) error {
 	edited, err := rawjson.Standardize([]byte(text))
 	if err != nil {
 		return err
@@ -136,7 +138,8 @@ func (p *Paused) Edit(text string, step bool) error {
 	if _, err := dispatch.ParseReplacement(p.Event, edited); err != nil {
 		return err
 	}
-	p.resume(dispatch.Decision{Step: step, Message: edited})
+	decision.Message = edited
+	p.resume(decision)
 	return nil
 }
 
