@@ -133,7 +133,8 @@ func failOnTheWayOut(t *testing.T, s *tracetest.Session) {
 	call := s.Call("stamp", `{}`)
 	s.NextPause().Decide(dispatch.Decision{Fail: &jsonrpc.Error{Code: 4001, Message: "not today"}})
 	mcptest.Contains(t, call.Answer(), "4001", "not today")
-	mcptest.Equal(t, "outer's outcome", call.Step("outer", capture.EventResponse).Outcome, capture.OutcomeFailed)
+	mcptest.Equal(t, "the user's outcome", call.Step("you", capture.EventResponse).Outcome, capture.OutcomeFailed)
+	mcptest.Equal(t, "outer's outcome", call.Step("outer", capture.EventResponse).Outcome, capture.OutcomeHeld)
 }
 
 func refusedMethod(t *testing.T, s *tracetest.Session) {

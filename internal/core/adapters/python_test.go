@@ -325,7 +325,7 @@ func pythonFailOnTheWayOut(t *testing.T, s *tracetest.Session) {
 	call := runPythonMode(s, "recover")
 	s.NextPause().Decide(dispatch.Decision{Fail: &jsonrpc.Error{Code: 4001, Message: "not today"}})
 	mcptest.Contains(t, call.Answer(), "not today", `"isError":true`)
-	mcptest.Contains(t, pythonSteps(s, call, "Outer"), "Middle error failed, Outer error")
+	mcptest.Contains(t, pythonSteps(s, call, "Outer"), "you error failed, Middle error held, Outer error")
 }
 
 func pythonCancelledWhilePaused(t *testing.T, s *tracetest.Session) {
