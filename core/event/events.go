@@ -2,6 +2,7 @@ package event
 
 import (
 	"encoding/json"
+	"net/http"
 
 	"mcploupe/internal/base/rawjson"
 	"mcploupe/internal/core/dispatch"
@@ -17,10 +18,18 @@ func (m Message) Get(path ...string) json.RawMessage { return rawjson.Get([]byte
 // Text returns the string at a path, or "".
 func (m Message) Text(path ...string) string { return rawjson.Text(m.Get(path...)) }
 
-// With returns the message with a value at a path of object keys, and all else
-// as it was. A nil value removes the member.
+// With returns the message with a value at a path of keys and array indexes, and all else as it was.
+// A nil value removes the member or element, and an index just past the end appends.
+// If an array on the path has no such index, the message is returned unchanged.
 func (m Message) With(value json.RawMessage, path ...string) Message {
-	return Message(rawjson.Set([]byte(m), value, path...))
+	if value == nil && m.Get(path...) == nil {
+		return m
+	}
+	changed, ok := setAt([]byte(m), value, path)
+	if !ok {
+		return m
+	}
+	return Message(changed)
 }
 
 // WithText is With for a string.
@@ -36,6 +45,15 @@ func (b base) Method() string { return b.event.Method }
 
 // Session returns the session that the message came in.
 func (b base) Session() *Session { return (*Session)(b.event.Session) }
+
+// Scope returns the values of this request or notification, for a RequestKey.
+func (b base) Scope() *Scope { return (*Scope)(b.event.Values()) }
+
+// Header returns a copy of the headers of the HTTP request that carried the client's message, or nil if none did.
+func (b base) Header() http.Header { return b.event.Header().Clone() }
+
+// Log adds a line to the listener's step in the timeline. The client does not get it.
+func (b base) Log(text string) { b.event.Note(text) }
 
 // Request is dispatched for every request.
 type Request struct{ base }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net/http"
 	"slices"
 
 	"mcploupe/core/capture"
@@ -53,7 +54,8 @@ func (c *conversation) flow(message wire.Message, yield func()) *dispatch.Flow {
 }
 
 // fromClient records a packet and runs the listeners on it. Ending ctx cancels its requests.
-func (c *conversation) fromClient(ctx context.Context, packet wire.Packet, yield func()) dispatched {
+// The header is nil unless the packet came over HTTP.
+func (c *conversation) fromClient(ctx context.Context, packet wire.Packet, header http.Header, yield func()) dispatched {
 	frame := c.observe(capture.ToServer, packet)
 	for _, message := range frame.Messages {
 		c.tellTracer(message, message.ID)
@@ -70,9 +72,9 @@ func (c *conversation) fromClient(ctx context.Context, packet wire.Packet, yield
 		case message.Kind == jsonrpc.Response:
 			parts = appendNonNil(parts, c.clientResponse(ctx, message, yield))
 		case message.Kind == jsonrpc.Notification:
-			parts = appendNonNil(parts, c.notification(ctx, message, yield))
+			parts = appendNonNil(parts, c.notification(ctx, message, header, yield))
 		default:
-			sent, request, refusal := c.request(ctx, message, yield)
+			sent, request, refusal := c.request(ctx, message, header, yield)
 			firstSent = cmp.Or(firstSent, sent)
 			parts = appendNonNil(parts, request)
 			refusals = appendNonNil(refusals, refusal)
@@ -106,8 +108,12 @@ func (c *conversation) tellTracer(message wire.Message, id jsonrpc.ID) {
 }
 
 // notification returns a client's notification as the listeners left it, or nil if one failed.
-func (c *conversation) notification(ctx context.Context, message wire.Message, yield func()) (forward []byte) {
-	c.flow(message, yield).Notification(ctx, message.Message, func(notification jsonrpc.Message) {
+func (c *conversation) notification(
+	ctx context.Context, message wire.Message, header http.Header, yield func(),
+) (forward []byte) {
+	flow := c.flow(message, yield)
+	flow.Header = header
+	flow.Notification(ctx, message.Message, func(notification jsonrpc.Message) {
 		forward = notification.Raw
 		if notification.Method == schema.NotifyCancelled {
 			c.cancelCall(wire.IDAt(notification.Params, "requestId"))
@@ -118,7 +124,7 @@ func (c *conversation) notification(ctx context.Context, message wire.Message, y
 
 // request returns the open call and the request to forward, or a listener's refusal, or nothing if it was cancelled.
 func (c *conversation) request(
-	ctx context.Context, message wire.Message, yield func(),
+	ctx context.Context, message wire.Message, header http.Header, yield func(),
 ) (sent *call, request, refusal []byte) {
 	open := &call{id: message.ID.Key()}
 	open.ctx, open.cancel = context.WithCancel(ctx)
@@ -132,7 +138,9 @@ func (c *conversation) request(
 		open.cancel()
 		return nil, nil, c.tap.noAnswer(message.ID, fmt.Errorf("%d earlier requests are still open", maxCalls))
 	}
-	relayed, request, refusal := c.flow(message, yield).Relay(open.ctx, message.Message)
+	flow := c.flow(message, yield)
+	flow.Header = header
+	relayed, request, refusal := flow.Relay(open.ctx, message.Message)
 	if relayed == nil {
 		c.endCall(open)
 		if refusal == nil {

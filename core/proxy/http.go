@@ -83,7 +83,7 @@ func (x *exchange) readBody() (body wire.Packet, ok bool) {
 
 // dispatchBody records the body and runs the listeners on it.
 func (x *exchange) dispatchBody(ctx context.Context, body wire.Packet) dispatched {
-	result := x.fromClient(ctx, body, noYield)
+	result := x.fromClient(ctx, body, x.Request.Header, noYield)
 	x.tap.recorder.now(func() { x.setFrame(result.frame) })
 	x.RecordRequest()
 	return result

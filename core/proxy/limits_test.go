@@ -191,7 +191,7 @@ func TestOpenRequestsAreLimitedWhileThereAreListeners(t *testing.T) {
 	c := tap.newConversation()
 	ask := func(id int) []byte {
 		request := wire.Packet{Raw: []byte(rpc(fmt.Sprintf(`"id":%d,"method":"ping"`, id)))}
-		return c.fromClient(t.Context(), request, noYield).answer
+		return c.fromClient(t.Context(), request, nil, noYield).answer
 	}
 	mcptest.WithinBudget(t, 64<<20, func() {
 		for id := range maxCalls {

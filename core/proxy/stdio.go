@@ -90,7 +90,7 @@ func (c *conversation) relay(child *process.Child, input io.Reader, output io.Wr
 		canStream:  func() bool { return c.passThrough() && c.tap.config.Listeners.Tracer() == nil },
 		onStreamed: func(packet wire.Packet) { c.observeLater(capture.ToServer, packet) },
 		onBuffered: func(packet wire.Packet, yield func()) {
-			result := c.fromClient(c.tap.ctx, packet, yield)
+			result := c.fromClient(c.tap.ctx, packet, nil, yield)
 			toServer.writeLine(result.forward, packet.EOL)
 			if result.answer != nil {
 				yield() // the client may not read until it has written

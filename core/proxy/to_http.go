@@ -88,7 +88,7 @@ func (t *Tap) Bridge(ctx context.Context, server transport.HTTP, input io.Reader
 }
 
 func (b *httpBridge) receive(ctx context.Context, packet wire.Packet, yield func()) {
-	result := b.fromClient(ctx, packet, yield)
+	result := b.fromClient(ctx, packet, nil, yield)
 	b.toClient.writeLine(result.answer, "\n")
 	if id := result.frame.Start.ID; result.frame.Start.Kind == jsonrpc.Request && id != "" {
 		failure := b.tap.noAnswer(id, fmt.Errorf("the request is %w", result.frame.Err))

@@ -42,6 +42,9 @@ type Call struct {
 // Session returns the session that the request came in.
 func (c *Call) Session() *event.Session { return (*event.Session)(c.flow.Session) }
 
+// Scope returns the values that the handler shares with the request's listeners, for an event.RequestKey.
+func (c *Call) Scope() *event.Scope { return (*event.Scope)(&c.flow.Values) }
+
 // Arguments returns the arguments of a tool or a prompt, or the variables of a template, as an object.
 func (c *Call) Arguments() json.RawMessage { return bytes.Clone(c.arguments) }
 

@@ -53,6 +53,7 @@ func (x *httpExchange) statusOf(reply []byte) int {
 // serve hands a frame to a peer, and sends the peer's messages as the response.
 func (x *httpExchange) serve(client *peer, frame wire.Frame, back replyPath) {
 	response := streamable.NewResponse(&x.Exchange)
+	back.header = x.Request.Header
 	back.to = sender{
 		send:    response.Send,
 		forward: func(frame wire.Frame) <-chan error { return response.Forward(frame.Packet.Raw) },

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"sync"
 	"time"
@@ -39,6 +40,8 @@ type replyPath struct {
 	to  sender
 	// send is for notifications and questions, which it takes through their listeners. reply is for the answer.
 	send, reply sendFunc
+	// header is that of the HTTP request that carried the packet, or nil.
+	header http.Header
 	// refusal is an error that the transport found. It is the reply, in place of the handler's.
 	refusal *jsonrpc.Error
 }
@@ -185,7 +188,7 @@ func (p *peer) receiveMessage(message wire.Message, back replyPath) <-chan struc
 	case message.Malformed != "":
 		back.reply(invalidRequest(message.ID, message.Malformed))
 	case message.Kind == jsonrpc.Notification:
-		return p.receiveNotification(message)
+		return p.receiveNotification(message, back.header)
 	default:
 		return p.receiveRequest(message, back)
 	}
@@ -249,6 +252,7 @@ func (p *peer) receiveRequest(message wire.Message, back replyPath) <-chan struc
 		defer cancel()
 		stopWatching := context.AfterFunc(back.ctx, cancel)
 		defer stopWatching()
+		flow.Header = back.header
 		back.send = p.throughListeners(ctx, flow.Session, back.to)
 		call := &Call{peer: p, flow: flow, back: back, id: message.ID, stateless: flow.Session != p.session}
 		reply := flow.Request(ctx, message.Message, call.handle)
@@ -268,7 +272,7 @@ func (p *peer) receiveRequest(message wire.Message, back replyPath) <-chan struc
 	})
 }
 
-func (p *peer) receiveNotification(message wire.Message) <-chan struct{} {
+func (p *peer) receiveNotification(message wire.Message, header http.Header) <-chan struct{} {
 	p.mu.Lock()
 	reached := p.openNotifications.add(len(message.Raw))
 	p.mu.Unlock()
@@ -278,6 +282,7 @@ func (p *peer) receiveNotification(message wire.Message) <-chan struct{} {
 		return p.inBackground(func() {})
 	}
 	return p.inOrder(message, func(flow *dispatch.Flow) {
+		flow.Header = header
 		flow.Notification(p.ctx, message.Message, p.handleNotification)
 		p.mu.Lock()
 		defer p.mu.Unlock()

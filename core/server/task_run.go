@@ -190,5 +190,6 @@ func (c *Call) recordTaskPanic(err error) {
 	record.Exchange = c.flow.Exchange
 	record.Session = c.Session().ID()
 	dispatch.MarkFailed(&record, err)
-	c.flow.Record(record)
+	seq := c.flow.Record(record)
+	dispatch.LogUnrecordedPanic(seq, record)
 }

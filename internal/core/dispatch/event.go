@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"strings"
+	"sync"
 	"time"
 
 	"mcploupe/core/capture"
@@ -81,6 +83,12 @@ func requireKind(message jsonrpc.Message, kind jsonrpc.Kind, description string)
 
 // Note adds a line to the listener's record.
 func (e *Event) Note(text string) { e.notes = append(e.notes, text) }
+
+// Header returns the headers of the HTTP request that carried the client's message, or nil.
+func (e *Event) Header() http.Header { return e.flow.Header }
+
+// Values returns the values that the listeners and the handler of one message share.
+func (e *Event) Values() *sync.Map { return &e.flow.Values }
 
 // Delay waits, and lets later messages go ahead meanwhile.
 func (e *Event) Delay(ctx context.Context, duration time.Duration) error {

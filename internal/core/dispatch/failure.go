@@ -3,6 +3,7 @@ package dispatch
 import (
 	"errors"
 	"fmt"
+	"log"
 	"runtime/debug"
 	"strings"
 
@@ -42,6 +43,18 @@ func CatchPanic(work func() error) (err error) {
 		}
 	}()
 	return work()
+}
+
+// LogUnrecordedPanic logs the panic in a record that got no Seq from a capture. The client is never told its cause.
+func LogUnrecordedPanic(seq int64, record capture.Record) {
+	if seq != 0 || record.Stack == "" {
+		return
+	}
+	if record.Kind == capture.KindHandler {
+		log.Printf("the handler of %q failed: %s\n%s", record.Method, record.Error, record.Stack)
+		return
+	}
+	log.Printf("the listener %q failed on %s: %s\n%s", record.Listener, record.Event, record.Error, record.Stack)
 }
 
 // MarkFailed writes a failure into the record of a listener or a handler.

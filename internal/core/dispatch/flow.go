@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
+	"sync"
 	"time"
 
 	"mcploupe/core/capture"
@@ -20,6 +22,10 @@ type Flow struct {
 	// Exchange links the flow's records.
 	Exchange int64
 	Session  *Session
+	// Header is that of the HTTP request that carried the client's message, or nil.
+	Header http.Header
+	// Values are shared by the message's listeners and its handler.
+	Values sync.Map
 	// Yield lets later messages go ahead of this one.
 	Yield func()
 	// Trace reports to the tracer that started this process, or is nil. Request, Notification and ListChanged end it.
@@ -39,6 +45,7 @@ func (f *Flow) record(record capture.Record) {
 		record.Session = f.Session.Identity().ID
 	}
 	seq := f.Record(record)
+	LogUnrecordedPanic(seq, record)
 	if f.Exchange == capture.NewExchange {
 		f.Exchange = seq
 	}
