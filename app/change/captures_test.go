@@ -49,3 +49,14 @@ answer resources/read u: an error became a success false
 	report := mcptest.Must(Compare(t.Context(), before, after))
 	mcptest.Equal(t, "paired and alone", [3]int{report.Paired, report.OnlyBefore, report.OnlyAfter}, [3]int{4, 1, 0})
 }
+
+func TestOnlyTheServersOwnAnswersAreCompared(t *testing.T) {
+	plain := mcptest.Conversation(t,
+		`>{"id":1,"method":"tools/call","params":{"name":"edited"}}`, `<{"id":1,"result":{"by":"server"}}`,
+		`>{"id":2,"method":"tools/call","params":{"name":"handled"}}`, `<{"id":2,"result":{"by":"server"}}`,
+		`>{"id":3,"method":"tools/call","params":{"name":"stubbed"}}`, `<{"id":3,"result":{"by":"server"}}`,
+	)
+	report := mcptest.Must(Compare(t.Context(), plain, mcptest.AlteredConversation(t)))
+	mcptest.Equal(t, "the changes", len(report.Changes), 0)
+	mcptest.Equal(t, "paired and alone", [3]int{report.Paired, report.OnlyBefore, report.OnlyAfter}, [3]int{2, 1, 0})
+}

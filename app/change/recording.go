@@ -54,7 +54,7 @@ type recording struct {
 }
 
 func readRecording(ctx context.Context, store *capture.Store) (*recording, error) {
-	read, err := exchange.Read(ctx, store)
+	read, err := exchange.ReadServerSide(ctx, store)
 	if err != nil {
 		return nil, err
 	}

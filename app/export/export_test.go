@@ -155,3 +155,18 @@ func TestRefusalsAreClear(t *testing.T) {
 		mcptest.Equal(t, "taken and tried", [2]int{sent, len(*got)}, [2]int{0, 1})
 	}
 }
+
+func TestHARShowsTheServersSideOfAnAlteredExchange(t *testing.T) {
+	var har bytes.Buffer
+	if err := HAR(t.Context(), &har, mcptest.AlteredConversation(t), secret.Set{}); err != nil {
+		t.Fatal(err)
+	}
+	entries := rawjson.Elements(rawjson.Get(har.Bytes(), "log", "entries"))
+	at := func(entry int, path ...string) string { return rawjson.Plain(rawjson.Get(entries[entry], path...)) }
+	mcptest.Contains(t, at(0, "response", "content", "text"), `"by":"server"`)
+	mcptest.Contains(t, at(0, "_altered", "clientReceived"), `"by":"user"`)
+	mcptest.Equal(t, "the comment", at(1, "comment"), "tools/call handled (altered by rename)")
+	mcptest.Contains(t, at(1, "_altered", "clientSent"), `"asked"`)
+	mcptest.Equal(t, "an answer by hand", at(2, "response", "content", "text"), "")
+	mcptest.Contains(t, at(2, "response", "_error"), "from you, not from the server")
+}

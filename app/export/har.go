@@ -32,6 +32,13 @@ type (
 		Comment  string      `json:"comment,omitzero"`
 
 		Direction capture.Direction `json:"_direction"`
+		Altered   *harAltered       `json:"_altered,omitzero"`
+	}
+	// harAltered is the client's side of an exchange that the user or a listener altered.
+	harAltered struct {
+		By             []string `json:"by"`
+		ClientSent     string   `json:"clientSent"`
+		ClientReceived string   `json:"clientReceived,omitzero"`
 	}
 	harMessage struct {
 		HTTPVersion string    `json:"httpVersion"`
@@ -86,7 +93,11 @@ func HAR(ctx context.Context, w io.Writer, store *capture.Store, secrets secret.
 	const opening = `{"log":{"version":"1.2","creator":{"name":"MCP Loupe","version":%s},"entries":[`
 	_, _ = fmt.Fprintf(out, opening, rawjson.Quote(about.Version))
 	err = s.each(ctx, func(e entry) error {
-		_, err := fmt.Fprintf(out, "%s%s", separator, []byte(rawjson.MustEncode(s.harEntry(e))))
+		exported, err := s.serverSideEntry(e)
+		if err != nil {
+			return err
+		}
+		_, err = fmt.Fprintf(out, "%s%s", separator, []byte(rawjson.MustEncode(exported)))
 		separator = ",\n"
 		return err
 	})
@@ -95,6 +106,32 @@ func HAR(ctx context.Context, w io.Writer, store *capture.Store, secrets secret.
 	}
 	_, _ = out.WriteString("\n]}}\n")
 	return out.Flush()
+}
+
+// serverSideEntry has the request that the server got and the reply that it gave, whatever was done to them on the way.
+func (s *source) serverSideEntry(e entry) (harEntry, error) {
+	if e.Altered.By == nil {
+		return s.harEntry(e), nil
+	}
+	altered := &harAltered{ClientSent: s.maskBody(e.request.Raw), ClientReceived: s.maskBody(e.reply.Raw)}
+	for _, name := range e.Altered.By {
+		altered.By = append(altered.By, s.maskText(name))
+	}
+	names := strings.Join(altered.By, ", ")
+	replied := e.Answered()
+
+	var err error
+	e.Exchange = e.ServerSide()
+	e.request, e.reply, err = s.Messages(e.Exchange)
+	withheld := replied && !e.Answered()
+	if withheld {
+		e.received = capture.Record{Error: "The client's reply came from " + names + ", not from the server."}
+		e.receivedBody = capture.Record{}
+	}
+	exported := s.harEntry(e)
+	exported.Comment += " (altered by " + names + ")"
+	exported.Altered = altered
+	return exported, err
 }
 
 func (s *source) harEntry(e entry) harEntry {

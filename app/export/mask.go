@@ -28,7 +28,7 @@ func open(ctx context.Context, store *capture.Store, given secret.Set) (*source,
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}
-		for _, body := range [][]byte{record.Raw, []byte(record.After)} {
+		for _, body := range [][]byte{record.Raw, []byte(record.Before), []byte(record.After)} {
 			masker.JSON(body, secret.Messages)
 		}
 	}

@@ -75,13 +75,14 @@ const (
 	OutcomeAnswered  Outcome = "answered" // it responded, and the handler was not called
 )
 
-// Reason is why a listener was skipped.
+// Reason is why a listener was skipped, or why its failure stopped nothing.
 type Reason string
 
 // The reasons.
 const (
-	ReasonNoMatch    Reason = "no-match"    // its condition was false
-	ReasonNotReached Reason = "not-reached" // an earlier listener ended the chain
+	ReasonOnlyObserves Reason = "only-observes" // it failed, and the message went on
+	ReasonNoMatch      Reason = "no-match"      // its condition was false
+	ReasonNotReached   Reason = "not-reached"   // an earlier listener ended the chain
 )
 
 // Event is the name of something that a server dispatches to its listeners.

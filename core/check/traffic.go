@@ -55,6 +55,8 @@ type request struct {
 	version      schema.Revision
 	// invalid marks a request that the client got wrong.
 	invalid bool
+	// altered says that the client's reply is not the server's own, and paused that it waited at a breakpoint.
+	altered, paused bool
 }
 
 func newRun(checker *Checker) *run {
@@ -95,6 +97,10 @@ func (r *run) addRecord(record capture.Record) {
 		}
 	case capture.KindHTTPBody:
 		r.checkErrorBody(conn, record)
+	case capture.KindListener, capture.KindHold:
+		if conn != nil {
+			r.addStep(conn, record)
+		}
 	case capture.KindGap, capture.KindUnreadable:
 		for _, conn := range r.connections {
 			conn.unreliable = true
@@ -111,7 +117,7 @@ func (r *run) addRecord(record capture.Record) {
 		if conn == nil {
 			return
 		}
-		if req := conn.pending.Linked(record.Exchange); req != nil {
+		if req := conn.pending.Linked(record.Exchange); req != nil && !req.altered && !req.paused {
 			r.checkNoReply(conn, req, record)
 		}
 	}
@@ -181,6 +187,9 @@ func (r *run) checkMessage(conn *connection, record capture.Record, message json
 	case jsonrpc.Response:
 		req = conn.takeRequest(record, message)
 	}
+	if req != nil && req.altered {
+		return
+	}
 	if req != nil {
 		at.subject = req.method
 	}
@@ -193,6 +202,10 @@ func (r *run) checkMessage(conn *connection, record capture.Record, message json
 	case req == nil && record.Fault != "" && !conn.explainsUnmatched(message):
 		at.add(unknownID, "A reply's id matches no pending request.")
 	}
+	r.checkReply(conn, req, message, at)
+}
+
+func (r *run) checkReply(conn *connection, req *request, message jsonrpc.Message, at site) {
 	if req == nil || req.invalid || message.Malformed != "" {
 		return
 	}

@@ -52,7 +52,7 @@ type answer struct {
 
 // New returns a replay server for the capture in store, which must stay open while it serves.
 func New(ctx context.Context, store *capture.Store, options ...server.Option) (*Replay, error) {
-	read, err := exchange.Read(ctx, store)
+	read, err := exchange.ReadServerSide(ctx, store)
 	if err != nil {
 		return nil, err
 	}

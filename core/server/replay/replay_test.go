@@ -85,3 +85,15 @@ func TestTheSDKsClientOfEitherEraCannotTellAReplayOfEither(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyTheServersOwnAnswersAreReplayed(t *testing.T) {
+	replay := newReplay(t, mcptest.AlteredConversation(t))
+	for tool, want := range map[string]string{
+		"edited": `"by":"server"`, "handled": `"by":"server"`, "asked": "Not recorded", "stubbed": "Not recorded",
+	} {
+		var out strings.Builder
+		request := jsonrpc.NewRequest("1", "tools/call", []byte(`{"name":"`+tool+`"}`))
+		replay.ServeStdio(t.Context(), bytes.NewReader(append(request, '\n')), &out)
+		mcptest.Contains(t, out.String(), want)
+	}
+}

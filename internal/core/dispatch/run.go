@@ -28,6 +28,8 @@ type listenerRun struct {
 	before, after string
 	// err is the listener's own failure.
 	err error
+	// harmless says that err stops nothing.
+	harmless bool
 	// stop ends the listeners that follow: a failure, an answer or a cancellation.
 	stop error
 	// cancelled says that stop is the cancellation of a paused request.
@@ -76,6 +78,7 @@ func (f *Flow) runListener(ctx context.Context, listener *Listener, event *Event
 		run.answered = true
 		run.after = answered.response
 	case harmless:
+		run.harmless = true
 		run.err = err
 		run.notes = append(run.notes, "The listener only observes, so the message went on.")
 	case err != nil && !run.skipped:
@@ -109,6 +112,9 @@ func (f *Flow) recordRun(run listenerRun) {
 	case run.cancelled:
 		record.Outcome = capture.OutcomeHeld
 		record.Note = "The request was cancelled while it was paused."
+	case run.harmless:
+		MarkFailed(&record, run.err)
+		record.Reason = capture.ReasonOnlyObserves
 	case run.err != nil:
 		MarkFailed(&record, run.err)
 	case run.answered:

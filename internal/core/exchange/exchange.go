@@ -16,6 +16,7 @@ import (
 type Place struct {
 	Position int64
 	Index    int
+	part     part
 }
 
 // Exchange is a request and its outcome, a notification, or an HTTP request that carried neither.
@@ -37,6 +38,8 @@ type Exchange struct {
 	// Steps are the positions of its events, listeners and handler.
 	Steps []int64
 	Trip  Trip
+	// Altered is what the user and jq listeners did to it. Request and Reply are what the client sent and received.
+	Altered Alteration
 
 	// Outcome and Error say why the request was abandoned, if it was.
 	Outcome capture.Outcome
@@ -72,7 +75,7 @@ func (c *Capture) Message(at Place) (jsonrpc.Message, error) {
 	if err != nil || at.Position == 0 {
 		return jsonrpc.Message{}, err
 	}
-	messages := messagesOf(record)
+	messages := messagesOf(at.part.of(record))
 	if at.Index >= len(messages) {
 		return jsonrpc.Message{}, fmt.Errorf("record %d of %s has changed since it was read", at.Position, c.store.Path())
 	}
@@ -89,12 +92,12 @@ func (c *Capture) Messages(e *Exchange) (request, reply jsonrpc.Message, err err
 	return request, reply, err
 }
 
-// messagesOf parses a record. For a message that exceeded a limit, it returns only the envelope, marked malformed.
-func messagesOf(record capture.Record) []jsonrpc.Message {
-	messages, _, err := jsonrpc.Parse(record.Raw)
+// messagesOf parses a record's text. For a message that exceeded a limit, it returns only the envelope, marked malformed.
+func messagesOf(raw []byte) []jsonrpc.Message {
+	messages, _, err := jsonrpc.Parse(raw)
 	if err != nil {
-		start := jsonrpc.Peek(record.Raw)
-		start.Raw = record.Raw
+		start := jsonrpc.Peek(raw)
+		start.Raw = raw
 		start.Malformed = "the message was not recorded in full"
 		return []jsonrpc.Message{start}
 	}

@@ -48,17 +48,33 @@ func Read(ctx context.Context, store *capture.Store) (*Capture, error) {
 	slices.SortStableFunc(r.Exchanges, func(a, b *Exchange) int {
 		return cmp.Compare(cmp.Or(a.Request.Position, a.Trip.Request), cmp.Or(b.Request.Position, b.Trip.Request))
 	})
+	forgetBatches(r.Exchanges)
 	return &Capture{r.Exchanges, store}, nil
+}
+
+// ReadServerSide is Read, with each exchange as its server had it. See Exchange.ServerSide.
+func ReadServerSide(ctx context.Context, store *capture.Store) (*Capture, error) {
+	read, err := Read(ctx, store)
+	if err != nil {
+		return nil, err
+	}
+	for i, e := range read.Exchanges {
+		read.Exchanges[i] = e.ServerSide()
+	}
+	return read, nil
 }
 
 func (r *reader) add(record capture.Record, position int64) {
 	owner := r.bySeq[record.Exchange]
+	if owner != nil && owner.Asked() {
+		owner.Altered.add(record, position)
+	}
 	switch record.Kind {
 	case capture.KindConnect:
 		r.addresses[record.Connection] = string(record.Raw)
 	case capture.KindMessage:
-		for index, message := range messagesOf(record) {
-			r.addMessage(record, message, Place{position, index})
+		for index, message := range messagesOf(record.Raw) {
+			r.addMessage(record, message, Place{Position: position, Index: index})
 		}
 	case capture.KindHTTPRequest:
 		r.addTrip(record, position)
