@@ -9,8 +9,10 @@ import (
 	"testing"
 	"testing/synctest"
 
+	"mcploupe/core/capture"
 	"mcploupe/core/schema"
 	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/dispatch"
 	"mcploupe/internal/core/wire"
 	"mcploupe/internal/dev/mcptest"
 )
@@ -87,4 +89,19 @@ func TestLoadIsLimitedBySize(t *testing.T) {
 	if reached := open.add(1); reached != "" {
 		t.Errorf("after a message has ended: %s", reached)
 	}
+}
+
+func TestOwnMessagesInListenersAreBounded(t *testing.T) {
+	s := New(schema.Implementation{Name: "test", Version: "1"})
+	defer s.Close()
+	pass := func(context.Context, *dispatch.Event) error { return nil }
+	s.listeners.Add(&dispatch.Listener{Name: "pass", On: capture.EventServerRequest, Run: pass})
+	link := wire.NewLink(nil, s.maxMessage)
+	p := s.newPeer(link, recordingSender(link, func(wire.Frame) <-chan error {
+		t.Error("the question was sent")
+		return alreadySent()
+	}))
+	p.outgoing.count = maxOpenMessages
+	_, err := (&Call{peer: p}).ask(t.Context(), p.subscriber.send, schema.MethodPing, nil)
+	mcptest.Contains(t, fmt.Sprint(err), "more than 10000 messages are delayed or paused")
 }

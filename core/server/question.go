@@ -129,6 +129,9 @@ func (c *Call) ask(ctx context.Context, send sendFunc, method string, params raw
 				return nil, ctx.Err()
 			}
 		}
+		if answer.Raw == nil && answer.Error != nil {
+			return nil, fmt.Errorf("%s was not sent to the client: %v", method, answer.Error)
+		}
 		if answer.Error != nil {
 			// Not wrapped: the client's code must not come back to it as ours.
 			return nil, fmt.Errorf("the client refused %s with %v", method, answer.Error)

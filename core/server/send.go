@@ -86,9 +86,13 @@ func (p *peer) dispatchOutgoing(ctx context.Context, session *dispatch.Session, 
 	reached := p.outgoing.add(len(message.Raw))
 	p.mu.Unlock()
 	if reached != "" {
-		fault := fmt.Sprintf("The message skipped its listeners: more than %s messages are waiting in them.", reached)
+		reason := fmt.Sprintf("more than %s messages are delayed or paused", reached)
+		fault := "The message was not sent: " + reason + "."
 		p.link.Record(capture.Record{Kind: capture.KindNote, Exchange: message.Exchange, Fault: fault})
-		return to.forward(frame)
+		if message.Kind == jsonrpc.Request {
+			p.refuseOwn(message.ID, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: reason}, to)
+		}
+		return alreadySent()
 	}
 	yielded := make(chan struct{})
 	yield := sync.OnceFunc(func() { close(yielded) })
@@ -109,13 +113,18 @@ func (p *peer) dispatchOutgoing(ctx context.Context, session *dispatch.Session, 
 	return sent
 }
 
+// refuseOwn answers a request of ours that the client will not get.
+func (p *peer) refuseOwn(id jsonrpc.ID, refusal *jsonrpc.Error, to sender) {
+	p.link.Observe(capture.ToServer, wire.Packet{Raw: jsonrpc.NewError(id, refusal), EOL: to.lineEnding})
+	p.resolve(wire.Message{Message: jsonrpc.Message{ID: id, Error: refusal}})
+}
+
 // forwardOutgoing runs the listeners, and returns the result of writing what they leave.
 func (p *peer) forwardOutgoing(ctx context.Context, flow *dispatch.Flow, to sender, frame wire.Frame) error {
 	message := frame.Messages[0]
 	forward, refusal := flow.FromServer(ctx, message.Message)
 	if refusal != nil {
-		p.link.Observe(capture.ToServer, wire.Packet{Raw: jsonrpc.NewError(message.ID, refusal), EOL: to.lineEnding})
-		p.resolve(wire.Message{Message: jsonrpc.Message{ID: message.ID, Error: refusal}})
+		p.refuseOwn(message.ID, refusal, to)
 	}
 	if forward.Raw == nil {
 		return nil
