@@ -20,6 +20,10 @@ type Trace struct {
 	session rawjson.Value
 	// handled is the request as its listeners left it.
 	handled string
+
+	// store and row give the messages of the events that have no step.
+	store *capture.Store
+	row   eventlog.Row
 }
 
 type tracedStep struct {
@@ -29,7 +33,7 @@ type tracedStep struct {
 
 // LoadTrace reads a row's trace. A record that cannot be read gives an empty step.
 func LoadTrace(store *capture.Store, row eventlog.Row) Trace {
-	var trace Trace
+	trace := Trace{store: store, row: row}
 	first, _ := store.Record(row.Position)
 	for _, step := range row.Steps {
 		record, _ := store.Record(step.Position)
@@ -80,10 +84,16 @@ func (t Trace) Input(on capture.Event, listener string) (rule.Input, bool) {
 	if at < 0 {
 		at = slices.IndexFunc(t.steps, func(step tracedStep) bool { return step.Event == on })
 	}
-	if at < 0 || t.steps[at].received == "" {
+	var message string
+	if at >= 0 {
+		message = t.steps[at].received
+	} else {
+		message = t.recordedMessage(on)
+	}
+	if message == "" {
 		return rule.Input{}, !dispatch.HasMessage(on)
 	}
-	input := rule.Input{Message: t.steps[at].received, Session: t.session, Request: t.handled}
+	input := rule.Input{Message: message, Session: t.session, Request: t.handled}
 	switch on {
 	case capture.EventRequest, capture.EventServerRequest:
 		input.Request = input.Message

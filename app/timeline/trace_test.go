@@ -44,3 +44,19 @@ func TestPagesShowAChangeWithSecretsMasked(t *testing.T) {
 	mcptest.Equal(t, "the secret is shown", strings.Contains(text, "sesame"), false)
 	mcptest.Equal(t, "an event's page", trace.Pages(0, secrets)[0].Title, "Message")
 }
+
+func TestInputOfAnExchangeThatNoListenerSaw(t *testing.T) {
+	r := recording{mcptest.NewCapture(t)}
+	exchange := r.request(0, "ping")
+	r.respond(5, exchange)
+	row, _, _ := r.load(t, "").log.Exchanges.Locate(exchange)
+	trace := LoadTrace(r.store, row)
+
+	request, _ := trace.Input(capture.EventRequest, "first")
+	mcptest.Contains(t, request.Message, `"ping"`)
+	reply, _ := trace.Input(capture.EventResponse, "first")
+	mcptest.Equal(t, "the response", reply.Message, response)
+	mcptest.Equal(t, "its method", reply.Method, "ping")
+	_, ok := trace.Input(capture.EventServerRequest, "first")
+	mcptest.Equal(t, "a client's request is taken for the server's", ok, false)
+}
