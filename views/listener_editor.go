@@ -2,6 +2,7 @@ package views
 
 import (
 	"context"
+	"slices"
 
 	"fyne.io/fyne/v2"
 
@@ -26,21 +27,24 @@ type listenerEditor struct {
 	name     string
 	listener debugger.Listener
 	editing  bool
-	// saved is the draft as the file has it.
-	saved        debugger.Draft
+	// saved is the draft as the file has it, and base the draft from which the edit began.
+	saved, base  debugger.Draft
+	kept         []*keptDraft
 	previewing   bool
 	previewAgain bool
 
-	slot, footer *fyne.Container
-	form         *ruleForm
-	info         *listenerInfo
-	breakpoint   *breakpointRow
-	verdict      *widget.Text
-	apply, send  *widget.Button
+	slot, footer              *fyne.Container
+	form                      *ruleForm
+	info                      *listenerInfo
+	breakpoint                *breakpointRow
+	verdict                   *widget.Text
+	apply, send               *widget.Button
+	conflict                  *widget.Text
+	keptButton, discardButton *widget.Button
 }
 
 func newListenerEditor(page *page, detail *detailView) *listenerEditor {
-	e := &listenerEditor{page: page, detail: detail, slot: widget.Slot(), verdict: newNote()}
+	e := &listenerEditor{page: page, detail: detail, slot: widget.Slot(), verdict: newNote(), conflict: newNote()}
 	detail.onTrace = e.preview
 	e.form = newRuleForm(e.preview)
 	e.info = newListenerInfo(page.w)
@@ -48,7 +52,10 @@ func newListenerEditor(page *page, detail *detailView) *listenerEditor {
 	e.apply = widget.NewButton("Apply", widget.Primary, func() { e.save() })
 	e.send = widget.NewButton("Replay request", widget.Plain, e.applyAndSend).WithHint(shortcutText("Enter"))
 	e.send.SetTip("Apply any edit, and send the selected request again")
-	e.footer = widget.Pad(5, 12, widget.Column(4, e.verdict, e.breakpoint.view, widget.Row(widget.Gap, e.apply, e.send)))
+	e.discardButton = widget.NewButton("Discard", widget.Plain, e.discard).WithTip("Drop the edit that has not been applied")
+	e.keptButton = widget.NewMenuButton("", widget.Link, e.keptMenu).WithTip("Return to an edit of another listener")
+	buttons := widget.Row(widget.Gap, e.apply, e.discardButton, e.send, widget.Spacer(), e.keptButton)
+	e.footer = widget.Pad(5, 12, widget.Column(4, e.conflict, e.verdict, e.breakpoint.view, buttons))
 	e.view = widget.Column(0, widget.Grow(e.slot), e.footer)
 	return e
 }
@@ -56,16 +63,28 @@ func newListenerEditor(page *page, detail *detailView) *listenerEditor {
 // edited reports whether there are changes that have not been applied.
 func (e *listenerEditor) edited() bool { return e.editing && e.form.draft != e.saved }
 
-// show shows a listener that the user chose.
+// show shows a listener that the user chose, with any edit of it that has not been applied.
 func (e *listenerEditor) show(listener debugger.Listener) {
+	e.keepDraft()
+	e.load(listener)
+	at := slices.IndexFunc(e.kept, func(kept *keptDraft) bool { return kept.name == listener.Name })
+	if at >= 0 && listener.Name != "" {
+		e.restoreDraft(e.kept[at])
+	}
+	e.preview()
+}
+
+// load shows a listener as it is in the file.
+func (e *listenerEditor) load(listener debugger.Listener) {
 	e.name = listener.Name
+	e.saved = debugger.Draft{}
 	e.listener = listener
 	e.editing = listener.Rule != nil
 	if e.editing {
 		e.saved = debugger.DraftOf(listener.Rule.Spec)
+		e.base = e.saved
 		e.form.show(e.saved)
 	}
-	e.preview()
 }
 
 // follow shows the listener of the timeline's selected line, unless that would lose an edit.
@@ -79,11 +98,11 @@ func (e *listenerEditor) follow(name string) {
 }
 
 func (e *listenerEditor) add() {
-	e.name = ""
-	e.listener = debugger.Listener{}
+	e.keepDraft()
+	e.load(debugger.Listener{})
 	e.editing = true
-	e.saved = debugger.Draft{}
-	e.form.show(debugger.Draft{Name: e.page.entry.Debugger().UnusedName(), On: capture.EventRequest})
+	e.base = debugger.Draft{Name: e.page.entry.Debugger().UnusedName(), On: capture.EventRequest}
+	e.form.show(e.base)
 	e.preview()
 	e.onSelect()
 	e.page.w.focus(e.form.conditionEntry())
@@ -96,9 +115,15 @@ func (e *listenerEditor) sync(listeners []debugger.Listener) {
 	case at >= 0 && listeners[at].Rule != e.listener.Rule && !e.edited():
 		e.show(listeners[at])
 	case at >= 0:
+		if reloaded := listeners[at].Rule; reloaded != nil && reloaded != e.listener.Rule {
+			e.saved = debugger.DraftOf(reloaded.Spec)
+		}
 		e.listener = listeners[at]
 	case e.edited():
-		e.name = "" // it was removed from the file, and Apply adds it again
+		// It is not in the file, and Apply adds it.
+		e.name = ""
+		e.listener = debugger.Listener{}
+		e.saved = debugger.Draft{}
 	case e.name != "":
 		e.show(debugger.Listener{})
 	}
@@ -107,7 +132,8 @@ func (e *listenerEditor) sync(listeners []debugger.Listener) {
 func (e *listenerEditor) refresh(listeners []debugger.Listener) {
 	e.sync(listeners)
 	live := e.page.entry.Debugger() != nil
-	widget.SetVisible(e.footer, live && (e.editing || e.name != ""))
+	widget.SetVisible(e.footer, live && (e.editing || e.name != "" || len(e.kept) > 0))
+	e.refreshDrafts()
 	widget.SetVisible(e.apply, e.editing)
 	widget.SetVisible(e.send, e.detail.canSend())
 	e.breakpoint.show(e.listener)
@@ -177,6 +203,7 @@ func (e *listenerEditor) save() bool {
 	}
 	e.name = compiled.Name
 	e.saved = e.form.draft
+	e.base = e.saved
 	e.preview()
 	return true
 }

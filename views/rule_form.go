@@ -33,7 +33,7 @@ func newRuleForm(onChanged func()) *ruleForm {
 		return widget.Tipped(label(text, widget.Secondary).FitText(), tip)
 	}
 	line := func(name, tip string, controls ...fyne.CanvasObject) fyne.CanvasObject {
-		first := widget.WithMinSize(42, 0, caption(name, tip))
+		first := widget.WithMinSize(56, 0, caption(name, tip))
 		return widget.Row(6, append([]fyne.CanvasObject{first}, controls...)...)
 	}
 	fields := widget.Column(4,
@@ -42,10 +42,15 @@ func newRuleForm(onChanged func()) *ruleForm {
 			caption("priority", "Higher priorities run first"), widget.WithMinSize(52, 0, f.entry(&draft.Priority, "0"))),
 		line("When", "A jq condition. The listener is skipped unless it is true",
 			widget.Grow(f.entry(&draft.When, `always; or jq, such as $method == "tools/call"`).Mono().Lines(1, 4))),
+		line("After", "How many matches to pass over first", widget.WithMinSize(72, 0, f.entry(&draft.After, "none")),
+			caption("times", "On how many matches to act after that"), widget.WithMinSize(72, 0, f.entry(&draft.Times, "all")),
+			widget.Spacer()),
 		line("Set", "A jq expression whose value replaces the message",
 			widget.Grow(f.entry(&draft.Set, `jq, such as .params.arguments.a += 1`).Mono().Lines(1, 6))),
 		line("Log", "A jq expression whose value is recorded", widget.Grow(f.entry(&draft.Log, "jq, such as .params").Mono()),
 			caption("delay", "How long to delay the message"), widget.WithMinSize(72, 0, f.entry(&draft.Delay, "250ms")), f.pause),
+		line("Respond", "A jq expression whose value is the request's result. The server is not called",
+			widget.Grow(f.entry(&draft.Respond, "jq, such as {content: []}").Mono().Lines(1, 6))),
 		line("Fail", "Fail the message with this JSON-RPC error",
 			widget.WithMinSize(72, 0, f.entry(&draft.FailCode, "code")), widget.Grow(f.entry(&draft.FailMessage, "message"))),
 	)

@@ -24,6 +24,7 @@ type Draft struct {
 	Name, Priority        string
 	On                    capture.Event
 	When, Set, Log, Delay string
+	Respond, After, Times string
 	FailCode, FailMessage string
 	Break                 bool
 }
@@ -39,6 +40,13 @@ func DraftOf(spec rule.Spec) Draft {
 		Log:      spec.Log,
 		Delay:    spec.Delay,
 		Break:    spec.Break,
+		Respond:  spec.Respond,
+	}
+	if spec.After != 0 {
+		draft.After = fmt.Sprint(spec.After)
+	}
+	if spec.Times != nil {
+		draft.Times = fmt.Sprint(*spec.Times)
 	}
 	if spec.Fail != nil {
 		draft.FailCode = fmt.Sprint(cmp.Or(spec.Fail.Code, jsonrpc.CodeInternalError))
@@ -58,14 +66,23 @@ func (d Draft) Compile(old rule.Spec) (*rule.Rule, error) {
 		On:       d.On,
 		Priority: priority,
 		Enabled:  old.Enabled,
-		After:    old.After,
-		Times:    old.Times,
-		Respond:  old.Respond,
+		Respond:  strings.TrimSpace(d.Respond),
 		When:     strings.TrimSpace(d.When),
 		Set:      strings.TrimSpace(d.Set),
 		Log:      strings.TrimSpace(d.Log),
 		Delay:    strings.TrimSpace(d.Delay),
 		Break:    d.Break,
+	}
+	spec.After, err = strconv.ParseInt(cmp.Or(strings.TrimSpace(d.After), "0"), 10, 64)
+	if err != nil {
+		return nil, errors.New(`"after" must be an integer`)
+	}
+	if text := strings.TrimSpace(d.Times); text != "" {
+		times, err := strconv.ParseInt(text, 10, 64)
+		if err != nil {
+			return nil, errors.New(`"times" must be an integer`)
+		}
+		spec.Times = &times
 	}
 	if d.FailCode != "" || d.FailMessage != "" {
 		code, err := parseErrorCode(cmp.Or(d.FailCode, fmt.Sprint(jsonrpc.CodeInternalError)))
@@ -83,7 +100,7 @@ func (d Draft) Compile(old rule.Spec) (*rule.Rule, error) {
 // Preview is what a draft would do to a message.
 type Preview struct {
 	ui.Verdict
-	// Changes is the diff that it would make, or nil.
+	// Changes is the diff that it would make, or the result that it would answer, or nil.
 	Changes *document.Document
 }
 
@@ -112,9 +129,13 @@ func (d Draft) Preview(ctx context.Context, trace timeline.Trace) Preview {
 	if d.Break {
 		effects = append(effects, "pauses it")
 	}
-	if rawjson.Equal([]byte(input.Message), trial.After) {
+	switch {
+	case trial.Result != nil:
+		effects = append(effects, "answers it without the server")
+		changes = document.JSON(trial.Result)
+	case rawjson.Equal([]byte(input.Message), trial.After):
 		effects = append(effects, "changes nothing")
-	} else {
+	default:
 		var places int
 		changes, places = document.Diff([]byte(input.Message), trial.After)
 		effects = append(effects, "makes "+human.Count(places, "change"))
