@@ -82,6 +82,7 @@ func TestDiffSaysHowMuchItCompared(t *testing.T) {
 	one := mcptest.Conversation(t, read, reply).Path()
 	both := mcptest.Conversation(t, read, reply, other, otherReply).Path()
 	unrelated := mcptest.Conversation(t, other, otherReply).Path()
+	listed := mcptest.Conversation(t, read, reply, `>{"id":2,"method":"tools/list"}`, `<{"id":2,"result":{"tools":[]}}`).Path()
 	failed := mcptest.Conversation(t, read)
 	failed.Append(capture.Record{
 		Kind: capture.KindAbandoned, Connection: mcptest.Must(failed.Record(1)).Connection,
@@ -90,6 +91,7 @@ func TestDiffSaysHowMuchItCompared(t *testing.T) {
 	for says, paths := range map[string][2]string{
 		"No differences.\n":                        {one, one},
 		"No differences in what could be compared": {one, both},
+		"Left out 1 list":                          {one, listed},
 		"Nothing was compared":                     {one, unrelated},
 		"1 request got no reply in either":         {failed.Path(), failed.Path()},
 	} {

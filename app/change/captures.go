@@ -26,6 +26,8 @@ type Report struct {
 	// Lists counts the lists that both have in full, and Capabilities says that both have those.
 	Lists        int
 	Capabilities bool
+	// UnmatchedLists counts the lists that only one has in full.
+	UnmatchedLists int
 }
 
 // Captures returns the changes that Compare finds.
@@ -57,6 +59,8 @@ func Compare(ctx context.Context, before, after *capture.Store) (report Report, 
 			}
 			report.Lists++
 			report.Changes = append(report.Changes, Catalogs(was, is)...)
+		} else if old.listings[list.method] != nil || now.listings[list.method] != nil {
+			report.UnmatchedLists++
 		}
 	}
 	if err := report.compareAnswers(ctx, old, now); err != nil {

@@ -12,8 +12,10 @@ func (r Report) Compared() bool {
 	return len(r.Changes) > 0 || r.Capabilities || r.Lists > 0 || r.Paired > r.Unanswered
 }
 
-// Complete reports whether there was something to compare, and every request had an answer in both captures.
-func (r Report) Complete() bool { return r.Compared() && r.OnlyBefore+r.OnlyAfter+r.Unanswered == 0 }
+// Complete reports whether there was something to compare, and no request or list was left out.
+func (r Report) Complete() bool {
+	return r.Compared() && r.OnlyBefore+r.OnlyAfter+r.Unanswered+r.UnmatchedLists == 0
+}
 
 // WithoutChanges says what it means that a report has no changes.
 func (r Report) WithoutChanges() string {
@@ -39,6 +41,9 @@ func (r Report) Scope() string {
 		strings.Join(compared, ", "), r.OnlyBefore, r.OnlyAfter)
 	if r.Unanswered > 0 {
 		text += " " + human.Count(r.Unanswered, "request") + " got no reply in either."
+	}
+	if r.UnmatchedLists > 0 {
+		text += " Left out " + human.Count(r.UnmatchedLists, "list") + " that only one capture has."
 	}
 	return text
 }
