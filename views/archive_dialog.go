@@ -64,6 +64,8 @@ func (w *window) showArchive() {
 	)
 	d.dialog = widget.NewDialog(720, header, body, widget.Column(widget.Gap, d.failure, buttons))
 	d.dialog.OnSubmit = open
+	// The side bar opens this on mouse down, and the toolkit clears the focus after the mouse up that follows.
+	d.dialog.OnMouseUp = func() { w.app.UI.Post(d.restoreFocus) }
 
 	w.archive = d
 	d.archive.LoadAll()
@@ -80,6 +82,12 @@ func (w *window) refreshArchive() {
 }
 
 func (d *archiveDialog) isOpen() bool { return slices.Contains(d.w.dialogs, d.dialog) }
+
+func (d *archiveDialog) restoreFocus() {
+	if d.w.topDialog() == d.dialog && d.w.native.Canvas().Focused() == nil {
+		d.w.focus(d.query)
+	}
+}
 
 func (d *archiveDialog) refresh() {
 	if !slices.Equal(d.listed, d.archive.Captures) {

@@ -29,6 +29,9 @@ func TestPastCapturesAreSearchedRenamedOpenedAndDeleted(t *testing.T) {
 	}
 
 	search("weather")
+	u.archive.dialog.MouseUp(nil)
+	u.native.Canvas().Unfocus() // as the real driver does
+	u.ui.Until(t, "the focus", func() bool { return u.native.Canvas().Focused() == u.archive.query })
 	u.press("Keep")
 	u.sees("recording · kept", "Stop keeping")
 	u.press("Delete…")

@@ -18,6 +18,8 @@ type Dialog struct {
 	toolkit.BaseWidget
 	// OnSubmit is what Ctrl+Enter does, and OnEscape what Esc does.
 	OnSubmit, OnEscape func()
+	// OnMouseUp may be nil. It is called at the end of a click that hits no control.
+	OnMouseUp func()
 	// Popover puts the dialog near the top, and closes it at a click outside.
 	Popover bool
 
@@ -58,7 +60,11 @@ func (d *Dialog) MouseDown(event *desktop.MouseEvent) {
 }
 
 // MouseUp implements desktop.Mouseable.
-func (d *Dialog) MouseUp(*desktop.MouseEvent) {}
+func (d *Dialog) MouseUp(*desktop.MouseEvent) {
+	if d.OnMouseUp != nil {
+		d.OnMouseUp()
+	}
+}
 
 type dialogLayout struct{ dialog *Dialog }
 
