@@ -91,7 +91,7 @@ func (p *Paused) Continue() { p.resume(dispatch.Decision{}) }
 // Step resumes the message, and pauses it again at the next listener.
 func (p *Paused) Step() { p.resume(dispatch.Decision{Step: true}) }
 
-// CanStepToResponse is true for a request, unless a traced server has no listeners on its way back.
+// CanStepToResponse is true for a client's request, unless a traced server has no listeners on its way back.
 func (p *Paused) CanStepToResponse() bool { return p.TakesToResponse }
 
 // StepToResponse resumes a request, and pauses again at its response or error.

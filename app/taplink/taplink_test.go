@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"mcploupe/core/capture"
@@ -47,6 +48,34 @@ func TestWindowDecidesAndClosingItContinues(t *testing.T) {
 		flow.Notification(t.Context(), messages[0], func(message jsonrpc.Message) { got = message.Method })
 		mcptest.Equal(t, fmt.Sprint("message ", sent), got, want[1])
 	}
+}
+
+func TestWindowStepsToTheResponseAndResponds(t *testing.T) {
+	home := t.TempDir()
+	table := new(dispatch.Table)
+	for _, name := range []string{"first", "second"} {
+		table.Add(&dispatch.Listener{Name: name, On: capture.EventRequest, Run: func(context.Context, *dispatch.Event) error { return nil }})
+	}
+	host := mcptest.Must(Register(home, Info{}, table))
+	defer host.Close()
+	link := mcptest.Must(Attach(Running(home)[0]))
+	go link.Serve(t.Context(), func(_ context.Context, pause dispatch.Pause) dispatch.Decision {
+		switch {
+		case pause.Listener == "first" && pause.TakesToResponse:
+			return dispatch.Decision{ToResponse: true}
+		case pause.TakesResult:
+			return dispatch.Decision{Result: []byte(`{"n":1}`)}
+		}
+		return dispatch.Decision{Message: []byte(strings.Replace(pause.Message, `"n":1`, `"n":2`, 1))}
+	})
+	link.SetBreakpoint("first", true, "")
+	link.SetBreakpoint("second", true, "")
+	mcptest.Eventually(t, "the breakpoints", func() bool { return table.Switches("second").Breakpoint })
+
+	flow := dispatch.Flow{Table: table, Record: func(capture.Record) int64 { return 1 }, Yield: func() {}}
+	messages, _, _ := jsonrpc.Parse(jsonrpc.NewRequest("1", "ping", nil))
+	_, _, reply := flow.Relay(t.Context(), messages[0])
+	mcptest.Equal(t, "the reply", string(reply), `{"jsonrpc":"2.0","id":1,"result":{"n":2}}`)
 }
 
 func TestKilledTapIsRemoved(t *testing.T) {

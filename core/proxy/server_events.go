@@ -110,10 +110,10 @@ func (c *conversation) serverRequest(message wire.Message, yield func()) (reques
 	if !listens {
 		return message.Raw, nil
 	}
-	forward, failure := c.flow(message, yield).FromServer(ctx, message.Message)
-	if failure != nil {
+	forward, reply := c.flow(message, yield).FromServer(ctx, message.Message)
+	if reply != nil {
 		c.questions.end(message.ID)
-		return nil, jsonrpc.NewError(message.ID, failure)
+		return nil, reply
 	}
 	return forward.Raw, nil
 }

@@ -28,6 +28,11 @@ func TestServerRequestsAndTheirRepliesChangeOrFailInEachPairing(t *testing.T) {
 		mcptest.Contains(r.t, ask(), "Ada elicitation/create elicitation/create")
 		mcptest.Contains(r.t, r.steps(), "server-request word:changed client-response sign:changed")
 
+		install(r.config.Listeners, `{"name":"a","on":"server-request","respond":"{action: \"accept\", content: {name: \"Bo\"}}"}`)
+		mcptest.Contains(r.t, ask(), "Bo")
+		install(r.config.Listeners, `{"name":"a","on":"request","respond":"{content: [{type: \"text\", text: \"stubbed\"}]}"}`)
+		mcptest.Contains(r.t, ask(), "stubbed")
+
 		for _, event := range []string{"server-request", "client-response"} {
 			install(r.config.Listeners, `{"name":"no","on":"`+event+`","fail":{"code":4001,"message":"no `+event+`"}}`)
 			mcptest.Contains(r.t, ask(), "no "+event)

@@ -90,7 +90,7 @@ func (p *peer) dispatchOutgoing(ctx context.Context, session *dispatch.Session, 
 		fault := "The message was not sent: " + reason + "."
 		p.link.Record(capture.Record{Kind: capture.KindNote, Exchange: message.Exchange, Fault: fault})
 		if message.Kind == jsonrpc.Request {
-			p.refuseOwn(message.ID, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: reason}, to)
+			p.answerOwn(jsonrpc.NewError(message.ID, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: reason}), to)
 		}
 		return alreadySent()
 	}
@@ -113,18 +113,21 @@ func (p *peer) dispatchOutgoing(ctx context.Context, session *dispatch.Session, 
 	return sent
 }
 
-// refuseOwn answers a request of ours that the client will not get.
-func (p *peer) refuseOwn(id jsonrpc.ID, refusal *jsonrpc.Error, to sender) {
-	p.link.Observe(capture.ToServer, wire.Packet{Raw: jsonrpc.NewError(id, refusal), EOL: to.lineEnding})
-	p.resolve(wire.Message{Message: jsonrpc.Message{ID: id, Error: refusal}})
+// answerOwn takes the reply to a request of ours that the client will not get.
+func (p *peer) answerOwn(reply []byte, to sender) {
+	frame := p.link.Observe(capture.ToServer, wire.Packet{Raw: reply, EOL: to.lineEnding})
+	for _, response := range frame.Messages {
+		response.Raw = nil // it does not come from the client
+		p.resolve(response)
+	}
 }
 
 // forwardOutgoing runs the listeners, and returns the result of writing what they leave.
 func (p *peer) forwardOutgoing(ctx context.Context, flow *dispatch.Flow, to sender, frame wire.Frame) error {
 	message := frame.Messages[0]
-	forward, refusal := flow.FromServer(ctx, message.Message)
-	if refusal != nil {
-		p.refuseOwn(message.ID, refusal, to)
+	forward, reply := flow.FromServer(ctx, message.Message)
+	if reply != nil {
+		p.answerOwn(reply, to)
 	}
 	if forward.Raw == nil {
 		return nil

@@ -43,6 +43,19 @@ func TestQuestionAndAnswerGoThroughTheirListeners(t *testing.T) {
 	})
 }
 
+func TestAListenerRespondsToARequestFromEitherSide(t *testing.T) {
+	eachTransport(t, func(t *testing.T, s subject, connect func(...client.Option) *client.Client, modern bool) {
+		s.install(
+			`{"name":"stub","on":"request","when":".params.name == \"echo\"","respond":"{content: [], stubbed: true}"}`,
+			`{"name":"name","on":"server-request","respond":"{action: \"accept\", content: {name: \"Bo\"}}"}`)
+		connected := connect()
+		mcptest.Contains(t, string(mcptest.Must(connected.CallTool(t.Context(), "echo", nil)).Raw), `"stubbed":true`)
+		if !modern { // there, the question is part of a response
+			mcptest.Contains(t, string(mcptest.Must(connected.CallTool(t.Context(), "ask_name", nil)).Raw), "Hello, Bo!")
+		}
+	})
+}
+
 func TestFailedListenerAnswersTheServersQuestion(t *testing.T) {
 	s := newSubject(t)
 	p := s.pipe()

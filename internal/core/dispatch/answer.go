@@ -19,7 +19,9 @@ type answer struct {
 func (*answer) Error() string { return "the request was answered" }
 
 // CanAnswer reports whether an event carries a request, which a listener or the user can answer.
-func CanAnswer(event capture.Event) bool { return event == capture.EventRequest }
+func CanAnswer(event capture.Event) bool {
+	return event == capture.EventRequest || event == capture.EventServerRequest
+}
 
 // ParseResult checks the result for a request, and puts it on one line.
 func ParseResult(raw []byte) (rawjson.Value, error) {

@@ -85,7 +85,8 @@ func (f *Flow) pause(ctx context.Context, listener *Listener, event *Event) Deci
 	f.Yield()
 	pause := f.recordPause(listener, event)
 	pause.TakesResult = CanAnswer(event.Name)
-	pause.TakesToResponse = CanAnswer(event.Name)
+	// The reply to a server's request has a flow of its own.
+	pause.TakesToResponse = event.Name == capture.EventRequest
 	pause.AtResponse = listener.user
 	decision := f.debugger(ctx, pause)
 	f.setStepping(decision)

@@ -2,6 +2,7 @@ package dispatch
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"mcploupe/core/capture"
@@ -31,15 +32,18 @@ func ServerEvent(message jsonrpc.Message) capture.Event {
 }
 
 // FromServer dispatches a server's request or notification. It returns the message for the client, with its
-// original id. That has no Raw if ctx has ended or a listener failed. For a request, refusal is then the server's reply.
-func (f *Flow) FromServer(ctx context.Context, sent jsonrpc.Message) (forward jsonrpc.Message, refusal *jsonrpc.Error) {
+// original id. That has no Raw if ctx has ended or a listener failed or answered. For a request, the server then gets reply.
+func (f *Flow) FromServer(ctx context.Context, sent jsonrpc.Message) (forward jsonrpc.Message, reply []byte) {
 	event := Event{Name: ServerEvent(sent), Method: sent.Method, Message: string(sent.Raw)}
 	failure := f.dispatch(ctx, &event, "")
+	answered, isAnswer := errors.AsType[*answer](failure)
 	switch {
 	case ctx.Err() != nil:
 		return jsonrpc.Message{}, nil
+	case isAnswer:
+		return jsonrpc.Message{}, jsonrpc.NewResult(sent.ID, answered.result)
 	case failure != nil && sent.Kind == jsonrpc.Request:
-		return jsonrpc.Message{}, ProtocolError(failure)
+		return jsonrpc.Message{}, jsonrpc.NewError(sent.ID, ProtocolError(failure))
 	case failure != nil:
 		return jsonrpc.Message{}, nil
 	}
