@@ -113,13 +113,14 @@ func (r *tapRun) run(ctx context.Context) error {
 	}
 	running.Go(func() { file.Watch(background, func(err error) { r.loaded(file.Path, err) }) })
 
-	return r.serve(ctx, store, func(address string) (unregister func()) {
+	return r.serve(ctx, store, func(info taplink.Info) (unregister func()) {
 		if store == nil || homeErr != nil {
 			r.warnOnce("the window cannot show this tap", homeErr)
 			return func() {}
 		}
-		listeners, _ := filepath.Abs(file.Path) // which fails only with no working folder
-		return r.register(homeDir, taplink.Info{URL: address, Capture: store.Path(), Listeners: listeners})
+		info.Capture = store.Path()
+		info.Listeners, _ = filepath.Abs(file.Path) // which fails only with no working folder
+		return r.register(homeDir, info)
 	})
 }
 
@@ -156,7 +157,7 @@ func (r *tapRun) register(homeDir home.Dir, info taplink.Info) (unregister func(
 }
 
 func (r *tapRun) serve(
-	ctx context.Context, store *capture.Store, register func(address string) (unregister func()),
+	ctx context.Context, store *capture.Store, register func(taplink.Info) (unregister func()),
 ) error {
 	via, _, err := r.server.Open(r.signIn(store, false))
 	if r.server.Demo {
@@ -193,7 +194,7 @@ func (r *tapRun) serve(
 		}
 		address = port.URL
 	}
-	unregister := register(address)
+	unregister := register(taplink.Info{URL: address, Replay: tap.Replay})
 	defer unregister() // after tap.Close, so that the window sees a complete capture
 	defer tap.Close()
 	if port == nil {

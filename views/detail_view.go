@@ -180,13 +180,16 @@ func (d *detailView) pages() []eventlog.Page {
 }
 
 // canSend reports whether the row is a request that the window could send again.
-func (d *detailView) canSend() bool { return d.detail.Request != nil && d.page.client != nil }
+func (d *detailView) canSend() bool { return d.detail.Request != nil && d.page.entry.CanReplay() }
+
+// canEdit is canSend for a changed request, which needs the window's own client.
+func (d *detailView) canEdit() bool { return d.canSend() && d.page.client != nil }
 
 func (d *detailView) sendAgain() {
 	if !d.canSend() {
 		return
 	}
-	d.page.client.Custom.Send(d.request())
+	d.page.w.app.ReplayRequest(d.page.entry, d.detail.Request)
 	d.tabs.Wanted = "Response"
 	d.page.showNewest()
 }
@@ -220,7 +223,7 @@ func (d *detailView) refresh() {
 	d.remarks.Set(human.Cut(firstLines(remarks, 3), 400), widget.Warning)
 	d.source.set(d.trace.Source(d.shown.step))
 	widget.SetVisible(d.resend, d.canSend())
-	widget.SetVisible(d.edit, d.canSend())
+	widget.SetVisible(d.edit, d.canEdit())
 	widget.SetVisible(d.buttons, len(names) > 0 && !editing)
 }
 
@@ -251,7 +254,7 @@ func (d *detailView) copyMenu() []*fyne.MenuItem {
 	for _, page := range detail.Pages {
 		add(page.Title+formatSuffix(page.Doc), func() string { return string(page.Doc.Whole().Text) })
 	}
-	if d.canSend() {
+	if d.canEdit() {
 		add("mcploupe command", func() string { return d.page.client.Settings.Target.CommandLine(*detail.Request) })
 	}
 	if detail.Curl != "" {

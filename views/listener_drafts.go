@@ -63,7 +63,7 @@ func (e *listenerEditor) keptMenu() []*fyne.MenuItem {
 // refreshDrafts shows which edits have not been applied, and whether the file has changed under this one.
 func (e *listenerEditor) refreshDrafts() {
 	e.keptButton.Set(human.Count(len(e.kept), "unapplied edit"), false)
-	widget.SetVisible(e.keptButton, len(e.kept) > 0)
+	widget.SetVisible(e.keptRow, len(e.kept) > 0)
 	widget.SetVisible(e.discardButton, e.edited())
 	conflict := ""
 	if e.edited() && e.name != "" && e.base != e.saved {

@@ -34,6 +34,7 @@ type listenerEditor struct {
 	previewAgain bool
 
 	slot, footer              *fyne.Container
+	keptRow                   *fyne.Container
 	form                      *ruleForm
 	info                      *listenerInfo
 	breakpoint                *breakpointRow
@@ -54,8 +55,9 @@ func newListenerEditor(page *page, detail *detailView) *listenerEditor {
 	e.send.SetTip("Apply any edit, and send the selected request again")
 	e.discardButton = widget.NewButton("Discard", widget.Plain, e.discard).WithTip("Drop the edit that has not been applied")
 	e.keptButton = widget.NewMenuButton("", widget.Link, e.keptMenu).WithTip("Return to an edit of another listener")
-	buttons := widget.Row(widget.Gap, e.apply, e.discardButton, e.send, widget.Spacer(), e.keptButton)
-	e.footer = widget.Pad(5, 12, widget.Column(4, e.conflict, e.verdict, e.breakpoint.view, buttons))
+	buttons := widget.Row(widget.Gap, e.apply, e.discardButton, e.send)
+	e.keptRow = widget.Row(0, e.keptButton, widget.Spacer())
+	e.footer = widget.Pad(5, 12, widget.Column(4, e.keptRow, e.conflict, e.verdict, e.breakpoint.view, buttons))
 	e.view = widget.Column(0, widget.Grow(e.slot), e.footer)
 	return e
 }

@@ -42,9 +42,6 @@ func newRuleForm(onChanged func()) *ruleForm {
 			caption("priority", "Higher priorities run first"), widget.WithMinSize(52, 0, f.entry(&draft.Priority, "0"))),
 		line("When", "A jq condition. The listener is skipped unless it is true",
 			widget.Grow(f.entry(&draft.When, `always; or jq, such as $method == "tools/call"`).Mono().Lines(1, 4))),
-		line("After", "How many matches to pass over first", widget.WithMinSize(72, 0, f.entry(&draft.After, "none")),
-			caption("times", "On how many matches to act after that"), widget.WithMinSize(72, 0, f.entry(&draft.Times, "all")),
-			widget.Spacer()),
 		line("Set", "A jq expression whose value replaces the message",
 			widget.Grow(f.entry(&draft.Set, `jq, such as .params.arguments.a += 1`).Mono().Lines(1, 6))),
 		line("Log", "A jq expression whose value is recorded", widget.Grow(f.entry(&draft.Log, "jq, such as .params").Mono()),
@@ -53,6 +50,9 @@ func newRuleForm(onChanged func()) *ruleForm {
 			widget.Grow(f.entry(&draft.Respond, "jq, such as {content: []}").Mono().Lines(1, 6))),
 		line("Fail", "Fail the message with this JSON-RPC error",
 			widget.WithMinSize(72, 0, f.entry(&draft.FailCode, "code")), widget.Grow(f.entry(&draft.FailMessage, "message"))),
+		line("After", "How many matches to pass over first", widget.WithMinSize(72, 0, f.entry(&draft.After, "none")),
+			caption("times", "On how many matches to act after that"), widget.WithMinSize(72, 0, f.entry(&draft.Times, "all")),
+			widget.Spacer()),
 	)
 	f.view = widget.Scroll(widget.Pad(widget.Gap, 12, fields))
 	return f

@@ -2,6 +2,7 @@ package source
 
 import (
 	"cmp"
+	"errors"
 	"time"
 
 	"mcploupe/app/connection"
@@ -25,6 +26,7 @@ type Tap struct {
 	OnEnd func()
 
 	info     taplink.Info
+	link     *taplink.Link
 	debugger *debugger.Debugger
 }
 
@@ -64,7 +66,10 @@ func attach(thread *ui.Thread, info taplink.Info, found func(*Tap, *capture.Stor
 		return
 	}
 
-	tap := &Tap{info: info, OnEnd: func() {}}
+	link.OnReplayError = func(reason string) {
+		thread.Post(func() { thread.Report("Could not replay the request", errors.New(reason)) })
+	}
+	tap := &Tap{info: info, link: link, OnEnd: func() {}}
 	shown := make(chan struct{})
 	thread.Post(func() {
 		tap.debugger = debugger.New(thread, new(dispatch.Table), info.Listeners, link)
@@ -84,6 +89,15 @@ func attach(thread *ui.Thread, info taplink.Info, found func(*Tap, *capture.Stor
 		tap.OnEnd()
 	})
 }
+
+// URL is where the tap listens, or "" if its client is on stdio.
+func (t *Tap) URL() string { return t.info.URL }
+
+// CanReplay is false once the tap has ended, and for `mcploupe trace`, which forwards no traffic.
+func (t *Tap) CanReplay() bool { return !t.Ended && (t.info.Replays || t.info.URL != "") }
+
+// Replay sends a request again, in the session of the tap's client on stdio.
+func (t *Tap) Replay(request []byte) { t.link.Replay(request) }
 
 // Kind implements Source.
 func (*Tap) Kind() Kind { return KindTap }

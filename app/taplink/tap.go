@@ -43,6 +43,7 @@ func Register(home string, info Info, table *dispatch.Table) (*Host, error) {
 		return nil, err
 	}
 	info.Version = version
+	info.Replays = info.Replay != nil
 	info.Socket = filepath.Join(private, "tap")
 	info.path = filepath.Join(Folder(home), filepath.Base(private)+".tap")
 	listener, err := net.Listen("unix", info.Socket)
@@ -105,6 +106,12 @@ func (h *Host) handle(from *window, received message) {
 	if change := received.Breakpoint; change != nil {
 		condition, _ := dispatch.CompileExpression(change.Condition) // the window has compiled it too
 		h.table.SetSwitches(change.Listener, dispatch.Switches{Breakpoint: change.On, Condition: condition})
+		return
+	}
+	if received.Replay != nil && h.info.Replays {
+		if err := h.info.Replay(received.Replay); err != nil {
+			from.send(message{ReplayError: err.Error()})
+		}
 		return
 	}
 	decided, waiting := from.decisions.LoadAndDelete(received.ID)

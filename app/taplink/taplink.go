@@ -26,18 +26,24 @@ type Info struct {
 	// `mcploupe trace` has none, since it forwards no traffic.
 	Capture   string `json:"capture"`
 	Listeners string `json:"listeners"`
+	// Replay, in the tap's own process, sends a request again. Register sets Replays if there is one.
+	Replay  func(request []byte) error `json:"-"`
+	Replays bool                       `json:"replays,omitzero"`
 
 	// path is the file that holds this Info.
 	path string
 }
 
 // message is one line on the socket. The tap sends an ID with a Pause, or an ID alone to withdraw
-// that pause. The window sends an ID with a Decision, or a Breakpoint.
+// that pause. The window sends an ID with a Decision, or a Breakpoint, or a request to Replay.
+// The tap answers a replay only if it fails, with ReplayError.
 type message struct {
-	ID         int64             `json:"id,omitzero"`
-	Pause      *dispatch.Pause   `json:"hold,omitzero"`
-	Decision   dispatch.Decision `json:"decision,omitzero"`
-	Breakpoint *breakpoint       `json:"break,omitzero"`
+	ID          int64             `json:"id,omitzero"`
+	Pause       *dispatch.Pause   `json:"hold,omitzero"`
+	Decision    dispatch.Decision `json:"decision,omitzero"`
+	Breakpoint  *breakpoint       `json:"break,omitzero"`
+	Replay      []byte            `json:"replay,omitzero"`
+	ReplayError string            `json:"replayError,omitzero"`
 }
 
 type breakpoint struct {

@@ -28,7 +28,11 @@ func Running(home string) (taps []Info) {
 }
 
 // Link is the window's end of the socket.
-type Link struct{ socket }
+type Link struct {
+	socket
+	// OnReplayError is called by Serve when the tap refuses a replay.
+	OnReplayError func(reason string)
+}
 
 // Attach connects to a tap.
 func Attach(tap Info) (*Link, error) {
@@ -37,7 +41,7 @@ func Attach(tap Info) (*Link, error) {
 		tap.removeFiles()
 		return nil, err
 	}
-	return &Link{newSocket(conn)}, nil
+	return &Link{socket: newSocket(conn), OnReplayError: func(string) {}}, nil
 }
 
 // Serve passes each paused message to the debugger, until ctx or the tap ends.
@@ -50,6 +54,10 @@ func (l *Link) Serve(ctx context.Context, debugger dispatch.Debugger) {
 
 	var cancels sync.Map // a context.CancelFunc for each paused message, by id
 	l.receive(func(received message) {
+		if received.ReplayError != "" {
+			l.OnReplayError(received.ReplayError)
+			return
+		}
 		if received.Pause == nil {
 			if cancel, paused := cancels.Load(received.ID); paused {
 				cancel.(context.CancelFunc)()
@@ -69,6 +77,9 @@ func (l *Link) Serve(ctx context.Context, debugger dispatch.Debugger) {
 
 // Close ends a link that is not being served.
 func (l *Link) Close() { _ = l.conn.Close() }
+
+// Replay asks the tap to send a request again.
+func (l *Link) Replay(request []byte) { l.send(message{Replay: request}) }
 
 // SetBreakpoint adds or removes the breakpoint at one of the tap's listeners.
 func (l *Link) SetBreakpoint(listener string, on bool, condition string) {

@@ -43,7 +43,7 @@ func (t *Tap) newConversation() *conversation {
 func (c *conversation) passThrough() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return len(c.calls) == 0 && c.tap.config.Listeners.Empty()
+	return len(c.calls) == 0 && c.tap.config.Listeners.Empty() && c.tap.replays.waiting.Load() == 0
 }
 
 // record appends a record at once, and returns its Seq.

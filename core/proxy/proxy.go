@@ -50,6 +50,7 @@ type Tap struct {
 	cancel   context.CancelFunc
 	// running has what Close waits for.
 	running sync.WaitGroup
+	replays replays
 
 	mu sync.Mutex
 	// mirrored has, by tool, the arguments that go into headers.

@@ -15,6 +15,8 @@ type sink struct {
 	sync.Mutex
 	to     io.Writer
 	broken atomic.Bool
+	// withhold, if set, says which whole lines are not for this destination.
+	withhold func(line []byte) bool
 }
 
 func (s *sink) write(piece []byte) {
@@ -25,7 +27,8 @@ func (s *sink) write(piece []byte) {
 
 // writeLine writes a whole line, unless raw is nil.
 func (s *sink) writeLine(raw []byte, ending string) {
-	if raw != nil {
+	withheld := raw != nil && s.withhold != nil && s.withhold(raw)
+	if raw != nil && !withheld {
 		s.Lock()
 		defer s.Unlock()
 		s.write(slices.Concat(raw, []byte(ending)))

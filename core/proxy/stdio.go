@@ -82,7 +82,7 @@ func (t *Tap) Relay(
 // relay starts a pump for stdin, stdout and stderr. The channel is closed when all the server's output is forwarded.
 func (c *conversation) relay(child *process.Child, input io.Reader, output io.Writer) <-chan struct{} {
 	toServer := &sink{to: child.Stdin}
-	toClient := &sink{to: output}
+	toClient := &sink{to: output, withhold: c.tap.replays.takeReply}
 	requests := &pump{
 		sink:  toServer,
 		limit: c.link.MaxMessage,
@@ -119,9 +119,11 @@ func (c *conversation) relay(child *process.Child, input io.Reader, output io.Wr
 			})
 		},
 	}
+	c.tap.replays.accept(requests.onBuffered)
 	// A read cannot be interrupted, so this goroutine may outlast the server.
 	go func() {
 		requests.run(input)
+		c.tap.replays.stop()
 		_ = child.Stdin.Close()
 	}()
 	var outputs sync.WaitGroup

@@ -51,7 +51,7 @@ func (t *Tap) Bridge(ctx context.Context, server transport.HTTP, input io.Reader
 	b := &httpBridge{
 		conversation: t.newConversation(),
 		authorizer:   server.Authorizer,
-		toClient:     &sink{to: output},
+		toClient:     &sink{to: output, withhold: t.replays.takeReply},
 		posts:        map[jsonrpc.ID]*post{},
 	}
 	b.recordConnect(server)
@@ -62,6 +62,7 @@ func (t *Tap) Bridge(ctx context.Context, server transport.HTTP, input io.Reader
 	}
 	stopWatching := context.AfterFunc(ctx, t.cancel)
 	defer stopWatching()
+	t.replays.accept(func(packet wire.Packet, yield func()) { b.receive(ctx, packet, yield) })
 	finished := make(chan struct{})
 	// A read cannot be interrupted, so this goroutine may outlast the call.
 	go func() {
@@ -70,6 +71,7 @@ func (t *Tap) Bridge(ctx context.Context, server transport.HTTP, input io.Reader
 			turns.inOrder(len(packet.Raw), func(yield func()) { b.receive(ctx, packet, yield) })
 		})
 		turns.wait()
+		t.replays.stop()
 		b.cancelWhere(func(_ jsonrpc.ID, open *post) bool { return open.isSubscription })
 		b.sending.wait()
 		close(finished)
