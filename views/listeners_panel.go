@@ -1,12 +1,15 @@
 package views
 
 import (
+	"fmt"
 	"reflect"
 
 	"fyne.io/fyne/v2"
 
 	"mcploupe/app/debugger"
+	"mcploupe/app/eventlog"
 	"mcploupe/app/source"
+	"mcploupe/app/timeline"
 	"mcploupe/internal/base/human"
 	"mcploupe/views/widget"
 )
@@ -22,6 +25,9 @@ type listenersPanel struct {
 	local *source.Local
 
 	listeners []debugger.Listener
+	// exchange is the one that is selected in the timeline, and why says why the selected listener did not run in it.
+	exchange  eventlog.Row
+	why       *widget.Text
 	list      *widget.List
 	sdk       *widget.Text
 	fileError *widget.Text
@@ -34,6 +40,7 @@ func newListenersPanel(page *page, editor *listenerEditor) *listenersPanel {
 		page:      page,
 		editor:    editor,
 		sdk:       newNote(),
+		why:       newNote(),
 		fileError: newNote(),
 		url:       widget.NewText("", widget.Code),
 	}
@@ -52,9 +59,13 @@ func newListenersPanel(page *page, editor *listenerEditor) *listenersPanel {
 		}
 		return key.Name == fyne.KeySpace
 	}
-	l.list.OnSelect = func(row int) { editor.show(l.listeners[row]) }
+	l.list.OnSelect = func(row int) {
+		editor.show(l.listeners[row])
+		l.explain(l.exchange)
+	}
 	title := widget.Pad(4, 12, label("LISTENERS, IN THE ORDER THEY RUN", widget.Small))
-	column := widget.Column(2, title, widget.Pad(0, 12, widget.Column(2, l.sdk, l.fileError)), widget.Grow(l.list))
+	column := widget.Column(2, title, widget.Pad(0, 12, widget.Column(2, l.sdk, l.fileError)), widget.Grow(l.list),
+		widget.Pad(4, 12, l.why))
 	if l.debugger() != nil && l.debugger().File != nil {
 		column.Add(l.fileControls())
 	}
@@ -98,6 +109,7 @@ func (l *listenersPanel) refresh() {
 		l.list.Cursor = cursor
 		l.list.Refresh()
 	}
+	l.explain(l.exchange)
 	tracing := l.page.entry.Tracing()
 	l.sdk.Set(tracing.SDK, widget.Muted)
 	l.list.Empty = "No listeners yet."
@@ -111,6 +123,19 @@ func (l *listenersPanel) refresh() {
 		l.url.Set(l.local.URL(), widget.Foreground)
 		l.serve.Set(l.serve.Text, l.local.URL() != "")
 	}
+}
+
+// explain says why the selected listener did not run in an exchange, if it did not.
+func (l *listenersPanel) explain(exchange eventlog.Row) {
+	l.exchange = exchange
+	text := ""
+	if at := debugger.Index(l.listeners, l.editor.name); at >= 0 && exchange.Seq != 0 {
+		listener := l.listeners[at]
+		if why := timeline.WhyNotRun(exchange, listener.Tally, listener.Enabled); why != "" {
+			text = fmt.Sprintf("%s did not run for %s: %s.", human.Line(listener.Name, 100), exchange.Title(), why)
+		}
+	}
+	l.why.Set(text, widget.Warning)
 }
 
 // listenerCount is the most notable of a listener's counts.
@@ -143,6 +168,13 @@ func (l *listenersPanel) paint(p *widget.Painter, row int) {
 		name = append(name, widget.Badge("breakpoint", widget.Warning))
 	}
 	count, color := listenerCount(listener)
+	total := ""
+	if listener.Time > 0 {
+		total = human.Duration(listener.Time)
+	}
+	if listener.Enabled && listener.Runs == 0 && !l.page.entry.Log.Dispatched(listener.Events) {
+		count = "never dispatched"
+	}
 
 	top, height := p.Top, p.Height
 	p.Top = top + 2
@@ -150,7 +182,8 @@ func (l *listenersPanel) paint(p *widget.Painter, row int) {
 	countLeft := p.TextRight(p.Width-12, count, noteStyle.In(color))
 	p.Spans(left, countLeft-4, name...)
 	p.Top += 16
-	p.Text(left, p.Width-12, listener.Subtitle(), noteStyle)
+	totalLeft := p.TextRight(p.Width-12, total, noteStyle)
+	p.Text(left, totalLeft-4, listener.Subtitle(), noteStyle)
 	p.Top, p.Height = top, height
 }
 

@@ -21,9 +21,16 @@ func columnsFor(width float32) timelineColumns {
 	c := timelineColumns{char: widget.Code.Width("0")}
 	c.title = 11 + 15.5*c.char
 	c.barsEnd = width - 14 - 9*c.char
-	c.outcome = c.title + (c.barsEnd-c.title)*0.36
-	c.bars = c.title + (c.barsEnd-c.title)*0.68
+	c.outcome = c.title + (c.barsEnd-c.title)*0.35
+	c.bars = c.title + (c.barsEnd-c.title)*0.58
 	return c
+}
+
+func (c timelineColumns) barsWidth() float32 { return max(1, c.barsEnd-c.bars) }
+
+// x returns where a fraction of the time axis is, or the edge past which it lies.
+func (c timelineColumns) x(fraction float64) float32 {
+	return c.bars + c.barsWidth()*float32(min(max(fraction, 0), 1))
 }
 
 // paint draws one line of the waterfall: its title, its outcome, its bar and its duration.
@@ -33,18 +40,33 @@ func (t *timelinePane) paint(p *widget.Painter, number int) {
 		return
 	}
 	columns := columnsFor(p.Width)
-	color := widget.Slate
-	if line.Step == timeline.Whole {
-		paintExchange(p, columns, line)
-	} else {
-		step := line.Row.Steps[line.Step]
-		color = stepColor(step)
-		paintStep(p, columns, step, t.placeOf(step))
+	t.axis.paintGrid(p, columns)
+	start, duration := t.model.Span(line)
+	if duration > 0 {
+		p.TextRight(p.Width-14, human.Duration(duration), widget.Code)
 	}
-	paintBar(p, columns, line, t.model.Bar(line, time.Now()), color)
+	if line.Step == timeline.Whole {
+		t.paintExchange(p, columns, line)
+		t.paintExchangeBar(p, line.Row, duration)
+		return
+	}
+
+	step := line.Row.Steps[line.Step]
+	change := t.changes.get(line.Row, line.Step)
+	if change.OverwrittenBy != "" {
+		step.Outcome = "overwritten"
+		step.Remark = "by " + change.OverwrittenBy
+	}
+	paintStep(p, columns, step, t.placeOf(step))
+	if why := timeline.WhySkipped(line.Row.Steps, line.Step); why != "" {
+		p.Text(columns.bars, columns.barsEnd, why, widget.Code.In(widget.Muted))
+	} else if duration > 0 || change.Fields != "" {
+		left, right := t.paintBar(p, start, duration, stepColor(step))
+		paintBeside(p, left, right, change.Fields, widget.Code.In(widget.Warning))
+	}
 }
 
-func paintExchange(p *widget.Painter, c timelineColumns, line timeline.Line) {
+func (t *timelinePane) paintExchange(p *widget.Painter, c timelineColumns, line timeline.Line) {
 	row := line.Row
 	muted := widget.Code.In(widget.Muted)
 	marker := row.Arrow()
@@ -53,7 +75,11 @@ func paintExchange(p *widget.Painter, c timelineColumns, line timeline.Line) {
 	}
 	p.Text(11, c.title, row.Time.Local().Format(eventlog.TimeLayout), muted)
 	p.Text(c.title-2*c.char, c.title, marker, muted)
-	p.Text(c.title, c.outcome-c.char, row.Title(), widget.Code)
+	titleEnd := c.outcome - c.char
+	if t.model.State.SeveralClients && row.Client != "" {
+		titleEnd = p.TextRight(titleEnd, human.Line(row.Client, 16), widget.Small) - c.char
+	}
+	p.Text(c.title, titleEnd, row.Title(), widget.Code)
 	p.Spans(c.outcome, c.bars-c.char, sign(row.Sign(), outcomeColor(row)), widget.Styled(row.Summary, muted))
 }
 
@@ -86,20 +112,60 @@ func paintStep(p *widget.Painter, c timelineColumns, step eventlog.Step, place s
 	p.Spans(c.outcome, c.bars-c.char, widget.Styled(step.OutcomeLabel(), outcomeStyle), widget.Styled(step.Remark, muted))
 }
 
-func paintBar(p *widget.Painter, c timelineColumns, line timeline.Line, bar timeline.Bar, color widget.Color) {
-	if bar.Duration == 0 {
+// paintBar draws a span of time, as far as it is in view, and returns where it begins and ends.
+func (t *timelinePane) paintBar(p *widget.Painter, start time.Time, duration time.Duration, color widget.Color) (left, right float32) {
+	c := columnsFor(p.Width)
+	from := t.model.Axis.Fraction(start)
+	to := t.model.Axis.Fraction(start.Add(duration))
+	if to < 0 {
+		return c.bars, p.Text(c.bars, c.barsEnd, "‹", widget.Code.In(color))
+	}
+	if from > 1 {
+		return p.TextRight(c.barsEnd, "›", widget.Code.In(color)), c.barsEnd
+	}
+	box := widget.Box{Y: 6, Height: 10, Radius: 2, Fill: color, Width: max(2, c.x(to)-c.x(from))}
+	box.X = min(c.x(from), c.barsEnd-box.Width)
+	p.Box(box)
+	return box.X, box.X + box.Width
+}
+
+var phaseColors = map[string]widget.Color{
+	eventlog.PhaseDNS:      widget.Foreground,
+	eventlog.PhaseConnect:  widget.Warning,
+	eventlog.PhaseTLS:      widget.Violet,
+	eventlog.PhaseDownload: widget.Accent,
+}
+
+// paintExchangeBar draws an exchange's bar, with its HTTP phases or its progress.
+func (t *timelinePane) paintExchangeBar(p *widget.Painter, row eventlog.Row, duration time.Duration) {
+	color := widget.Slate
+	if row.Paused {
+		color = widget.Warning
+	} else if row.Status.IsFailure() {
+		color = widget.Danger
+	}
+	t.paintBar(p, row.Time, duration, color)
+	if row.Status == eventlog.Pending && row.Progress > 0 {
+		t.paintBar(p, row.Time, time.Duration(float32(duration)*min(row.Progress, 1)), widget.Accent)
+	}
+	c := columnsFor(p.Width)
+	for _, phase := range row.Phases() {
+		from := c.x(t.model.Axis.Fraction(row.Time.Add(phase.Start)))
+		to := c.x(t.model.Axis.Fraction(row.Time.Add(phase.Start + phase.Duration)))
+		if fill, colored := phaseColors[phase.Name]; colored && to-from >= 1 {
+			p.Box(widget.Box{X: from, Y: 6, Width: to - from, Height: 10, Fill: fill})
+		}
+	}
+}
+
+// paintBeside writes a note on whichever side of a bar has more room.
+func paintBeside(p *widget.Painter, left, right float32, note string, style widget.Style) {
+	c := columnsFor(p.Width)
+	if right+6+style.Width(note) <= c.barsEnd || c.barsEnd-right >= left-c.bars {
+		p.Text(right+6, c.barsEnd, note, style)
 		return
 	}
-	width := c.barsEnd - c.bars
-	box := widget.Box{Y: 6, Height: 10, Radius: 2, Fill: color, Width: max(3, (bar.To-bar.From)*width)}
-	box.X = min(c.bars+bar.From*width, c.barsEnd-box.Width)
-	p.Box(box)
-	if line.Step == timeline.Whole && line.Row.Status == eventlog.Pending && line.Row.Progress > 0 {
-		box.Fill = widget.Accent
-		box.Width *= min(line.Row.Progress, 1)
-		p.Box(box)
-	}
-	p.TextRight(p.Width-14, human.Duration(bar.Duration), widget.Code)
+	p.Text(max(c.bars, left-7-style.Width(note)), left-6, note, style)
 }
 
 func stepColor(step eventlog.Step) widget.Color {

@@ -5,6 +5,8 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"mcploupe/app/eventlog"
+	"mcploupe/app/source"
 	"mcploupe/app/timeline"
 	"mcploupe/views/widget"
 )
@@ -21,7 +23,16 @@ type timelinePane struct {
 	withoutListeners, withListeners fyne.CanvasObject
 
 	*filterBar
-	list *widget.List
+	list    *widget.List
+	axis    *timelineAxis
+	changes *changeCache
+	// body holds the waterfall or the summary.
+	body          *fyne.Container
+	waterfall     fyne.CanvasObject
+	summary       *timelineSummary
+	summaryButton *widget.Button
+	slowestFirst  bool
+	sorted        *derived[*eventlog.Order]
 	// selected is the line that the user chose. If it has no exchange, the newest is shown.
 	selected timeline.Place
 	shown    timeline.Place
@@ -43,13 +54,22 @@ func newTimelinePane(page *page) pane {
 	t.list.OnSelect = t.choose
 	t.list.OnTap = t.tap
 	t.list.OnKey = t.key
+	if page.entry.Kind() != source.KindFile {
+		t.model.Clock = time.Now
+	}
+	t.axis = newTimelineAxis(t)
+	t.changes = &changeCache{page: page, onLoaded: t.list.Refresh, rows: map[int64]*rowChanges{}}
+	t.sorted = &derived[*eventlog.Order]{ui: w.app.UI, compute: page.entry.Log.Exchanges.SlowestFirst, done: t.setOrder}
 	t.filterBar = newFilterBar(w, page.entry.Log.Exchanges, t.list, "event:request listener:shout outcome:changed", t.showNewest,
 		chip{"Changed by a listener", "outcome:changed,answered,failed,paused", "Show only what a listener changed, answered, failed or paused"})
 	t.editor = newListenerEditor(page, t.detail)
 	t.listeners = newListenersPanel(page, t.editor)
 
 	t.warning = newWrappedNotice()
-	waterfall := widget.Column(0, t.newTourBanner(), t.warning.view, widget.Pad(5, 11, t.bar), widget.Grow(t.list))
+	t.summary = newTimelineSummary(page, t.editor.follow)
+	t.waterfall = widget.Column(0, t.axis.ruler, widget.Grow(t.list))
+	t.body = widget.Slot()
+	waterfall := widget.Column(0, t.newTourBanner(), t.warning.view, widget.Pad(5, 11, t.bar), t.newToolbar(), widget.Grow(t.body))
 	stacked := widget.SplitOptions{Name: "timeline", Default: 0.58, Vertical: true, MinSizes: [2]float32{150, 150}}
 	t.withoutListeners = w.split(stacked, waterfall, t.detail.view)
 	t.withListeners = w.split(stacked,
@@ -57,6 +77,15 @@ func newTimelinePane(page *page) pane {
 		w.sideBySide("editor", 0.46, [2]float32{300, 440}, t.detail.view, t.editor.view),
 	)
 	return t
+}
+
+func (t *timelinePane) newToolbar() fyne.CanvasObject {
+	zoom := widget.NewButton("Zoom to row", widget.Chip, t.axis.zoomToSelected).WithTip("Zoom to the selected exchange (Z)")
+	t.summaryButton = widget.NewButton("Summary", widget.Chip, func() {
+		t.summaryButton.Set("Summary", !t.summaryButton.On)
+		t.refresh()
+	}).WithTip("Counts and times by listener and by call, for the rows that match the filter")
+	return widget.Pad(0, 11, widget.Row(6, widget.Grow(t.axis.overview), zoom, t.axis.fit, t.summaryButton))
 }
 
 func (t *timelinePane) newTourBanner() fyne.CanvasObject {
@@ -79,10 +108,11 @@ func (t *timelinePane) refresh() {
 	} else {
 		t.page.w.replace(t.view, t.withoutListeners)
 	}
+	t.refreshBody()
 	t.refreshTour()
 	why := t.page.w.app.TracingNotice(t.page.entry)
 	t.warning.set(why.Text, action{why.Button, why.Fix})
-	if t.model.State.Waiting && !t.ticking {
+	if t.model.State.Waiting && t.model.Clock != nil && !t.ticking {
 		t.ticking = true
 		t.page.w.app.UI.After(tickInterval, func() {
 			t.ticking = false
@@ -92,6 +122,44 @@ func (t *timelinePane) refresh() {
 	if changed {
 		t.showSelected()
 	}
+}
+
+func (t *timelinePane) refreshBody() {
+	body := t.waterfall
+	if t.summaryButton.On {
+		t.summary.counted.update(t.model.State.Version)
+		body = t.summary.list
+	} else if t.slowestFirst {
+		t.sorted.update(t.model.State.Version)
+	}
+	t.page.w.replace(t.body, body)
+}
+
+func (t *timelinePane) sortByDuration(on bool) {
+	t.slowestFirst = on
+	t.sorted.started = false
+	t.model.SetOrder(nil)
+	if on {
+		t.list.ScrollTo(0)
+		t.list.Follow = false
+	}
+	t.refresh()
+	t.showSelected()
+}
+
+func (t *timelinePane) setOrder(order *eventlog.Order) {
+	if t.slowestFirst {
+		t.model.SetOrder(order)
+		t.showSelected()
+	}
+}
+
+// scrollTo brings the exchanges from a time on into view.
+func (t *timelinePane) scrollTo(at time.Time) {
+	if !t.slowestFirst {
+		t.list.ScrollTo(t.model.FirstLineFrom(at))
+	}
+	t.list.Refresh()
 }
 
 func (t *timelinePane) refreshTour() {
@@ -123,6 +191,7 @@ func (t *timelinePane) showSelected() {
 	}
 	t.shown = place
 	t.showPausedMessage()
+	t.listeners.explain(line.Row)
 	t.list.Empty = "No requests yet."
 	if t.filter.Text != "" {
 		t.list.Empty = "No requests match the filter."
@@ -132,6 +201,8 @@ func (t *timelinePane) showSelected() {
 }
 
 func (t *timelinePane) showNewest() {
+	t.slowestFirst = false
+	t.model.SetOrder(nil)
 	t.list.Follow = true
 	t.selected = timeline.Place{}
 	t.showSelected()
@@ -163,7 +234,7 @@ func (t *timelinePane) tap(number int, x float32) {
 func (t *timelinePane) key(key *fyne.KeyEvent) bool {
 	line, ok := t.model.Line(t.list.Cursor)
 	if !ok || (key.Name != fyne.KeyLeft && key.Name != fyne.KeyRight) {
-		return false
+		return t.axis.key(key.Name)
 	}
 	t.setExpanded(line, key.Name == fyne.KeyRight)
 	return true

@@ -43,6 +43,19 @@ func (b bitset) len() (count int) {
 	return count
 }
 
+// countCommon counts the numbers from one up to another that are in both sets.
+func (b bitset) countCommon(other bitset, from, to int) (count int) {
+	to = min(to, len(b)*groupSize, len(other)*groupSize)
+	for from < to {
+		width := min(to-from, 64-from%64)
+		group, word := from/groupSize, from%groupSize/64
+		common := b[group].words[word] & other[group].words[word]
+		count += bits.OnesCount64(common >> (from % 64) << (64 - width))
+		from += width
+	}
+	return count
+}
+
 // index returns how many members come before a member, or -1 for any other number.
 func (b bitset) index(number int) int {
 	if !b.has(number) {

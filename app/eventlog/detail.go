@@ -120,6 +120,9 @@ func (l *detailLoader) finish() Detail {
 	if l.httpText.Len() > 0 {
 		l.add("HTTP", document.Plain(l.secrets.Bytes(l.httpText.Bytes())))
 	}
+	if phases := l.Row.Phases(); phases != nil {
+		l.add("Timing", document.Plain(phasesText(phases)))
+	}
 	return l.Detail
 }
 

@@ -208,17 +208,9 @@ func (l *Log) Tallies() []Tally {
 	return slices.Clone(l.table.tallies)
 }
 
-// Burst returns the period that spans a request and all that overlap it.
-// Its end is zero while one of them is pending.
-func (l *Log) Burst(row Row) (start, end time.Time) {
+// Dispatched reports whether the capture has one of some events.
+func (l *Log) Dispatched(events []capture.Event) bool {
 	l.table.mu.Lock()
 	defer l.table.mu.Unlock()
-	if row.burst == 0 {
-		return row.Time, row.Time
-	}
-	burst := l.table.bursts.At(row.burst - 1)
-	if row.burst == l.table.bursts.Len() && len(l.table.pending) > 0 {
-		return burst.start.time(), time.Time{}
-	}
-	return burst.start.time(), burst.end.time()
+	return slices.ContainsFunc(events, func(event capture.Event) bool { return l.table.dispatched[event] })
 }

@@ -16,6 +16,7 @@ type packedRows struct {
 	rows       chunked.List[packedRow]
 	more       chunked.List[morePosition]
 	steps      chunked.List[packedStep]
+	timings    chunked.List[httpTiming]
 	labels     interned[label]
 	stepLabels interned[stepLabel]
 	texts      texts
@@ -25,13 +26,13 @@ type packedRows struct {
 type link uint32
 
 type packedRow struct {
-	seq                          int64
-	time                         instant
-	duration                     time.Duration
-	position, size, label, burst uint32
-	name, id, summary            textRef
-	more, steps                  link
-	progress                     float32
+	seq                   int64
+	time                  instant
+	duration              time.Duration
+	position, size, label uint32
+	name, id, summary     textRef
+	more, steps, timing   link
+	progress              float32
 }
 
 // label is the part of a row that many rows share.
@@ -39,7 +40,7 @@ type label struct {
 	kind                              capture.Kind
 	dir                               capture.Direction
 	status                            Status
-	method                            string
+	method, client                    string
 	role                              jsonrpc.Kind
 	hasFault, changed, paused, traced bool
 }
@@ -104,16 +105,14 @@ func (p *packedRows) find(exchange int64) (int, bool) {
 // put stores a row, except its More and Steps. The index after the last adds a row.
 func (p *packedRows) put(index int, row *Row) {
 	if index == p.len() {
-		p.rows.Append(packedRow{
-			seq: row.Seq, time: instantOf(row.Time), position: uint32(row.Position), burst: uint32(row.burst),
-		})
+		p.rows.Append(packedRow{seq: row.Seq, time: instantOf(row.Time), position: uint32(row.Position)})
 	}
 	packed := p.rows.At(index)
 	packed.duration = row.Duration
 	packed.size = uint32(row.Size)
 	packed.progress = row.Progress
 	packed.label = p.labels.number(label{
-		kind: row.Kind, dir: row.Dir, status: row.Status, method: row.Method, role: row.Role,
+		kind: row.Kind, dir: row.Dir, status: row.Status, method: row.Method, role: row.Role, client: row.Client,
 		hasFault: row.HasFault, changed: row.Changed, paused: row.Paused, traced: row.traced,
 	})
 	p.texts.put(&packed.name, row.Name)
@@ -127,13 +126,18 @@ func (p *packedRows) addMore(index int, position int64) {
 	packed.more = link(p.more.Len())
 }
 
+func (p *packedRows) setTiming(index int, timing httpTiming) {
+	p.timings.Append(timing)
+	p.rows.At(index).timing = link(p.timings.Len())
+}
+
 // rowFields returns a row without its More and Steps.
 func (p *packedRows) rowFields(index int) Row {
 	packed := p.rows.At(index)
 	label := &p.labels.values[packed.label]
 	return Row{
 		Position: int64(packed.position), Seq: packed.seq, Time: packed.time.time(),
-		Duration: packed.duration, Size: int64(packed.size), Progress: packed.progress, burst: int(packed.burst),
+		Duration: packed.duration, Size: int64(packed.size), Progress: packed.progress, Client: label.client,
 		Name: p.texts.get(packed.name), ID: p.texts.get(packed.id), Summary: p.texts.get(packed.summary),
 		Kind: label.kind, Role: label.role, Dir: label.dir, Method: label.method, Status: label.status,
 		HasFault: label.hasFault, Changed: label.changed, Paused: label.paused, traced: label.traced,
@@ -145,6 +149,9 @@ func (p *packedRows) row(index int) Row {
 	row := p.rowFields(index)
 	row.More = p.appendMore(nil, index)
 	row.Steps = p.appendSteps(nil, index)
+	if at := p.rows.At(index).timing; at != 0 {
+		row.timing = *p.timings.At(int(at - 1))
+	}
 	return row
 }
 

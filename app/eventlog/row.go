@@ -66,8 +66,10 @@ type Row struct {
 	Size     int64
 	// Progress is the share of the work that the server has reported as done.
 	Progress float32
-	// burst numbers the group of overlapping requests that it is in, from 1.
-	burst int
+	// Client names the client that sent a request, if it gave a name.
+	Client string
+	// timing is not among the rowFields.
+	timing httpTiming
 
 	// Steps is the server's trace, where the capture has one.
 	Steps []Step

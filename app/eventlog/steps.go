@@ -42,6 +42,14 @@ func (s Step) Notable() bool {
 	return s.Changed || s.Outcome == capture.OutcomeHeld || listenerFailed
 }
 
+// OwnTime is the step's duration, or zero if that includes a pause at a breakpoint.
+func (s Step) OwnTime() time.Duration {
+	if s.Outcome == capture.OutcomeHeld {
+		return 0
+	}
+	return s.Duration
+}
+
 var eventTitles = map[capture.Event]string{
 	capture.EventRequest:          "Request",
 	capture.EventResponse:         "Response",
@@ -96,6 +104,8 @@ type Tally struct {
 	Language string
 	// Runs does not count the times that it was skipped.
 	Runs, Changes, Failures, Pauses int
+	// Time sums the OwnTime of its runs.
+	Time time.Duration
 }
 
 func isStep(kind capture.Kind) bool {
@@ -136,8 +146,12 @@ func (t *table) addStep(index int, entry *Entry) {
 	row.traced = true
 	row.Paused = entry.Kind == capture.KindHold
 	row.Changed = row.Changed || step.Changed
-	t.lockAndExtendBurst(entry)
+	t.mu.Lock()
 	defer t.mu.Unlock()
+	t.markBusy(entry.Time)
+	if _, known := eventTitles[step.Event]; known {
+		t.dispatched[step.Event] = true
+	}
 	t.putStep(index, step)
 	switch entry.Kind {
 	case capture.KindListener:
@@ -181,6 +195,7 @@ func (t *table) describeListener(step Step, source string) *Tally {
 
 func (t *table) addToTally(step Step, source string) {
 	tally := t.describeListener(step, source)
+	tally.Time += step.OwnTime()
 	switch step.Outcome {
 	case capture.OutcomeFailed:
 		tally.Failures++

@@ -1,6 +1,7 @@
 package eventlog
 
 import (
+	"cmp"
 	"sync"
 	"sync/atomic"
 
@@ -14,27 +15,31 @@ import (
 // mu only to store what it has worked out, so that other readers never wait for long.
 type table struct {
 	secrets atomic.Pointer[secret.Set]
+	clients clientNames
 
 	mu sync.Mutex
 	packedRows
 	// pending has the connection of each row that awaits a response.
 	pending     map[int]string
 	lastRequest int64
-	bursts      chunked.List[burst]
+	periods     chunked.List[packedPeriod]
+	failed      bitset
+	// firstClient is the first name that a client gave.
+	firstClient    string
+	severalClients bool
 
-	traced  bool
-	notable []int64
-	tallies []Tally
-	tracing Tracing
+	traced     bool
+	notable    []int64
+	tallies    []Tally
+	tracing    Tracing
+	dispatched map[capture.Event]bool
 	// hasOwnSteps says that some step did not come from an adapter.
 	hasOwnSteps bool
 }
 
-// burst is a period in which at least one request was always pending.
-type burst struct{ start, end instant }
-
 func newTable() *table {
-	t := &table{pending: map[int]string{}}
+	t := &table{pending: map[int]string{}, dispatched: map[capture.Event]bool{}}
+	t.clients.byConnection = map[string]string{}
 	t.secrets.Store(new(secret.Set))
 	return t
 }
@@ -63,7 +68,7 @@ func (t *table) add(changed []int, entry *Entry) []int {
 	if _, pending := t.pending[index]; linked && pending && entry.messages != nil {
 		row := t.rowFields(index)
 		t.noteProgress(&row, &entry.messages[0], entry.Time)
-		t.lockAndExtendBurst(entry)
+		t.lockAndExtendPeriod(entry)
 		defer t.mu.Unlock()
 		t.replace(index, &row)
 		return append(changed, index)
@@ -72,16 +77,17 @@ func (t *table) add(changed []int, entry *Entry) []int {
 	case capture.KindEvent:
 		t.addStep(t.len()-1, entry)
 	case capture.KindDisconnect:
-		return t.failOpen(changed, entry.Connection)
+		delete(t.clients.byConnection, entry.Connection)
+		return t.failOpen(changed, entry)
 	}
 	return changed
 }
 
-// lockAndExtendBurst takes the lock, and extends the current burst to the entry's time.
-func (t *table) lockAndExtendBurst(entry *Entry) {
+// lockAndExtendPeriod takes the lock. While a request is pending, it extends the current period to the entry's time.
+func (t *table) lockAndExtendPeriod(entry *Entry) {
 	t.mu.Lock()
 	if len(t.pending) > 0 {
-		t.bursts.At(t.bursts.Len() - 1).end = instantOf(entry.Time)
+		t.markBusy(entry.Time)
 	}
 }
 
@@ -91,13 +97,18 @@ func (t *table) addRow(entry *Entry) {
 		Kind: entry.Kind, Dir: entry.Dir, HasFault: entry.Fault != "",
 	}
 	t.describe(&row, entry)
-	t.lockAndExtendBurst(entry)
+	if row.Role == jsonrpc.Request {
+		row.Client = t.clientOf(entry)
+	}
+	t.lockAndExtendPeriod(entry)
 	defer t.mu.Unlock()
+	if inTimeline(&row) || row.Status == Pending {
+		t.markBusy(entry.Time)
+	}
+	t.firstClient = cmp.Or(t.firstClient, row.Client)
+	t.severalClients = t.severalClients || row.Client != "" && row.Client != t.firstClient
+	t.failed.set(t.len(), row.Status.IsFailure())
 	if row.Status == Pending {
-		if len(t.pending) == 0 {
-			t.bursts.Append(burst{instantOf(entry.Time), instantOf(entry.Time)})
-		}
-		row.burst = t.bursts.Len()
 		t.pending[t.len()] = entry.Connection
 		if row.Dir == capture.ToServer {
 			t.lastRequest = row.Seq
@@ -110,25 +121,30 @@ func (t *table) addToRow(index int, entry *Entry) {
 	row := t.rowFields(index)
 	row.HasFault = row.HasFault || entry.Fault != ""
 	t.update(&row, entry)
-	t.lockAndExtendBurst(entry)
+	t.lockAndExtendPeriod(entry)
 	defer t.mu.Unlock()
 	t.addMore(index, entry.position)
+	if entry.HTTP != nil && entry.HTTP.Timing != nil {
+		t.setTiming(index, httpTiming{Timing: *entry.HTTP.Timing, firstByte: entry.Time.Sub(row.Time)})
+	}
 	t.replace(index, &row)
 }
 
 func (t *table) replace(index int, row *Row) {
 	t.put(index, row)
+	t.failed.set(index, row.Status.IsFailure())
 	if row.Status != Pending {
 		delete(t.pending, index)
 	}
 }
 
 // failOpen fails the requests that a connection left pending.
-func (t *table) failOpen(changed []int, connection string) []int {
+func (t *table) failOpen(changed []int, disconnect *Entry) []int {
 	for index, owner := range t.pending {
-		if owner == connection {
+		if owner == disconnect.Connection {
 			row := t.rowFields(index)
 			row.fail("no response")
+			row.Duration = disconnect.Time.Sub(row.Time)
 			t.mu.Lock()
 			t.replace(index, &row)
 			t.mu.Unlock()

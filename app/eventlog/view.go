@@ -76,6 +76,8 @@ type State struct {
 	Notable []int64
 	// Mixed says that there are steps both from a tap and from inside its server.
 	Mixed bool
+	// SeveralClients says that the requests came from more than one client.
+	SeveralClients bool
 }
 
 // State returns the view's current state.
@@ -92,6 +94,8 @@ func (v *View) State() State {
 		Traced:      table.traced,
 		Notable:     table.notable,
 		Mixed:       table.hasOwnSteps && table.tracing.On,
+
+		SeveralClients: table.severalClients,
 	}
 }
 

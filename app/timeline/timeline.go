@@ -33,8 +33,15 @@ type Line struct {
 // itself if a listener changed it, paused it or failed.
 type Timeline struct {
 	State eventlog.State
+	// Clock tells the time in a live capture. It is nil for a file.
+	Clock func() time.Time
+	Axis  Axis
+	// Zoomed says that the user chose Axis. Otherwise it fits the lines in view.
+	Zoomed bool
 
-	log     *eventlog.Log
+	log *eventlog.Log
+	// order is nil while the rows are sorted by their start.
+	order   *eventlog.Order
 	toggled map[int64]bool
 	opened  []openRow
 	stale   bool
@@ -45,7 +52,29 @@ type openRow struct{ index, line, steps int }
 
 // New returns the timeline of a log.
 func New(log *eventlog.Log) *Timeline {
-	return &Timeline{log: log, toggled: map[int64]bool{}, stale: true}
+	t := &Timeline{log: log, toggled: map[int64]bool{}, stale: true}
+	t.Axis = t.Overview()
+	return t
+}
+
+// sortedRows is the exchanges in the order in which they are shown.
+type sortedRows interface {
+	Row(index int) (eventlog.Row, bool)
+	Locate(exchange int64) (row eventlog.Row, index int, ok bool)
+}
+
+func (t *Timeline) rows() sortedRows {
+	if t.order != nil {
+		return t.order
+	}
+	return t.log.Exchanges
+}
+
+// SetOrder sorts the exchanges, or with nil puts them in the order of their start.
+func (t *Timeline) SetOrder(order *eventlog.Order) {
+	t.order = order
+	t.stale = true
+	t.Update()
 }
 
 // Update catches up with the log, and reports whether anything has changed.
@@ -53,6 +82,9 @@ func (t *Timeline) Update() bool {
 	state := t.log.Exchanges.State()
 	if state.Version == t.State.Version && !t.stale {
 		return false
+	}
+	if t.order != nil {
+		state.Shown = t.order.Len()
 	}
 	t.State = state
 	t.stale = false
@@ -62,14 +94,18 @@ func (t *Timeline) Update() bool {
 		open[exchange] = true
 	}
 	maps.Copy(open, t.toggled)
-	stepsAbove := 0
-	for _, exchange := range slices.Sorted(maps.Keys(open)) {
-		row, index, _ := t.log.Exchanges.Locate(exchange)
+	for exchange := range open {
+		row, index, _ := t.rows().Locate(exchange)
 		shown := index >= 0 && index < state.Shown
 		if open[exchange] && shown && len(row.Steps) > 0 {
-			t.opened = append(t.opened, openRow{index: index, line: index + stepsAbove, steps: len(row.Steps)})
-			stepsAbove += len(row.Steps)
+			t.opened = append(t.opened, openRow{index: index, steps: len(row.Steps)})
 		}
+	}
+	slices.SortFunc(t.opened, func(a, b openRow) int { return a.index - b.index })
+	stepsAbove := 0
+	for i, row := range t.opened {
+		t.opened[i].line = row.index + stepsAbove
+		stepsAbove += row.steps
 	}
 	return true
 }
@@ -104,13 +140,13 @@ func (t *Timeline) Line(number int) (Line, bool) {
 		}
 	}
 	var ok bool
-	line.Row, ok = t.log.Exchanges.Row(index)
+	line.Row, ok = t.rows().Row(index)
 	return line, ok && line.Step < len(line.Row.Steps)
 }
 
 // Find returns the line of a place, or of its exchange if that is closed. The number is -1 if a filter hides it.
 func (t *Timeline) Find(place Place) (line Line, number int, ok bool) {
-	row, index, ok := t.log.Exchanges.Locate(place.Exchange)
+	row, index, ok := t.rows().Locate(place.Exchange)
 	line = Line{Row: row, Step: Whole}
 	at := sort.Search(len(t.opened), func(i int) bool { return t.opened[i].index > index }) - 1
 	if index < 0 || at < 0 {
@@ -138,42 +174,4 @@ func (t *Timeline) Newest() Place {
 		}
 	}
 	return Place{row.Seq, Whole}
-}
-
-// Bar is a line's time span. From and To are fractions of the width.
-type Bar struct {
-	From, To float32
-	Duration time.Duration
-}
-
-// Bar returns where a line's bar lies. A traced exchange has the whole width to
-// itself. Others share it with the requests that they overlap.
-func (t *Timeline) Bar(line Line, now time.Time) Bar {
-	row := line.Row
-	length := row.Duration
-	if row.Status == eventlog.Pending || row.Paused {
-		length = now.Sub(row.Time)
-	}
-	for _, step := range row.Steps {
-		length = max(length, step.Start+step.Duration)
-	}
-	var start time.Duration
-	axis := length
-	if line.Step != Whole {
-		step := row.Steps[line.Step]
-		start = step.Start
-		length = step.Duration
-		if step.Kind == capture.KindHold {
-			length = axis - start
-		}
-	} else if len(row.Steps) == 0 {
-		from, to := t.log.Burst(row)
-		if to.IsZero() {
-			to = now
-		}
-		start = row.Time.Sub(from)
-		axis = max(to.Sub(from), start+length)
-	}
-	axis = max(axis, 1)
-	return Bar{float32(start) / float32(axis), float32(start+length) / float32(axis), length}
 }

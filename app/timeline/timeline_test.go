@@ -136,32 +136,3 @@ func TestNewestIsTheLastNotableStepUntilAnotherRequest(t *testing.T) {
 	later := r.request(200, "b")
 	mcptest.Equal(t, "newest", r.load(t, "").Newest(), Place{later, Whole})
 }
-
-func barOf(timeline *Timeline, number int, now time.Time) string {
-	line, _ := timeline.Line(number)
-	bar := timeline.Bar(line, now)
-	return fmt.Sprintf("%.2f-%.2f %v", bar.From, bar.To, bar.Duration)
-}
-
-func TestOverlappingRequestsShareAnAxis(t *testing.T) {
-	r := recording{mcptest.NewCapture(t)}
-	first, second := r.request(0, "a"), r.request(25, "b")
-	r.respond(50, first)
-	r.respond(100, second)
-	r.request(500, "pending")
-	timeline := r.load(t, "")
-	for number, want := range []string{"0.00-0.50 50ms", "0.25-1.00 75ms", "0.00-1.00 200ms"} {
-		mcptest.Equal(t, "bar", barOf(timeline, number, at(700)), want)
-	}
-}
-
-func TestStepsLieWithinTheirExchange(t *testing.T) {
-	r := recording{mcptest.NewCapture(t)}
-	r.traced(0, "a", true)
-	paused := r.request(200, "b")
-	r.add(250, paused, capture.Record{Kind: capture.KindHold, Event: capture.EventRequest, Listener: "stop"})
-	timeline := r.load(t, "")
-	mcptest.Equal(t, "the event", barOf(timeline, 1, at(400)), "0.00-0.30 30ms")
-	mcptest.Equal(t, "the listener", barOf(timeline, 2, at(400)), "0.10-0.30 20ms")
-	mcptest.Equal(t, "a pause grows until now", barOf(timeline, 5, at(400)), "0.25-1.00 150ms")
-}

@@ -25,6 +25,12 @@ type List struct {
 	OnTap func(row int, x float32)
 	// OnKey may handle a key first, and reports whether it did.
 	OnKey func(*fyne.KeyEvent) bool
+	// OnWheel may handle the wheel first, and reports whether it did.
+	OnWheel func(*fyne.ScrollEvent) bool
+	// OnDrag is told how far a drag on the rows has moved sideways.
+	OnDrag func(movedX float32)
+	// BeforePaint is told which rows are in view.
+	BeforePaint func(first, last int)
 	// Menu returns a row's context menu.
 	Menu func(row int) []*fyne.MenuItem
 	// Unselectable reports a row that cannot be selected, such as a heading.
@@ -44,6 +50,9 @@ func NewList(rowHeight int, count func() int, paintRow func(p *Painter, row int)
 		OnSelect:     func(int) {},
 		OnTap:        func(int, float32) {},
 		Unselectable: func(int) bool { return false },
+		OnWheel:      func(*fyne.ScrollEvent) bool { return false },
+		OnDrag:       func(float32) {},
+		BeforePaint:  func(int, int) {},
 		count:        count,
 		paintRow:     paintRow,
 		scroll:       scroller{rowHeight: float32(rowHeight)},
@@ -68,6 +77,13 @@ func (l *List) ShowRow(row int) {
 	if l.scroll.viewHeight > 0 {
 		l.scroll.reveal(max(row, 0))
 	}
+	l.scrolled()
+}
+
+// ScrollTo brings a row to the top, and leaves the cursor where it is.
+func (l *List) ScrollTo(row int) {
+	l.scroll.measure(l.count(), l.Size().Height)
+	l.scroll.moveTo(float64(row) * float64(l.scroll.rowHeight))
 	l.scrolled()
 }
 
@@ -114,6 +130,10 @@ func (l *List) TypedKey(key *fyne.KeyEvent) {
 
 // Scrolled implements fyne.Scrollable.
 func (l *List) Scrolled(event *fyne.ScrollEvent) {
+	handled := l.OnWheel(event)
+	if handled {
+		return
+	}
 	l.scroll.wheel(event)
 	l.hoverRow = -1
 	l.scrolled()
@@ -149,6 +169,8 @@ func (l *List) Dragged(drag *fyne.DragEvent) {
 	if l.onBar {
 		l.scroll.dragBar(drag.Position.Y)
 		l.scrolled()
+	} else if drag.Dragged.DX != 0 {
+		l.OnDrag(drag.Dragged.DX)
 	}
 }
 
@@ -173,6 +195,7 @@ func (l *List) paint(p *Painter) {
 	if l.Follow {
 		l.scroll.moveTo(l.scroll.maxOffset())
 	}
+	l.BeforePaint(l.scroll.rowAt(0), min(l.scroll.rows-1, l.scroll.rowAt(p.Height-1)))
 	if l.scroll.rows == 0 {
 		p.Height = 32
 		p.Text(12, p.Width, l.Empty, Secondary)

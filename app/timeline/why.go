@@ -1,0 +1,71 @@
+package timeline
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"mcploupe/app/eventlog"
+	"mcploupe/core/capture"
+)
+
+// WhySkipped says why the listener at a step did not run, or returns "" if it did.
+func WhySkipped(steps []eventlog.Step, index int) string {
+	step := steps[index]
+	switch {
+	case step.Outcome != capture.OutcomeSkipped:
+		return ""
+	case step.Reason == capture.ReasonNotReached:
+		return cmp.Or(whoStopped(steps[:index], step.Event), "the chain had ended")
+	}
+	return "its condition did not match"
+}
+
+// whoStopped names the listener that ended an event's chain, such as "auth failed", or returns "".
+func whoStopped(steps []eventlog.Step, event capture.Event) string {
+	for _, step := range slices.Backward(steps) {
+		if step.Kind != capture.KindListener || step.Event != event || step.Outcome == capture.OutcomeSkipped {
+			continue
+		}
+		if step.Outcome == capture.OutcomeFailed || step.Outcome == capture.OutcomeAnswered {
+			return step.Listener + " " + string(step.Outcome)
+		}
+		return step.Listener + " stopped the chain"
+	}
+	return ""
+}
+
+// WhyNotRun says why a listener did not run in an exchange, or returns "" if it ran.
+func WhyNotRun(row eventlog.Row, listener eventlog.Tally, enabled bool) string {
+	isOwn := func(step eventlog.Step) bool {
+		return step.Listener == listener.Name && step.Language == listener.Language
+	}
+	ran := func(step eventlog.Step) bool { return isOwn(step) && step.Outcome != capture.OutcomeSkipped }
+	isItsEvent := func(step eventlog.Step) bool {
+		return step.Kind == capture.KindEvent && slices.Contains(listener.Events, step.Event)
+	}
+	skipped := slices.IndexFunc(row.Steps, isOwn)
+	switch {
+	case slices.ContainsFunc(row.Steps, ran):
+		return ""
+	case skipped >= 0 && row.Steps[skipped].Reason == capture.ReasonNotReached:
+		return "it was not reached, because " + WhySkipped(row.Steps, skipped)
+	case skipped >= 0:
+		return WhySkipped(row.Steps, skipped)
+	case !enabled:
+		return "it is switched off"
+	case row.Status == eventlog.Pending || row.Paused:
+		return "the exchange has not reached it yet"
+	case !slices.ContainsFunc(row.Steps, isItsEvent):
+		return "no " + eventTitles(listener.Events) + " event was dispatched"
+	}
+	return "it was switched off or not yet added at the time"
+}
+
+func eventTitles(events []capture.Event) string {
+	titles := make([]string, len(events))
+	for i, event := range events {
+		titles[i] = eventlog.EventTitle(event)
+	}
+	return strings.Join(titles, " or ")
+}
