@@ -157,3 +157,15 @@ func TestDemoWithListeners(t *testing.T) {
 	broken.want(t, 2, "")
 	mcptest.Contains(t, broken.failure("message"), `line 1, column 32: in the listener "x"`)
 }
+
+func TestStats(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "c.jsonl")
+	for _, tool := range []string{"echo", "echo", "fail"} {
+		against(t, mcptest.Behaviour{}, "call", tool, "--capture", path)
+	}
+	got := execute(t.Context(), "stats", path, "--json", "--filter", "method:tools/call")
+	compact := string(rawjson.Compact([]byte(got.stdout)))
+	mcptest.Contains(t, compact, `"name":"echo","count":2,"errors":0,`, `"name":"fail","count":1,"errors":1,`, `"listeners":[]`)
+	mcptest.Equal(t, "the calls that match", strings.Count(compact, `"method"`), 2)
+	mcptest.Contains(t, execute(t.Context(), "stats", path).stdout, "p95", "tools/call echo", "initialize")
+}

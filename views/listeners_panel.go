@@ -131,7 +131,11 @@ func (l *listenersPanel) explain(exchange eventlog.Row) {
 	text := ""
 	if at := debugger.Index(l.listeners, l.editor.name); at >= 0 && exchange.Seq != 0 {
 		listener := l.listeners[at]
-		if why := timeline.WhyNotRun(exchange, listener.Tally, listener.Enabled); why != "" {
+		var earlier []string
+		for _, other := range l.listeners[:at] {
+			earlier = append(earlier, other.Name)
+		}
+		if why := timeline.WhyNotRun(exchange, listener.Tally, listener.Enabled, earlier); why != "" {
 			text = fmt.Sprintf("%s did not run for %s: %s.", human.Line(listener.Name, 100), exchange.Title(), why)
 		}
 	}
@@ -183,7 +187,7 @@ func (l *listenersPanel) paint(p *widget.Painter, row int) {
 	p.Spans(left, countLeft-4, name...)
 	p.Top += 16
 	totalLeft := p.TextRight(p.Width-12, total, noteStyle)
-	p.Text(left, totalLeft-4, listener.Subtitle(), noteStyle)
+	p.Text(left, totalLeft-10, listener.Subtitle(), noteStyle)
 	p.Top, p.Height = top, height
 }
 

@@ -18,7 +18,7 @@ const (
 	panStep = 0.2
 	// wheelNotch is how far Fyne says that one notch of the wheel scrolls.
 	wheelNotch    = 25
-	tickSpacing   = 72
+	tickSpacing   = 52
 	overviewPitch = 5
 )
 

@@ -53,16 +53,19 @@ func (t *timelinePane) paint(p *widget.Painter, number int) {
 
 	step := line.Row.Steps[line.Step]
 	change := t.changes.get(line.Row, line.Step)
+	note := widget.Styled(change.Fields, widget.Code.In(widget.Warning))
 	if change.OverwrittenBy != "" {
 		step.Outcome = "overwritten"
 		step.Remark = "by " + change.OverwrittenBy
+	} else if stepColor(step) == widget.Danger {
+		note = widget.Styled(step.Remark, widget.Code.In(widget.Danger))
 	}
 	paintStep(p, columns, step, t.placeOf(step))
 	if why := timeline.WhySkipped(line.Row.Steps, line.Step); why != "" {
 		p.Text(columns.bars, columns.barsEnd, why, widget.Code.In(widget.Muted))
-	} else if duration > 0 || change.Fields != "" {
+	} else if duration > 0 || note.Text != "" {
 		left, right := t.paintBar(p, start, duration, stepColor(step))
-		paintBeside(p, left, right, change.Fields, widget.Code.In(widget.Warning))
+		paintBeside(p, left, right, note.Text, note.Style)
 	}
 }
 
@@ -101,7 +104,7 @@ func paintStep(p *widget.Painter, c timelineColumns, step eventlog.Step, place s
 	if step.Listener != "" {
 		indent = 4 * c.char
 	}
-	if step.Listener != "" && hasPriority(step.Language, step.Priority) {
+	if step.Listener != "" && !step.ByUser && hasPriority(step.Language, step.Priority) {
 		note = strconv.Itoa(step.Priority)
 	}
 	outcomeStyle := muted
@@ -118,10 +121,10 @@ func (t *timelinePane) paintBar(p *widget.Painter, start time.Time, duration tim
 	from := t.model.Axis.Fraction(start)
 	to := t.model.Axis.Fraction(start.Add(duration))
 	if to < 0 {
-		return c.bars, p.Text(c.bars, c.barsEnd, "‹", widget.Code.In(color))
+		return c.bars, p.Text(c.bars, c.barsEnd, "←", widget.Code.In(widget.Muted))
 	}
 	if from > 1 {
-		return p.TextRight(c.barsEnd, "›", widget.Code.In(color)), c.barsEnd
+		return p.TextRight(c.barsEnd, "→", widget.Code.In(widget.Muted)), c.barsEnd
 	}
 	box := widget.Box{Y: 6, Height: 10, Radius: 2, Fill: color, Width: max(2, c.x(to)-c.x(from))}
 	box.X = min(c.x(from), c.barsEnd-box.Width)

@@ -214,6 +214,9 @@ func (t *timelinePane) choose(number int) {
 		return
 	}
 	t.selected = timeline.Place{Exchange: line.Row.Seq, Step: line.Step}
+	if line.Step != timeline.Whole {
+		t.model.SetOpen(line.Row.Seq, true) // so that it does not close when newer ones open
+	}
 	t.showSelected()
 }
 

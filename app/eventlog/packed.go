@@ -66,6 +66,7 @@ type stepLabel struct {
 	changed  bool
 	reason   capture.Reason
 	language string
+	byUser   bool
 }
 
 // instant is the nanoseconds since 1970. Its minimum stands for the zero time.
@@ -171,7 +172,7 @@ func (p *packedRows) appendSteps(steps []Step, index int) []Step {
 		steps = append(steps, Step{
 			Position: int64(step.position), Start: step.start, Duration: step.duration, Remark: p.texts.get(step.remark),
 			Kind: label.kind, Event: label.event, Listener: label.listener, Priority: label.priority,
-			Outcome: label.outcome, Changed: label.changed, Reason: label.reason, Language: label.language,
+			Outcome: label.outcome, Changed: label.changed, Reason: label.reason, Language: label.language, ByUser: label.byUser,
 		})
 		at = step.previous
 	}
@@ -190,7 +191,7 @@ func (p *packedRows) putStep(index int, step Step) {
 	packed := packedStep{
 		start: step.Start, duration: step.Duration, position: uint32(step.Position), previous: row.steps,
 		label: p.stepLabels.number(stepLabel{
-			step.Kind, step.Event, step.Listener, step.Priority, step.Outcome, step.Changed, step.Reason, step.Language,
+			step.Kind, step.Event, step.Listener, step.Priority, step.Outcome, step.Changed, step.Reason, step.Language, step.ByUser,
 		}),
 	}
 	p.texts.put(&packed.remark, step.Remark)

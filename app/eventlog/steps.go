@@ -28,6 +28,8 @@ type Step struct {
 	Outcome  capture.Outcome
 	Changed  bool
 	Reason   capture.Reason
+	// ByUser says that it was done by hand, at a breakpoint.
+	ByUser bool
 	// Language is set if the step ran inside a traced server.
 	Language string
 	// Remark is the start of its error, or of what it logged.
@@ -125,6 +127,7 @@ func (t *table) newStep(entry *Entry, rowStart time.Time) Step {
 		Priority: entry.Priority,
 		Outcome:  capture.Outcome(t.safeLine(string(entry.Outcome))),
 		Changed:  entry.After != "",
+		ByUser:   entry.ByUser,
 		Reason:   capture.Reason(t.safeLine(string(entry.Reason))),
 		Language: t.safeLine(entry.Language),
 		Remark:   t.safeLine(cmp.Or(entry.Error, entry.Note)),
@@ -153,10 +156,11 @@ func (t *table) addStep(index int, entry *Entry) {
 		t.dispatched[step.Event] = true
 	}
 	t.putStep(index, step)
-	switch entry.Kind {
-	case capture.KindListener:
+	switch {
+	case step.ByUser:
+	case entry.Kind == capture.KindListener:
 		t.addToTally(step, entry.Source)
-	case capture.KindHold:
+	case entry.Kind == capture.KindHold:
 		t.describeListener(step, entry.Source)
 	}
 	t.noteEventDispatched(step)

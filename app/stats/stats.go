@@ -64,7 +64,7 @@ func (c *Collector) Add(row eventlog.Row) {
 		c.addCall(row)
 	}
 	for _, step := range row.Steps {
-		if step.Kind == capture.KindListener {
+		if step.Kind == capture.KindListener && !step.ByUser {
 			c.addRun(step)
 		}
 	}

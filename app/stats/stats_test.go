@@ -38,6 +38,7 @@ func TestTheSlowestListenerIsFirstAndAPauseIsNotItsTime(t *testing.T) {
 	collector.Add(eventlog.Row{Steps: []eventlog.Step{
 		run("paused", capture.OutcomeHeld, time.Minute), run("paused", capture.OutcomeChanged, 2),
 		run("slow", capture.OutcomeFailed, 30), run("slow", capture.OutcomeSkipped, 0),
+		{Kind: capture.KindListener, Listener: "you", ByUser: true},
 	}})
 	mcptest.Equal(t, "the listeners", string(rawjson.MustEncode(collector.Stats().Listeners)),
 		`[{"name":"slow","event":"request","runs":1,"changed":0,"failed":1,"totalNs":30},`+

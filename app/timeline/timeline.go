@@ -12,6 +12,9 @@ import (
 	"mcploupe/core/capture"
 )
 
+// maxAutoSteps is how many lines of steps may open by themselves. More would push the other exchanges off the screen.
+const maxAutoSteps = 14
+
 // Whole is the step index that stands for the exchange itself.
 const Whole = -1
 
@@ -29,8 +32,7 @@ type Line struct {
 	Open bool
 }
 
-// Timeline lays a log's exchanges out as lines. An exchange opens by
-// itself if a listener changed it, paused it or failed.
+// Timeline lays a log's exchanges out as lines, on one time axis.
 type Timeline struct {
 	State eventlog.State
 	// Clock tells the time in a live capture. It is nil for a file.
@@ -89,10 +91,7 @@ func (t *Timeline) Update() bool {
 	t.State = state
 	t.stale = false
 	t.opened = t.opened[:0]
-	open := map[int64]bool{}
-	for _, exchange := range state.Notable {
-		open[exchange] = true
-	}
+	open := t.openByDefault()
 	maps.Copy(open, t.toggled)
 	for exchange := range open {
 		row, index, _ := t.rows().Locate(exchange)
@@ -108,6 +107,20 @@ func (t *Timeline) Update() bool {
 		stepsAbove += row.steps
 	}
 	return true
+}
+
+// openByDefault returns the paused exchanges, and the latest in which a listener changed something or failed.
+func (t *Timeline) openByDefault() map[int64]bool {
+	open := map[int64]bool{}
+	steps := 0
+	for _, exchange := range slices.Backward(t.State.Notable) {
+		row, index, _ := t.rows().Locate(exchange)
+		if index >= 0 {
+			steps += len(row.Steps)
+			open[exchange] = row.Paused || steps <= maxAutoSteps
+		}
+	}
+	return open
 }
 
 // SetOpen shows or hides the steps of an exchange, from the next Update.

@@ -35,8 +35,8 @@ func whoStopped(steps []eventlog.Step, event capture.Event) string {
 	return ""
 }
 
-// WhyNotRun says why a listener did not run in an exchange, or returns "" if it ran.
-func WhyNotRun(row eventlog.Row, listener eventlog.Tally, enabled bool) string {
+// WhyNotRun says why a listener did not run in an exchange, or returns "" if it ran. Earlier names the listeners before it.
+func WhyNotRun(row eventlog.Row, listener eventlog.Tally, enabled bool, earlier []string) string {
 	isOwn := func(step eventlog.Step) bool {
 		return step.Listener == listener.Name && step.Language == listener.Language
 	}
@@ -44,7 +44,13 @@ func WhyNotRun(row eventlog.Row, listener eventlog.Tally, enabled bool) string {
 	isItsEvent := func(step eventlog.Step) bool {
 		return step.Kind == capture.KindEvent && slices.Contains(listener.Events, step.Event)
 	}
+	// This is for a listener that has no record of not being reached.
+	endedChain := func(step eventlog.Step) bool {
+		ended := step.Outcome == capture.OutcomeFailed || step.Outcome == capture.OutcomeAnswered
+		return ended && slices.Contains(listener.Events, step.Event) && (step.ByUser || slices.Contains(earlier, step.Listener))
+	}
 	skipped := slices.IndexFunc(row.Steps, isOwn)
+	stopper := slices.IndexFunc(row.Steps, endedChain)
 	switch {
 	case slices.ContainsFunc(row.Steps, ran):
 		return ""
@@ -54,10 +60,14 @@ func WhyNotRun(row eventlog.Row, listener eventlog.Tally, enabled bool) string {
 		return WhySkipped(row.Steps, skipped)
 	case !enabled:
 		return "it is switched off"
+	case stopper >= 0:
+		return "it was not reached, because " + row.Steps[stopper].Listener + " " + string(row.Steps[stopper].Outcome)
 	case row.Status == eventlog.Pending || row.Paused:
 		return "the exchange has not reached it yet"
 	case !slices.ContainsFunc(row.Steps, isItsEvent):
 		return "no " + eventTitles(listener.Events) + " event was dispatched"
+	case listener.Language != "":
+		return "the server did not call it for this message"
 	}
 	return "it was switched off or not yet added at the time"
 }

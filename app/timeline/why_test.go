@@ -39,8 +39,11 @@ func TestWhyAListenerDidNotRun(t *testing.T) {
 		"alert": "no Error event was dispatched",
 	} {
 		listener := eventlog.Tally{Name: name, Events: []capture.Event{capture.EventError}}
-		mcptest.Equal(t, name, WhyNotRun(row, listener, name != "off"), want)
+		mcptest.Equal(t, name, WhyNotRun(row, listener, name != "off", nil), want)
 	}
+	middleware := eventlog.Tally{Name: "inner", Language: "python", Events: []capture.Event{capture.EventRequest}}
+	mcptest.Equal(t, "behind auth", WhyNotRun(row, middleware, true, []string{"auth"}), "it was not reached, because auth failed")
+	mcptest.Equal(t, "before auth", WhyNotRun(row, middleware, true, nil), "the server did not call it for this message")
 }
 
 func TestAChangeThatALaterListenerOverwroteIsFlagged(t *testing.T) {
