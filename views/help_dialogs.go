@@ -63,6 +63,8 @@ func (w *window) showShortcuts() {
 	rows = append(rows,
 		helpRow(keyWidth, "Shift+Enter", "New line in a field"),
 		helpRow(keyWidth, "Left, Right", "Collapse or expand an exchange"),
+		helpRow(keyWidth, "W, S, A, D", "Zoom and pan the timeline"),
+		helpRow(keyWidth, "Z, F", "Zoom to the exchange, or fit the rows"),
 		helpRow(keyWidth, "Space", "Toggle a listener, or its breakpoint"),
 	)
 	half := (len(rows) + 1) / 2

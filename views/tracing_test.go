@@ -70,6 +70,7 @@ func TestPauseAtAPythonMiddlewareAndEditTheArguments(t *testing.T) {
 
 func TestHandlersStackIsShownAndRestartingResumes(t *testing.T) {
 	u := onPythonExample(t, time.Minute)
+	u.sees("resources/templates/list") // a later request would take the selection
 	u.app.Current.Client.Custom.Send("tools/call", `{"name":"crash","arguments":{}}`)
 	u.sees("handler failed", "the ledger is locked", "Traceback")
 
