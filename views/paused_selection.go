@@ -52,6 +52,7 @@ func (p *page) showCurrentPaused() {
 	}
 	p.pane() // builds the timeline on a page's first refresh
 	if timeline := p.timeline(); timeline != nil {
+		timeline.refresh() // a pane that was out of view has not read the paused step
 		timeline.showNewest()
 		timeline.detail.tabs.Choose(tabPaused)
 	}

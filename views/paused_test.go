@@ -62,6 +62,7 @@ func TestConditionalBreakpointOnAResponseShowsThatResponse(t *testing.T) {
 	u.callEcho("stop")
 	u.sees("Paused tools/call", "at watch, on Response")
 	mcptest.Contains(t, u.pausedEntry(`"result"`).Text, `"text": "stop"`)
+	u.sees("Edit the message here")
 	u.waitForPaused(1)
 
 	u.changePaused(`"stop"`, `"canned`)

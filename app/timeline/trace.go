@@ -50,7 +50,9 @@ func LoadTrace(store *capture.Store, row eventlog.Row) Trace {
 			message = trace.initialMessage(i, store, row)
 		}
 		step.received = cmp.Or(step.Before, message)
-		message = cmp.Or(step.After, message)
+		if step.Outcome != capture.OutcomeAnswered { // an answer's "after" is the response
+			message = cmp.Or(step.After, message)
+		}
 		if step.Event == capture.EventRequest {
 			trace.handled = message
 		}

@@ -60,3 +60,19 @@ func TestInputOfAnExchangeThatNoListenerSaw(t *testing.T) {
 	_, ok := trace.Input(capture.EventServerRequest, "first")
 	mcptest.Equal(t, "a client's request is taken for the server's", ok, false)
 }
+
+func TestAnAnswerDoesNotReplaceTheRequest(t *testing.T) {
+	r := recording{mcptest.NewCapture(t)}
+	exchange := r.request(0, "ping")
+	r.add(0, exchange, capture.Record{Kind: capture.KindEvent, Event: capture.EventRequest})
+	step := capture.Record{Kind: capture.KindListener, Event: capture.EventRequest, Listener: "stop", Outcome: capture.OutcomeUnchanged}
+	answer := step
+	answer.Listener = "you"
+	answer.Outcome = capture.OutcomeAnswered
+	answer.After = response
+	r.add(1, exchange, answer)
+	r.add(2, exchange, step)
+	row, _, _ := r.load(t, "").log.Exchanges.Locate(exchange)
+	input, _ := LoadTrace(r.store, row).Input(capture.EventRequest, "stop")
+	mcptest.Equal(t, "the method", input.Method, "ping")
+}
