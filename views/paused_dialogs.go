@@ -47,7 +47,7 @@ func (w *window) showUnsentEdit(paused *debugger.Paused, text string) {
 
 func (w *window) showRespond(paused *debugger.Paused) {
 	if !paused.CanRespond() {
-		const cause = "only a request that is paused at a tap or at the local server can be answered by hand"
+		const cause = "only a request can be answered by hand, and not inside a traced PHP server"
 		w.app.UI.Report("Cannot respond to this message", errors.New(cause))
 		return
 	}

@@ -97,7 +97,7 @@ func (p *Paused) CanStepToResponse() bool { return p.TakesToResponse }
 // StepToResponse resumes a request, and pauses again at its response or error.
 func (p *Paused) StepToResponse() { p.resume(dispatch.Decision{ToResponse: true}) }
 
-// CanRespond is true for a request, unless it is paused inside a traced server.
+// CanRespond is true for a request, unless it is paused in a traced server whose adapter cannot answer.
 func (p *Paused) CanRespond() bool { return p.TakesResult }
 
 // Respond answers a request without its handler or server. If the text is not a valid result, the request stays paused.

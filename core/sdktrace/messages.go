@@ -97,7 +97,7 @@ func editResponse(method string, original mcp.Result, edited []byte) (outcome, e
 		original = resultTypes[method]
 	}
 	if original == nil {
-		return outcome{}, fmt.Errorf("an error of %s cannot be replaced with a result, whose Go type is not known", method)
+		return outcome{}, fmt.Errorf("the result of %s cannot be decoded, since its Go type is not known", method)
 	}
 	result, err := decodeLike(original, envelope.Get("result"))
 	if err != nil {

@@ -66,7 +66,16 @@ func (c *call) run(ctx context.Context, method string, request mcp.Request, hand
 		}
 		return err
 	}
-	err := c.flow.Enter(ctx, goadapter.Turn{Listener: c.listener, Message: message, Replace: replace})
+	var answer outcome
+	respond := func(result []byte) (err error) {
+		answer, err = editResponse(method, nil, jsonrpc.NewResult("0", result))
+		return err
+	}
+	err := c.flow.Enter(ctx, goadapter.Turn{Listener: c.listener, Message: message, Replace: replace, Respond: respond})
+	if errors.Is(err, goadapter.ErrAnswered) {
+		answer.at = time.Now()
+		return c.finish(answer).result, nil
+	}
 	if err != nil {
 		return nil, c.finish(outcome{err: toSDKError(err), at: time.Now()}).err
 	}
@@ -171,7 +180,7 @@ func (c *call) takeTurn(received outcome, failed error) {
 
 func toSDKError(err error) error {
 	if chosen, ok := errors.AsType[*jsonrpc.Error](err); ok {
-		return &sdkjsonrpc.Error{Code: int64(chosen.Code), Message: chosen.Message, Data: chosen.Data}
+		return &sdkjsonrpc.Error{Code: chosen.Code, Message: chosen.Message, Data: chosen.Data}
 	}
 	return err
 }

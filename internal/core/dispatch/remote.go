@@ -35,6 +35,8 @@ func (t *Table) Tracer() func(Sent) { return t.tracer }
 type Remote struct {
 	// HearsReplies says that the server has listeners on responses and on errors. It can pause only at a listener.
 	HearsReplies bool
+	// Responds says that the server's adapter can answer a request for the user.
+	Responds bool
 
 	language string
 
@@ -129,6 +131,7 @@ func (r *Remote) Wait(ctx context.Context, refused string) Decision {
 	}
 	pause := r.flow.recordPause(r.listener, &r.event)
 	pause.Language = r.language
+	pause.TakesResult = CanAnswer(r.event.Name) && r.Responds
 	pause.TakesToResponse = CanAnswer(r.event.Name) && r.HearsReplies
 	if refused != "" {
 		pause.Refused = refused
@@ -153,6 +156,8 @@ func (r *Remote) recordDecision() {
 	switch {
 	case r.decision.Fail != nil:
 		r.flow.recordUserStop(r.event.Name, r.decision.Fail)
+	case r.decision.Result != nil:
+		r.flow.recordUserStop(r.event.Name, r.event.Respond(r.decision.Result))
 	case r.decision.Message != nil:
 		edited := string(rawjson.Compact(r.decision.Message))
 		r.flow.recordUserEdit(r.event.Name, r.event.Message, edited)
@@ -186,8 +191,8 @@ func (r *Remote) Leave(result RemoteRun) bool {
 	r.event.Message = cmp.Or(result.Message, before)
 	r.listener = nil
 	switch {
-	case r.decision.Fail != nil:
-		// What the server reports is the user's failure, which has its own record.
+	case r.decision.Fail != nil || r.decision.Result != nil:
+		// What the server reports is the user's failure or answer, which has its own record.
 	case result.Error != "":
 		run.err = &RemoteError{Text: result.Error, Stack: result.Stack}
 	case result.Answered:

@@ -3,6 +3,7 @@ package dispatch
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -43,7 +44,19 @@ func (f *Flow) traceEnter(ctx context.Context, view *Event) error {
 		return nil
 	}
 	turn := goadapter.Turn{Listener: view.listener.traced(), Message: view.Message, Replace: view.Replace, OnPause: f.Yield}
-	return f.Trace.Enter(ctx, turn)
+	var answered error
+	turn.Respond = func(result []byte) error {
+		answered = view.Respond(result)
+		if _, ok := errors.AsType[*answer](answered); !ok {
+			return answered
+		}
+		return nil
+	}
+	err := f.Trace.Enter(ctx, turn)
+	if errors.Is(err, goadapter.ErrAnswered) {
+		return answered
+	}
+	return err
 }
 
 // traceRun reports a listener's record, and the message as the listener left it.

@@ -67,6 +67,7 @@ type Line struct {
 	SDKVersion string     `json:"sdkVersion,omitzero"`
 	Listeners  []Listener `json:"listeners,omitempty"`
 	Problem    string     `json:"problem,omitzero"`
+	Responds   bool       `json:"responds,omitzero"`
 
 	Session    string          `json:"session,omitzero"`
 	Event      capture.Event   `json:"event,omitzero"`
@@ -92,6 +93,8 @@ const (
 	Pause    Action = "pause"
 	Replace  Action = "replace"
 	Fail     Action = "fail"
+	// Respond is sent only to an adapter whose hello has Responds.
+	Respond Action = "respond"
 )
 
 // Reply is the tracer's answer to an enter or a wait.
@@ -100,5 +103,6 @@ type Reply struct {
 	Action  Action          `json:"action"`
 	Ticket  int64           `json:"ticket,omitzero"`
 	Message json.RawMessage `json:"message,omitzero"`
+	Result  json.RawMessage `json:"result,omitzero"`
 	Error   *jsonrpc.Error  `json:"error,omitzero"`
 }

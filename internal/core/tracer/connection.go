@@ -44,6 +44,8 @@ type connection struct {
 	writing  sync.Mutex
 	// hearsReplies says that the last hello listed listeners on responses and on errors.
 	hearsReplies bool
+	// responds says that the adapter can answer a request for the user.
+	responds bool
 }
 
 func newConnection(t *Tracer, socket net.Conn) *connection {
@@ -112,6 +114,7 @@ func (c *connection) hello(hello traceline.Line) {
 	}
 	t := c.tracer
 	c.language = human.Line(hello.Language, 20)
+	c.responds = hello.Responds
 	c.hearsReplies = listensTo(hello, capture.EventResponse) && listensTo(hello, capture.EventError)
 	if hello.Problem != "" {
 		t.addProblem(human.Line(hello.Problem, 400))

@@ -74,6 +74,7 @@ func (c *connection) beginFlow(line traceline.Line) error {
 	tracked := &dispatch.Flow{Table: c.tracer.listeners, Record: origin.Record, Exchange: origin.Exchange, Session: origin.Session}
 	open.remote = dispatch.NewRemote(tracked, c.language, method, open.text(line.Message))
 	open.remote.HearsReplies = c.hearsReplies
+	open.remote.Responds = c.responds
 	c.flows[line.Flow] = open
 	return nil
 }
@@ -270,6 +271,8 @@ func replyFor(number int64, decision dispatch.Decision) traceline.Reply {
 	switch {
 	case decision.Fail != nil:
 		return traceline.Reply{Flow: number, Action: traceline.Fail, Error: decision.Fail}
+	case decision.Result != nil:
+		return traceline.Reply{Flow: number, Action: traceline.Respond, Result: rawjson.Compact(decision.Result)}
 	case decision.Message != nil:
 		return traceline.Reply{Flow: number, Action: traceline.Replace, Message: rawjson.Compact(decision.Message)}
 	}

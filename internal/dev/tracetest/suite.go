@@ -24,7 +24,8 @@ func Run(t *testing.T, server transport.Stdio) {
 	t.Helper()
 	s := Start(t, server)
 	for _, test := range []func(*testing.T, *Session){
-		listenersAreRecorded, listenerThrows, handlerThrows, pauseAndEdit, conditionAndStep, stepToResponse, failAtABreakpoint,
+		listenersAreRecorded, listenerThrows, handlerThrows, pauseAndEdit, conditionAndStep, stepToResponse, respond,
+		failAtABreakpoint,
 	} {
 		test(t, s)
 	}
@@ -154,7 +155,6 @@ func stepToResponse(t *testing.T, s *Session) {
 	defer s.RemoveBreakpoint(shout)
 	call := echo(s, "there and back")
 	paused := s.NextPause()
-	mcptest.Equal(t, "Respond is offered", paused.TakesResult, false)
 	paused.Decide(dispatch.Decision{ToResponse: paused.TakesToResponse})
 	if paused.TakesToResponse {
 		back := s.NextPause()
@@ -162,6 +162,26 @@ func stepToResponse(t *testing.T, s *Session) {
 		back.Decide(dispatch.Decision{})
 	}
 	mcptest.Contains(t, call.Answer(), `"THERE AND BACK"`)
+}
+
+func respond(t *testing.T, s *Session) {
+	slow := nameOf(s, "slow")
+	s.SetBreakpoint(slow, onEchoRequests)
+	defer s.RemoveBreakpoint(slow)
+	call := echo(s, "unheard")
+	paused := s.NextPause()
+	mcptest.Equal(t, "Respond is offered", paused.TakesResult, paused.Language != "php")
+	if !paused.TakesResult {
+		paused.Decide(dispatch.Decision{})
+		mcptest.Contains(t, call.Answer(), `"UNHEARD"`)
+		return
+	}
+	const result = `{"content":[{"type":"text","text":"by hand"}],"structuredContent":{"result":"by hand"}}`
+	paused.Decide(dispatch.Decision{Result: []byte(result)})
+	mcptest.Contains(t, call.Answer(), `"text":"by hand"`)
+	mcptest.Equal(t, "the user's outcome", call.Step(dispatch.UserName, capture.EventRequest).Outcome, capture.OutcomeAnswered)
+	mcptest.Equal(t, "slow's outcome", call.Step("slow", capture.EventRequest).Outcome, capture.OutcomeHeld)
+	mcptest.Equal(t, "guard's reason", call.Step("guard", capture.EventRequest).Reason, capture.ReasonNotReached)
 }
 
 func failAtABreakpoint(t *testing.T, s *Session) {

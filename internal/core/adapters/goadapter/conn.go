@@ -73,6 +73,7 @@ func (c *Conn) Hello(sdk, version string, listeners []traceline.Listener) {
 		Secret:     c.secret,
 		Language:   "go",
 		PID:        os.Getpid(),
+		Responds:   true,
 		SDK:        sdk,
 		SDKVersion: version,
 		Listeners:  listeners,

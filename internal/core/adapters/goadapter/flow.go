@@ -2,6 +2,7 @@ package goadapter
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"time"
 
@@ -52,18 +53,23 @@ func (f *Flow) Event(event capture.Event, message string) {
 	}
 }
 
+// ErrAnswered says that the user answered the request, with the result that Turn.Respond accepted.
+var ErrAnswered = errors.New("the request was answered at a breakpoint")
+
 // Turn is a listener that is about to run.
 type Turn struct {
 	Listener traceline.Listener
 	Message  string
 	// Replace applies the user's edit. After an error the message stays paused.
 	Replace func(message []byte) error
+	// Respond takes the user's result, in a turn on a request. After an error the message stays paused.
+	Respond func(result []byte) error
 	// OnPause is called before a pause. It may be nil.
 	OnPause func()
 }
 
 // Enter starts a turn and waits out any pause. It returns an error if the listener must not run:
-// a *jsonrpc.Error from the user, or that of ctx if the request was cancelled while paused.
+// ErrAnswered, a *jsonrpc.Error from the user, or that of ctx if the request was cancelled while paused.
 func (f *Flow) Enter(ctx context.Context, turn Turn) error {
 	f.mu.Lock()
 	f.inTurn = true
@@ -97,6 +103,13 @@ func (f *Flow) pause(ctx context.Context, turn Turn, ticket int64) error {
 			return ctx.Err()
 		case reply.Action == traceline.Fail && reply.Error != nil:
 			return reply.Error
+		case reply.Action == traceline.Respond && turn.Respond != nil:
+			err := turn.Respond(reply.Result)
+			if err == nil {
+				return ErrAnswered
+			}
+			wait.Refused = err.Error()
+			continue
 		case reply.Action != traceline.Replace:
 			return nil
 		}

@@ -68,7 +68,8 @@ class MiddlewareCall {
     const order = await flow.enter(this.#listener, request, (edited) => requestRefusal(edited, request));
     const input = order.message ? { ...order.message, id: request.id } : request;
 
-    const own = order.error
+    const endedByUser = order.error || order.result;
+    const own = endedByUser
       ? fromResponse(order)
       : await outcomeOf(() => middleware(input, context, (...args) => this.#next(...args)));
     const outcome = this.#failure ?? own;

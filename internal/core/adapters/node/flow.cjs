@@ -50,7 +50,7 @@ class Flow {
    * @param {Listener} listener
    * @param {object} message
    * @param {(replacement: any) => string | undefined} refusal says why a replacement cannot be used
-   * @returns {Promise<{message?: any, error?: any}>} the user's replacement or error, if any
+   * @returns {Promise<{message?: any, result?: any, error?: any}>} the user's replacement, result or error, if any
    */
   async enter(listener, message, refusal) {
     if (!this.#tracing) {
@@ -66,7 +66,7 @@ class Flow {
   /**
    * @param {unknown} ticket
    * @param {(replacement: any) => string | undefined} refusal
-   * @returns {Promise<{message?: any, error?: any}>}
+   * @returns {Promise<{message?: any, result?: any, error?: any}>}
    */
   async #pause(ticket, refusal) {
     let refused;
@@ -83,6 +83,9 @@ class Flow {
       }
       if (reply.action === "fail") {
         return { error: reply.error };
+      }
+      if (reply.action === "respond") {
+        return { result: reply.result };
       }
       if (reply.action !== "replace") {
         break;

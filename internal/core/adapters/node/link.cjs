@@ -6,7 +6,7 @@ const net = require("node:net");
 const VERSION = 1;
 const CONNECT_TIMEOUT_MS = 2000;
 
-/** @typedef {{action: string, flow?: number, ticket?: unknown, message?: any, error?: any}} Reply */
+/** @typedef {{action: string, flow?: number, ticket?: unknown, message?: any, result?: any, error?: any}} Reply */
 
 /** @type {Reply} */
 const CONTINUE = { action: "continue" };
@@ -54,7 +54,7 @@ class Link {
   /** @param {object} members what the adapter knows about the server */
   hello(members) {
     const identity = { type: "hello", version: VERSION, secret: this.#secret, language: "node", pid: process.pid };
-    this.send(JSON.stringify({ ...identity, ...members }));
+    this.send(JSON.stringify({ ...identity, responds: true, ...members }));
     this.flush();
   }
 

@@ -97,12 +97,14 @@ class Turns:
         self._received: Outcome | None = None
         # The error with which the user failed this middleware.
         self._failure: Exception | None = None
+        # The user's answer, in place of this middleware's.
+        self._answer: Outcome | None = None
 
     async def run(self, middleware: Middleware, context: Any) -> Any:
         try:
             try:
                 context = await self._enter_inward(context)
-                outcome = Outcome(await middleware(context, self._call_next))
+                outcome = self._answer or Outcome(await middleware(context, self._call_next))
             except Exception as error:
                 outcome = Outcome(error=error)
             outcome = await self._finish(outcome)
@@ -195,6 +197,8 @@ class Turns:
                 if reply.get("action") == "replace":
                     value = decode(reply["message"])
                     self._flow.replaced()
+                elif reply.get("action") == "respond":
+                    self._answer = Outcome(self._chain.codec.decode_result(reply["result"], None))
                 elif reply.get("action") == "fail":
                     self._failure = self._chain.codec.decode_error(reply["error"])
             except Exception as error:

@@ -63,6 +63,7 @@ class Link:
             "sdk": sdk.name,
             "sdkVersion": sdk.version,
             "listeners": listeners,
+            "responds": True,
             **self._problem,
         }
         with self._lock:
