@@ -48,3 +48,23 @@ func TestSummarySortingAndWhyAListenerDidNotRun(t *testing.T) {
 	u.press("Summary")
 	u.sees("shout on Request 1 1 0", "tools/call echo 1 0")
 }
+
+func TestExpandingARowKeepsItInView(t *testing.T) {
+	u := onLocalServer(t)
+	pane := u.page().timeline()
+	for range 30 {
+		u.app.Current.Client.Custom.Send("tools/call", `{"name":"add","arguments":{"a":1,"b":2}}`)
+	}
+	u.until("every response", func() bool { return pane.model.State.Shown > 35 && !pane.model.State.Waiting })
+	first := 0
+	prepare := pane.list.BeforePaint
+	pane.list.BeforePaint = func(from, to int) {
+		first = from
+		prepare(from, to)
+	}
+	pane.list.Refresh()
+	row := first + 1
+	pane.list.Select(row)
+	pane.tap(row, 300)
+	mcptest.Equal(t, "the row is still in view", first <= row, true)
+}

@@ -82,7 +82,11 @@ func (t *timelinePane) paintExchange(p *widget.Painter, c timelineColumns, line 
 	if t.model.State.SeveralClients && row.Client != "" {
 		titleEnd = p.TextRight(titleEnd, human.Line(row.Client, 16), widget.Small) - c.char
 	}
-	p.Text(c.title, titleEnd, row.Title(), widget.Code)
+	title := row.Title()
+	if row.Name != "" && widget.Code.Width(title) > titleEnd-c.title {
+		title = row.Name // which tells more than the method does
+	}
+	p.Text(c.title, titleEnd, title, widget.Code)
 	p.Spans(c.outcome, c.bars-c.char, sign(row.Sign(), outcomeColor(row)), widget.Styled(row.Summary, muted))
 }
 

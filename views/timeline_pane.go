@@ -223,6 +223,12 @@ func (t *timelinePane) choose(number int) {
 func (t *timelinePane) setExpanded(line timeline.Line, expanded bool) {
 	t.model.SetOpen(line.Row.Seq, expanded)
 	t.refresh()
+	_, number, _ := t.model.Find(timeline.Place{Exchange: line.Row.Seq, Step: timeline.Whole})
+	if expanded && !line.Open && number >= 0 {
+		// The row stays in view, with as many of its steps as fit.
+		t.list.ShowRow(number + len(line.Row.Steps))
+		t.list.ShowRow(number)
+	}
 }
 
 // tap expands an exchange wherever it is clicked, and collapses it only on its triangle.
