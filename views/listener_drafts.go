@@ -20,9 +20,54 @@ type keptDraft struct {
 
 // keepDraft keeps the form's edit, if it has one, before the form shows something else.
 func (e *listenerEditor) keepDraft() {
+	e.kept = e.unapplied()
+}
+
+// unapplied returns the kept edits, and the form's if it has one.
+func (e *listenerEditor) unapplied() []*keptDraft {
 	if e.edited() && e.form.draft != e.base {
-		e.kept = append(e.kept, &keptDraft{name: e.name, base: e.base, draft: e.form.draft})
+		return append(slices.Clip(e.kept), &keptDraft{name: e.name, base: e.base, draft: e.form.draft})
 	}
+	return e.kept
+}
+
+// listenersPath returns the file that a page's listeners are saved in, or "".
+func listenersPath(page *page) string {
+	if live := page.entry.Debugger(); live != nil && live.File != nil {
+		return live.File.Path
+	}
+	return ""
+}
+
+// keepDraftsOf keeps a closed page's edits for the next page on the same file, such as that of a restarted tap.
+func (w *window) keepDraftsOf(closed *page) {
+	if pane := closed.timeline(); pane != nil {
+		path := listenersPath(closed)
+		w.drafts[path] = append(w.drafts[path], pane.editor.unapplied()...)
+	}
+}
+
+// quitUnlessDrafts asks first if an edit would be lost.
+func (w *window) quitUnlessDrafts() {
+	count := 0
+	for _, drafts := range w.drafts {
+		count += len(drafts)
+	}
+	for _, page := range w.pages {
+		if pane := page.timeline(); pane != nil {
+			count += len(pane.editor.unapplied())
+		}
+	}
+	if count == 0 {
+		w.quit()
+		return
+	}
+	w.showPrompt(prompt{
+		title:   "Quit without applying?",
+		width:   480,
+		body:    paragraph("Quitting discards " + human.Count(count, "unapplied edit") + " to your listeners."),
+		buttons: []promptButton{{"Quit", alwaysSucceeds(w.quit)}},
+	})
 }
 
 // restoreDraft puts a kept edit back in the form.

@@ -47,6 +47,8 @@ type listenerEditor struct {
 func newListenerEditor(page *page, detail *detailView) *listenerEditor {
 	e := &listenerEditor{page: page, detail: detail, slot: widget.Slot(), verdict: newNote(), conflict: newNote()}
 	detail.onTrace = e.preview
+	e.kept = page.w.drafts[listenersPath(page)]
+	delete(page.w.drafts, listenersPath(page))
 	e.form = newRuleForm(e.preview)
 	e.info = newListenerInfo(page.w)
 	e.breakpoint = newBreakpointRow(page)

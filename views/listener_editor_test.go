@@ -92,3 +92,17 @@ func TestRuleFormOffersRespondAfterAndTimes(t *testing.T) {
 	u.callEcho("second")
 	u.sees("canned")
 }
+
+func TestADraftSurvivesClosingItsServerAndQuittingAsks(t *testing.T) {
+	u := onLocalServer(t)
+	u.selectListener("shout")
+	u.fill("250ms", "7s")
+	u.app.CloseEntry(u.app.Current)
+	u.refresh()
+	u.app.ShowLocal()
+	u.sees("tools/list ✓ 8 tools")
+	u.selectListener("shout")
+	mcptest.Equal(t, "the delay", u.listenerEditor().form.draft.Delay, "7s")
+	u.quitUnlessDrafts()
+	u.sees("Quitting discards 1 unapplied edit")
+}

@@ -31,7 +31,7 @@ func (w *window) mainMenu() *fyne.MainMenu {
 }
 
 func (w *window) fileMenu() *fyne.Menu {
-	quit := withKey("Quit", fyne.KeyQ, w.quit)
+	quit := withKey("Quit", fyne.KeyQ, w.quitUnlessDrafts)
 	quit.IsQuit = true
 	return fyne.NewMenu("File",
 		withKey("Add server", fyne.KeyN, w.unlessDialog(w.addServer)),

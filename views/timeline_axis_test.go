@@ -55,7 +55,7 @@ func TestExpandingARowKeepsItInView(t *testing.T) {
 	for range 30 {
 		u.app.Current.Client.Custom.Send("tools/call", `{"name":"add","arguments":{"a":1,"b":2}}`)
 	}
-	u.until("every response", func() bool { return pane.model.State.Shown > 35 && !pane.model.State.Waiting })
+	u.ui.Until(t, "every response", func() bool { return pane.model.State.Shown > 35 && !pane.model.State.Waiting })
 	first := 0
 	prepare := pane.list.BeforePaint
 	pane.list.BeforePaint = func(from, to int) {

@@ -1,7 +1,6 @@
 package views
 
 import (
-	"maps"
 	"slices"
 
 	"fyne.io/fyne/v2"
@@ -44,6 +43,9 @@ type window struct {
 	// pausedEditors has the editor of each paused message that has been shown.
 	pausedEditors map[*debugger.Paused]*pausedEditor
 
+	// drafts has the unapplied edits of closed pages, by listeners file.
+	drafts map[string][]*keptDraft
+
 	dialogs  []*widget.Dialog
 	question *questionDialog
 	archive  *archiveDialog
@@ -81,7 +83,7 @@ func newWindow(toolkit fyne.App, native fyne.Window, model *app.App, post func(f
 	native.SetContent(widget.Root(minWindowSize, w.onFrame, content))
 	native.SetMainMenu(w.mainMenu())
 	native.Resize(size)
-	native.SetCloseIntercept(w.quit)
+	native.SetCloseIntercept(w.quitUnlessDrafts)
 	native.Canvas().SetOnTypedKey(w.typedKey)
 	w.sizeRestored = true
 
@@ -131,7 +133,12 @@ func (w *window) goTo(entry *app.Entry) *page {
 }
 
 func (w *window) refresh() {
-	maps.DeleteFunc(w.pages, func(entry *app.Entry, _ *page) bool { return !w.app.IsOpen(entry) })
+	for entry, page := range w.pages {
+		if !w.app.IsOpen(entry) {
+			w.keepDraftsOf(page)
+			delete(w.pages, entry)
+		}
+	}
 	title := about.Name
 	if page := w.page(); page != nil {
 		title += " — " + page.entry.Name()
