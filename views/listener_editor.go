@@ -146,7 +146,7 @@ func (e *listenerEditor) refresh(listeners []debugger.Listener) {
 		return
 	}
 	if e.name == "" {
-		e.info.showHint("Select a listener to see its source and set a breakpoint.")
+		e.info.showHint("Select a listener to see where it is defined, and to set a breakpoint.")
 	} else {
 		e.info.show(e.listener)
 	}

@@ -136,7 +136,7 @@ func (l *listenersPanel) explain(exchange eventlog.Row) {
 			earlier = append(earlier, other.Name)
 		}
 		if why := timeline.WhyNotRun(exchange, listener.Tally, listener.Enabled, earlier); why != "" {
-			text = fmt.Sprintf("%s did not run for %s: %s.", human.Line(listener.Name, 100), exchange.Title(), why)
+			text = human.Ended(fmt.Sprintf("%s did not run for %s: %s", human.Line(listener.Name, 100), exchange.Title(), why))
 		}
 	}
 	l.why.Set(text, widget.Warning)

@@ -21,7 +21,7 @@ func columnsFor(width float32) timelineColumns {
 	c := timelineColumns{char: widget.Code.Width("0")}
 	c.title = 11 + 15.5*c.char
 	c.barsEnd = width - 14 - 9*c.char
-	c.outcome = c.title + (c.barsEnd-c.title)*0.35
+	c.outcome = c.title + (c.barsEnd-c.title)*0.33
 	c.bars = c.title + (c.barsEnd-c.title)*0.58
 	return c
 }

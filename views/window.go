@@ -70,6 +70,7 @@ func newWindow(toolkit fyne.App, native fyne.Window, model *app.App, post func(f
 		beforeFrame:   func() {},
 		main:          widget.Slot(),
 		pages:         map[*app.Entry]*page{},
+		drafts:        map[string][]*keptDraft{},
 		pausedEditors: map[*debugger.Paused]*pausedEditor{},
 	}
 	w.bar = newConnectionBar(w)

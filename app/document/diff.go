@@ -15,7 +15,12 @@ var diffPrefixes = map[udiff.OpKind]string{udiff.Delete: "- ", udiff.Insert: "+ 
 
 // Diff returns how one JSON value became another, line by line, and the number of changes.
 func Diff(before, after []byte) (doc *Document, changes int) {
-	return DiffText(string(rawjson.Indent(before)), string(rawjson.Indent(after)))
+	return DiffText(diffLines(before), diffLines(after))
+}
+
+// diffLines leaves out the commas between lines, or a member would count as changed when another is added after it.
+func diffLines(value []byte) string {
+	return strings.ReplaceAll(string(rawjson.Indent(value)), ",\n", "\n")
 }
 
 // DiffText is Diff for plain text.

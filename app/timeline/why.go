@@ -18,16 +18,23 @@ func WhySkipped(steps []eventlog.Step, index int) string {
 	case step.Reason == capture.ReasonNotReached:
 		return cmp.Or(whoStopped(steps[:index], step.Event), "the chain had ended")
 	}
-	return "its condition did not match"
+	return cmp.Or(step.Remark, "its condition did not match")
+}
+
+func endsChain(step eventlog.Step) bool {
+	failed := step.Outcome == capture.OutcomeFailed && step.Reason != capture.ReasonOnlyObserves
+	return failed || step.Outcome == capture.OutcomeAnswered
 }
 
 // whoStopped names the listener that ended an event's chain, such as "auth failed", or returns "".
 func whoStopped(steps []eventlog.Step, event capture.Event) string {
-	for _, step := range slices.Backward(steps) {
-		if step.Kind != capture.KindListener || step.Event != event || step.Outcome == capture.OutcomeSkipped {
+	for i, step := range slices.Backward(steps) {
+		// What the user did at a pause is recorded just before that pause's end.
+		endedByHand := i > 0 && steps[i-1].ByUser && endsChain(steps[i-1])
+		if endedByHand || step.Kind != capture.KindListener || step.Event != event || step.Outcome == capture.OutcomeSkipped {
 			continue
 		}
-		if step.Outcome == capture.OutcomeFailed || step.Outcome == capture.OutcomeAnswered {
+		if endsChain(step) {
 			return step.Listener + " " + string(step.Outcome)
 		}
 		return step.Listener + " stopped the chain"
@@ -46,8 +53,7 @@ func WhyNotRun(row eventlog.Row, listener eventlog.Tally, enabled bool, earlier 
 	}
 	// This is for a listener that has no record of not being reached.
 	endedChain := func(step eventlog.Step) bool {
-		ended := step.Outcome == capture.OutcomeFailed || step.Outcome == capture.OutcomeAnswered
-		return ended && slices.Contains(listener.Events, step.Event) && (step.ByUser || slices.Contains(earlier, step.Listener))
+		return endsChain(step) && slices.Contains(listener.Events, step.Event) && (step.ByUser || slices.Contains(earlier, step.Listener))
 	}
 	skipped := slices.IndexFunc(row.Steps, isOwn)
 	stopper := slices.IndexFunc(row.Steps, endedChain)

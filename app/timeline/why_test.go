@@ -62,3 +62,10 @@ func TestAChangeThatALaterListenerOverwroteIsFlagged(t *testing.T) {
 	mcptest.Equal(t, "limit", changes[2], Change{Fields: "limit"})
 	mcptest.Equal(t, "strip", changes[3], Change{Fields: "a"})
 }
+
+func TestTheUserIsNamedForAChainThatWasEndedByHand(t *testing.T) {
+	byHand := ran("you", capture.OutcomeAnswered, "")
+	byHand.ByUser = true
+	_, row := rowWith(t, byHand, ran("look", capture.OutcomeHeld, ""), ran("next", capture.OutcomeSkipped, capture.ReasonNotReached))
+	mcptest.Equal(t, "the reason", WhySkipped(row.Steps, 3), "you answered")
+}
