@@ -110,3 +110,10 @@ func TestDeepJSONIsNotBlownUp(t *testing.T) {
 		t.Errorf("%d bytes became %d", len(raw), len(doc.Text))
 	}
 }
+
+func TestAddingAMemberDoesNotMarkTheOneBeforeIt(t *testing.T) {
+	doc, _ := Diff([]byte(`{"a":"x,"}`), []byte(`{"a":"x,","b":2}`))
+	if got := string(doc.Text); strings.Contains(got, "- ") || !strings.Contains(got, `+   "b": 2`) {
+		t.Errorf("the diff is\n%s", got)
+	}
+}

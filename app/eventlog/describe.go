@@ -119,6 +119,7 @@ func (t *table) noteProgress(row *Row, notification *jsonrpc.Message, at time.Ti
 	case schema.NotifyAcknowledged:
 		row.Status = OK
 		row.Summary = "listening"
+		row.Duration = at.Sub(row.Time)
 	case schema.NotifyCancelled:
 		row.Status = Cancelled
 		row.Duration = at.Sub(row.Time)
