@@ -33,7 +33,7 @@ func newRuleForm(onChanged func()) *ruleForm {
 		return widget.Tipped(label(text, widget.Secondary).FitText(), tip)
 	}
 	line := func(name, tip string, controls ...fyne.CanvasObject) fyne.CanvasObject {
-		first := widget.WithMinSize(56, 0, caption(name, tip))
+		first := widget.WithMinSize(60, 0, caption(name, tip))
 		return widget.Row(6, append([]fyne.CanvasObject{first}, controls...)...)
 	}
 	fields := widget.Column(4,

@@ -60,8 +60,12 @@ func newTimelinePane(page *page) pane {
 	t.axis = newTimelineAxis(t)
 	t.changes = &changeCache{page: page, onLoaded: t.list.Refresh, rows: map[int64]*rowChanges{}}
 	t.sorted = &derived[*eventlog.Order]{ui: w.app.UI, compute: page.entry.Log.Exchanges.SlowestFirst, done: t.setOrder}
-	t.filterBar = newFilterBar(w, page.entry.Log.Exchanges, t.list, "event:request listener:shout outcome:changed", t.showNewest,
-		chip{"Changed by a listener", "outcome:changed,answered,failed,paused", "Show only what a listener changed, answered, failed or paused"})
+	const example = "event:request listener:shout outcome:changed"
+	t.filterBar = newFilterBar(w, page.entry.Log.Exchanges, t.list, example, t.showNewest, chip{
+		label: "Changed by a listener",
+		term:  "outcome:changed,answered,failed,paused",
+		tip:   "Show only what a listener changed, answered, failed or paused",
+	})
 	t.editor = newListenerEditor(page, t.detail)
 	t.listeners = newListenersPanel(page, t.editor)
 
@@ -69,7 +73,8 @@ func newTimelinePane(page *page) pane {
 	t.summary = newTimelineSummary(page, t.editor.follow)
 	t.waterfall = widget.Column(0, t.axis.ruler, widget.Grow(t.list))
 	t.body = widget.Slot()
-	waterfall := widget.Column(0, t.newTourBanner(), t.warning.view, widget.Pad(5, 11, t.bar), t.newToolbar(), widget.Grow(t.body))
+	header := widget.Column(0, t.newTourBanner(), t.warning.view, widget.Pad(5, 11, t.bar), t.newToolbar())
+	waterfall := widget.Column(0, header, widget.Grow(t.body))
 	stacked := widget.SplitOptions{Name: "timeline", Default: 0.58, Vertical: true, MinSizes: [2]float32{150, 150}}
 	t.withoutListeners = w.split(stacked, waterfall, t.detail.view)
 	t.withListeners = w.split(stacked,

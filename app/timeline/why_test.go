@@ -1,10 +1,13 @@
 package timeline
 
 import (
+	"strconv"
+	"strings"
 	"testing"
 
 	"mcploupe/app/eventlog"
 	"mcploupe/core/capture"
+	"mcploupe/internal/base/rawjson"
 	"mcploupe/internal/base/secret"
 	"mcploupe/internal/dev/mcptest"
 )
@@ -68,4 +71,18 @@ func TestTheUserIsNamedForAChainThatWasEndedByHand(t *testing.T) {
 	byHand.ByUser = true
 	_, row := rowWith(t, byHand, ran("look", capture.OutcomeHeld, ""), ran("next", capture.OutcomeSkipped, capture.ReasonNotReached))
 	mcptest.Equal(t, "the reason", WhySkipped(row.Steps, 3), "you answered")
+}
+
+func TestChangedFieldsAreLimitedInNumberAndDepth(t *testing.T) {
+	var wide rawjson.Object
+	for i := range 2 * maxPaths {
+		wide = wide.With(strconv.Itoa(i), rawjson.Value("1"))
+	}
+	nested := func(value string) rawjson.Value {
+		return rawjson.Value(strings.Repeat(`{"a":`, 900) + value + strings.Repeat("}", 900))
+	}
+	mcptest.WithinBudget(t, 16<<20, func() {
+		mcptest.Equal(t, "the fields", len(changedPaths(nil, nil, rawjson.Value("{}"), wide.Raw())), maxPaths)
+		mcptest.Equal(t, "the depth", len(changedPaths(nil, nil, nested("1"), nested("2"))[0]), maxPathDepth)
+	})
 }
