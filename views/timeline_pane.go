@@ -103,7 +103,17 @@ func (t *timelinePane) newTourBanner() fyne.CanvasObject {
 }
 
 func (t *timelinePane) object() fyne.CanvasObject { return t.view }
-func (t *timelinePane) run()                      { t.editor.applyAndSend() }
+
+// run sends the paused message that the user has edited, or else replays the selected request.
+func (t *timelinePane) run() {
+	w := t.page.w
+	paused := w.currentPaused()
+	if editor := w.pausedEditors[paused]; editor != nil && editor.edited() {
+		w.continuePaused(paused)
+		return
+	}
+	t.editor.applyAndSend()
+}
 
 func (t *timelinePane) refresh() {
 	changed := t.model.Update()
