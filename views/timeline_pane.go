@@ -107,7 +107,7 @@ func (t *timelinePane) object() fyne.CanvasObject { return t.view }
 // run sends the paused message that the user has edited, or else replays the selected request.
 func (t *timelinePane) run() {
 	w := t.page.w
-	paused := w.currentPaused()
+	paused := t.page.paused.current
 	if editor := w.pausedEditors[paused]; editor != nil && editor.edited() {
 		w.continuePaused(paused)
 		return
