@@ -17,6 +17,7 @@ import (
 	"mcploupe/app/settings"
 	"mcploupe/app/target"
 	"mcploupe/app/ui"
+	"mcploupe/app/variables"
 )
 
 // App is the state of the window.
@@ -36,6 +37,8 @@ type App struct {
 	Archive *archive.Archive
 	// Alerts are errors that wait for their dialog, oldest first.
 	Alerts []Alert
+	// Variables are the values that the user has kept, for all servers.
+	Variables *variables.Set
 
 	found []imports.Found
 	// temporary holds the captures if Home cannot.
@@ -51,7 +54,7 @@ type Alert struct {
 
 // New returns an app with the saved servers of a home, none of them open. Post runs a function on the UI thread.
 func New(dir home.Dir, post func(func())) *App {
-	a := &App{UI: ui.New(post), Home: dir, Draft: target.Default()}
+	a := &App{UI: ui.New(post), Home: dir, Draft: target.Default(), Variables: new(variables.Set)}
 	a.UI.OnError = func(failure *problem.Problem) { a.Alerts = append(a.Alerts, Alert{Problem: failure}) }
 	a.Questions = question.NewQueue(a.UI)
 	a.Saved = settings.Open(a.UI, dir)

@@ -51,6 +51,7 @@ func (a *App) newClient(server *settings.Server, store *capture.Store) *Client {
 	server.LoadSecrets()
 	conn := connection.New(a.UI, server, store, a.Questions)
 	runner := runs.NewRunner(a.UI, conn)
+	runner.Variables = a.Variables
 	return &Client{
 		Settings:   server,
 		Connection: conn,

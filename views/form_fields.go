@@ -128,7 +128,7 @@ func (v *formView) fieldMenu(field *form.Field) []*fyne.MenuItem {
 	if field.Kind == form.JSON || field.Kind == form.Text {
 		items = append(items, fyne.NewMenuItem("Load from file…", func() { v.loadInto(field) }))
 	}
-	return items
+	return append(items, v.variableItems(field)...)
 }
 
 func (v *formView) loadInto(field *form.Field) {

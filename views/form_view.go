@@ -89,7 +89,7 @@ func (v *formView) validate() {
 		messages[v.form.Root] = human.Ended("Invalid JSON: " + err.Error())
 	}
 	for field, text := range v.problems {
-		text.Set(messages[field], widget.Warning)
+		showResolved(text, v.form.DescribeVariables(field.Text()), messages[field])
 	}
 }
 

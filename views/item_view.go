@@ -167,7 +167,7 @@ func (v *itemView) refreshJSON() {
 		}
 		lines = append(lines, line)
 	}
-	v.jsonProblems.Set(firstLines(lines, 8), widget.Warning)
+	showResolved(v.jsonProblems, arguments.DescribeVariables(arguments.JSON()), firstLines(lines, 8))
 }
 
 func (v *itemView) takeFocus() {

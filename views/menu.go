@@ -98,6 +98,7 @@ func (w *window) viewMenu() *fyne.Menu {
 		withKey("Search this pane", fyne.KeyF, w.search),
 		withKey("Go to the connection bar", fyne.KeyL, w.unlessDialog(w.bar.takeFocus)),
 		withKey("Filter the event log", fyne.KeyE, w.onPage((*page).searchLog)),
+		fyne.NewMenuItem("Variables…", w.unlessDialog(w.showVariableList)),
 		fyne.NewMenuItemSeparator(),
 	}
 	for _, spec := range paneTable() {

@@ -32,7 +32,9 @@ type serverPane struct {
 
 	method *widget.Entry
 	params *bigEntry
-	result *resultView
+	// resolved says what the variables in params stand for.
+	resolved *widget.Text
+	result   *resultView
 }
 
 func newServerPane(page *page) pane {
@@ -42,6 +44,7 @@ func newServerPane(page *page) pane {
 		custom:       page.client.Custom,
 		details:      widget.Slot(),
 		instructions: widget.NewViewer(widget.Style{}),
+		resolved:     newNote(),
 		result:       newResultView(page),
 	}
 	s.logLevel = widget.NewMenuButton("", widget.Plain, s.logLevelMenu)
@@ -53,7 +56,10 @@ func newServerPane(page *page) pane {
 }
 
 func (s *serverPane) requestForm() fyne.CanvasObject {
-	saveDraft := func(string) { s.custom.SaveDraft(s.method.Text, s.params.text) }
+	saveDraft := func(string) {
+		s.custom.SaveDraft(s.method.Text, s.params.text)
+		s.page.w.app.UI.Changed()
+	}
 	s.method = widget.NewEntry("Method, such as tools/list", saveDraft).Mono()
 	s.method.OnEnter = s.run
 	s.params = newBigEntry(s.page.w, "Params as a JSON object (optional)", saveDraft).code(3, 10)
@@ -66,6 +72,7 @@ func (s *serverPane) requestForm() fyne.CanvasObject {
 		label("Custom request", widget.Strong),
 		widget.Row(widget.Gap, widget.Grow(s.method), send),
 		s.params.view,
+		s.resolved,
 	)
 	return widget.Column(0, widget.Pad(widget.Gap, 12, form), widget.Separator(), widget.Grow(s.result.view))
 }
@@ -83,6 +90,7 @@ func (s *serverPane) object() fyne.CanvasObject { return s.view }
 func (s *serverPane) refresh() {
 	s.logLevel.Set("Log level: "+cmp.Or(string(s.connection.Settings.LogLevel), "not set"), false)
 	s.result.show(s.custom.Runs, nil)
+	showResolved(s.resolved, s.page.w.app.Variables.Describe(s.params.text), "")
 	if !bytes.Equal(s.connection.Info.Raw, s.handshake) || len(s.details.Objects) == 0 {
 		s.handshake = s.connection.Info.Raw
 		s.page.w.replace(s.details, s.describe())

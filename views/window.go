@@ -77,6 +77,7 @@ func newWindow(toolkit fyne.App, native fyne.Window, model *app.App, post func(f
 	w.side = newSideBar(w)
 	w.status = newStatusBar(w)
 	w.welcome = newWelcome(w)
+	widget.OnKeep = w.showKeepVariable
 
 	size := native.Canvas().Size()
 	body := w.split(widget.SplitOptions{Name: "side", Default: 0.16, MinSizes: [2]float32{150, 830}}, w.side.view, w.main)

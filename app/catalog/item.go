@@ -9,6 +9,7 @@ import (
 	"mcploupe/app/form"
 	"mcploupe/app/listing"
 	"mcploupe/app/runs"
+	"mcploupe/app/variables"
 	"mcploupe/app/workspace"
 	"mcploupe/core/schema"
 	"mcploupe/internal/base/human"
@@ -84,6 +85,8 @@ func (i *Item) Form() *form.Form {
 
 func (i *Item) newForm(arguments string) {
 	i.form = form.New(i.Schema)
+	i.form.Variables = i.Catalog.runner.Variables
+	i.form.TextOnly = i.Kind == listing.Prompt
 	if arguments != "" {
 		i.form.SetJSON(arguments)
 	}
@@ -107,7 +110,7 @@ func (i *Item) URI() (string, error) {
 	if i.Kind != listing.Template {
 		return i.Key, nil
 	}
-	arguments, err := i.Form().Value()
+	arguments, _, err := i.Form().Resolved()
 	if err != nil {
 		return "", err
 	}
@@ -128,11 +131,22 @@ func (i *Item) Run() {
 	i.Mark = ""
 	i.Catalog.runner.RepeatLast = i.Run
 	i.Catalog.rowsChanged()
-	i.Runs.Start(request)
+	i.Runs.StartUsing(request, i.variablesUsed())
+}
+
+// variablesUsed is for arguments that request has accepted, so nothing here can fail.
+func (i *Item) variablesUsed() variables.Use {
+	_, use, _ := i.Form().Resolved()
+	if i.Kind != listing.Template {
+		return use
+	}
+	typed, _ := i.Form().Value()
+	typedURI, _ := listing.Expand(i.Key, typed)
+	return use.ForURI(i.Key, typedURI)
 }
 
 func (i *Item) request() (workspace.Request, error) {
-	arguments, err := i.Form().Value()
+	arguments, _, err := i.Form().Resolved()
 	if err != nil {
 		return workspace.Request{}, err
 	}

@@ -46,12 +46,17 @@ func (d *Document) opener(line int) int {
 	return line
 }
 
-// Value returns the JSON value of a line: the content of a string, else its JSON.
-func (d *Document) Value(line int) string {
+// Raw returns the JSON text of the value of a line.
+func (d *Document) Raw(line int) rawjson.Value {
 	line = d.opener(line)
 	_, start := d.splitKey(line)
 	last := max(line, int(d.closers[line]))
-	raw := bytes.TrimSuffix(d.Text[int(d.starts[line])+start:d.end(last)], []byte(","))
+	return bytes.TrimSuffix(d.Text[int(d.starts[line])+start:d.end(last)], []byte(","))
+}
+
+// Value returns the JSON value of a line: the content of a string, else its JSON.
+func (d *Document) Value(line int) string {
+	raw := d.Raw(line)
 	if rawjson.Kind(raw) == '"' {
 		return rawjson.Text(raw)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"mcploupe/app/variables"
 	"mcploupe/core/schema"
 	"mcploupe/internal/base/human"
 	"mcploupe/internal/base/rawjson"
@@ -20,6 +21,9 @@ import (
 // Form holds the object that is being filled in.
 type Form struct {
 	Root *Field
+	// Variables, if set, are what {{name}} stands for. TextOnly puts each in as a string.
+	Variables *variables.Set
+	TextOnly  bool
 
 	resolver  *shape.Resolver
 	validator func() (*schema.Validator, error)
@@ -120,7 +124,7 @@ type Problem struct {
 
 // Problems validates the value. It finds nothing if the schema does not compile.
 func (f *Form) Problems() (problems []Problem) {
-	value, err := f.Value()
+	value, _, err := f.Resolved()
 	validator, schemaErr := f.validator()
 	if err != nil || schemaErr != nil {
 		return nil
@@ -159,4 +163,4 @@ func (f *Form) Filled() bool {
 }
 
 // Revision changes with every edit, so that a view can tell when to refresh.
-func (f *Form) Revision() int { return f.layout + f.edits }
+func (f *Form) Revision() int { return f.layout + f.edits + f.variablesRevision() }

@@ -39,6 +39,8 @@ func (f *Field) load(value rawjson.Value) {
 	case value == nil:
 	case f.Kind == Text && kind == '"', f.Kind == Number && kind == '0':
 		f.text = rawjson.Plain(value)
+	case kind == '"' && f.isReference(string(value[1:len(value)-1])) && f.choiceIndex(value) < 0:
+		f.loadReference(rawjson.Text(value))
 	case f.Kind == OneOf:
 		f.loadChoices(value, []rawjson.Value{value})
 	case f.Kind == ManyOf && kind == '[':
@@ -110,6 +112,8 @@ func (f *Field) parseText() (rawjson.Value, error) {
 	switch kind := rawjson.Kind(trimmed); {
 	case f.Kind == Number && kind == '0' && rawjson.Valid(trimmed):
 		return trimmed, nil
+	case f.Kind != Text && f.isReference(string(trimmed)):
+		return rawjson.Quote(string(trimmed)), nil
 	case f.Kind == JSON && (kind == '{' || kind == '[' || kind == '"' || rawjson.Valid(trimmed)):
 		plain, err := rawjson.Standardize(trimmed)
 		return rawjson.Compact(plain), err

@@ -47,6 +47,12 @@ func (c *Custom) Send(method, params string) {
 		}
 		asked.Arguments = parsed
 	}
-	c.runner.RepeatLast = func() { c.Runs.Start(asked) }
-	c.Runs.Start(asked)
+	resolved, use, err := c.runner.Variables.Resolve(asked.Arguments)
+	if err != nil {
+		c.Runs.Reject("Could not send the request", err)
+		return
+	}
+	asked.Arguments = resolved
+	c.runner.RepeatLast = func() { c.Runs.StartUsing(asked, use) }
+	c.Runs.StartUsing(asked, use)
 }

@@ -8,6 +8,7 @@ import (
 	"mcploupe/app/problem"
 	"mcploupe/app/request"
 	"mcploupe/app/ui"
+	"mcploupe/app/variables"
 	"mcploupe/app/workspace"
 	"mcploupe/core/client"
 )
@@ -31,7 +32,11 @@ type History struct {
 func (r *Runner) NewHistory(key string) *History { return &History{runner: r, key: key} }
 
 // Start makes a request, connecting first if needed.
-func (h *History) Start(asked workspace.Request) {
+func (h *History) Start(asked workspace.Request) { h.StartUsing(asked, variables.Use{}) }
+
+// StartUsing is Start for a request that was made from variables.
+func (h *History) StartUsing(asked workspace.Request, use variables.Use) {
+	h.runner.MaskVariables(use.Names)
 	if err := checkNotMasked(asked); err != nil {
 		h.Reject("A credential is missing", err)
 		return
@@ -39,12 +44,16 @@ func (h *History) Start(asked workspace.Request) {
 	job := func(ctx context.Context, server *client.Client, options ...client.CallOption) (request.Reply, error) {
 		return request.Do(ctx, server, asked, options...)
 	}
-	h.StartJob(asked, job, func(*Run) {})
+	h.start(&Run{Request: asked, Use: use}, job, func(*Run) {})
 }
 
 // StartJob is Start for a call that the caller makes itself. Done is not called for a call that is never sent.
 func (h *History) StartJob(asked workspace.Request, job Job, done func(*Run)) {
-	run := &Run{Request: asked, Waiting: true}
+	h.start(&Run{Request: asked}, job, done)
+}
+
+func (h *History) start(run *Run, job Job, done func(*Run)) {
+	run.Waiting = true
 	h.add(run)
 	h.runner.start(run, job, func(reply request.Reply) {
 		h.save(run, reply.Raw)

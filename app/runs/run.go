@@ -13,6 +13,7 @@ import (
 	"mcploupe/app/problem"
 	"mcploupe/app/request"
 	"mcploupe/app/ui"
+	"mcploupe/app/variables"
 	"mcploupe/app/workspace"
 	"mcploupe/core/client"
 	"mcploupe/core/schema"
@@ -36,6 +37,8 @@ type Run struct {
 	Problem *problem.Problem
 	// Exchange is the call's row in the event log, once it has been sent.
 	Exchange int64
+	// Use says how Request was made from variables.
+	Use variables.Use
 
 	history        *History
 	cancel         context.CancelFunc
@@ -62,7 +65,7 @@ func (r *Run) Cancel() {
 func (r *Run) CanRepeat() bool { return r.Request.Method != "" }
 
 // Repeat makes the same request again, connecting first if needed.
-func (r *Run) Repeat() { r.history.Start(r.Request) }
+func (r *Run) Repeat() { r.history.StartUsing(r.Request, r.Use) }
 
 // Previous returns the latest earlier run that has a result, or nil.
 func (r *Run) Previous() *Run {

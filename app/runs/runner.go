@@ -10,6 +10,7 @@ import (
 	"mcploupe/app/request"
 	"mcploupe/app/settings"
 	"mcploupe/app/ui"
+	"mcploupe/app/variables"
 	"mcploupe/core/client"
 	"mcploupe/core/schema"
 	"mcploupe/internal/base/human"
@@ -19,6 +20,8 @@ import (
 type Runner struct {
 	// RepeatLast repeats what the user ran last. It is nil before the first call.
 	RepeatLast func()
+	// Variables are what {{name}} in a request stands for.
+	Variables *variables.Set
 
 	ui         *ui.Thread
 	connection *connection.Connection
@@ -28,7 +31,7 @@ type Runner struct {
 
 // NewRunner returns a runner for a connection.
 func NewRunner(thread *ui.Thread, conn *connection.Connection) *Runner {
-	return &Runner{ui: thread, connection: conn, settings: conn.Settings}
+	return &Runner{ui: thread, connection: conn, settings: conn.Settings, Variables: new(variables.Set)}
 }
 
 // Newest returns the latest run that is still waiting, or nil.

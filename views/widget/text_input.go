@@ -113,6 +113,7 @@ func (t *Text) TappedSecondary(at *fyne.PointEvent) {
 	items := []*fyne.MenuItem{
 		{Label: "Copy", Action: func() { Copy(t.SelectedText()) }, Disabled: t.anchor == t.caret},
 		fyne.NewMenuItem("Copy all", func() { Copy(string(doc.Text)) }),
+		t.keepItem(row.Line),
 	}
 	if doc.IsJSON {
 		fold := func(fold bool) func() {

@@ -1,0 +1,20 @@
+package runs
+
+import (
+	"mcploupe/app/variables"
+	"mcploupe/internal/base/rawjson"
+)
+
+// MaskVariables makes the credentials in variables known to this server too, so that its history masks them.
+func (r *Runner) MaskVariables(names []string) {
+	for _, name := range names {
+		if variable, _ := r.Variables.Get(name); variable.Secret {
+			r.settings.Secrets.Add(rawjson.Plain(variable.Value), string(variable.Value))
+		}
+	}
+}
+
+// Keep sets a variable to a value that this server gave.
+func (r *Runner) Keep(name string, value rawjson.Value) error {
+	return r.Variables.Put(variables.New(name, value, r.settings.Secrets))
+}
