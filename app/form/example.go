@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/format"
 )
 
 // FillExample gives each required field that is empty a value that its schema should accept.
@@ -25,19 +26,6 @@ func (f *Form) FillExample() {
 		share := allowance(max(maxFilledValues/len(empty), 1))
 		field.Set(field.example(0, &share))
 	}
-}
-
-var formatExamples = map[string]string{
-	"date":      "2030-01-31",
-	"time":      "12:00:00Z",
-	"date-time": "2030-01-31T12:00:00Z",
-	"duration":  "PT1H",
-	"email":     "name@example.com",
-	"uri":       "https://example.com/",
-	"hostname":  "example.com",
-	"ipv4":      "192.0.2.1",
-	"ipv6":      "2001:db8::1",
-	"uuid":      "00000000-0000-4000-8000-000000000000",
 }
 
 // example returns nil once the allowance is spent.
@@ -93,7 +81,7 @@ func (f *Field) exampleMembers(depth int, left *allowance) (object rawjson.Objec
 // exampleString returns a sample of the format, padded or cut to an allowed length.
 func (f *Field) exampleString() string {
 	const longest = 1000
-	text := cmp.Or(formatExamples[f.shape.Text("format")], "example")
+	text := cmp.Or(format.Example(f.shape.Text("format")), "example")
 	minLength := int(min(f.bound("minLength", 0), longest))
 	text += strings.Repeat("x", max(0, minLength-len(text)))
 	maxLength := max(f.bound("maxLength", longest), 0)

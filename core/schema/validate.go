@@ -20,6 +20,7 @@ import (
 	"golang.org/x/text/message"
 
 	"mcploupe/internal/base/budget"
+	"mcploupe/internal/core/format"
 )
 
 // Validator checks values against one JSON Schema.
@@ -173,6 +174,8 @@ func describe(problem jsonschema.ErrorKind) string {
 		return fmt.Sprintf("shorter than %d characters", problem.Want)
 	case *kind.Type:
 		return fmt.Sprintf("expected %s, got %s", strings.Join(problem.Want, " or "), problem.Got)
+	case *kind.Format:
+		return format.Expected(problem.Want)
 	case *kind.Pattern:
 		return "does not match the pattern " + problem.Want
 	}
