@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"strings"
 
 	"mcploupe/app/document"
 	"mcploupe/app/target"
@@ -44,7 +43,7 @@ var messageTitles = map[jsonrpc.Kind]string{
 
 // LoadDetail reads a row's records. It takes time in proportion to their size.
 func LoadDetail(store *capture.Store, row Row, secrets secret.Set) Detail {
-	loader := detailLoader{Detail: Detail{Row: row}, store: store, secrets: secrets}
+	loader := detailLoader{Detail: Detail{Row: row}, store: store, secrets: secrets, http: httpPage{secrets: secrets}}
 	positions := row.Positions()
 	if len(positions) > maxDetailRecords {
 		remark := fmt.Sprintf("Only the first %d of %d records are shown.", maxDetailRecords, len(positions))
@@ -68,8 +67,8 @@ type detailLoader struct {
 	store   *capture.Store
 	secrets secret.Set
 
-	httpText bytes.Buffer
-	raw      rawPage
+	http httpPage
+	raw  rawPage
 	// firstMessage is the body for the curl command.
 	firstMessage []byte
 }
@@ -78,16 +77,15 @@ func (l *detailLoader) addEntry(entry *Entry) {
 	l.addRemarks(entry.Record, l.secrets)
 	content := l.secrets.Bytes(entry.Raw)
 	l.raw.add(entry.Record, content)
-	writeHTTP(&l.httpText, entry.Record)
 	isFirst := entry.position == l.Row.Position
 	isSignIn := l.Row.Kind == capture.KindAuth
+	if isSignIn && len(content) > 0 {
+		content = rawjson.Indent(content)
+	}
+	l.http.add(entry.Record, content)
 	switch {
 	case isSignIn && entry.Kind != capture.KindHTTPRequest:
-		// A sign-in step reads as one conversation, with each body under its headers.
-		if len(content) > 0 {
-			l.httpText.Write(append(rawjson.Indent(content), "\n\n"...))
-		}
-		l.raw = rawPage{}
+		l.raw = rawPage{} // the HTTP page is all that a sign-in step needs
 	case entry.Kind == capture.KindMessage:
 		message := &entry.messages[0]
 		if isFirst {
@@ -111,14 +109,14 @@ func (l *detailLoader) addEntry(entry *Entry) {
 
 // finish adds the pages that span several records.
 func (l *detailLoader) finish() Detail {
-	if l.Row.Kind == capture.KindAuth && l.httpText.Len() == 0 {
+	if l.Row.Kind == capture.KindAuth && l.http.size == 0 {
 		l.add("Step", document.Plain(l.Row.Name+"\n"+l.Row.Summary))
 	}
 	if l.raw.records != nil {
 		l.add("Raw", document.Later(l.raw.size, l.raw.document))
 	}
-	if l.httpText.Len() > 0 {
-		l.add("HTTP", document.Plain(l.secrets.Bytes(l.httpText.Bytes())))
+	if l.http.size > 0 {
+		l.add("HTTP", document.Later(l.http.size, l.http.document))
 	}
 	if phases := l.Row.Phases(); phases != nil {
 		l.add("Timing", document.Plain(phasesText(phases)))
@@ -188,38 +186,6 @@ func writeRaw(out *bytes.Buffer, record capture.Record, content []byte) {
 	fmt.Fprintf(out, "# %s %s, %s%s\n", at, source, human.Count(len(record.Raw), "byte"), ending)
 	out.Write(human.EscapeInvalid(content))
 	out.WriteByte('\n')
-}
-
-// writeHTTP writes a record's HTTP start line and headers, or its SSE fields.
-func writeHTTP(out *bytes.Buffer, record capture.Record) {
-	var lines []string
-	if message := record.HTTP; message != nil {
-		lines = append(lines, strings.TrimSpace(message.Method+" "+message.URL))
-		if message.Status != 0 {
-			lines[0] = human.Status(message.Status)
-		}
-		lines = append(lines, target.HeaderLines(message.Header)...)
-	}
-	if event := record.SSE; event != nil {
-		for _, comment := range event.Comments {
-			lines = append(lines, ": "+comment)
-		}
-		if event.Event != "" {
-			lines = append(lines, "event: "+event.Event)
-		}
-		if event.ID != nil {
-			lines = append(lines, "id: "+*event.ID)
-		}
-		if event.RetryMS != nil {
-			lines = append(lines, fmt.Sprint("retry: ", *event.RetryMS))
-		}
-		if record.Raw != nil {
-			lines = append(lines, "data: ("+human.Count(len(record.Raw), "byte")+")")
-		}
-	}
-	if lines != nil {
-		out.WriteString(strings.Join(lines, "\n") + "\n\n")
-	}
 }
 
 // TimeLayout is how the log writes a time.
