@@ -17,6 +17,9 @@ const (
 	shortDescription = 260
 	// longDescription limits even an expanded description, because the header does not scroll.
 	longDescription = 4 * shortDescription
+	// A description in Markdown scrolls within these numbers of rows.
+	shortMarkdownRows = 4
+	longMarkdownRows  = 10
 )
 
 // itemHeader is an item's name, badges, URI and description.
@@ -29,9 +32,18 @@ type itemHeader struct {
 	uri, description, fault *widget.Text
 	more                    *widget.Button
 	expanded                bool
+
+	// markdown takes the place of description if that has Markdown in it. It was built from described.
+	markdown  *widget.MarkdownView
+	described descriptionState
 }
 
-func newItemHeader(secrets secret.Set) *itemHeader {
+type descriptionState struct {
+	text     string
+	expanded bool
+}
+
+func newItemHeader(secrets secret.Set, onLink func(string)) *itemHeader {
 	h := &itemHeader{
 		secrets:     secrets,
 		name:        widget.NewLabel(),
@@ -39,13 +51,18 @@ func newItemHeader(secrets secret.Set) *itemHeader {
 		uri:         widget.NewText("", widget.Code),
 		description: widget.NewText("", widget.Secondary),
 		fault:       paragraph(""),
+		markdown:    widget.NewMarkdownView(widget.Secondary, onLink),
 	}
 	h.more = widget.NewButton("", widget.Link, func() {
 		h.expanded = !h.expanded
 		h.refreshDescription()
 	})
 	topMargin := widget.WithMinSize(0, 4, widget.Slot())
-	h.view = widget.Pad(0, 12, widget.Column(2, topMargin, h.name, h.badges, h.uri, h.description, widget.Row(0, h.more), h.fault))
+	h.markdown.View.Hide()
+	h.more.Hide()
+	buttons := widget.Row(widget.Gap, h.more, h.markdown.Switch)
+	column := widget.Column(2, topMargin, h.name, h.badges, h.uri, h.description, h.markdown.View, buttons, h.fault)
+	h.view = widget.Pad(0, 12, column)
 	return h
 }
 
@@ -87,13 +104,32 @@ func shownURI(item *catalog.Item) string {
 }
 
 func (h *itemHeader) refreshDescription() {
-	full := strings.TrimSpace(h.secrets.Text(human.Cut(h.item.Description, longDescription)))
+	state := descriptionState{h.item.Description, h.expanded}
+	if state == h.described {
+		return
+	}
+	h.described = state
+	full := strings.TrimSpace(h.secrets.Text(human.Cut(state.text, longDescription)))
+	var remark string
 	if h.expanded {
-		h.description.Set(full, widget.Muted)
+		remark = setMarkdown(h.markdown, strings.TrimSpace(h.secrets.Text(state.text)))
+		h.markdown.FitRows(longMarkdownRows)
 		h.more.Set("Less", false)
 	} else {
-		h.description.Set(human.Line(full, shortDescription), widget.Muted)
+		// Only the start is parsed, so that selecting an item stays quick.
+		remark = setMarkdown(h.markdown, full)
+		h.markdown.FitRows(shortMarkdownRows)
 		h.more.Set("More", false)
 	}
+	isMarkdown := h.markdown.Switch.Visible() || remark != ""
+	switch {
+	case isMarkdown:
+		h.description.Set(remark, widget.Warning)
+	case h.expanded:
+		h.description.Set(full, widget.Muted)
+	default:
+		h.description.Set(human.Line(full, shortDescription), widget.Muted)
+	}
+	widget.SetVisible(h.markdown.View, isMarkdown)
 	widget.SetVisible(h.more, len(full) > shortDescription || strings.Contains(full, "\n"))
 }

@@ -50,7 +50,7 @@ type itemView struct {
 func newItemView(page *page) *itemView {
 	v := &itemView{
 		page:         page,
-		header:       newItemHeader(page.entry.Secrets),
+		header:       newItemHeader(page.entry.Secrets, page.w.showLink),
 		slot:         widget.Slot(),
 		definition:   widget.NewViewer(widget.Code),
 		jsonProblems: newNote(),

@@ -2,10 +2,8 @@ package views
 
 import (
 	"cmp"
-	"image"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/canvas"
 
 	"mcploupe/app/output"
 	"mcploupe/internal/base/human"
@@ -30,6 +28,9 @@ func (v *resultView) blocks(blocks []output.Block) fyne.CanvasObject {
 }
 
 func (v *resultView) singleText(block output.Block) fyne.CanvasObject {
+	if block.Markdown != nil {
+		return v.singleMarkdown(block)
+	}
 	viewer := widget.NewViewer(widget.Code)
 	header := v.blockHeader(block, func(formatted bool) {
 		if formatted {
@@ -41,45 +42,54 @@ func (v *resultView) singleText(block output.Block) fyne.CanvasObject {
 	return widget.Column(0, widget.Pad(4, 12, header), widget.Grow(viewer.View))
 }
 
+func (v *resultView) singleMarkdown(block output.Block) fyne.CanvasObject {
+	text := widget.NewMarkdownView(widget.Code, v.page.w.showLink)
+	text.Set(block.Text, block.Markdown)
+	return widget.Column(0, widget.Pad(4, 12, v.headerWith(block, text.Switch)), widget.Grow(text.View))
+}
+
 func (v *resultView) block(block output.Block) fyne.CanvasObject {
 	body := widget.Slot()
-	header := v.blockHeader(block, func(formatted bool) { widget.SetObjects(body, blockContent(block, formatted)) })
+	header := v.blockHeader(block, func(formatted bool) { widget.SetObjects(body, v.blockContent(block, formatted)) })
 	return widget.Column(2, header, body)
 }
 
-func blockContent(block output.Block, formatted bool) fyne.CanvasObject {
+func (v *resultView) blockContent(block output.Block, formatted bool) fyne.CanvasObject {
 	switch {
+	case formatted && block.Markdown != nil:
+		return widget.MarkdownExcerpt(block.Markdown, v.page.w.showLink)
 	case formatted:
 		return widget.Excerpt(block.Tree, widget.Code)
 	case block.Text != nil:
 		return widget.Excerpt(block.Text, widget.Code)
 	case block.Image != nil:
-		return widget.Row(0, thumbnail(block.Image))
+		return widget.Row(0, widget.NewThumbnail(block.Image, maxImageSize, func() { v.page.w.showImage(block) }))
 	}
 	return widget.NewText(block.Remark, widget.Secondary)
 }
 
-func thumbnail(source image.Image) fyne.CanvasObject {
-	width, height := float32(source.Bounds().Dx()), float32(source.Bounds().Dy())
-	scale := min(1, maxImageSize.Width/width, maxImageSize.Height/height)
-	picture := canvas.NewImageFromImage(source)
-	picture.SetMinSize(fyne.NewSize(width*scale, height*scale))
-	return picture
-}
-
 // blockHeader says what a block is, and has its buttons.
-// It calls show at once, and again when the user switches JSON text between formatted and as sent.
+// It calls show at once, and again when the user switches JSON or Markdown between formatted and as sent.
 func (v *resultView) blockHeader(block output.Block, show func(formatted bool)) fyne.CanvasObject {
-	header := widget.Row(widget.Gap, widget.Grow(label(block.Label, widget.Small)))
-	isJSON := block.Tree != nil
-	show(isJSON)
-	if isJSON {
-		format := widget.NewButton("Format JSON", widget.Chip, nil).WithTip("Switch between formatted JSON and the text as sent")
+	show(block.Tree != nil || block.Markdown != nil)
+	var format *widget.Button
+	if block.Markdown != nil {
+		format = widget.NewMarkdownSwitch(show)
+	} else if block.Tree != nil {
+		format = widget.NewButton("Format JSON", widget.Chip, nil).WithTip("Switch between formatted JSON and the text as sent")
 		format.On = true
 		format.OnTapped = func() {
 			format.Set(format.Text, !format.On)
 			show(format.On)
 		}
+	}
+	return v.headerWith(block, format)
+}
+
+// headerWith takes the button that switches the block's format, which may be nil.
+func (v *resultView) headerWith(block output.Block, format *widget.Button) fyne.CanvasObject {
+	header := widget.Row(widget.Gap, widget.Grow(label(block.Label, widget.Small)))
+	if format != nil {
 		header.Add(format)
 	}
 	if readLink := v.readLink; block.Link != "" && readLink != nil {
@@ -90,6 +100,9 @@ func (v *resultView) blockHeader(block output.Block, show func(formatted bool)) 
 	}
 	if block.Data != nil {
 		header.Add(widget.NewButton("Save…", widget.Link, func() { v.page.w.saveBytes("content"+block.Extension, block.Data) }))
+	}
+	if block.Text != nil && block.Remark != "" {
+		return widget.Column(2, header, widget.NewText(block.Remark, noteStyle))
 	}
 	return header
 }

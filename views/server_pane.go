@@ -8,7 +8,6 @@ import (
 	"fyne.io/fyne/v2"
 
 	"mcploupe/app/connection"
-	"mcploupe/app/document"
 	"mcploupe/app/listing"
 	"mcploupe/app/runs"
 	"mcploupe/core/schema"
@@ -28,7 +27,7 @@ type serverPane struct {
 	handshake    []byte
 	logLevel     *widget.Button
 	roots        *widget.Entry
-	instructions *widget.Viewer
+	instructions *widget.MarkdownView
 
 	method *widget.Entry
 	params *bigEntry
@@ -43,8 +42,8 @@ func newServerPane(page *page) pane {
 		connection:   page.client.Connection,
 		custom:       page.client.Custom,
 		details:      widget.Slot(),
-		instructions: widget.NewViewer(widget.Style{}),
 		resolved:     newNote(),
+		instructions: widget.NewMarkdownView(widget.Style{}, page.w.showLink),
 		result:       newResultView(page),
 	}
 	s.logLevel = widget.NewMenuButton("", widget.Plain, s.logLevelMenu)
@@ -120,14 +119,15 @@ func (s *serverPane) describe() fyne.CanvasObject {
 		widget.NewText(human.Line(info.Info.Name+" "+info.Info.Version, 200), widget.Secondary),
 	)
 	capabilities := cmp.Or(strings.Join(listing.Capabilities(info), "  ·  "), "none")
+	remark := setMarkdown(s.instructions, s.page.entry.Secrets.Text(cmp.Or(info.Instructions, "none")))
 	details := widget.Column(widget.Gap,
 		widget.Row(widget.Gap, widget.Grow(name), controls),
 		section("PROTOCOL VERSION", paragraph(version+" · "+s.connection.Settings.Target.TransportName(info))),
 		section("CAPABILITIES", paragraph(human.Cut(capabilities, 600))),
 		section("ROOTS", widget.Row(widget.Gap, widget.Grow(s.roots), widget.NewButton("Set roots", widget.Plain, s.setRoots))),
-		label("INSTRUCTIONS", widget.Small),
+		widget.Row(widget.Gap, widget.Grow(label("INSTRUCTIONS", widget.Small)), s.instructions.Switch),
+		widget.NewText(remark, noteStyle),
 	)
-	s.instructions.SetDocument(document.Plain(s.page.entry.Secrets.Text(cmp.Or(info.Instructions, "none"))))
 	// The negative gap cancels the padding between the title and the viewer.
 	return widget.Column(-10, widget.Pad(widget.Gap, 11, details), widget.Grow(s.instructions.View))
 }

@@ -23,8 +23,20 @@ const (
 	previewSide = 1600
 )
 
-// previewer decodes the images of one result.
-type previewer struct{ decodedPixels int64 }
+// previewer decodes the images and renders the Markdown of one result.
+type previewer struct {
+	decodedPixels int64
+	parsedBytes   int
+}
+
+// FullImage decodes a block's image at its own size, which is slow for a large one.
+func (b Block) FullImage() image.Image {
+	if b.Image.Bounds().Size() == b.ImageSize {
+		return b.Image
+	}
+	full, _, _ := image.Decode(bytes.NewReader(dropDamagedChunks(b.Data))) // it was decoded for the preview
+	return full
+}
 
 // decode decodes an image, scaled down to previewSide. It also returns the image's own size.
 func (p *previewer) decode(data []byte) (image.Image, image.Point, error) {

@@ -14,6 +14,7 @@ import (
 	"unicode/utf8"
 
 	"mcploupe/app/document"
+	"mcploupe/app/markdown"
 	"mcploupe/core/schema"
 	"mcploupe/internal/base/human"
 	"mcploupe/internal/base/rawjson"
@@ -26,14 +27,18 @@ type Block struct {
 	Label string
 	// Text is the content as text. Tree is the same, formatted, if it is JSON.
 	Text, Tree *document.Document
-	Image      image.Image
+	// Markdown is Text rendered, if it has Markdown in it.
+	Markdown *markdown.Document
+	// Image is a preview, which may be smaller than ImageSize. FullImage has every pixel.
+	Image     image.Image
+	ImageSize image.Point
 	// Data is the exact content to save, not masked.
 	Data []byte
 	// Extension is the file name extension for Data.
 	Extension string
 	// Link is the URI of a resource link.
 	Link string
-	// Remark says why the content cannot be shown.
+	// Remark says why the content cannot be shown, or why its Markdown is not rendered.
 	Remark string
 	// Warning says what is wrong with content that is shown anyway.
 	Warning string
@@ -148,6 +153,8 @@ func (b Builder) text(data []byte, name, mediaType string) Block {
 	if kind := rawjson.Kind(shown); (kind == '{' || kind == '[') && rawjson.Valid(shown) {
 		block.Tree = document.JSON(shown)
 		block.Extension = ".json"
+	} else if mayBeMarkdown(name, mediaType) {
+		block.Markdown, block.Remark = b.previews.render(shown)
 	}
 	return block
 }
@@ -186,6 +193,7 @@ func (b Builder) decoded(data []byte, name, mediaType string) Block {
 		return block
 	}
 	block.Image = preview
+	block.ImageSize = size
 	block.Label += fmt.Sprintf(" · %d×%d", size.X, size.Y)
 	return block
 }

@@ -23,6 +23,7 @@ type Dialog struct {
 	// Popover puts the dialog near the top, and closes it at a click outside.
 	Popover bool
 
+	// width is 0 for a dialog that fills the window.
 	width                float32
 	header, body, footer fyne.CanvasObject
 	card                 *fyne.Container
@@ -41,6 +42,11 @@ func NewDialog(width float32, header, body, footer fyne.CanvasObject) *Dialog {
 	d.card = container.NewStack(background, Pad(dialogPaddingY, 0, content))
 	d.ExtendBaseWidget(d)
 	return d
+}
+
+// NewFullDialog returns a dialog that is as large as the window allows. Its body takes the spare space.
+func NewFullDialog(header, body, footer fyne.CanvasObject) *Dialog {
+	return NewDialog(0, header, body, footer)
 }
 
 // CreateRenderer implements fyne.Widget.
@@ -77,6 +83,11 @@ func (l dialogLayout) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 	d := l.dialog
 	objects[0].Resize(size)
 	d.tips.Resize(size)
+	if d.width == 0 {
+		d.card.Resize(size.SubtractWidthHeight(40, 40))
+		d.card.Move(fyne.NewSquareOffsetPos(20))
+		return
+	}
 	width := min(d.width, size.Width-40)
 	d.card.Resize(fyne.NewSize(width, d.card.Size().Height)) // so that its text wraps
 	height := d.header.MinSize().Height + d.body.MinSize().Height + d.footer.MinSize().Height

@@ -46,7 +46,7 @@ type maskKey struct {
 var typefaces = map[Style]*typeface{}
 
 func (s Style) typeface() *typeface {
-	key := Style{Size: s.size(), Mono: s.Mono, Bold: s.Bold}
+	key := Style{Size: s.size(), Mono: s.Mono, Bold: s.Bold, Italic: s.Italic}
 	if face := typefaces[key]; face != nil {
 		return face
 	}

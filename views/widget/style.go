@@ -11,6 +11,8 @@ type Style struct {
 	Color      Color
 	Size       float32
 	Mono, Bold bool
+	// Italic has no effect on monospace text.
+	Italic bool
 }
 
 // The styles in common use. Symbols such as ✓ and → need Code, whose font alone has them.
@@ -28,8 +30,11 @@ func (s Style) In(color Color) Style {
 	return s
 }
 
-func (s Style) size() float32        { return cmp.Or(s.Size, textSize) }
-func (s Style) font() fyne.TextStyle { return fyne.TextStyle{Monospace: s.Mono, Bold: s.Bold} }
+func (s Style) size() float32 { return cmp.Or(s.Size, textSize) }
+
+func (s Style) font() fyne.TextStyle {
+	return fyne.TextStyle{Monospace: s.Mono, Bold: s.Bold, Italic: s.Italic}
+}
 
 // lineHeight is the height of a row of text: even and whole, so that rows never blur.
 func (s Style) lineHeight() float32 { return float32(int(s.size()*0.75+0.5) * 2) }

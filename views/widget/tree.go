@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
 
 	"mcploupe/app/document"
@@ -66,10 +65,12 @@ func Release(tree fyne.CanvasObject) {
 		switch object := object.(type) {
 		case *Viewer:
 			object.SetDocument(document.Plain(""))
+		case *markdownScroller:
+			object.setDocument(nil)
+		case *Thumbnail:
+			object.release()
 		case *Button:
 			object.OnTapped = func() {}
-		case *canvas.Image:
-			object.Image = nil
 		}
 		return false
 	})
