@@ -59,6 +59,7 @@ func New(dir home.Dir, post func(func())) *App {
 	a.Questions = question.NewQueue(a.UI)
 	a.Saved = settings.Open(a.UI, dir)
 	a.Archive = archive.New(a.UI, dir)
+	a.nameCaptures()
 	return a
 }
 

@@ -52,14 +52,15 @@ func (a *App) newClient(server *settings.Server, store *capture.Store) *Client {
 	conn := connection.New(a.UI, server, store, a.Questions)
 	runner := runs.NewRunner(a.UI, conn)
 	runner.Variables = a.Variables
+	catalogs := catalog.NewSet(a.UI, conn, runner)
 	return &Client{
 		Settings:   server,
 		Connection: conn,
 		Runner:     runner,
-		Catalogs:   catalog.NewSet(a.UI, conn, runner),
+		Catalogs:   catalogs,
 		Custom:     runs.NewCustom(runner),
 		Calls:      calls.New(a.UI, server, runner),
-		Reloader:   reload.New(a.UI, conn, runner),
+		Reloader:   reload.New(a.UI, conn, runner, catalogs.Tools),
 	}
 }
 

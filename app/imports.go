@@ -1,6 +1,8 @@
 package app
 
 import (
+	"errors"
+	"fmt"
 	"os"
 	"strings"
 
@@ -9,6 +11,7 @@ import (
 	"mcploupe/app/imports"
 	"mcploupe/app/settings"
 	"mcploupe/app/ui"
+	"mcploupe/internal/base/human"
 )
 
 // FindImports looks for the configuration of other clients, in the background.
@@ -40,6 +43,22 @@ func (a *App) Import(found imports.Found) {
 		return
 	}
 	a.Add(found.Target)
+}
+
+// ImportAll saves servers without connecting. Each asks for approval when it is first opened.
+func (a *App) ImportAll(servers []imports.Found) {
+	var failures []error
+	for _, found := range servers {
+		if found.Err != nil {
+			failures = append(failures, fmt.Errorf("%s: %w", found.Name, found.Err))
+			continue
+		}
+		a.Saved.FindOrAdd(pinDirectory(found.Target)).Save()
+	}
+	if len(failures) > 0 {
+		a.UI.Report("Could not import "+human.Count(len(failures), "server"), errors.Join(failures...))
+	}
+	a.UI.Changed()
 }
 
 // ConfigFor returns a server as another client's configuration, optionally behind a tap.

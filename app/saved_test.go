@@ -153,7 +153,8 @@ func TestSavingCodeRestartsAndRunsTheLastCallAgain(t *testing.T) {
 	saves := 0
 	f.ui.Until(t, "the second run", func() bool {
 		saves++
-		if server.State() == connection.Connected && echo.Runs.Shown == first { // the watcher starts in the background
+		settled := server.State() == connection.Connected && !echo.Catalog.Loading
+		if settled && echo.Runs.Shown == first { // the watcher starts in the background
 			mcptest.WriteFile(t, filepath.Join(folder, "server.py"), fmt.Sprint(saves))
 			time.Sleep(300 * time.Millisecond)
 		}

@@ -99,7 +99,8 @@ func pinDirectory(server target.Target) target.Target {
 		return err == nil && !filepath.IsAbs(word)
 	}
 	namesFile := isRelativeFile(server.Command) || slices.ContainsFunc(server.Args, isRelativeFile)
-	if namesFile && server.Origin == nil && server.Dir == "" {
+	hasNoFolder := server.Origin == nil || server.IsPasted()
+	if namesFile && hasNoFolder && server.Dir == "" {
 		server.Dir, _ = os.Getwd()
 	}
 	return server

@@ -4,6 +4,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"mcploupe/app"
+	"mcploupe/app/config"
 	"mcploupe/app/connection"
 	"mcploupe/app/source"
 	"mcploupe/app/target"
@@ -11,8 +12,8 @@ import (
 )
 
 const (
-	linePlaceholder  = "Server command or URL"
-	localPlaceholder = "Paste the command or URL of your own server here"
+	linePlaceholder  = "Server command, URL or mcpServers JSON"
+	localPlaceholder = "Paste your server's command, URL or mcpServers JSON here"
 )
 
 // connectionBar is the command or URL at the top of the window, with its buttons.
@@ -38,10 +39,11 @@ func newConnectionBar(w *window) *connectionBar {
 		b.refresh()
 	}).Mono()
 	b.line.OnEnter = b.connect
+	w.acceptSnippets(b.line)
 	b.trace = widget.NewButton("Trace listeners", widget.Chip, w.onEntry(w.toggleTracing))
 	b.trace.SetTip("Restart the server, and record the listeners, middleware and handlers inside it")
 	b.watch = widget.NewButton("Watch", widget.Chip, w.onClient(w.showWatch))
-	b.watch.SetTip("Restart the server and repeat the last call when its code changes")
+	b.watch.SetTip("Restart the server when its code changes, and repeat the last call if that is safe")
 	b.options = widget.NewButton("Options", widget.Plain, w.showOptions)
 	b.start = widget.NewButton("Connect", widget.Plain, b.connect)
 	b.stop = widget.NewButton("Disconnect", widget.Plain, func() { w.app.Current.Client.Connection.Disconnect() })
@@ -128,6 +130,13 @@ func (b *connectionBar) refreshButtons(entry *app.Entry, edited bool) {
 }
 
 func (b *connectionBar) connect() {
+	if config.IsSnippet(b.line.Text) {
+		imported := b.w.importSnippet(b.line.Text)
+		if imported {
+			b.line.SetText(b.filledLine)
+		}
+		return
+	}
 	if err := b.w.app.ConnectLine(b.line.Text); err != nil {
 		b.w.app.UI.Report("Invalid command or URL", err)
 		return

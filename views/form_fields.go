@@ -180,8 +180,7 @@ func (v *formView) textField(field *form.Field) fyne.CanvasObject {
 		editor.entry.OnEnter = v.onSubmit
 	}
 	if field.Secret() {
-		editor.entry.MultiLine = false
-		editor.entry.Password = true
+		editor.entry.Masked()
 	}
 	editor.setTextSilently(field.Text())
 	v.register(field, editor.entry)

@@ -69,6 +69,7 @@ func (w *window) serverMenu() *fyne.Menu {
 		fyne.NewMenuItem("Copy configuration…", w.onClient(func(client *app.Client) { w.showConfig(client.Settings, false) })),
 		fyne.NewMenuItem("Inspect client traffic…", w.onClient(func(client *app.Client) { w.showConfig(client.Settings, true) })),
 		fyne.NewMenuItemSeparator(),
+		fyne.NewMenuItem("Rename server…", w.onClient(func(client *app.Client) { w.showRenameServer(client.Settings) })),
 		withKey("Close", fyne.KeyW, w.onEntry(w.app.CloseEntry)),
 		fyne.NewMenuItem("Remove server…", w.onClient(func(client *app.Client) { w.showRemoveServer(client.Settings) })),
 	)

@@ -67,7 +67,7 @@ func (w *window) editOptions(tab string, current target.Target, applyText string
 	w.showPrompt(prompt{
 		title:   "Connection options",
 		width:   660,
-		body:    widget.Column(10, tabs, widget.WithMinSize(0, 250, slot), widget.Separator(), commonOptions(&typed)),
+		body:    widget.Column(10, tabs, widget.WithMinSize(0, 270, slot), widget.Separator(), commonOptions(&typed)),
 		buttons: []promptButton{{applyText, apply}},
 	})
 	tabs.Choose(tab)
@@ -96,7 +96,8 @@ func commandOptions(typed *target.Settings) fyne.CanvasObject {
 func (w *window) httpOptions(typed *target.Settings) fyne.CanvasObject {
 	transports := boundSelect(&typed.Style, nil, target.Auto, string(transport.Streamable), string(transport.SSE))
 	return widget.Column(10,
-		labelled("Headers", "one Name: value per line", boundEntry(&typed.Headers, "Authorization: Bearer …").Mono().Lines(4, 4)),
+		labelled("Bearer token", "sent in the Authorization header", boundEntry(&typed.BearerToken, "").Mono().Masked()),
+		labelled("Headers", "one Name: value per line", boundEntry(&typed.Headers, "X-Team: search").Mono().Lines(3, 3)),
 		container.NewGridWithColumns(2,
 			labelled("Transport", "http is Streamable HTTP; sse is HTTP+SSE", transports),
 			labelled("CA certificate", "PEM", w.boundFile(&typed.CACert))),
@@ -108,8 +109,7 @@ func (w *window) httpOptions(typed *target.Settings) fyne.CanvasObject {
 
 func (w *window) signInOptions(typed *target.Settings) fyne.CanvasObject {
 	client := &typed.OAuth
-	secret := boundEntry(&client.Secret, "")
-	secret.Password = true
+	secret := boundEntry(&client.Secret, "").Masked()
 	return widget.Column(10,
 		container.NewGridWithColumns(2,
 			labelled("Client ID", "", boundEntry(&client.ID, "dynamic registration")),

@@ -168,7 +168,9 @@ func (p *page) refreshNotice() {
 	case connection.Disconnected:
 		p.notice.set(sign, "Disconnected.", action{"Connect", conn.Connect})
 	default:
-		p.notice.clear()
+		reloader := p.client.Reloader
+		p.notice.set(warningSign, reloader.Skipped(),
+			action{"Run once", reloader.RunSkipped}, action{"Always repeat", reloader.AlwaysRepeatSkipped})
 	}
 }
 

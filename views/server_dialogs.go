@@ -3,6 +3,7 @@ package views
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"strings"
 
 	"mcploupe/app"
@@ -11,12 +12,19 @@ import (
 	"mcploupe/app/imports"
 	"mcploupe/app/jump"
 	"mcploupe/app/settings"
+	"mcploupe/internal/base/human"
 	"mcploupe/views/widget"
 )
 
 func (w *window) showWatch(client *app.Client) {
 	reloader := client.Reloader
 	folder := cmp.Or(reloader.Folder(), reloader.GuessFolder())
+	body := widget.Column(widget.Gap, labelled("Folder", "", boundEntry(&folder, "").Mono()))
+	optedIn := reloader.OptedIn()
+	checked := slices.Repeat([]bool{true}, len(optedIn))
+	for i, operation := range optedIn {
+		body.Add(widget.Row(0, boundCheck(&checked[i], nil, "Always repeat "+human.Line(operation, 60))))
+	}
 	var buttons []promptButton
 	if reloader.Folder() != "" {
 		buttons = append(buttons, promptButton{"Stop watching", alwaysSucceeds(func() { reloader.Watch("") })})
@@ -25,16 +33,37 @@ func (w *window) showWatch(client *app.Client) {
 		if strings.TrimSpace(folder) == "" {
 			return errors.New("enter the folder that holds the server's code")
 		}
+		var kept []string
+		for i, operation := range optedIn {
+			if checked[i] {
+				kept = append(kept, operation)
+			}
+		}
+		reloader.SetOptedIn(kept)
 		reloader.Watch(folder)
 		return nil
 	}})
 	w.showPrompt(prompt{
-		title:    "Restart when the code changes",
-		subtitle: "When a file in this folder is saved, the server restarts and the last call runs again.",
-		width:    600,
-		body:     labelled("Folder", "", boundEntry(&folder, "").Mono()),
-		buttons:  buttons,
+		title: "Restart when the code changes",
+		subtitle: "When a file in this folder is saved, the server restarts. " +
+			"The last call runs again if its tool is marked read-only or idempotent, or if you opt in.",
+		width:   600,
+		body:    body,
+		buttons: buttons,
 	})
+}
+
+func (w *window) showRenameServer(server *settings.Server) {
+	name := server.Name
+	field := boundEntry(&name, "the server's own name")
+	w.showPrompt(prompt{
+		title:    "Rename server",
+		subtitle: "Its settings, secrets, saved calls and captures stay with it.",
+		width:    480,
+		body:     labelled("Name", "", field),
+		buttons:  []promptButton{{"Rename", func() error { return w.app.RenameServer(server, name) }}},
+	})
+	field.SelectAll()
 }
 
 func (w *window) showRemoveServer(server *settings.Server) {

@@ -147,14 +147,16 @@ func (s *sideBar) serverMenu(server *settings.Server) []*fyne.MenuItem {
 	w := s.w
 	copyConfig := fyne.NewMenuItem("Copy configuration…", func() { w.showConfig(server, false) })
 	remove := fyne.NewMenuItem("Remove server…", func() { w.showRemoveServer(server) })
+	rename := fyne.NewMenuItem("Rename server…", func() { w.showRenameServer(server) })
 	entry := w.app.EntryOf(server)
 	if entry == nil {
-		return []*fyne.MenuItem{fyne.NewMenuItem("Connect", func() { w.app.Open(server) }), copyConfig, remove}
+		return []*fyne.MenuItem{fyne.NewMenuItem("Connect", func() { w.app.Open(server) }), copyConfig, rename, remove}
 	}
 	return []*fyne.MenuItem{
 		fyne.NewMenuItem("Restart", entry.Client.Connection.Connect),
 		fyne.NewMenuItem("Disconnect", entry.Client.Connection.Disconnect),
 		copyConfig,
+		rename,
 		fyne.NewMenuItem("Close", func() { w.app.CloseEntry(entry) }),
 		remove,
 	}

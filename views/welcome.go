@@ -32,6 +32,7 @@ func newWelcome(w *window) *welcome {
 		w.bar.refresh()
 	}).Mono()
 	v.line.OnEnter = w.bar.connect
+	w.acceptSnippets(v.line)
 
 	connect := widget.Row(widget.Gap,
 		widget.Grow(v.line),

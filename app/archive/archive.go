@@ -33,9 +33,10 @@ type Archive struct {
 	// Complete says that Captures has them all.
 	Complete bool
 
-	ui      *ui.Thread
-	home    home.Dir
-	wantAll bool
+	ui          *ui.Thread
+	home        home.Dir
+	wantAll     bool
+	serverNames map[string]string
 	// generation tells the latest listing from one that a change has outdated.
 	generation int
 }
@@ -71,8 +72,17 @@ func (a *Archive) refresh() {
 		if generation == a.generation {
 			a.Captures = captures
 			a.Complete = all
+			a.SetServerNames(a.serverNames)
 		}
 	})
+}
+
+// SetServerNames gives the user's names for servers, by LineOf. Their captures go by these names.
+func (a *Archive) SetServerNames(names map[string]string) {
+	a.serverNames = names
+	for i := range a.Captures {
+		a.Captures[i].serverAlias = names[a.Captures[i].line]
+	}
 }
 
 // LoadAll lists every capture from now on.

@@ -17,6 +17,8 @@ type Capture struct {
 	home.CaptureFile
 	// Server is "" if the capture has no record that can be read.
 	Server string
+	// line is its server's command or URL, and serverAlias the user's name for that server, if any.
+	line, serverAlias string
 	// Name is what the user called it, or "".
 	Name string
 	// Kept says that it is never pruned.
@@ -25,7 +27,7 @@ type Capture struct {
 }
 
 // Title is the user's name for the capture, or else the server's.
-func (c Capture) Title() string { return cmp.Or(c.Name, c.Server, "No records") }
+func (c Capture) Title() string { return cmp.Or(c.Name, c.serverAlias, c.Server, "No records") }
 
 // When is the short form of the time of the last record.
 func (c Capture) When() string { return home.When(c.Modified) }
@@ -34,7 +36,7 @@ func (c Capture) When() string { return home.When(c.Modified) }
 func (c Capture) Details() string {
 	details := c.Modified.Format("2 Jan 2006 15:04") + " · " + human.Size(c.Size)
 	if c.Name != "" && c.Server != "" {
-		return c.Server + " · " + details
+		return cmp.Or(c.serverAlias, c.Server) + " · " + details
 	}
 	return details
 }
@@ -63,37 +65,41 @@ func (c *Capture) loadLabel() {
 
 // list reads captures, newest first, until limit of them have records. Known saves reading those that are unchanged.
 func list(ctx context.Context, dir home.Dir, known []Capture, limit int) []Capture {
-	servers := map[home.CaptureFile]string{}
+	read := map[home.CaptureFile]Capture{}
 	for _, one := range known {
-		servers[one.CaptureFile] = one.Server
+		read[one.CaptureFile] = one
 	}
 	var captures []Capture
 	for _, file := range dir.Captures() {
 		if limit == 0 || ctx.Err() != nil {
 			break
 		}
-		server, ok := servers[file]
+		one, ok := read[file]
 		if !ok {
-			server = serverName(file.Path)
+			one.CaptureFile = file
+			one.Server, one.line = serverOf(file.Path)
 		}
-		if server != "" {
+		if one.Server != "" {
 			limit--
 		}
-		one := Capture{CaptureFile: file, Server: server, Recording: capture.IsRecording(file.Path)}
+		one.Recording = capture.IsRecording(file.Path)
 		one.loadLabel()
 		captures = append(captures, one)
 	}
 	return captures
 }
 
-// serverName names the first server that answered in a capture, or else the last that was tried.
+// LineOf returns what identifies a server's captures: its command or URL as they record it.
+func LineOf(server target.Target) string { return server.Transport().String() }
+
+// serverOf names the first server that answered in a capture, or else the last that was tried.
 // It returns "" for an empty capture.
-func serverName(path string) string {
+func serverOf(path string) (name, line string) {
 	records, _ := capture.Head(path, 300) // opening the capture reports the failure
 	if len(records) == 0 {
-		return ""
+		return "", ""
 	}
-	name := "capture"
+	name = "capture"
 	for _, record := range records {
 		if record.Kind == capture.KindMessage && record.Dir == capture.ToClient {
 			break
@@ -101,9 +107,10 @@ func serverName(path string) string {
 		if record.Kind != capture.KindConnect {
 			continue
 		}
-		if server, err := target.Default().WithLine(string(record.Raw)); err == nil {
+		line = string(record.Raw)
+		if server, err := target.Default().WithLine(line); err == nil {
 			name = human.Line(server.Name(), 60)
 		}
 	}
-	return name
+	return name, line
 }

@@ -146,7 +146,7 @@ func (l *List) Save(path, oldName string, call *suite.Call) error {
 // serverEntry describes the server for the file at path. Nearby paths are relative, so that the file can be committed.
 func (l *List) serverEntry(path string) rawjson.Value {
 	server := l.settings.Target
-	if origin := server.Origin; l.settings.Imported && origin != nil && origin.File != path {
+	if origin := server.Origin; l.settings.Imported && origin != nil && !server.IsPasted() && origin.File != path {
 		return rawjson.Object{
 			{Name: "config", Value: rawjson.Quote(relativeIfNear(path, origin.File))},
 			{Name: "name", Value: rawjson.Quote(origin.Name)},

@@ -62,7 +62,7 @@ func (l *List) RunAll() { l.run(func(*Call) bool { return true }) }
 func (l *List) Run(name string) { l.run(func(call *Call) bool { return call.Name == name }) }
 
 func (l *List) run(wanted func(*Call) bool) {
-	l.runner.RepeatLast = func() { l.run(wanted) }
+	l.runner.RepeatLast = func(allows runs.Gate) { l.repeat(wanted, allows) }
 	l.reload(func() {
 		var chosen []*Call
 		for _, call := range l.Calls {

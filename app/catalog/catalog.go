@@ -48,6 +48,7 @@ type Catalog struct {
 	// known has the listed items and the used ones, so that an item keeps its arguments and runs across an absence.
 	known         map[itemKey]*Item
 	refreshAgain  bool
+	afterListing  func()
 	latestRefresh ui.Latest
 	// updates has a *ui.Latest for each subscribed URI. The read loop uses it.
 	updates sync.Map

@@ -129,7 +129,15 @@ func (i *Item) Run() {
 		return
 	}
 	i.Mark = ""
-	i.Catalog.runner.RepeatLast = i.Run
+	i.Catalog.runner.RepeatLast = func(allows runs.Gate) {
+		operation := runs.Operation{Method: request.Method}
+		if i.Kind == listing.Tool {
+			operation.Tool = i.Key
+		}
+		if allows(operation) {
+			i.Run()
+		}
+	}
 	i.Catalog.rowsChanged()
 	i.Runs.StartUsing(request, i.variablesUsed())
 }

@@ -18,6 +18,7 @@ import (
 func (c *Catalog) connected(newServer bool) {
 	c.Loading = false
 	c.refreshAgain = false
+	c.afterListing = nil
 	c.Changes = nil
 	if newServer {
 		c.Items = nil
@@ -65,9 +66,22 @@ func (c *Catalog) Refresh() {
 			if c.refreshAgain {
 				c.Refresh()
 			}
+			if waiting := c.afterListing; waiting != nil {
+				c.afterListing = nil
+				waiting()
+			}
 		})
 	})
 	c.ui.Changed()
+}
+
+// WhenListed calls work now, or once the list that is loading has arrived or failed. A restart or later work replaces it.
+func (c *Catalog) WhenListed(work func()) {
+	if c.Loading {
+		c.afterListing = work
+		return
+	}
+	work()
 }
 
 // fetch joins the lists of all the catalog's kinds. It returns what it got, with the first error.

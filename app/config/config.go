@@ -52,18 +52,22 @@ func Load(path string) File {
 		file.Err = err
 		return file
 	}
-	document, err := parse(path, text)
-	if err == nil && document != nil {
-		err = file.read(from, document)
-	}
-	if file.isOverLimit() {
-		file.Entries = nil
-		err = fmt.Errorf("the file has more servers than the limit of %d", maxEntries)
-	}
-	if err != nil {
+	if err := file.parse(from, text); err != nil {
 		file.Err = fmt.Errorf("%s: %w", path, err)
 	}
 	return file
+}
+
+func (f *File) parse(from source, text []byte) error {
+	document, err := parse(f.Path, text)
+	if err == nil && document != nil {
+		err = f.read(from, document)
+	}
+	if f.isOverLimit() {
+		f.Entries = nil
+		return fmt.Errorf("the file has more servers than the limit of %d", maxEntries)
+	}
+	return err
 }
 
 func (f *File) read(from source, document rawjson.Value) error {
@@ -120,7 +124,8 @@ func (f *File) addBare(from source, top fields) {
 			entry.object("transport").get("command", "url") != nil
 	}
 	if rawjson.Kind(top.get(append([]string{"command"}, urlKeys...)...)) == '"' {
-		name := cmp.Or(rawjson.Text(top.get("name")), strings.TrimSuffix(filepath.Base(f.Path), filepath.Ext(f.Path)))
+		_, fileName := filepath.Split(f.Path)
+		name := cmp.Or(rawjson.Text(top.get("name")), strings.TrimSuffix(fileName, filepath.Ext(fileName)))
 		f.add(from.entry(name, top.Raw()), "")
 	} else if slices.ContainsFunc(top.Object, isEntry) {
 		f.addAll(from, top.With("$schema", nil).With("inputs", nil).Raw(), "")

@@ -145,7 +145,7 @@ func (c *Connection) failWaiting(failure *problem.Problem) {
 
 // Retarget connects to another command or URL.
 func (c *Connection) Retarget(next target.Target) {
-	if next.Line() != c.Settings.Target.Line() && next.Origin == nil {
+	if next.Line() != c.Settings.Target.Line() && next.Origin == nil && !c.Settings.Renamed {
 		c.Settings.Name = next.Name()
 	}
 	c.Settings.SetTarget(next)
@@ -213,7 +213,7 @@ func (c *Connection) connected() {
 	newServer := c.Info.Raw != nil && c.Info.Info.Name != info.Info.Name
 	c.State = Connected
 	c.Info = info
-	if c.Settings.Target.Origin == nil {
+	if c.Settings.Target.Origin == nil && !c.Settings.Renamed {
 		c.Settings.Name = human.Line(cmp.Or(info.Info.Title, info.Info.Name, c.Settings.Name), 80)
 		c.Settings.Save()
 	}

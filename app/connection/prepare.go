@@ -1,6 +1,7 @@
 package connection
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 
@@ -74,7 +75,7 @@ func (p *preparation) ask(kind question.Kind, asked client.Question) (rawjson.Va
 func (p *preparation) approve() error {
 	current, readErr := imports.Reread(p.target, p.callsFile)
 	if current.Fingerprint() != p.approved {
-		file := current.Origin.File
+		file := cmp.Or(current.Origin.File, "pasted JSON")
 		reason := "Imported from " + file + ". A command runs with your permissions, and variables come from your environment."
 		if p.approved != "" {
 			reason = "Its entry in " + file + " has changed since you approved it."
@@ -88,7 +89,11 @@ func (p *preparation) approve() error {
 	p.link.Post(func() {
 		server := p.connection.Settings
 		server.Target = current
-		server.Approved = current.Fingerprint()
+		if current.IsPasted() {
+			server.Imported = false // there is no file that could change
+		} else {
+			server.Approved = current.Fingerprint()
+		}
 		server.Save()
 		if readErr != nil {
 			p.connection.ui.Announce(human.Line("Using the saved settings: "+readErr.Error(), 300))

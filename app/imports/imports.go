@@ -50,6 +50,12 @@ func Read(path string) ([]Found, error) {
 	return foundIn(file), nil
 }
 
+// FromSnippet returns the servers of pasted JSON configuration. It fails if there are none.
+func FromSnippet(text string) ([]Found, error) {
+	entries, err := config.ParseSnippet(text)
+	return foundIn(config.File{Client: "pasted JSON", Entries: entries}), err
+}
+
 func foundIn(file config.File) []Found {
 	fileName := filepath.Base(file.Path)
 	source := cmp.Or(file.Client, fileName)
@@ -67,6 +73,9 @@ func foundIn(file config.File) []Found {
 // Reread returns an imported server with the command or URL that its file has now.
 // With an error it returns the server unchanged.
 func Reread(server target.Target, callsFile string) (target.Target, error) {
+	if server.IsPasted() {
+		return server, nil
+	}
 	current, err := readOrigin(server.Origin, callsFile)
 	if err != nil {
 		return server, err

@@ -39,6 +39,8 @@ type Definition struct {
 	Dropped bool
 	// Tokens estimates what the entry costs a model.
 	Tokens int
+	// Repeatable says that a tool is marked read-only or idempotent.
+	Repeatable bool
 	// Task says whether a tool runs as a task.
 	Task schema.TaskSupport
 }
@@ -92,6 +94,7 @@ func defineTool(tool schema.Tool) Definition {
 		Description: tool.Description,
 		Badges:      badges,
 		Schema:      tool.InputSchema,
+		Repeatable:  isSet(hints.ReadOnly) || isSet(hints.Idempotent),
 		Task:        tool.Execution.TaskSupport,
 	}
 }

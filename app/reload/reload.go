@@ -1,4 +1,4 @@
-// Package reload restarts a server when its code changes, and repeats the last call.
+// Package reload restarts a server when its code changes, and repeats the last call if that is safe.
 package reload
 
 import (
@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"mcploupe/app/catalog"
 	"mcploupe/app/connection"
 	"mcploupe/app/problem"
 	"mcploupe/app/runs"
@@ -20,12 +21,14 @@ type Reloader struct {
 	ui         *ui.Thread
 	connection *connection.Connection
 	runner     *runs.Runner
+	tools      *catalog.Catalog
 	stop       context.CancelFunc
+	skipped    skippedCall
 }
 
 // New returns a reloader, which starts watching if the settings name a folder.
-func New(thread *ui.Thread, conn *connection.Connection, runner *runs.Runner) *Reloader {
-	r := &Reloader{ui: thread, connection: conn, runner: runner, stop: func() {}}
+func New(thread *ui.Thread, conn *connection.Connection, runner *runs.Runner, tools *catalog.Catalog) *Reloader {
+	r := &Reloader{ui: thread, connection: conn, runner: runner, tools: tools, stop: func() {}}
 	r.start()
 	return r
 }
@@ -37,6 +40,7 @@ func (r *Reloader) Folder() string { return r.connection.Settings.Watch }
 func (r *Reloader) Watch(folder string) {
 	r.connection.Settings.Watch = strings.TrimSpace(folder)
 	r.connection.Settings.Save()
+	r.skipped = skippedCall{}
 	r.start()
 }
 
@@ -77,8 +81,9 @@ func (r *Reloader) restart(changedFile string) {
 	if r.connection.State == connection.Disconnected {
 		return // the user disconnected on purpose
 	}
+	r.skipped = skippedCall{}
 	// A dialog at each half-finished save would be in the way.
-	r.connection.RestartQuietly(r.runner.RepeatLast)
+	r.connection.RestartQuietly(r.repeatLast)
 	change := human.Line(changedFile, 100) + " changed"
 	r.ui.Announce("Restarting because " + change)
 	restarted := func() { r.ui.Announce("Restarted because " + change) }

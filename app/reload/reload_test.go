@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"mcploupe/app/apptest"
+	"mcploupe/app/catalog"
 	"mcploupe/app/connection"
 	"mcploupe/app/runs"
 	"mcploupe/internal/dev/mcptest"
@@ -14,7 +15,8 @@ func TestMain(m *testing.M) { mcptest.Main(m) }
 
 func newReloader(f *apptest.Fixture) *Reloader {
 	conn := f.Connection(mcptest.Stdio(mcptest.Behaviour{}))
-	return New(f.UI, conn, runs.NewRunner(f.UI, conn))
+	runner := runs.NewRunner(f.UI, conn)
+	return New(f.UI, conn, runner, catalog.NewSet(f.UI, conn, runner).Tools)
 }
 
 func TestAMissingFolderIsReportedAndDropped(t *testing.T) {

@@ -53,6 +53,10 @@ func (c *Custom) Send(method, params string) {
 		return
 	}
 	asked.Arguments = resolved
-	c.runner.RepeatLast = func() { c.Runs.StartUsing(asked, use) }
+	c.runner.RepeatLast = func(allows Gate) {
+		if allows(OperationOf(asked.Method, asked.Arguments)) {
+			c.Runs.StartUsing(asked, use)
+		}
+	}
 	c.Runs.StartUsing(asked, use)
 }

@@ -18,8 +18,10 @@ import (
 
 // Runner makes the calls of one server.
 type Runner struct {
-	// RepeatLast repeats what the user ran last. It is nil before the first call.
-	RepeatLast func()
+	// RepeatLast repeats what the user ran last, if the gate lets it. It is nil before the first call.
+	RepeatLast func(Gate)
+	// Started counts the calls so far.
+	Started int
 	// Variables are what {{name}} in a request stands for.
 	Variables *variables.Set
 
@@ -47,6 +49,7 @@ type Job func(context.Context, *client.Client, ...client.CallOption) (request.Re
 
 // start sends a call once the server is connected. Done is called on the UI thread, when the call has ended.
 func (r *Runner) start(run *Run, job Job, done func(request.Reply)) {
+	r.Started++
 	r.running = append(r.running, run)
 	giveUp := func(failure *problem.Problem) {
 		if run.Waiting {

@@ -1,11 +1,16 @@
 package settings
 
 import (
+	"cmp"
+	"errors"
 	"maps"
+	"strings"
+	"unicode/utf8"
 
 	"mcploupe/app/home"
 	"mcploupe/app/target"
 	"mcploupe/app/workspace"
+	"mcploupe/internal/base/human"
 	"mcploupe/internal/base/secret"
 	"mcploupe/internal/base/vault"
 )
@@ -56,6 +61,9 @@ func (s *Server) matches(other target.Target) bool {
 	switch {
 	case own.Demo || other.Demo:
 		return own.Demo && other.Demo
+	case other.IsPasted():
+		// READMEs reuse names, so the name alone must not replace a saved server.
+		return own.IsPasted() && own.Origin.Name == other.Origin.Name && own.Masked().Line() == other.Masked().Line()
 	case other.Origin != nil:
 		return own.Origin != nil && own.Origin.File == other.Origin.File && own.Origin.Name == other.Origin.Name
 	}
@@ -70,6 +78,31 @@ func (s *Server) SetTarget(next target.Target) {
 	}
 	s.Target = next
 	s.Save()
+}
+
+// maxName is the most characters in a server's name.
+const maxName = 80
+
+// Rename gives the server a name of the user's. With "" it goes by its own name again.
+func (s *Server) Rename(name string) error {
+	name = strings.Join(strings.Fields(name), " ")
+	if s.Target.Demo {
+		return errors.New("the local server cannot be renamed")
+	}
+	if utf8.RuneCountInString(name) > maxName {
+		return errors.New("the name is too long: use at most " + human.Count(maxName, "character"))
+	}
+	s.Renamed = name != ""
+	s.Name = cmp.Or(name, defaultName(s.Target))
+	s.Save()
+	return nil
+}
+
+func defaultName(server target.Target) string {
+	if server.Origin == nil {
+		return server.Name()
+	}
+	return human.Line(cmp.Or(server.Origin.Name, server.Name()), maxName)
 }
 
 // Save writes the settings soon.

@@ -2,7 +2,6 @@
 package settings
 
 import (
-	"cmp"
 	"errors"
 	"maps"
 	"slices"
@@ -14,7 +13,6 @@ import (
 	"mcploupe/app/target"
 	"mcploupe/app/ui"
 	"mcploupe/app/workspace"
-	"mcploupe/internal/base/human"
 	"mcploupe/internal/base/vault"
 )
 
@@ -72,14 +70,11 @@ func (s *Store) FindOrAdd(wanted target.Target) *Server {
 		return server
 	}
 	id := uuid.NewString()[:8]
-	record := workspace.Server{Version: workspace.Version, Name: wanted.Name(), Added: time.Now()}
+	record := workspace.Server{Version: workspace.Version, Name: defaultName(wanted), Added: time.Now()}
 	if wanted.Demo {
 		id = localID
 	}
-	if wanted.Origin != nil {
-		record.Name = human.Line(cmp.Or(wanted.Origin.Name, record.Name), 80)
-		record.Imported = true
-	}
+	record.Imported = wanted.Origin != nil
 	server := newServer(s, workspace.FolderOf(string(s.Home), id), record, wanted)
 	s.Servers = append(s.Servers, server)
 	return server

@@ -32,6 +32,9 @@ type Origin struct {
 	Warnings []string `json:"warnings,omitempty"`
 }
 
+// IsPasted reports whether the target is from pasted configuration, and so has no file to follow.
+func (t Target) IsPasted() bool { return t.Origin != nil && t.Origin.File == "" }
+
 // Variable is a value that a target refers to.
 type Variable struct {
 	// Name is as in the text, such as "input:key" or "API_KEY".

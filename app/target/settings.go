@@ -73,7 +73,9 @@ func HeaderLines(header http.Header) (lines []string) {
 // Settings are a target's options as the user types them.
 type Settings struct {
 	// Env and Headers have one entry to a line.
-	Env, Dir, Headers                          string
+	Env, Dir, Headers string
+	// BearerToken is the Authorization header, if that has this scheme. Headers has the others.
+	BearerToken                                string
 	Revision, Timeout, ConnectTimeout, Retries string
 	Style                                      string
 	CACert, ClientCert, ClientKey              string
@@ -82,10 +84,12 @@ type Settings struct {
 
 // Settings returns the options for editing.
 func (t Target) Settings() Settings {
+	token, header := splitBearer(t.Header)
 	return Settings{
+		BearerToken:    token,
 		Env:            strings.Join(t.Env, "\n"),
 		Dir:            t.Dir,
-		Headers:        strings.Join(HeaderLines(t.Header), "\n"),
+		Headers:        strings.Join(HeaderLines(header), "\n"),
 		Revision:       cmp.Or(string(t.Revision), Auto),
 		Timeout:        FormatDuration(t.Timeout),
 		ConnectTimeout: FormatDuration(t.ConnectTimeout),
@@ -115,6 +119,9 @@ func (t Target) WithSettings(typed Settings) (_ Target, err error) {
 	}
 	t.Header, err = ParseHeaders(Entries(typed.Headers))
 	if err != nil {
+		return t, err
+	}
+	if err := addBearer(t.Header, typed.BearerToken); err != nil {
 		return t, err
 	}
 	t.Revision, err = ParseProtocolVersion(typed.Revision)

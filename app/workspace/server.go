@@ -20,6 +20,8 @@ type Server struct {
 	Version int       `json:"version"`
 	Name    string    `json:"name"`
 	Added   time.Time `json:"added"`
+	// Renamed says that the user chose Name, so the server's own does not replace it.
+	Renamed bool `json:"renamed,omitzero"`
 	// Used is when it was last selected, and Connected whether it was left connected.
 	Used      time.Time     `json:"used"`
 	Connected bool          `json:"connected,omitzero"`
@@ -41,6 +43,8 @@ type Server struct {
 	Watch string          `json:"watch,omitzero"`
 	Calls string          `json:"calls,omitzero"`
 	Items map[string]Item `json:"items,omitempty"`
+	// Repeat lists what the user lets Watch call again although it may change something, such as "tools/call add".
+	Repeat []string `json:"repeat,omitempty"`
 }
 
 // Item is what was typed for a tool, a template, a prompt or a custom request.

@@ -27,6 +27,8 @@ type Entry struct {
 	OnEnter func()
 	// OnLarge gets the whole text if a paste would take it past MaxEntryBytes.
 	OnLarge func(string)
+	// OnPaste may handle pasted text first, and reports whether it did.
+	OnPaste func(string) bool
 	OnFocus func()
 
 	placeholder            string
@@ -62,6 +64,14 @@ func (e *Entry) Lines(minRows, maxRows int) *Entry {
 	e.Wrapping = fyne.TextWrapWord
 	e.minRows, e.maxRows = minRows, maxRows
 	e.grow()
+	return e
+}
+
+// Masked hides the text until the user reveals it. Such a field has one line, which Fyne refuses to wrap.
+func (e *Entry) Masked() *Entry {
+	e.Password = true
+	e.MultiLine = false
+	e.Wrapping = fyne.TextWrap(fyne.TextTruncateClip)
 	return e
 }
 
@@ -189,6 +199,9 @@ func (e *Entry) TypedShortcut(shortcut fyne.Shortcut) {
 var joinContinuedLines = strings.NewReplacer("\\\r\n", " ", "\\\n", " ", "\r", "")
 
 func (e *Entry) paste(text string) {
+	if e.OnPaste != nil && e.OnPaste(text) {
+		return
+	}
 	if !e.MultiLine {
 		text = joinContinuedLines.Replace(strings.TrimRight(text, "\r\n"))
 	}
