@@ -33,10 +33,10 @@ func (w *window) showSaveCall(saved *calls.List, oldName string, call suite.Call
 			}
 		})
 	}
-	assertions := newBigEntry(w, `jq on the result, such as .content[0].text | contains("ok")`, func(text string) {
+	assertions := w.newEditor(`jq on the result, such as .content[0].text | contains("ok")`, widget.Monospace, 4, 10, func(text string) {
 		lines = text
 		preview()
-	}).code(4, 10)
+	})
 	assertions.setTextSilently(lines)
 
 	body := widget.Column(10,

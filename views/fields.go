@@ -19,6 +19,13 @@ func boundEntry(value *string, placeholder string) *widget.Entry {
 	return entry
 }
 
+// boundLines is a field for a list with one entry on each line.
+func (w *window) boundLines(value *string, placeholder string) fyne.CanvasObject {
+	lines := w.newEditor(placeholder, widget.Monospace, 3, 3, func(text string) { *value = text })
+	lines.setTextSilently(*value)
+	return lines.view
+}
+
 // boundSelect is a drop-down list. OnChanged may be nil.
 func boundSelect(value *string, onChanged func(), choices ...string) *widget.Button {
 	var button *widget.Button
@@ -62,10 +69,11 @@ func (w *window) boundFile(path *string) fyne.CanvasObject {
 
 func (w *window) focusFirstEntry(within fyne.CanvasObject) {
 	widget.Walk(within, func(object fyne.CanvasObject) bool {
-		entry, ok := object.(*widget.Entry)
-		if ok {
-			w.focus(entry)
+		switch object.(type) {
+		case *widget.Entry, *widget.Editor:
+			w.focus(object.(fyne.Focusable))
+			return true
 		}
-		return ok
+		return false
 	})
 }

@@ -26,7 +26,7 @@ func (v *formView) variantSelect(field *form.Field) fyne.CanvasObject {
 			}
 			choices = append(choices, jump.Choice{Name: human.Line(text, 120), Do: pick})
 		}
-		v.showChoices(button, choices)
+		v.showChoices(button, choices, field.Variant()+1)
 	}
 	v.register(field, button)
 	return button
@@ -61,7 +61,7 @@ func (v *formView) singleSelect(field *form.Field) fyne.CanvasObject {
 		for i, choice := range field.Choices {
 			choices = append(choices, jump.Choice{Name: human.Line(choice.Label, 120), Do: func() { pick(i) }})
 		}
-		v.showChoices(button, choices)
+		v.showChoices(button, choices, pickedChoice(field)+1)
 	}
 	showValue()
 	v.register(field, button)
@@ -87,7 +87,7 @@ func (v *formView) multiSelect(field *form.Field) fyne.CanvasObject {
 	return column
 }
 
-func (v *formView) showChoices(under fyne.CanvasObject, choices []jump.Choice) {
+func (v *formView) showChoices(under fyne.CanvasObject, choices []jump.Choice, current int) {
 	if len(choices) > maxMenuChoices {
 		v.w.showPicker("Search the choices", choices)
 		return
@@ -96,5 +96,5 @@ func (v *formView) showChoices(under fyne.CanvasObject, choices []jump.Choice) {
 	for i, choice := range choices {
 		items[i] = fyne.NewMenuItem(choice.Name, choice.Do)
 	}
-	widget.ShowMenuUnder(under, items...)
+	widget.ShowChoicesUnder(under, current, items...)
 }

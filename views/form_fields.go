@@ -147,6 +147,9 @@ func (v *formView) control(field *form.Field) fyne.CanvasObject {
 	case form.Object, form.Map, form.Array:
 		return v.nested(field)
 	}
+	if field.Secret() {
+		return v.secretField(field)
+	}
 	return v.textField(field)
 }
 
@@ -162,31 +165,41 @@ func (v *formView) nested(field *form.Field) fyne.CanvasObject {
 	return container.NewStack(guide, widget.Indent(14, inside))
 }
 
+// secretField hides what is typed.
+func (v *formView) secretField(field *form.Field) fyne.CanvasObject {
+	entry := widget.NewEntry(field.Placeholder(), func(text string) {
+		v.change(func() { field.SetText(text) })
+	})
+	entry.Masked()
+	entry.OnEnter = v.onSubmit
+	entry.SetTextSilently(human.Cut(field.Text(), widget.MaxEntryBytes))
+	v.register(field, entry)
+	return entry
+}
+
 func (v *formView) textField(field *form.Field) fyne.CanvasObject {
-	var editor *bigEntry
+	var input *textEditor
 	var completions *suggestions
-	editor = newBigEntry(v.w, field.Placeholder(), func(text string) {
+	changed := func(text string) {
 		v.change(func() { field.SetText(text) })
 		if completions != nil {
 			completions.request()
 		}
-		if text == "" {
-			editor.entry.SetPlaceHolder(field.Placeholder())
-		}
-	})
+		input.SetPlaceholder(field.Placeholder())
+	}
 	if field.Kind == form.JSON {
-		editor.code(2, 12)
+		input = v.w.newJSONEditor(field.Placeholder(), 2, 12, changed)
+		input.check = form.CheckFieldJSON
 	} else {
-		editor.entry.OnEnter = v.onSubmit
+		input = v.w.newEditor(field.Placeholder(), widget.Prose, 1, 10, changed)
+		input.OnEnter = v.onSubmit
 	}
-	if field.Secret() {
-		editor.entry.Masked()
-	}
-	editor.setTextSilently(field.Text())
-	v.register(field, editor.entry)
+	input.setTextSilently(field.Text())
+	v.editors[field] = input
+	v.register(field, input.Editor)
 	if v.complete == nil {
-		return editor.view
+		return input.view
 	}
-	completions = newSuggestions(v, field, editor)
-	return widget.Column(4, editor.view, completions.view)
+	completions = newSuggestions(v, field, input)
+	return widget.Column(4, input.view, completions.view)
 }

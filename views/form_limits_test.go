@@ -27,15 +27,6 @@ func TestAnObjectShowsItsFirstFields(t *testing.T) {
 	mcptest.Contains(t, laidOutText(view.view), "1 more field can be set in the JSON tab.")
 }
 
-func TestALongTextIsKeptButNotEditable(t *testing.T) {
-	field := newBigEntry(newUser(t).window, "", func(string) {})
-	for size, editable := range map[int]bool{4 << 10: true, 4<<10 + 1: false, 1 << 20: false} {
-		mcptest.WithinBudget(t, 64<<20, func() { field.setText(strings.Repeat("x", size)) })
-		mcptest.Equal(t, "editable", field.view.Objects[0] == field.entry, editable)
-		mcptest.Equal(t, "bytes kept", len(field.text), size)
-	}
-}
-
 func TestAWideFormHasFewControls(t *testing.T) {
 	choices := `{"type":"array","items":{"enum":[0` + strings.Repeat(",1", 59) + `]}}`
 	for property, want := range map[string]int{wideSchema(60, `{"type":"string"}`): 180, choices: maxControls} {

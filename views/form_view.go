@@ -1,6 +1,8 @@
 package views
 
 import (
+	"slices"
+
 	"fyne.io/fyne/v2"
 
 	"mcploupe/app/form"
@@ -25,6 +27,7 @@ type formView struct {
 	missingShown     bool
 	problems         map[*form.Field]*widget.Text
 	controls         map[*form.Field]fyne.Focusable
+	editors          map[*form.Field]*textEditor
 	firstControl     fyne.Focusable
 	// reserved counts the fields and choices that have a control.
 	reserved int
@@ -54,6 +57,7 @@ func (v *formView) show(shown *form.Form) {
 func (v *formView) build() {
 	v.problems = map[*form.Field]*widget.Text{}
 	v.controls = map[*form.Field]fyne.Focusable{}
+	v.editors = map[*form.Field]*textEditor{}
 	v.firstControl = nil
 	v.reserved = 0
 	root := v.form.Root
@@ -79,13 +83,27 @@ func (v *formView) showMissing() {
 
 func (v *formView) validate() {
 	messages := map[*form.Field]string{}
-	for _, problem := range v.form.Problems() {
-		shown := !problem.Missing || v.missingShown
-		if shown && messages[problem.Field] == "" {
+	problems := slices.DeleteFunc(v.form.Problems(), func(problem form.Problem) bool {
+		return problem.Missing && !v.missingShown
+	})
+	for _, problem := range problems {
+		if messages[problem.Field] == "" {
 			messages[problem.Field] = problem.Message + " You can still send it."
 		}
 	}
-	if _, err := v.form.Value(); err != nil {
+	value, err := v.form.Value()
+	explained := false
+	for field, editor := range v.editors {
+		editor.inLargeValue = len(value) >= largeText
+		if field.Kind != form.JSON {
+			continue
+		}
+		if err == nil {
+			editor.SetMarks(field.Marks(problems))
+		}
+		explained = explained || editor.problems.Visible()
+	}
+	if err != nil && !explained {
 		messages[v.form.Root] = human.Ended("Invalid JSON: " + err.Error())
 	}
 	for field, text := range v.problems {

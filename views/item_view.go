@@ -11,7 +11,6 @@ import (
 	"mcploupe/app/document"
 	"mcploupe/app/form"
 	"mcploupe/app/listing"
-	"mcploupe/internal/base/human"
 	"mcploupe/views/widget"
 )
 
@@ -37,9 +36,10 @@ type itemView struct {
 	form       *formView
 	definition *widget.Viewer
 
-	json         *bigEntry
-	jsonProblems *widget.Text
-	jsonPage     fyne.CanvasObject
+	json *textEditor
+	// jsonVariables says what the variables in the JSON stand for.
+	jsonVariables *widget.Text
+	jsonPage      fyne.CanvasObject
 	// jsonOf and jsonRevision say what the JSON tab was last filled from.
 	jsonOf       *form.Form
 	jsonRevision int
@@ -49,20 +49,20 @@ type itemView struct {
 
 func newItemView(page *page) *itemView {
 	v := &itemView{
-		page:         page,
-		header:       newItemHeader(page.entry.Secrets, page.w.showLink),
-		slot:         widget.Slot(),
-		definition:   widget.NewViewer(widget.Code),
-		jsonProblems: newNote(),
+		page:       page,
+		header:     newItemHeader(page.entry.Secrets, page.w.showLink),
+		slot:       widget.Slot(),
+		definition: widget.NewViewer(widget.Code),
 	}
 	v.tabs = widget.NewTabs(v.refresh, tabForm, tabJSON, tabSchema)
 	v.form = newFormView(page.w, v.run, v.edited)
 	v.formScroll = widget.Scroll(widget.Pad(10, 12, v.form.view))
-	v.json = newBigEntry(page.w, "{}", func(text string) {
-		v.item.Form().SetJSON(text)
+	v.json = page.w.newJSONEditor("{}", 2, 2, func(text string) {
+		v.jsonOf.SetJSON(text)
 		v.edited()
-	}).code(10, 24)
-	v.jsonPage = widget.Scroll(widget.Pad(10, 12, widget.Column(4, v.json.view, v.jsonProblems)))
+	})
+	v.jsonVariables = newNote()
+	v.jsonPage = widget.Pad(widget.Gap, 12, widget.Column(0, widget.Grow(v.json.view), v.jsonVariables))
 	v.view = widget.Column(0, v.header.view, v.tabs, widget.Grow(v.slot), widget.Separator(), v.buttons())
 	return v
 }
@@ -154,20 +154,9 @@ func (v *itemView) refreshJSON() {
 	}
 	v.jsonOf = arguments
 	v.jsonRevision = arguments.Revision()
+	v.json.check = arguments.Check()
 	v.json.setTextSilently(arguments.JSON())
-	if _, err := arguments.Value(); err != nil {
-		v.jsonProblems.Set(human.Ended("Invalid JSON: "+err.Error()), widget.Danger)
-		return
-	}
-	var lines []string
-	for _, problem := range arguments.Problems() {
-		line := problem.Message
-		if path := problem.Field.Path(); path != "" {
-			line = path + ": " + line
-		}
-		lines = append(lines, line)
-	}
-	showResolved(v.jsonProblems, arguments.DescribeVariables(arguments.JSON()), firstLines(lines, 8))
+	v.jsonVariables.Set(arguments.DescribeVariables(arguments.JSON()), widget.Muted)
 }
 
 func (v *itemView) takeFocus() {
@@ -175,7 +164,7 @@ func (v *itemView) takeFocus() {
 	case v.tabs.Current() == tabForm && v.form.firstControl != nil:
 		v.page.w.focus(v.form.firstControl)
 	case v.tabs.Current() == tabJSON:
-		v.page.w.focus(v.json.entry)
+		v.page.w.focus(v.json.Editor)
 	default:
 		v.page.w.focus(v.runButton)
 	}

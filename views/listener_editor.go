@@ -49,7 +49,7 @@ func newListenerEditor(page *page, detail *detailView) *listenerEditor {
 	detail.onTrace = e.preview
 	e.kept = page.w.drafts[listenersPath(page)]
 	delete(page.w.drafts, listenersPath(page))
-	e.form = newRuleForm(e.preview)
+	e.form = newRuleForm(page.w, e.preview)
 	e.info = newListenerInfo(page.w)
 	e.breakpoint = newBreakpointRow(page)
 	e.apply = widget.NewButton("Apply", widget.Primary, func() { e.save() })

@@ -18,6 +18,10 @@ func (u *user) listenersFile() string { return u.app.Current.Debugger().File.Pat
 func (u *user) fill(placeholder, text string) {
 	u.t.Helper()
 	found := widget.Walk(u.listenerEditor().view, func(object fyne.CanvasObject) bool {
+		if expression, ok := object.(*widget.Editor); ok && expression.Placeholder() == placeholder {
+			expression.SetText(text)
+			return true
+		}
 		entry, ok := object.(*widget.Entry)
 		if !ok || entry.PlaceHolder != placeholder {
 			return false

@@ -27,7 +27,15 @@ func withPlainKey(label string, key fyne.KeyName, action func()) *fyne.MenuItem 
 }
 
 func (w *window) mainMenu() *fyne.MainMenu {
-	return fyne.NewMainMenu(w.fileMenu(), w.serverMenu(), w.debugMenu(), w.viewMenu(), w.helpMenu())
+	menus := []*fyne.Menu{w.fileMenu(), w.serverMenu(), w.debugMenu(), w.viewMenu(), w.helpMenu()}
+	for _, menu := range menus {
+		for _, item := range menu.Items {
+			if item.Action != nil {
+				item.Action = w.afterEdits(item.Action)
+			}
+		}
+	}
+	return fyne.NewMainMenu(menus...)
 }
 
 func (w *window) fileMenu() *fyne.Menu {

@@ -47,7 +47,7 @@ func (w *window) editServerOptions(tab string, server *settings.Server) {
 func (w *window) editOptions(tab string, current target.Target, applyText string, use func(target.Target)) {
 	typed := current.Settings()
 	pages := map[string]fyne.CanvasObject{
-		tabCommand: commandOptions(&typed),
+		tabCommand: w.commandOptions(&typed),
 		tabHTTP:    w.httpOptions(&typed),
 		tabSignIn:  w.signInOptions(&typed),
 	}
@@ -86,9 +86,9 @@ func commonOptions(typed *target.Settings) fyne.CanvasObject {
 	)
 }
 
-func commandOptions(typed *target.Settings) fyne.CanvasObject {
+func (w *window) commandOptions(typed *target.Settings) fyne.CanvasObject {
 	return widget.Column(10,
-		labelled("Environment", "one KEY=VALUE per line", boundEntry(&typed.Env, "LOG_LEVEL=debug").Mono().Lines(4, 4)),
+		labelled("Environment", "one KEY=VALUE per line", w.boundLines(&typed.Env, "LOG_LEVEL=debug")),
 		labelled("Working directory", "", boundEntry(&typed.Dir, "where this app was started")),
 	)
 }
@@ -97,7 +97,7 @@ func (w *window) httpOptions(typed *target.Settings) fyne.CanvasObject {
 	transports := boundSelect(&typed.Style, nil, target.Auto, string(transport.Streamable), string(transport.SSE))
 	return widget.Column(10,
 		labelled("Bearer token", "sent in the Authorization header", boundEntry(&typed.BearerToken, "").Mono().Masked()),
-		labelled("Headers", "one Name: value per line", boundEntry(&typed.Headers, "X-Team: search").Mono().Lines(3, 3)),
+		labelled("Headers", "one Name: value per line", w.boundLines(&typed.Headers, "X-Team: search")),
 		container.NewGridWithColumns(2,
 			labelled("Transport", "http is Streamable HTTP; sse is HTTP+SSE", transports),
 			labelled("CA certificate", "PEM", w.boundFile(&typed.CACert))),

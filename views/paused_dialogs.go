@@ -34,14 +34,14 @@ func (w *window) editPaused(paused *debugger.Paused) {
 
 // showUnsentEdit lets the user copy an edit whose message stopped waiting.
 func (w *window) showUnsentEdit(paused *debugger.Paused, text string) {
-	edit := newBigEntry(w, "", func(string) {}).code(8, 18)
+	edit := w.newJSONEditor("", 8, 16, func(string) {})
 	edit.setTextSilently(text)
 	w.showPrompt(prompt{
 		title:    "Your edit was not sent",
 		subtitle: paused.Title + " is no longer paused: it was cancelled, or its connection ended.",
 		body:     edit.view,
 		cancel:   "Discard edit",
-		buttons:  []promptButton{{"Copy edit", alwaysSucceeds(func() { widget.Copy(edit.text) })}},
+		buttons:  []promptButton{{"Copy edit", alwaysSucceeds(func() { widget.Copy(edit.Content()) })}},
 	})
 }
 
@@ -52,10 +52,10 @@ func (w *window) showRespond(paused *debugger.Paused) {
 		return
 	}
 	editor := w.editorOf(paused)
-	result := newBigEntry(w, "", func(text string) { editor.response = text }).code(10, 20)
+	result := w.newJSONEditor("", 10, 16, func(text string) { editor.response = text })
 	result.setTextSilently(editor.response)
 	body := labelled("Result", "", result.view)
-	respond := func() error { return paused.Respond(result.text) }
+	respond := func() error { return paused.Respond(result.Content()) }
 	w.showPausedDialog(paused, "Respond without the server", body, promptButton{"Send response", respond})
 }
 

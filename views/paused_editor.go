@@ -17,7 +17,7 @@ type pausedEditor struct {
 	paused   *debugger.Paused
 	view     fyne.CanvasObject
 	original string
-	message  *bigEntry
+	message  *textEditor
 	status   *widget.Text
 	revert   *widget.Button
 	// response is what has been typed in the Respond dialog.
@@ -31,16 +31,15 @@ func newPausedEditor(w *window, paused *debugger.Paused) *pausedEditor {
 		return e
 	}
 	e.original = string(rawjson.Indent([]byte(paused.Message)))
-	e.message = newBigEntry(w, "", func(string) { e.refresh() }).code(2, 2)
+	e.message = w.newJSONEditor("", 2, 2, func(string) { e.refresh() })
 	e.message.setTextSilently(cmp.Or(string(rawjson.Indent([]byte(paused.RefusedMessage))), e.original))
 	e.revert = widget.NewButton("Revert", widget.Link, func() { e.message.setText(e.original) })
-	footer := widget.Row(widget.Gap, widget.Grow(e.status), e.revert)
-	e.view = widget.Pad(4, 11, widget.Column(2, widget.Grow(e.message.view), footer))
+	e.view = widget.Pad(4, 11, e.message.withFooter(e.status, e.revert))
 	e.refresh()
 	return e
 }
 
-func (e *pausedEditor) edited() bool { return e.message != nil && e.message.text != e.original }
+func (e *pausedEditor) edited() bool { return e.message != nil && e.message.Content() != e.original }
 
 func (e *pausedEditor) refresh() {
 	widget.SetVisible(e.revert, e.edited())
@@ -67,7 +66,7 @@ func (w *window) resume(paused *debugger.Paused, unchanged func(), withEdit func
 		unchanged()
 		return
 	}
-	if err := withEdit(editor.message.text); err != nil {
+	if err := withEdit(editor.message.Content()); err != nil {
 		editor.status.Set(human.Ended("Still paused: "+human.Cut(err.Error(), 300)), widget.Danger)
 		w.goToPaused(paused)
 		return
@@ -107,7 +106,7 @@ func (w *window) dropEndedEditors() {
 		}
 		delete(w.pausedEditors, paused)
 		if editor.edited() {
-			w.showUnsentEdit(paused, editor.message.text)
+			w.showUnsentEdit(paused, editor.message.Content())
 		}
 	}
 }

@@ -21,13 +21,13 @@ func pausingRequests(t *testing.T) *user {
 }
 
 // pausedEntry waits until the detail pane has a paused message that contains some text.
-func (u *user) pausedEntry(text string) (entry *widget.Entry) {
+func (u *user) pausedEntry(text string) (entry *widget.Editor) {
 	u.t.Helper()
 	u.ui.Until(u.t, "a paused message with "+text, func() bool {
 		pane, ok := u.page().pane().(*timelinePane)
 		return ok && widget.Walk(pane.detail.view, func(object fyne.CanvasObject) bool {
-			entry, _ = object.(*widget.Entry)
-			return entry != nil && strings.Contains(entry.Text, text)
+			entry, _ = object.(*widget.Editor)
+			return entry != nil && strings.Contains(entry.Content(), text)
 		})
 	})
 	return entry
@@ -36,7 +36,7 @@ func (u *user) pausedEntry(text string) (entry *widget.Entry) {
 func (u *user) changePaused(old, replacement string) {
 	u.t.Helper()
 	entry := u.pausedEntry(old)
-	entry.SetText(strings.Replace(entry.Text, old, replacement, 1))
+	entry.SetText(strings.Replace(entry.Content(), old, replacement, 1))
 }
 
 func (u *user) waitForPaused(count int) {
@@ -61,7 +61,7 @@ func TestConditionalBreakpointOnAResponseShowsThatResponse(t *testing.T) {
 	u.callEcho("go on")
 	u.callEcho("stop")
 	u.sees("Paused tools/call", "at watch, on Response")
-	mcptest.Contains(t, u.pausedEntry(`"result"`).Text, `"text": "stop"`)
+	mcptest.Contains(t, u.pausedEntry(`"result"`).Content(), `"text": "stop"`)
 	u.sees("Edit the message here")
 	u.waitForPaused(1)
 
@@ -110,15 +110,15 @@ func TestRespondAnswersWithoutTheServer(t *testing.T) {
 	u := pausingRequests(t)
 	u.callEcho("hello")
 	u.press("Respond…")
-	result := u.native.Canvas().Focused().(*widget.Entry)
-	result.SetText(strings.Replace(result.Text, `""`, `"canned`, 1))
+	result := u.native.Canvas().Focused().(*widget.Editor)
+	result.SetText(strings.Replace(result.Content(), `""`, `"canned`, 1))
 	u.press("Send response")
 	u.waitForPaused(1)
 	u.press("Stay paused")
 
 	u.jump("Respond to paused request")
-	result = u.native.Canvas().Focused().(*widget.Entry)
-	result.SetText(strings.Replace(result.Text, `"canned`, `"canned"`, 1))
+	result = u.native.Canvas().Focused().(*widget.Editor)
+	result.SetText(strings.Replace(result.Content(), `"canned`, `"canned"`, 1))
 	u.press("Send response")
 	u.waitForPaused(0)
 	u.page().show(paneServer)
@@ -130,7 +130,7 @@ func TestStepToTheResponseSendsTheEdit(t *testing.T) {
 	u.callEcho("hello")
 	u.changePaused("hello", "edited")
 	u.press("Step to response")
-	mcptest.Contains(t, u.pausedEntry(`"result"`).Text, `"text": "edited"`)
+	mcptest.Contains(t, u.pausedEntry(`"result"`).Content(), `"text": "edited"`)
 }
 
 func TestContinueAllLeavesOnlyAnInvalidEdit(t *testing.T) {

@@ -71,7 +71,7 @@ func (w *window) showPrompt(p prompt) *widget.Dialog {
 func submitOnEnter(body fyne.CanvasObject, submit func()) {
 	widget.Walk(body, func(object fyne.CanvasObject) bool {
 		entry, ok := object.(*widget.Entry)
-		if ok && !entry.MultiLine && entry.OnEnter == nil {
+		if ok && entry.OnEnter == nil {
 			entry.OnEnter = submit
 			entry.CursorColumn = utf8.RuneCountInString(entry.Text)
 		}

@@ -26,11 +26,11 @@ type serverPane struct {
 	// handshake is the result that details was built from.
 	handshake    []byte
 	logLevel     *widget.Button
-	roots        *widget.Entry
+	roots        *textEditor
 	instructions *widget.MarkdownView
 
 	method *widget.Entry
-	params *bigEntry
+	params *textEditor
 	// resolved says what the variables in params stand for.
 	resolved *widget.Text
 	result   *resultView
@@ -47,7 +47,7 @@ func newServerPane(page *page) pane {
 		result:       newResultView(page),
 	}
 	s.logLevel = widget.NewMenuButton("", widget.Plain, s.logLevelMenu)
-	s.roots = widget.NewEntry("Folders that the server may use, one per line", nil).Mono().Lines(1, 4)
+	s.roots = page.w.newEditor("Folders that the server may use, one per line", widget.Monospace, 1, 4, func(string) {})
 	s.roots.SetTextSilently(strings.Join(page.client.Settings.Target.Roots, "\n"))
 	s.roots.OnEnter = s.setRoots
 	s.view = page.w.sideBySide("server", 0.5, [2]float32{280, 320}, s.details, s.requestForm())
@@ -56,12 +56,12 @@ func newServerPane(page *page) pane {
 
 func (s *serverPane) requestForm() fyne.CanvasObject {
 	saveDraft := func(string) {
-		s.custom.SaveDraft(s.method.Text, s.params.text)
+		s.custom.SaveDraft(s.method.Text, s.params.Content())
 		s.page.w.app.UI.Changed()
 	}
 	s.method = widget.NewEntry("Method, such as tools/list", saveDraft).Mono()
 	s.method.OnEnter = s.run
-	s.params = newBigEntry(s.page.w, "Params as a JSON object (optional)", saveDraft).code(3, 10)
+	s.params = s.page.w.newJSONEditor("Params as a JSON object (optional)", 3, 8, saveDraft)
 	method, params := s.custom.Draft()
 	s.method.SetTextSilently(method)
 	s.params.setTextSilently(params)
@@ -89,7 +89,7 @@ func (s *serverPane) object() fyne.CanvasObject { return s.view }
 func (s *serverPane) refresh() {
 	s.logLevel.Set("Log level: "+cmp.Or(string(s.connection.Settings.LogLevel), "not set"), false)
 	s.result.show(s.custom.Runs, nil)
-	showResolved(s.resolved, s.page.w.app.Variables.Describe(s.params.text), "")
+	showResolved(s.resolved, s.page.w.app.Variables.Describe(s.params.Content()), "")
 	if !bytes.Equal(s.connection.Info.Raw, s.handshake) || len(s.details.Objects) == 0 {
 		s.handshake = s.connection.Info.Raw
 		s.page.w.replace(s.details, s.describe())
@@ -124,7 +124,7 @@ func (s *serverPane) describe() fyne.CanvasObject {
 		widget.Row(widget.Gap, widget.Grow(name), controls),
 		section("PROTOCOL VERSION", paragraph(version+" · "+s.connection.Settings.Target.TransportName(info))),
 		section("CAPABILITIES", paragraph(human.Cut(capabilities, 600))),
-		section("ROOTS", widget.Row(widget.Gap, widget.Grow(s.roots), widget.NewButton("Set roots", widget.Plain, s.setRoots))),
+		section("ROOTS", widget.Row(widget.Gap, widget.Grow(s.roots.view), widget.NewButton("Set roots", widget.Plain, s.setRoots))),
 		widget.Row(widget.Gap, widget.Grow(label("INSTRUCTIONS", widget.Small)), s.instructions.Switch),
 		widget.NewText(remark, noteStyle),
 	)
@@ -132,7 +132,7 @@ func (s *serverPane) describe() fyne.CanvasObject {
 	return widget.Column(-10, widget.Pad(widget.Gap, 11, details), widget.Grow(s.instructions.View))
 }
 
-func (s *serverPane) setRoots() { s.connection.SetRoots(s.roots.Text) }
+func (s *serverPane) setRoots() { s.connection.SetRoots(s.roots.Content()) }
 
 func (s *serverPane) editRequest(method, params string) {
 	s.method.SetTextSilently(human.Cut(method, widget.MaxEntryBytes))
@@ -145,7 +145,7 @@ func (s *serverPane) run() {
 		s.page.w.focus(s.method)
 		return
 	}
-	s.custom.Send(s.method.Text, s.params.text)
+	s.custom.Send(s.method.Text, s.params.Content())
 	s.page.showNewest()
 }
 

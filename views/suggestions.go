@@ -19,17 +19,17 @@ const moreButtonWidth = 70
 type suggestions struct {
 	form   *formView
 	field  *form.Field
-	editor *bigEntry
+	editor *textEditor
 	view   *fyne.Container
 	values []string
 }
 
-func newSuggestions(owner *formView, field *form.Field, editor *bigEntry) *suggestions {
+func newSuggestions(owner *formView, field *form.Field, editor *textEditor) *suggestions {
 	s := &suggestions{form: owner, field: field, editor: editor, view: widget.Row(4)}
 	s.view.Hide()
-	editor.entry.OnFocus = s.request
-	editor.entry.OnKey = func(key *fyne.KeyEvent) bool {
-		if key.Name != fyne.KeyDown || len(s.values) == 0 {
+	editor.OnFocus = s.request
+	editor.OnKey = func(key *fyne.KeyEvent) bool {
+		if key.Name != fyne.KeyDown || len(s.values) == 0 || editor.Document().Lines() > 1 {
 			return false
 		}
 		s.listAll()
@@ -67,5 +67,5 @@ func (s *suggestions) listAll() {
 	for _, value := range s.values {
 		choices = append(choices, jump.Choice{Name: human.Line(value, 120), Do: func() { s.editor.setText(value) }})
 	}
-	s.form.showChoices(s.editor.view, choices)
+	s.form.showChoices(s.editor.view, choices, 0)
 }

@@ -43,7 +43,7 @@ func (w *window) showVariable(title string, old variables.Variable, kept func(na
 		shown = secret.Mask
 	}
 	typed := shown
-	value := newBigEntry(w, "", func(text string) { typed = text }).code(2, 8)
+	value := w.newEditor("", widget.Monospace, 2, 8, func(text string) { typed = text })
 	value.setTextSilently(shown)
 
 	keep := func() error {

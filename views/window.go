@@ -85,7 +85,7 @@ func newWindow(toolkit fyne.App, native fyne.Window, model *app.App, post func(f
 	native.SetContent(widget.Root(minWindowSize, w.onFrame, content))
 	native.SetMainMenu(w.mainMenu())
 	native.Resize(size)
-	native.SetCloseIntercept(w.quitUnlessDrafts)
+	native.SetCloseIntercept(w.afterEdits(w.quitUnlessDrafts))
 	native.Canvas().SetOnTypedKey(w.typedKey)
 	w.sizeRestored = true
 

@@ -10,7 +10,6 @@ import (
 
 	"mcploupe/app"
 	"mcploupe/internal/dev/mcptest"
-	"mcploupe/views/widget"
 )
 
 func TestCallThroughTheFormAndFindItInTheLog(t *testing.T) {
@@ -83,21 +82,6 @@ func TestElicitationHasThreeAnswersAndCanBePostponed(t *testing.T) {
 		u.press("1 request waiting for your answer")
 		u.press(button)
 		u.sees("✓ OK", sent)
-	}
-}
-
-func TestLargeTextNeverReachesAnEntry(t *testing.T) {
-	u := connected(t, mcptest.Behaviour{})
-	u.jump("echo")
-	u.write("<")
-	entry := u.native.Canvas().Focused().(*widget.Entry)
-	u.toolkit.Clipboard().SetContent(strings.Repeat("owl ", 256<<10))
-	entry.TypedShortcut(&fyne.ShortcutPaste{Clipboard: u.toolkit.Clipboard()})
-	u.sees("1 MB, too large to edit here")
-	u.ctrl(fyne.KeyReturn)
-	u.sees("✓ OK", `"<owl owl`)
-	if screen := u.screen(); len(entry.Text) > 0 || len(screen) > 20<<10 {
-		t.Errorf("the entry has %d bytes, and %d are painted", len(entry.Text), len(screen))
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 	"unicode"
 )
 
-// Document is text that does not change. Making one takes time in proportion to
+// Document is text that does not change, unless it is Editable. Making one takes time in proportion to
 // its size, so large ones are made off the UI thread.
 type Document struct {
 	Text   []byte
@@ -18,7 +18,9 @@ type Document struct {
 	// IsDiff says that a line which starts with - or + was removed or added.
 	IsDiff bool
 
-	starts []int32
+	// isTypedJSON says to colour the text as JSON, although it is not laid out as a tree.
+	isTypedJSON bool
+	starts      []int32
 	// closers has, for a line that opens an object or array, the line that closes it. It is 0 for other lines.
 	closers  []int32
 	lower    func() []byte
@@ -81,7 +83,9 @@ func (d *Document) LineAt(offset int) int {
 
 // WordAt returns the bounds of the word around an offset.
 func (d *Document) WordAt(offset int) (start, end int) {
-	inWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' || r == '-' }
+	inWord := func(r rune) bool {
+		return unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) || r == '_' || r == '-'
+	}
 	line := d.LineAt(offset)
 	before := d.Text[d.starts[line]:offset]
 	after := d.Text[offset:max(offset, d.end(line))]

@@ -3,6 +3,7 @@ package document
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -53,6 +54,7 @@ func TestFindingUnfolds(t *testing.T) {
 }
 
 func TestRowsAndSpansCoverEveryByteWithinTheWidth(t *testing.T) {
+	marks := regexp.MustCompile(`[\p{Mn}\p{Me}\x{200c}\x{200d}]`) // these take no room
 	rapid.Check(t, func(t *rapid.T) {
 		text := rapid.String().Draw(t, "text")
 		doc := rapid.SampledFrom([]*Document{Plain(text), JSON(fmt.Appendf(nil, `{"k":[%q]}`, strings.ToValidUTF8(text, "")))}).Draw(t, "doc")
@@ -62,7 +64,8 @@ func TestRowsAndSpansCoverEveryByteWithinTheWidth(t *testing.T) {
 		lines := make([]string, doc.Lines())
 		for index := range layout.Rows() {
 			row := layout.Row(index)
-			if shown := strings.TrimRight(Shown(doc.Text[row.Start:row.End]), " "); len([]rune(shown)) > width {
+			shown := strings.TrimRight(Shown(doc.Text[row.Start:row.End]), " ")
+			if len([]rune(marks.ReplaceAllString(shown, ""))) > width {
 				t.Fatalf("the row %q is too wide", shown)
 			}
 			for _, span := range layout.Spans(row) {

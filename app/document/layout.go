@@ -17,6 +17,8 @@ const (
 // Layout is a document broken into rows that fit a width, without the lines that are folded.
 type Layout struct {
 	Doc *Document
+	// Measure gives the width of a text as it is drawn. At first it adds up the characters' widths.
+	Measure func(string) float32
 
 	advance func(rune) float32
 	ascii   [utf8.RuneSelf]float32
@@ -28,6 +30,8 @@ type Layout struct {
 	width  float32
 	folded map[int]bool
 	rows   []rowStart
+	// scanned is how far typed JSON has been coloured.
+	scanned scanState
 }
 
 type rowStart struct{ line, offset int32 }
@@ -51,6 +55,7 @@ func NewLayout(doc *Document, advance func(rune) float32) *Layout {
 		layout.ascii[c] = advance(c)
 	}
 	layout.ascii['\t'] = tabWidth * layout.ascii[' ']
+	layout.Measure = layout.addAdvances
 	return layout
 }
 
@@ -89,20 +94,6 @@ func (l *Layout) Row(index int) Row {
 // RowAt returns the row that holds a byte offset.
 func (l *Layout) RowAt(offset int) int {
 	return max(0, sort.Search(len(l.rows), func(row int) bool { return int(l.rows[row].offset) > offset })-1)
-}
-
-// OffsetAt returns the offset in a row that is nearest to x.
-func (l *Layout) OffsetAt(row Row, x float32) int {
-	at := row.Start
-	for x -= row.Indent; at < row.End; {
-		width, size := l.firstChar(l.Doc.Text[at:row.End])
-		if x < width/2 {
-			break
-		}
-		x = x - width
-		at = at + size
-	}
-	return at
 }
 
 // Folded reports whether the inside of a line's object or array is hidden.

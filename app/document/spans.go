@@ -21,6 +21,9 @@ type Span struct {
 
 // Spans cuts a row into its styles.
 func (l *Layout) Spans(row Row) []Span {
+	if l.Doc.isTypedJSON {
+		return l.typedSpans(row)
+	}
 	if !l.Doc.IsJSON {
 		return []Span{{row.Start, row.End, Ordinary}}
 	}

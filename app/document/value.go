@@ -16,12 +16,13 @@ func (d *Document) indent(line int) int {
 	return len(text) - len(bytes.TrimLeft(text, " "))
 }
 
+// longestKey is the length past which a key is coloured as a value, which spares scanning a huge string for each row.
+const longestKey = 4 << 10
+
 // splitKey returns where in a line of JSON its key ends and its value begins.
 func (d *Document) splitKey(line int) (keyEnd, valueStart int) {
 	text := d.Line(line)
 	indent := d.indent(line)
-	// A key past this length is coloured as a value, which spares scanning a huge string for each row.
-	const longestKey = 4 << 10
 	for at := indent + 1; text[indent] == '"' && at < min(len(text), indent+longestKey); at++ {
 		if text[at] == '\\' {
 			at++

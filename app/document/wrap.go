@@ -3,6 +3,7 @@ package document
 import (
 	"bytes"
 	"slices"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -11,13 +12,22 @@ func (l *Layout) firstChar(text []byte) (width float32, size int) {
 	if text[0] < utf8.RuneSelf && l.ascii[text[0]] != 0 {
 		return l.ascii[text[0]], 1
 	}
-	r, size := utf8.DecodeRune(text)
-	known := &l.recent[uint8(r)]
-	if known.char != r || known.width == 0 {
-		known.char = r
-		known.width = l.advance(visibleRune(r))
+	char, size := utf8.DecodeRune(text)
+	return l.widthOf(char), size
+}
+
+// widthOf gives a combining mark no width, so that no row begins with one.
+func (l *Layout) widthOf(char rune) float32 {
+	known := &l.recent[uint8(char)]
+	if known.char == char && known.width != 0 {
+		return known.width
 	}
-	return known.width, size
+	if unicode.In(char, unicode.Mn, unicode.Me, unicode.Join_Control) {
+		return 0
+	}
+	known.char = char
+	known.width = l.advance(visibleRune(char))
+	return known.width
 }
 
 // SetWidth wraps the lines to a width, and reports whether it has changed.

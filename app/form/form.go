@@ -120,6 +120,8 @@ type Problem struct {
 	Message string
 	// Missing says that a required field was left out.
 	Missing bool
+	// pointer is the violation's place in the form's value.
+	pointer string
 }
 
 // Problems validates the value. It finds nothing if the schema does not compile.
@@ -136,7 +138,7 @@ func (f *Form) Problems() (problems []Problem) {
 			message = human.Ended("At " + violation.String())
 		}
 		missing := strings.HasPrefix(violation.Message, "required")
-		problems = append(problems, Problem{field, human.Cut(message, 400), missing})
+		problems = append(problems, Problem{field, human.Cut(message, 400), missing, violation.Path})
 	}
 	return problems
 }

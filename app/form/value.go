@@ -105,6 +105,12 @@ func (f *Field) value() (rawjson.Value, error) {
 	return value, nil
 }
 
+// meansJSON reports whether the text of a JSON field is JSON, valid or not. Other text is sent as a string.
+func meansJSON(text []byte) bool {
+	kind := rawjson.Kind(text)
+	return kind == '{' || kind == '[' || kind == '"' || rawjson.Valid(text)
+}
+
 // parseText converts the typed text. Text of the wrong type is sent as a string,
 // so that users can test how a server handles invalid input.
 func (f *Field) parseText() (rawjson.Value, error) {
@@ -114,7 +120,7 @@ func (f *Field) parseText() (rawjson.Value, error) {
 		return trimmed, nil
 	case f.Kind != Text && f.isReference(string(trimmed)):
 		return rawjson.Quote(string(trimmed)), nil
-	case f.Kind == JSON && (kind == '{' || kind == '[' || kind == '"' || rawjson.Valid(trimmed)):
+	case f.Kind == JSON && meansJSON(trimmed):
 		plain, err := rawjson.Standardize(trimmed)
 		return rawjson.Compact(plain), err
 	}

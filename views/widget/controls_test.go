@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/test"
 
 	"mcploupe/internal/dev/mcptest"
@@ -92,43 +91,12 @@ func TestEntryJoinsAPastedCommand(t *testing.T) {
 	mcptest.Equal(t, "text", entry.Text, "npx server --port 1")
 }
 
-func TestEntryHandsALargePasteToOnLarge(t *testing.T) {
-	var changes, large string
-	entry := NewEntry("", func(text string) { changes += text })
-	entry.OnLarge = func(text string) { large = text }
-	show(t, entry)
-	entry.SetTextSilently("[]")
-	press(entry, fyne.KeyHome, fyne.KeyRight)
-	pasted := strings.Repeat("1", MaxEntryBytes)
-	paste(entry, pasted)
-	mcptest.Equal(t, "large text", large, "["+pasted+"]")
-	mcptest.Equal(t, "changes reported", changes, "")
-}
-
 func TestEntryRefusesAPasteOverItsLimit(t *testing.T) {
 	entry := NewEntry("", nil)
 	window := show(t, entry)
 	paste(entry, strings.Repeat("1", maxPasteBytes+1))
 	mcptest.Equal(t, "text", entry.Text, "")
 	mcptest.Equal(t, "messages shown", len(window.Overlays().List()), 1)
-}
-
-func TestEnterSubmitsUntilTheTextHasSeveralLines(t *testing.T) {
-	submits := 0
-	entry := NewEntry("", nil).Lines(1, 2)
-	entry.OnEnter = func() { submits++ }
-	forwarded := forwardedKeys(show(t, Column(0, entry)))
-	press(entry, fyne.KeyReturn, fyne.KeyEscape, fyne.KeyF8)
-
-	shift := &fyne.KeyEvent{Name: desktop.KeyShiftLeft}
-	entry.KeyDown(shift)
-	press(entry, fyne.KeyReturn)
-	entry.KeyUp(shift)
-	press(entry, fyne.KeyReturn)
-	mcptest.Equal(t, "submits", submits, 1)
-	mcptest.Equal(t, "text", entry.Text, "\n\n")
-	mcptest.Equal(t, "visible rows", entry.rows, 2)
-	mcptest.Equal(t, "forwarded", forwarded.String(), "Escape F8 ")
 }
 
 func TestMonospaceAndRegularEntriesAreEquallyHigh(t *testing.T) {

@@ -1,7 +1,6 @@
 package widget
 
 import (
-	"cmp"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -12,28 +11,25 @@ import (
 const (
 	// MaxEntryBytes is the most text to give an Entry, since Fyne lays all of it out at each keystroke.
 	MaxEntryBytes = 4 << 10
-	// maxPasteBytes is the most that an Entry without OnLarge accepts from a paste.
+	// maxPasteBytes is the most that an Entry accepts from a paste.
 	maxPasteBytes = 4 * MaxEntryBytes
 	// entryPadding is the width of an Entry that is not available to its text.
 	entryPadding = 20
 )
 
-// Entry is a text field that forwards the window's keys and refuses text that is too large for it.
+// Entry is a text field of one line that forwards the window's keys and refuses text that is too large for it.
 type Entry struct {
 	toolkit.Entry
 	// OnKey may handle a key first, and reports whether it did.
 	OnKey func(*fyne.KeyEvent) bool
-	// OnEnter is called for Enter, unless Shift or a line break in the text makes it a new line.
+	// OnEnter is called for Enter.
 	OnEnter func()
-	// OnLarge gets the whole text if a paste would take it past MaxEntryBytes.
-	OnLarge func(string)
 	// OnPaste may handle pasted text first, and reports whether it did.
 	OnPaste func(string) bool
 	OnFocus func()
 
-	placeholder            string
-	shift, silent          bool
-	rows, minRows, maxRows int
+	placeholder   string
+	shift, silent bool
 }
 
 // NewEntry returns a field of one line. Changed may be nil.
@@ -45,7 +41,6 @@ func NewEntry(placeholder string, changed func(string)) *Entry {
 		for _, char := range text {
 			loadEmojiFor(char)
 		}
-		entry.grow()
 		if entry.silent {
 			return
 		}
@@ -58,20 +53,9 @@ func NewEntry(placeholder string, changed func(string)) *Entry {
 	return entry
 }
 
-// Lines makes the field multi-line. It grows with its text from minRows to maxRows.
-func (e *Entry) Lines(minRows, maxRows int) *Entry {
-	e.MultiLine = true
-	e.Wrapping = fyne.TextWrapWord
-	e.minRows, e.maxRows = minRows, maxRows
-	e.grow()
-	return e
-}
-
-// Masked hides the text until the user reveals it. Such a field has one line, which Fyne refuses to wrap.
+// Masked hides the text until the user reveals it.
 func (e *Entry) Masked() *Entry {
 	e.Password = true
-	e.MultiLine = false
-	e.Wrapping = fyne.TextWrap(fyne.TextTruncateClip)
 	return e
 }
 
@@ -81,37 +65,18 @@ func (e *Entry) Mono() *Entry {
 	return e
 }
 
-// grow estimates the rows that the text wraps to, and makes the field that high.
-func (e *Entry) grow() {
-	if !e.MultiLine {
-		return
-	}
-	const defaultWidth, charWidth, minColumns = 400, 7, 20
-	columns := max(minColumns, int(cmp.Or(e.Size().Width, defaultWidth)-entryPadding)/charWidth)
-	rows := 0
-	for line := range strings.SplitSeq(e.Text, "\n") {
-		rows += 1 + len(line)/columns
-	}
-	rows = min(max(rows, e.minRows), e.maxRows)
-	if rows != e.rows {
-		e.rows = rows
-		e.SetMinRowsVisible(rows)
-	}
-}
-
 // Resize implements fyne.CanvasObject.
 func (e *Entry) Resize(size fyne.Size) {
 	if size != e.Size() {
 		e.Entry.Resize(size)
 		e.SetPlaceHolder(e.placeholder)
-		e.grow()
 	}
 }
 
 // SetPlaceHolder truncates the placeholder, since a longer one would make the field scroll.
 func (e *Entry) SetPlaceHolder(placeholder string) {
 	e.placeholder = placeholder
-	if width := e.Size().Width - entryPadding; width > 0 && e.minRows <= 1 {
+	if width := e.Size().Width - entryPadding; width > 0 {
 		placeholder = Style{Mono: e.TextStyle.Monospace}.truncate(placeholder, width)
 	}
 	if placeholder != e.PlaceHolder {
@@ -175,11 +140,10 @@ func (e *Entry) TypedKey(key *fyne.KeyEvent) {
 	if e.OnKey != nil && e.OnKey(key) {
 		return
 	}
-	enterAddsLine := e.MultiLine && (e.shift || strings.Contains(e.Text, "\n"))
 	switch {
 	case key.Name == fyne.KeyEscape || key.Name == fyne.KeyF8 || key.Name == fyne.KeyF10:
 		forwardKey(e, key)
-	case isEnter(key) && e.OnEnter != nil && !enterAddsLine:
+	case isEnter(key) && e.OnEnter != nil:
 		e.OnEnter()
 	default:
 		e.Entry.TypedKey(key)
@@ -202,27 +166,11 @@ func (e *Entry) paste(text string) {
 	if e.OnPaste != nil && e.OnPaste(text) {
 		return
 	}
-	if !e.MultiLine {
-		text = joinContinuedLines.Replace(strings.TrimRight(text, "\r\n"))
-	}
-	newSize := len(e.Text) - len(e.SelectedText()) + len(text)
-	switch {
-	case newSize > MaxEntryBytes && e.OnLarge != nil:
-		// A marker finds the cursor's offset, since Fyne gives only its wrapped row and column.
-		const marker = "\U0010FFFD"
-		e.silent = true
-		e.insert(marker)
-		e.silent = false
-		e.OnLarge(strings.Replace(e.Text, marker, text, 1))
-	case newSize > maxPasteBytes:
+	text = joinContinuedLines.Replace(strings.TrimRight(text, "\r\n"))
+	if len(e.Text)-len(e.SelectedText())+len(text) > maxPasteBytes {
 		ShowMenuUnder(e, &fyne.MenuItem{Label: "Could not paste: this field holds at most 16 KB", Disabled: true})
-	default:
-		e.insert(text)
+		return
 	}
-}
-
-// insert replaces the selection.
-func (e *Entry) insert(text string) {
 	e.Entry.TypedShortcut(&fyne.ShortcutPaste{Clipboard: fixedClipboard(text)})
 }
 

@@ -13,7 +13,18 @@ func ShowMenu(object fyne.CanvasObject, at fyne.Position, items ...*fyne.MenuIte
 	toolkit.ShowPopUpMenuAtRelativePosition(fyne.NewMenu("", items...), canvasOf(object), at, object)
 }
 
+// ShowChoicesUnder opens a menu below an object with one item highlighted, which Enter then chooses.
+func ShowChoicesUnder(object fyne.CanvasObject, highlighted int, items ...*fyne.MenuItem) {
+	menu := toolkit.NewPopUpMenu(fyne.NewMenu("", items...), canvasOf(object))
+	menu.ShowAtRelativePosition(under(object), object)
+	for range highlighted + 1 {
+		menu.ActivateNext()
+	}
+}
+
+func under(object fyne.CanvasObject) fyne.Position { return fyne.NewPos(0, object.Size().Height+2) }
+
 // ShowMenuUnder opens a menu below an object.
 func ShowMenuUnder(object fyne.CanvasObject, items ...*fyne.MenuItem) {
-	ShowMenu(object, fyne.NewPos(0, object.Size().Height+2), items...)
+	ShowMenu(object, under(object), items...)
 }

@@ -5,6 +5,8 @@ import (
 	"image/color"
 	"math"
 
+	"mcploupe/app/document"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/theme"
@@ -39,7 +41,18 @@ func (p *Painter) TextRight(x float32, text string, style Style) float32 {
 	return x
 }
 
+// drawText puts right-to-left text in its order, which Fyne does not.
 func (p *Painter) drawText(x float32, text string, style Style) float32 {
+	if !document.HasRightToLeft(text) {
+		return p.drawRun(x, text, style)
+	}
+	for _, run := range document.VisualOrder(text) {
+		x = p.drawRun(x, run.Shown([]byte(text)), style)
+	}
+	return x
+}
+
+func (p *Painter) drawRun(x float32, text string, style Style) float32 {
 	width := style.Width(text)
 	object := p.texts.get(textKey{text, style, theme.Color(cmp.Or(style.Color, Foreground)), p.scale}, width)
 	centring := float32(math.Round(float64(p.Height-style.typeface().height) / 2))

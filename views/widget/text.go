@@ -14,10 +14,12 @@ const maxTextBytes = 4 << 10
 // Text is wrapped text that can be selected and copied. It is as high as its rows.
 type Text struct {
 	focusable
-	style   Style
-	layout  *document.Layout
-	scroll  scroller
-	margin  float32
+	style  Style
+	layout *document.Layout
+	scroll scroller
+	margin float32
+	// gutter is the width of the line numbers.
+	gutter  float32
 	content string
 
 	// anchor and caret are the ends of the selection, as offsets in the document.
@@ -39,8 +41,14 @@ func NewText(text string, style Style) *Text {
 func (t *Text) init(self fyne.Widget, style Style) {
 	t.style = style
 	t.scroll.rowHeight = style.lineHeight()
-	t.layout = document.NewLayout(document.Plain(""), style.advance)
+	t.layout = t.newLayout(document.Plain(""))
 	t.extend(self)
+}
+
+func (t *Text) newLayout(doc *document.Document) *document.Layout {
+	layout := document.NewLayout(doc, t.style.advance)
+	layout.Measure = t.style.Width
+	return layout
 }
 
 // Set changes the text and its colour.
@@ -57,19 +65,19 @@ func (t *Text) Set(text string, textColor Color) {
 // SetDocument shows a document from its start, unless it is the one shown.
 func (t *Text) SetDocument(doc *document.Document) {
 	if doc != t.layout.Doc {
-		t.layout = document.NewLayout(doc, t.style.advance)
+		t.layout = t.newLayout(doc)
 		t.scroll.offset = 0
 		t.anchor, t.caret = 0, 0
 		t.self.Refresh()
 	}
 }
 
-// left is where the text begins, after the margin and the fold arrows.
+// left is where the text begins, after the margin and the fold arrows or line numbers.
 func (t *Text) left() float32 {
 	if t.layout.Doc.IsJSON {
 		return t.margin + 12
 	}
-	return t.margin
+	return t.margin + t.gutter
 }
 
 // rewrap keeps the first row in view where it is.
@@ -107,36 +115,40 @@ var (
 
 func (t *Text) paintRows(p *Painter, height float32) {
 	t.scroll.measure(t.layout.Rows(), height)
-	t.scroll.paint(p, func(index int) {
-		row := t.layout.Row(index)
-		x := t.left() + row.Indent
-		if line := t.layout.Doc.Line(row.Line); t.layout.Doc.IsDiff && len(line) > 0 && line[0] != ' ' {
-			p.Fill(diffColors[line[0]])
-		}
-		t.paintSelection(p, x, row)
-		for _, span := range t.layout.Spans(row) {
-			style := t.style
-			if color, ok := syntaxColors[span.Style]; ok {
-				style.Color = color
-			}
-			if span.Start < span.End {
-				x = p.drawText(x, document.Shown(t.layout.Doc.Text[span.Start:span.End]), style)
-			}
-		}
-		t.paintFold(p, x, row)
-	})
+	t.scroll.paint(p, func(index int) { t.paintRow(p, t.layout.Row(index), true) })
 }
 
-func (t *Text) paintSelection(p *Painter, x float32, row document.Row) {
+func (t *Text) paintRow(p *Painter, row document.Row, withSelection bool) {
+	doc := t.layout.Doc
+	if line := doc.Line(row.Line); doc.IsDiff && len(line) > 0 && line[0] != ' ' {
+		p.Fill(diffColors[line[0]])
+	}
+	if withSelection {
+		t.paintSelection(p, row)
+	}
+	x := t.left() + row.Indent
+	for _, piece := range t.layout.Pieces(row) {
+		style := t.style
+		if color, ok := syntaxColors[piece.Style]; ok {
+			style.Color = color
+		}
+		x = p.drawRun(x, piece.Shown(doc.Text), style)
+	}
+	t.paintFold(p, x, row)
+}
+
+func (t *Text) paintSelection(p *Painter, row document.Row) {
 	from, to := t.selection()
 	if from == to || to <= row.Start || from > row.End {
 		return
 	}
-	widthTo := func(offset int) float32 {
-		return t.style.Width(document.Shown(t.layout.Doc.Text[row.Start:min(max(offset, row.Start), row.End)]))
+	stretches := t.layout.Cover(row, from, to)
+	if stretches == nil && row.Last {
+		stretches = append(stretches, document.Stretch{X: t.layout.XAt(row, row.End), Width: 3}) // only the line break
 	}
-	left, right := widthTo(from), widthTo(to)
-	p.Box(Box{X: x + left, Width: max(3, right-left), Height: p.Height, Fill: theme.ColorNameSelection})
+	for _, stretch := range stretches {
+		p.Box(Box{X: t.left() + stretch.X, Width: stretch.Width, Height: p.Height, Fill: theme.ColorNameSelection})
+	}
 }
 
 func (t *Text) paintFold(p *Painter, x float32, row document.Row) {

@@ -21,22 +21,32 @@ type Viewer struct {
 
 // NewViewer returns an empty viewer.
 func NewViewer(style Style) *Viewer {
-	v := &Viewer{count: NewLabel().FitText()}
-	v.init(v, style)
+	v := new(Viewer)
+	v.initViewer(v, style)
 	v.margin = 11
+	v.View = Pad(4, 0, Column(4, v.bar, Grow(v)))
+	return v
+}
+
+func (v *Viewer) initViewer(self fyne.Widget, style Style) {
+	v.init(self, style)
 	v.find = v.Find
+	v.bar = Slot()
+	v.bar.Hide()
+}
+
+// buildSearchBar waits for the first search, since a form can have hundreds of editors.
+func (v *Viewer) buildSearchBar() {
+	v.count = NewLabel().FitText()
 	v.query = NewEntry("Find", func(string) { v.search(min(v.anchor, v.caret), false) })
 	v.query.OnKey = v.searchKey
-	v.bar = Pad(0, Gap, Row(Gap,
+	v.bar.Add(Pad(0, Gap, Row(Gap,
 		Grow(v.query),
 		v.count,
 		NewButton("Previous", Link, v.findPrevious).WithTip("Previous match (Shift+Enter)"),
 		NewButton("Next", Link, v.findNext).WithTip("Next match (Enter)"),
 		NewButton("Close", Link, v.closeSearch).WithTip("Close the search bar (Esc)"),
-	))
-	v.bar.Hide()
-	v.View = Pad(4, 0, Column(4, v.bar, Grow(v)))
-	return v
+	)))
 }
 
 func (v *Viewer) findNext()     { v.search(max(v.anchor, v.caret), false) }
@@ -59,9 +69,12 @@ func (v *Viewer) searchKey(key *fyne.KeyEvent) bool {
 
 // Find opens the search bar.
 func (v *Viewer) Find() {
+	if v.query == nil {
+		v.buildSearchBar()
+	}
 	SetVisible(v.bar, true)
 	v.View.Refresh()
-	canvasOf(v).Focus(v.query)
+	canvasOf(v.self).Focus(v.query)
 	v.query.SelectAll()
 }
 
@@ -81,8 +94,9 @@ func (v *Viewer) search(from int, backward bool) {
 	default:
 		v.count.Set(Styled(fmt.Sprintf("%d of %d", match.Number, match.Total), Small))
 	}
-	v.anchor, v.caret = match.Start, match.End
+	v.anchor, v.caret = from, from
 	if match.Total > 0 {
+		v.anchor, v.caret = match.Start, match.End
 		v.layout.Reveal(match.Start)
 		v.scroll.measure(v.layout.Rows(), v.Size().Height)
 		v.scroll.reveal(v.layout.RowAt(match.Start) + 2) // with some context below
@@ -93,6 +107,10 @@ func (v *Viewer) search(from int, backward bool) {
 
 // Scrolled implements fyne.Scrollable.
 func (v *Viewer) Scrolled(event *fyne.ScrollEvent) {
+	if v.scroll.maxOffset() == 0 {
+		passWheel(v.self, event)
+		return
+	}
 	v.scroll.wheel(event)
 	v.Refresh()
 }

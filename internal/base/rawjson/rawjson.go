@@ -7,7 +7,6 @@ import (
 	stdjson "encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -83,27 +82,6 @@ func Describe(raw []byte) string {
 func Valid(raw []byte) bool {
 	end := skipValue(raw, skipSpace(raw, 0), 0)
 	return end != broken && skipSpace(raw, end) == len(raw)
-}
-
-// Check is Valid with a reason, which gives the line and column.
-func Check(raw []byte) error {
-	_, err := jsontext.AppendFormat(nil, raw, jsontext.AllowDuplicateNames(true))
-	syntax, ok := errors.AsType[*jsontext.SyntacticError](err)
-	if !ok {
-		return err
-	}
-	line, column := Position(raw, int(syntax.ByteOffset))
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		return fmt.Errorf("line %d, column %d: the JSON ends too soon", line, column)
-	}
-	return fmt.Errorf("line %d, column %d: %w", line, column, syntax.Err)
-}
-
-// Position turns a byte offset into a line and column, both counted from 1.
-func Position(text []byte, offset int) (line, column int) {
-	before := text[:min(offset, len(text))]
-	lastLine := before[bytes.LastIndexByte(before, '\n')+1:]
-	return bytes.Count(before, []byte("\n")) + 1, utf8.RuneCount(lastLine) + 1
 }
 
 // Text returns the content of a JSON string, or "" for any other value.

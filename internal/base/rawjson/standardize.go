@@ -2,8 +2,6 @@ package rawjson
 
 import (
 	"bytes"
-	"errors"
-	"strings"
 
 	"github.com/tailscale/hujson"
 
@@ -19,7 +17,7 @@ func Standardize(text []byte) (Value, error) {
 	}
 	plain, err := hujson.Standardize(ForHuJSON(text))
 	if err != nil {
-		return nil, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
+		return nil, fromHuJSON(ForHuJSON(text), err)
 	}
 	return plain, Check(plain)
 }

@@ -23,6 +23,8 @@ import (
 const (
 	backspace xproto.Keysym = 0xff08
 	enter     xproto.Keysym = 0xff0d
+	home      xproto.Keysym = 0xff50
+	right     xproto.Keysym = 0xff53
 	shift     xproto.Keysym = 0xffe1
 	control   xproto.Keysym = 0xffe3
 )

@@ -19,6 +19,7 @@ const (
 	memory   // the peak of the sampled PSS
 	resident // the kernel's peak of RSS
 	keystroke
+	baseline // the same work in an empty field
 	loaded
 	methodFilter
 	textFilter

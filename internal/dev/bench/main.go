@@ -41,6 +41,7 @@ var rows = []row{
 	{"tools", toolsRow},
 	{"big", bigRow("big")},
 	{"bigjson", bigRow("big_json")},
+	{"editor", editorRow},
 	{"burst", burstRow},
 	{"cli", commandRow},
 	{"tap", tapRow},

@@ -10,8 +10,6 @@ import (
 	"path/filepath"
 	"strconv"
 	"time"
-
-	"github.com/jezek/xgb/xproto"
 )
 
 // The parts of the window at its first size. They follow its layout.
@@ -53,28 +51,26 @@ func (b *bench) connected(screenshotName string, l serverLoad, play func(*window
 }
 
 // search times the slowest of some keys, each of which changes the list.
-func search(w *window, result figures) error {
+func search(w *window, result figures) (err error) {
 	w.press(control, 'f')
 	time.Sleep(quietFor)
-	for _, key := range []xproto.Keysym{'4', '9', backspace, backspace, 'w', backspace, '7'} {
-		shown, err := w.after(func() { w.press(key) }, expectation{area: toolsArea, minLines: 12})
-		if err != nil {
-			return err
-		}
-		result[keystroke] = max(result[keystroke], shown.final)
-	}
-	return nil
+	result[keystroke], err = slowestKeystroke(w, toolsArea, 12, '4', '9', backspace, backspace, 'w', backspace, '7')
+	return err
+}
+
+func selectTool(w *window, tool string) error {
+	_, err := w.after(func() {
+		w.press(control, 'k')
+		w.write(tool)
+		w.press(enter)
+	}, expectation{area: titleArea, minLines: 1})
+	return err
 }
 
 // call selects a tool, and times its call alone.
 func call(tool string, want expectation) func(*window, figures) error {
 	return func(w *window, result figures) error {
-		_, err := w.after(func() {
-			w.press(control, 'k')
-			w.write(tool)
-			w.press(enter)
-		}, expectation{area: titleArea, minLines: 1})
-		if err != nil {
+		if err := selectTool(w, tool); err != nil {
 			return err
 		}
 		w.longestPing.Store(0)

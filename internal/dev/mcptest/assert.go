@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 )
@@ -21,10 +22,24 @@ func Contains(t testing.TB, text string, parts ...string) {
 }
 
 // Equal fails the test unless got equals want.
-func Equal[T comparable](t testing.TB, what string, got, want T) {
+func Equal[T comparable](t Reporter, what string, got, want T) {
 	t.Helper()
 	if got != want {
 		t.Errorf("%s = %v, want %v", what, got, want)
+	}
+}
+
+// Reporter is the part of testing.T that a property test has too.
+type Reporter interface {
+	Helper()
+	Errorf(format string, args ...any)
+}
+
+// DeepEqual is Equal for slices, maps and what holds them.
+func DeepEqual[T any](t Reporter, what string, got, want T) {
+	t.Helper()
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("%s = %#v, want %#v", what, got, want)
 	}
 }
 
