@@ -63,14 +63,14 @@ func (w *window) newJSONEditor(placeholder string, minRows, maxRows int, onChang
 	e.goToError.Hide()
 	format := widget.NewButton("Format", widget.Link, e.format).WithTip("Indent the JSON")
 	e.buttons = widget.Row(4, e.goToError.Untabbable(), format.Untabbable())
-	e.view = widget.Column(2, widget.Grow(e.View), widget.Row(4, widget.Grow(widget.Column(0, e.problems)), e.buttons))
+	e.view = widget.Column(2, widget.Grow(e.View), e.problems, widget.Row(0, widget.Spacer(), e.buttons))
 	return e
 }
 
 // withFooter returns a view of a JSON editor that also has a status and a button of its owner.
 func (e *textEditor) withFooter(status, button fyne.CanvasObject) fyne.CanvasObject {
-	footer := widget.Row(4, widget.Grow(widget.Column(0, e.problems, status)), e.buttons, button)
-	return widget.Column(2, widget.Grow(e.View), footer)
+	footer := widget.Row(4, widget.Grow(widget.Column(0, status)), e.buttons, button)
+	return widget.Column(2, widget.Grow(e.View), e.problems, footer)
 }
 
 func (e *textEditor) edited() {

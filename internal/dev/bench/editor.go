@@ -3,6 +3,7 @@
 package main
 
 import (
+	"errors"
 	"image"
 	"time"
 
@@ -31,7 +32,8 @@ func editorRow(b *bench) error {
 }
 
 func typeInLargeText(w *window, result figures) (err error) {
-	if err := selectTool(w, "echo"); err != nil {
+	// Echo is selected at first, but only going to it puts the caret in its field.
+	if err := errors.Join(selectTool(w, "burst"), selectTool(w, "echo")); err != nil {
 		return err
 	}
 	result[baseline], err = slowestKeystroke(w, fieldArea, 1, 'a', 'b', ' ', 'c', backspace, 'd', 'e')
@@ -45,6 +47,7 @@ func typeInLargeText(w *window, result figures) (err error) {
 		w.press(control, 'c')
 		w.press(right)
 		w.press(control, 'v')
+		time.Sleep(50 * time.Millisecond) // GLFW drops a key that is pressed twice in a millisecond
 	}
 	filled := func() { w.press(control, home) }
 	if _, err := w.after(filled, expectation{area: fieldArea, minLines: 1}); err != nil {
