@@ -40,7 +40,9 @@ type runner struct {
 	flags     connectFlags
 	junitPath string
 	only      []string
+	variables []string
 
+	scope  suite.Scope
 	calls  []suite.Call
 	report runReport
 	cases  []junit.Case
@@ -49,12 +51,13 @@ type runner struct {
 func runCommand(console *console) *cobra.Command {
 	r := &runner{console: console}
 	cmd := &cobra.Command{
-		Use:   "run FILE [--junit FILE] [--only NAME]... [TARGET]",
+		Use:   "run FILE [--junit FILE] [--only NAME]... [--var NAME=VALUE]... [TARGET]",
 		Short: "Run saved calls and check their assertions",
 	}
 	r.flags.register(cmd)
 	cmd.Flags().StringVar(&r.junitPath, "junit", "", "write a JUnit report to this `file`")
 	cmd.Flags().StringArrayVar(&r.only, "only", nil, "run only the call with this `name`; repeatable")
+	cmd.Flags().StringArrayVar(&r.variables, "var", nil, "`NAME=VALUE` gives $NAME a string; repeatable")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) == 0 || cmd.ArgsLenAtDash() == 0 {
 			return usage(cmd, "the file of saved calls is missing")
@@ -82,11 +85,19 @@ func (r *runner) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	r.scope.Values, err = parseVariables(r.variables)
+	if err != nil {
+		return err
+	}
+	if err := checkVariables(file, r.calls, r.scope.Values); err != nil {
+		return err
+	}
 	server, err := r.target(cmd, args, file)
 	if err != nil {
 		return err
 	}
 	r.console.setTarget(server)
+	maskVariables(r.scope.Values, r.console.secrets)
 	return r.flags.connect(cmd.Context(), r.console, r.makeCalls)
 }
 
@@ -112,7 +123,7 @@ func choose(file suite.File, only []string) ([]suite.Call, error) {
 		}
 	}
 	isSkipped := func(call suite.Call) bool { return len(only) > 0 && !slices.Contains(only, call.Name) }
-	return slices.DeleteFunc(file.Calls, isSkipped), nil
+	return slices.DeleteFunc(slices.Clone(file.Calls), isSkipped), nil
 }
 
 func (r *runner) makeCalls(ctx context.Context, server *client.Client) error {
@@ -123,11 +134,12 @@ func (r *runner) makeCalls(ctx context.Context, server *client.Client) error {
 				return err
 			}
 		}
-		outcome := suite.Run(ctx, server, call, r.console.progress())
+		outcome := r.scope.Run(ctx, server, call, r.console.progress())
 		if ctx.Err() != nil {
 			return interruptedOr(ctx, nil)
 		}
 		r.record(ctx, outcome)
+		r.scope = r.scope.After(outcome)
 		_, exited := errors.AsType[*wire.ExitError](outcome.Err)
 		lost = exited || errors.Is(outcome.Err, client.ErrConnection)
 	}

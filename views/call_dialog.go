@@ -1,72 +1,133 @@
 package views
 
 import (
-	"strings"
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 
 	"mcploupe/app/calls"
 	"mcploupe/app/request"
 	"mcploupe/app/suite"
-	"mcploupe/app/target"
 	"mcploupe/app/ui"
 	"mcploupe/internal/base/human"
 	"mcploupe/views/widget"
 )
 
-// showSaveCall edits a call and its assertions, which are checked against result as they are typed.
-// OldName is "" for a new call.
+// callDialog edits a saved call. Its bindings and assertions are checked against a result as they are typed.
+type callDialog struct {
+	w      *window
+	dialog *widget.Dialog
+	saved  *calls.List
+	result *request.Result
+	// oldName is "" for a new call.
+	oldName string
+	path    string
+	draft   calls.Draft
+
+	verdict, links, warning *widget.Text
+	// edits tells the newest preview from older ones.
+	edits int
+}
+
 func (w *window) showSaveCall(saved *calls.List, oldName string, call suite.Call, result *request.Result) {
-	path := saved.File()
-	var lines string
-	for _, assertion := range call.Expect {
-		lines += strings.ReplaceAll(assertion, "\n", " ") + "\n"
+	d := &callDialog{
+		w:       w,
+		saved:   saved,
+		result:  result,
+		oldName: oldName,
+		path:    saved.File(),
+		draft:   calls.DraftOf(call),
+		verdict: newNote(),
+		links:   newNote(),
+		warning: newNote(),
 	}
-
-	var dialog *widget.Dialog
-	verdictText := newNote()
-	preview := func() {
-		checked := lines
-		check := func() ui.Verdict { return calls.Preview(target.Entries(checked), result) }
-		ui.Background(w.app.UI, check, func(verdict ui.Verdict) {
-			if checked == lines {
-				verdictText.Set(verdict.Text, verdictColor(verdict))
-				dialog.Refresh()
-			}
-		})
-	}
-	assertions := w.newEditor(`jq on the result, such as .content[0].text | contains("ok")`, widget.Monospace, 4, 10, func(text string) {
-		lines = text
-		preview()
+	d.dialog = w.showPrompt(prompt{
+		title:    "Save call",
+		subtitle: human.Line(call.Subject(), 180),
+		width:    920,
+		body:     d.body(),
+		buttons:  []promptButton{{"Save", d.save}},
 	})
-	assertions.setTextSilently(lines)
+	d.preview()
+}
 
-	body := widget.Column(10,
-		labelled("Name", "", boundEntry(&call.Name, "")),
-		labelled("Assertions", "one per line; all must be true", widget.Column(4, assertions.view, verdictText)),
-		boundCheck(&call.Fails, nil, "Expect the call to fail"),
+func (d *callDialog) body() fyne.CanvasObject {
+	draft := &d.draft
+	syntax := widget.JSON
+	if draft.InputName() == "URI" {
+		syntax = widget.Monospace
+	}
+	input := d.editor(&draft.Input, "{}", syntax, 6)
+	with := d.editor(&draft.With, ".id = $order", widget.Monospace, 2)
+	expect := d.editor(&draft.Expect, `.content[0].text | contains("ok")`, widget.Monospace, 6)
+	bind := d.editor(&draft.Bind, "order = .structuredContent.id", widget.Monospace, 2)
+	sent := widget.Column(10,
+		labelled(draft.InputName(), "", input),
+		labelled("With", "jq that changes the request before it is sent", with),
+		d.links,
 	)
-	if oldName == "" {
-		file := boundEntry(&path, "").Mono()
-		choose := widget.NewButton("Choose…", widget.Link, func() { w.chooseFile("Save call", "mcp-calls.json", file.SetText) })
+	checked := widget.Column(10,
+		labelled("Assertions", "jq on the result, one per line; all must be true", expect),
+		labelled("Bind", "variables for later calls, one per line", bind),
+		d.verdict,
+	)
+	body := widget.Column(10,
+		labelled("Name", "", boundEntry(&draft.Name, "")),
+		container.NewGridWithColumns(2, sent, checked),
+		boundCheck(&draft.Fails, nil, "Expect the call to fail"),
+	)
+	if d.oldName == "" {
+		file := boundEntry(&d.path, "").Mono()
+		choose := widget.NewButton("Choose…", widget.Link, func() { d.w.chooseFile("Save call", "mcp-calls.json", file.SetText) })
 		const hint = "the call is added to this file; keep it in your project to commit it"
 		body.Add(labelled("File", hint, widget.Row(4, widget.Grow(file), choose)))
 	}
-	if saved.HasSecrets(call) {
-		const warning = "An argument looks like a credential. It will be written to the file unmasked."
-		body.Add(widget.NewText(warning, widget.Style{Color: widget.Warning}))
-	}
+	body.Add(d.warning)
+	return body
+}
 
-	save := func() error {
-		call.Name = strings.TrimSpace(call.Name)
-		call.Expect = target.Entries(lines)
-		return saved.Save(path, oldName, &call)
-	}
-	dialog = w.showPrompt(prompt{
-		title:    "Save call",
-		subtitle: human.Line(call.Subject()+" "+string(call.Arguments)+string(call.Params), 180),
-		body:     body,
-		buttons:  []promptButton{{"Save", save}},
+// editor has a fixed height, so that the two columns stay in line.
+func (d *callDialog) editor(text *string, placeholder string, syntax widget.Syntax, rows int) fyne.CanvasObject {
+	editor := d.w.newEditor(placeholder, syntax, rows, rows, func(typed string) {
+		*text = typed
+		d.preview()
 	})
-	preview()
+	editor.setTextSilently(*text)
+	return editor.view
+}
+
+func (d *callDialog) preview() {
+	d.edits++
+	edits := d.edits
+	call, err := d.draft.Call()
+	if err != nil {
+		d.showVerdict(ui.Verdict{Text: human.Sentence(err.Error()), Bad: true})
+		return
+	}
+	d.links.Set(d.saved.DescribeLinks(d.oldName, call), widget.Muted)
+	d.warning.Set("", widget.Warning)
+	if d.saved.HasSecrets(call) {
+		d.warning.Set("An argument looks like a credential. It will be written to the file unmasked.", widget.Warning)
+	}
+	values := d.w.app.Variables.MaskedValues()
+	check := func() ui.Verdict { return calls.Preview(call, values, d.result) }
+	ui.Background(d.w.app.UI, check, func(verdict ui.Verdict) {
+		if edits == d.edits {
+			d.showVerdict(verdict)
+		}
+	})
+}
+
+func (d *callDialog) showVerdict(verdict ui.Verdict) {
+	d.verdict.Set(verdict.Text, verdictColor(verdict))
+	d.dialog.Refresh()
+}
+
+func (d *callDialog) save() error {
+	call, err := d.draft.Call()
+	if err != nil {
+		return err
+	}
+	return d.saved.Save(d.path, d.oldName, &call)
 }
 
 func verdictColor(verdict ui.Verdict) widget.Color {

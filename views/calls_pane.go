@@ -30,6 +30,7 @@ type callsPane struct {
 	detail, empty fyne.CanvasObject
 	name          *widget.Label
 	request       *widget.Text
+	chain         *widget.Text
 	assertions    *widget.Text
 	result        *resultView
 }
@@ -45,6 +46,7 @@ func newCallsPane(page *page) pane {
 		slot:       widget.Slot(),
 		name:       widget.NewLabel(),
 		request:    widget.NewText("", widget.Code),
+		chain:      widget.NewText("", widget.Code),
 		assertions: widget.NewText("", widget.Code),
 		result:     newResultView(page),
 	}
@@ -61,7 +63,7 @@ func newCallsPane(page *page) pane {
 func (c *callsPane) listColumn() fyne.CanvasObject {
 	runAll := widget.NewButton("Run all", widget.Primary, c.run).WithHint(shortcutText("Enter"))
 	copyCommand := widget.NewButton("Copy command", widget.Link, func() {
-		widget.Copy(human.CommandLine("mcploupe", "run", c.saved.File()))
+		widget.Copy(c.saved.Command())
 	}).WithTip("Copy the command that runs these calls, for CI")
 	openFile := widget.NewButton("Open file…", widget.Link, c.page.w.openCalls)
 	return widget.Column(0,
@@ -77,7 +79,7 @@ func (c *callsPane) callColumn() fyne.CanvasObject {
 		widget.NewButton("Edit…", widget.Plain, c.edit),
 		widget.NewButton("Remove…", widget.Plain, c.remove),
 	)
-	description := widget.Pad(widget.Gap, 12, widget.Column(widget.Gap, c.name, c.request, c.assertions))
+	description := widget.Pad(widget.Gap, 12, widget.Column(widget.Gap, c.name, c.request, c.chain, c.assertions))
 	return widget.Column(0, widget.Grow(widget.Scroll(description)), widget.Separator(), widget.Pad(widget.Gap, 12, buttons))
 }
 
@@ -117,6 +119,7 @@ func (c *callsPane) showCall(call *calls.Call) {
 	c.name.Set(widget.Styled(human.Line(call.Name, 200), widget.Heading))
 	arguments := string(rawjson.Compact(call.Arguments)) + string(rawjson.Compact(call.Params))
 	c.request.Set(secrets.Text(call.Subject()+" "+human.Cut(arguments, 600)), widget.Muted)
+	c.chain.Set(secrets.Text(call.DescribeChain()), widget.Accent)
 	color := widget.Foreground
 	if call.Failed() {
 		color = widget.Danger

@@ -6,7 +6,9 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"mcploupe/app/calls"
 	"mcploupe/app/variables"
+	"mcploupe/internal/base/human"
 	"mcploupe/internal/base/rawjson"
 	"mcploupe/internal/base/secret"
 	"mcploupe/views/widget"
@@ -17,7 +19,21 @@ const variablesHelp = "Type {{name}} in any argument to use a variable. Variable
 // showKeepVariable offers to keep a JSON value. Path is its jq path or a column's title, and suggests the name. It may be "".
 func (w *window) showKeepVariable(value rawjson.Value, path string) {
 	variable := variables.Variable{Name: variables.SuggestName(path), Value: value}
+	if page := w.page(); page != nil {
+		variable.Origin = page.originOf(value, path)
+	}
 	w.showVariable("Keep as variable", variable, func(string) {})
+}
+
+// originOf finds a value in the result that is in view, so that saving that call can bind it.
+func (p *page) originOf(value rawjson.Value, path string) variables.Origin {
+	if pane, ok := p.pane().(*callsPane); ok && len(pane.saved.Calls) > 0 {
+		return pane.current().OriginIn(value, path)
+	}
+	if shown := p.shownRuns(); shown != nil {
+		return calls.OriginIn(shown.Shown, value, path)
+	}
+	return variables.Origin{}
 }
 
 // showVariable edits a variable, and calls kept with its name once it is stored.
@@ -63,6 +79,9 @@ func (w *window) showVariable(title string, old variables.Variable, kept func(na
 		labelled("Name", "", widget.Column(4, name, replaces)),
 		labelled("Value", "JSON, or else text", value.view),
 	)
+	if old.Origin.Expression != "" {
+		body.Add(widget.NewText("A saved call will bind it as "+human.Line(old.Origin.Expression, 200), noteStyle))
+	}
 	dialog = w.showPrompt(prompt{
 		title:    title,
 		subtitle: variablesHelp,

@@ -81,11 +81,35 @@ func (l *List) setCalls(saved []suite.Call) {
 }
 
 // FromRun returns a run as a call to be saved, with an unused name and assertions that its result meets.
+// It binds the variables that were kept from its result.
 func (l *List) FromRun(run *runs.Run) suite.Call {
+	call := requestOf(run)
+	call.Name = l.unusedName(human.Line(cmp.Or(run.Use.URI, run.Request.Name, run.Request.Method), 80))
+	call.Fails = run.Problem != nil || run.Result.IsError
+	call.Bind = l.keptFrom(call)
+	if result := run.Result; result != nil && result.Raw != nil && result.Size < runs.LargeResult {
+		call.Expect = suite.Suggest(result.Raw.Whole().Text, l.valuesIn(run, call)...)
+	}
+	return call
+}
+
+// valuesIn returns as text the variables that a run used or gave. Assertions must not pin them, or reveal a secret one.
+func (l *List) valuesIn(run *runs.Run, call suite.Call) (texts []string) {
+	for _, name := range slices.Concat(run.Use.Names, call.Bind.Names()) {
+		if variable, ok := l.runner.Variables.Get(name); ok {
+			texts = append(texts, rawjson.Plain(variable.Value))
+		}
+	}
+	return texts
+}
+
+// requestOf returns what a run asked for, with its variables in With in place of their values.
+func requestOf(run *runs.Run) suite.Call {
 	asked := run.Request
-	call := suite.Call{
-		Name:  l.unusedName(human.Line(cmp.Or(asked.Name, asked.Method), 80)),
-		Fails: run.Problem != nil || run.Result.IsError,
+	call := suite.Call{With: run.Use.With}
+	if call.With != "" {
+		asked.Name = cmp.Or(run.Use.URI, asked.Name)
+		asked.Arguments = run.Use.Arguments
 	}
 	switch {
 	case asked.Name == "":
@@ -99,9 +123,6 @@ func (l *List) FromRun(run *runs.Run) suite.Call {
 	default:
 		call.Tool = asked.Name
 		call.Arguments = asked.Arguments
-	}
-	if result := run.Result; result != nil && result.Raw != nil && result.Size < runs.LargeResult {
-		call.Expect = suite.Suggest(result.Raw.Whole().Text)
 	}
 	return call
 }
@@ -135,6 +156,11 @@ func (l *List) Save(path, oldName string, call *suite.Call) error {
 	}
 	if err := suite.Put(path, l.serverEntry(path), oldName, call); err != nil {
 		return err
+	}
+	if call != nil {
+		if err := l.bindInEarlierCalls(path, *call); err != nil {
+			return err
+		}
 	}
 	l.settings.Calls = path
 	l.settings.Save()

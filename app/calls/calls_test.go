@@ -8,6 +8,7 @@ import (
 	"mcploupe/app/calls"
 	"mcploupe/app/request"
 	"mcploupe/app/runs"
+	"mcploupe/app/suite"
 	"mcploupe/app/ui"
 	"mcploupe/app/workspace"
 	"mcploupe/core/schema"
@@ -17,15 +18,19 @@ import (
 
 func TestMain(m *testing.M) { mcptest.Main(m) }
 
+func preview(assertions []string, result *request.Result) ui.Verdict {
+	return calls.Preview(suite.Call{Expect: assertions}, nil, result)
+}
+
 func TestPreview(t *testing.T) {
 	result := request.ParseReply([]byte(`{"total":3}`)).Prepare(secret.NewSet(nil))
 	passed := ui.Verdict{Text: "All assertions pass for this result.", Good: true}
-	mcptest.Equal(t, "a true assertion", calls.Preview([]string{".total == 3"}, result), passed)
-	mcptest.Equal(t, "no assertion", calls.Preview(nil, result), ui.Verdict{})
-	mcptest.Equal(t, "no result", calls.Preview([]string{"true"}, nil), ui.Verdict{})
-	mcptest.Equal(t, "a notification", calls.Preview([]string{"true"}, &request.Result{}), ui.Verdict{})
+	mcptest.Equal(t, "a true assertion", preview([]string{".total == 3"}, result), passed)
+	mcptest.Equal(t, "no assertion", preview(nil, result), ui.Verdict{})
+	mcptest.Equal(t, "no result", preview([]string{"true"}, nil), ui.Verdict{})
+	mcptest.Equal(t, "a notification", preview([]string{"true"}, &request.Result{}), ui.Verdict{})
 
-	failed := calls.Preview([]string{".total == 3", ".total == 4", ".total =="}, result)
+	failed := preview([]string{".total == 3", ".total == 4", ".total =="}, result)
 	mcptest.Contains(t, failed.Text, "✗ .total == 4\n", "got      3", "an expression in jq")
 	if !failed.Bad || failed.Good || strings.Count(failed.Text, "✗") != 2 {
 		t.Errorf("got %+v", failed)

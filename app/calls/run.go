@@ -3,12 +3,14 @@ package calls
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"strings"
 
 	"mcploupe/app/request"
 	"mcploupe/app/runs"
 	"mcploupe/app/suite"
 	"mcploupe/app/ui"
+	"mcploupe/app/variables"
 	"mcploupe/app/workspace"
 	"mcploupe/core/client"
 	"mcploupe/internal/base/human"
@@ -71,30 +73,58 @@ func (l *List) run(wanted func(*Call) bool) {
 				chosen = append(chosen, call)
 			}
 		}
-		l.runInOrder(chosen)
+		l.runInOrder(chosen, suite.Scope{Values: l.runner.Variables.Values()})
 	})
 }
 
-func (l *List) runInOrder(calls []*Call) {
+func (l *List) runInOrder(calls []*Call, scope suite.Scope) {
 	if len(calls) == 0 {
 		return
 	}
 	call := calls[0]
+	outcome := suite.Outcome{Call: call.Call}
+	finish := func(failures []suite.Failure) {
+		call.Checked = true
+		call.Failures = append(failures, l.keepBound(outcome)...)
+		// If this call killed the server, the connection knows a frame later, and the next call restarts it.
+		l.ui.After(ui.Frame, func() { l.runInOrder(calls[1:], scope.After(outcome)) })
+	}
+	if missing := scope.Missing(call.Call); missing != nil {
+		const advice = "%v. Run the call that binds it, or add it under View → Variables"
+		call.Runs.Reject("A variable is missing", fmt.Errorf(advice, missing))
+		finish([]suite.Failure{*missing})
+		return
+	}
+	l.runner.MaskVariables(call.Needs())
 	var failures []suite.Failure
 	job := func(ctx context.Context, server *client.Client, options ...client.CallOption) (request.Reply, error) {
-		outcome := suite.Run(ctx, server, call.Call, options...)
+		outcome = scope.Run(ctx, server, call.Call, options...)
 		failures = outcome.MaskedFailures(ctx, l.settings.Secrets)
 		return request.ParseReply(outcome.Result), outcome.Err
 	}
 	call.Runs.StartJob(workspace.Request{}, job, func(run *runs.Run) {
-		if run.Cancelled() {
-			return
+		if !run.Cancelled() {
+			finish(failures)
 		}
-		call.Checked = true
-		call.Failures = failures
-		// If this call killed the server, the connection knows a frame later, and the next call restarts it.
-		l.ui.After(ui.Frame, func() { l.runInOrder(calls[1:]) })
 	})
+}
+
+// keepBound puts what a call bound among the window's variables, and removes what it failed to bind.
+func (l *List) keepBound(outcome suite.Outcome) (failures []suite.Failure) {
+	for _, name := range outcome.Call.Bind.Names() {
+		value := outcome.Bound[name]
+		if value == nil {
+			l.runner.Variables.Remove(name)
+			continue
+		}
+		variable := variables.New(name, value, l.settings.Secrets)
+		variable.Origin = variables.Origin{Request: identity(outcome.Call), Expression: outcome.Call.Bind[name]}
+		if err := l.runner.Variables.Put(variable); err != nil {
+			l.runner.Variables.Remove(name)
+			failures = append(failures, suite.Failure{Expected: "a value for $" + name, Got: "an error: " + err.Error()})
+		}
+	}
+	return failures
 }
 
 // Summary counts the outcomes, such as "3 passed, 1 failed". It is "" before the first run.
@@ -113,19 +143,19 @@ func (l *List) Summary() string {
 	return suite.Tally(passed, failed, len(l.Calls))
 }
 
-// Preview checks assertions against a result, which may be nil. It can take seconds.
-func Preview(assertions []string, result *request.Result) ui.Verdict {
-	if result == nil || result.Raw == nil || len(assertions) == 0 {
+// Preview checks a call's bindings and assertions against a result, which may be nil. It can take seconds.
+func Preview(call suite.Call, values suite.Values, result *request.Result) ui.Verdict {
+	if result == nil || result.Raw == nil || len(call.Expect)+len(call.Bind) == 0 {
 		return ui.Verdict{}
 	}
-	var failures []suite.Failure
-	for _, assertion := range assertions {
-		if failure := suite.Check(context.Background(), assertion, result.Raw.Whole().Text); failure != nil {
-			failures = append(failures, *failure)
-		}
-	}
+	scope := suite.Scope{Values: values, Typing: true}
+	bound, failures := scope.Check(context.Background(), call, result.Raw.Whole().Text)
 	if len(failures) > 0 {
 		return ui.Verdict{Text: human.Cut(describeFailures(failures), 800), Bad: true}
 	}
-	return ui.Verdict{Text: "All assertions pass for this result.", Good: true}
+	lines := []string{"All assertions pass for this result."}
+	for _, name := range call.Bind.Names() {
+		lines = append(lines, "$"+name+" = "+human.Line(string(bound[name]), 80))
+	}
+	return ui.Verdict{Text: human.Cut(strings.Join(lines, "\n"), 800), Good: true}
 }

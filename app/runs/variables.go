@@ -1,7 +1,6 @@
 package runs
 
 import (
-	"mcploupe/app/variables"
 	"mcploupe/internal/base/rawjson"
 )
 
@@ -12,9 +11,4 @@ func (r *Runner) MaskVariables(names []string) {
 			r.settings.Secrets.Add(rawjson.Plain(variable.Value), string(variable.Value))
 		}
 	}
-}
-
-// Keep sets a variable to a value that this server gave.
-func (r *Runner) Keep(name string, value rawjson.Value) error {
-	return r.Variables.Put(variables.New(name, value, r.settings.Secrets))
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"mcploupe/app/variables"
 	"mcploupe/core/schema"
 	"mcploupe/internal/base/rawjson"
 )
@@ -21,7 +22,10 @@ type Call struct {
 	// Arguments go with Tool or Prompt, and Params with Method.
 	Arguments rawjson.Value `json:"arguments,omitzero"`
 	Params    rawjson.Value `json:"params,omitzero"`
-	Expect    []string      `json:"expect,omitempty"`
+	// With is jq that changes the arguments, the params or {"uri": Resource} just before they are sent.
+	With   string   `json:"with,omitzero"`
+	Bind   Bindings `json:"bind,omitempty"`
+	Expect []string `json:"expect,omitempty"`
 	// Fails says that the server must return an error, or a result with isError.
 	Fails bool `json:"fails,omitzero"`
 }
@@ -75,8 +79,23 @@ func (c Call) validate() *fieldError {
 			return &fieldError{key: key, text: fmt.Sprintf("%q must be a JSON object", key)}
 		}
 	}
+	return c.validateExpressions()
+}
+
+func (c Call) validateExpressions() *fieldError {
+	if _, _, err := compile(c.With); c.With != "" && err != nil {
+		return &fieldError{key: "with", text: fmt.Sprintf(`"with" %v`, err)}
+	}
+	for _, name := range c.Bind.Names() {
+		if err := variables.CheckName(name); err != nil {
+			return &fieldError{key: "bind", text: err.Error()}
+		}
+		if _, _, err := compile(c.Bind[name]); err != nil {
+			return &fieldError{key: "bind", text: fmt.Sprintf("the binding of $%s %v", name, err)}
+		}
+	}
 	for i, assertion := range c.Expect {
-		if _, err := compile(assertion); err != nil {
+		if _, _, err := compile(assertion); err != nil {
 			return &fieldError{key: "expect", assertion: i, text: fmt.Sprintf("assertion %d %v", i+1, err)}
 		}
 	}

@@ -36,27 +36,28 @@ func (f Failure) String() string {
 	return f.Assertion + ": " + text
 }
 
-// Check returns nil if the assertion passes: it gives at least one value, and none is false or null.
+// Check returns nil if an assertion without variables passes: it gives at least one value, and none is false or null.
 func Check(ctx context.Context, assertion string, result rawjson.Value) *Failure {
-	return check(ctx, checkLimit, assertion, jq.Decode(string(result)))
+	return Scope{Typing: true}.check(ctx, assertion, jq.Decode(string(result)))
 }
 
-func compile(assertion string) (*jq.Program, error) {
-	if strings.TrimSpace(assertion) == "" {
-		return nil, errors.New("is empty")
+// compile also returns the variables that an expression uses.
+func compile(expression string) (*jq.Program, []string, error) {
+	if strings.TrimSpace(expression) == "" {
+		return nil, nil, errors.New("is empty")
 	}
-	return jq.Compile(assertion)
+	return jq.CompileOpen(expression)
 }
 
-func check(ctx context.Context, limit time.Duration, assertion string, input any) *Failure {
-	program, err := compile(assertion)
+func (s Scope) check(ctx context.Context, assertion string, input any) *Failure {
+	program, values, err := s.compile(assertion)
 	if err != nil {
 		return &Failure{assertion, "an expression in jq", human.Cut("one that "+err.Error(), maxShown)}
 	}
-	ctx, cancel := context.WithTimeout(ctx, limit)
+	ctx, cancel := context.WithTimeout(ctx, s.limit())
 	defer cancel()
-	e := evaluator{ctx, limit}
-	found := e.test(program, input)
+	e := evaluator{ctx, s}
+	found := e.test(program, input, values)
 	if found == nil {
 		return nil
 	}
@@ -74,7 +75,7 @@ func check(ctx context.Context, limit time.Duration, assertion string, input any
 // evaluator evaluates one assertion and its parts, within one time limit.
 type evaluator struct {
 	ctx   context.Context
-	limit time.Duration
+	scope Scope
 }
 
 // finding is why an expression is not true.
@@ -84,9 +85,9 @@ type finding struct {
 	part string
 }
 
-func (e evaluator) test(program *jq.Program, input any) *finding {
+func (e evaluator) test(program *jq.Program, input any, variables []any) *finding {
 	found := &finding{expected: "true", got: "no value"}
-	for output, err := range program.Outputs(e.ctx, e.limit, input) {
+	for output, err := range program.Outputs(e.ctx, e.scope.limit(), input, variables...) {
 		switch {
 		case err != nil:
 			return &finding{expected: "true", got: "an expression that " + err.Error()}

@@ -14,7 +14,7 @@ import (
 const maxValues = 10_000
 
 // comparisons has, for each operator, the words that go before the expected
-// value, and the results of gojq.Compare for which it is true.
+// value, and the results of jq.Compare for which it is true.
 var comparisons = map[gojq.Operator]struct {
 	words  string
 	orders []int
@@ -42,11 +42,11 @@ var predicates = map[string]string{
 
 // values returns what a part of the assertion gives, unless it fails.
 func (e evaluator) values(query *gojq.Query, input any) (values []any, ok bool) {
-	program, err := jq.Compile(query.String())
+	program, variables, err := e.scope.compile(query.String())
 	if err != nil {
 		return nil, false
 	}
-	for output, err := range program.Outputs(e.ctx, e.limit, input) {
+	for output, err := range program.Outputs(e.ctx, e.scope.limit(), input, variables...) {
 		values = append(values, output)
 		if err != nil || len(values) > maxValues {
 			return nil, false
@@ -57,12 +57,12 @@ func (e evaluator) values(query *gojq.Query, input any) (values []any, ok bool) 
 
 // firstFailure returns why a part is not true for one of the inputs, or nil.
 func (e evaluator) firstFailure(query *gojq.Query, inputs ...any) *finding {
-	program, err := jq.Compile(query.String())
+	program, variables, err := e.scope.compile(query.String())
 	if err != nil {
 		return nil
 	}
 	for _, input := range inputs {
-		if found := e.test(program, input); found != nil {
+		if found := e.test(program, input, variables); found != nil {
 			return cmp.Or(e.explain(query, input), found)
 		}
 	}
@@ -108,7 +108,7 @@ func (e evaluator) explainComparison(query *gojq.Query, input any) *finding {
 		return nil
 	}
 	found := &finding{expected: show(rights[0]), got: "no value"}
-	fails := func(left any) bool { return !slices.Contains(comparison.orders, gojq.Compare(left, rights[0])) }
+	fails := func(left any) bool { return !slices.Contains(comparison.orders, jq.Compare(left, rights[0])) }
 	if at := slices.IndexFunc(lefts, fails); at >= 0 {
 		found.expected, found.got = trimCommonPrefix(found.expected, show(lefts[at]))
 	}

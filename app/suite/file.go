@@ -21,8 +21,10 @@ const emptyFile = "{\n  \"version\": 1,\n  \"calls\": [\n  ]\n}\n"
 
 var format = listfile.Format{
 	Version: 1, Noun: "call", Multiline: true,
-	FileKeys:  []string{"version", "server", "calls", "$schema"},
-	EntryKeys: []string{"name", "tool", "prompt", "resource", "method", "arguments", "params", "expect", "fails"},
+	FileKeys: []string{"version", "server", "calls", "$schema"},
+	EntryKeys: []string{
+		"name", "tool", "prompt", "resource", "method", "arguments", "params", "with", "bind", "expect", "fails",
+	},
 }
 
 // File is a file of saved calls.

@@ -15,6 +15,7 @@ func TestAnEndlessAssertionFailsItsCall(t *testing.T) {
 	defer func() { runLimit = usual }()
 	outcome := Outcome{Call: Call{Expect: []string{"until(false; .)"}}, Result: []byte(`{}`)}
 	mcptest.WithinBudget(t, 64<<20, func() {
-		mcptest.Contains(t, fmt.Sprint(outcome.findFailures(t.Context())), "ran for longer than 50ms")
+		_, failures := outcome.check(t.Context())
+		mcptest.Contains(t, fmt.Sprint(failures), "ran for longer than 50ms")
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"strings"
 	"time"
 
@@ -12,7 +13,6 @@ import (
 	"mcploupe/core/jsonrpc"
 	"mcploupe/core/schema"
 	"mcploupe/internal/base/human"
-	"mcploupe/internal/base/jq"
 	"mcploupe/internal/base/rawjson"
 	"mcploupe/internal/base/secret"
 )
@@ -26,26 +26,38 @@ type Outcome struct {
 	// Err is the client's error, also where the call was meant to fail.
 	Err      error
 	Failures []Failure
+	// Bound has the variables of the call's Bind that got a value.
+	Bound Values
+
+	scope Scope
 }
+
+var errNotSent = errors.New(`the call was not sent, because its "with" failed or a variable is missing`)
 
 // Passed reports whether all was as expected.
 func (o Outcome) Passed() bool { return len(o.Failures) == 0 }
 
-// Run makes a call and checks its assertions.
-func Run(ctx context.Context, server *client.Client, call Call, options ...client.CallOption) Outcome {
+// Run makes a call with the scope's variables, binds its own, and checks its assertions.
+func (s Scope) Run(ctx context.Context, server *client.Client, call Call, options ...client.CallOption) Outcome {
+	outcome := Outcome{Call: call, scope: s}
+	prepared, failure := s.prepare(ctx, call)
+	if failure != nil {
+		outcome.Err = errNotSent
+		outcome.Failures = []Failure{*failure}
+		return outcome
+	}
 	if call.Tool != "" && server.Server().Capabilities.Tools != nil {
 		// The list says which headers to send and which tools need a task. If listing fails, call anyway.
 		_, _ = server.ListTools(ctx)
 	}
-	outcome := Outcome{Call: call}
 	began := time.Now()
-	outcome.Result, outcome.Err = send(ctx, server, call.normalized(), options)
+	outcome.Result, outcome.Err = send(ctx, server, prepared, options)
 	outcome.Took = time.Since(began)
 	refusal, refused := errors.AsType[*jsonrpc.Error](outcome.Err)
 	if refused && !errors.Is(outcome.Err, client.ErrAuthorization) {
 		outcome.Result = rawjson.Object{{Name: "error", Value: rawjson.MustEncode(refusal)}}.Raw()
 	}
-	outcome.Failures = outcome.findFailures(ctx)
+	outcome.Bound, outcome.Failures = outcome.check(ctx)
 	return outcome
 }
 
@@ -66,7 +78,23 @@ func send(ctx context.Context, server *client.Client, call Call, options []clien
 	return server.Send(ctx, call.Method, call.Params, options...)
 }
 
-func (o Outcome) findFailures(ctx context.Context) (failures []Failure) {
+// check returns the variables that the call binds, and its failures.
+func (o Outcome) check(ctx context.Context) (Values, []Failure) {
+	if errors.Is(o.Err, errNotSent) {
+		_, failure := o.scope.prepare(ctx, o.Call)
+		if failure == nil {
+			return nil, nil
+		}
+		return nil, []Failure{*failure}
+	}
+	if failures := o.callFailures(); failures != nil {
+		return nil, failures
+	}
+	return o.scope.Check(ctx, o.Call, o.Result)
+}
+
+// callFailures says whether the call itself went as expected.
+func (o Outcome) callFailures() []Failure {
 	callsTool := o.Call.Tool != "" || o.Call.Method == schema.MethodCallTool
 	isError := callsTool && string(rawjson.Get(o.Result, "isError")) == "true"
 	switch {
@@ -84,25 +112,26 @@ func (o Outcome) findFailures(ctx context.Context) (failures []Failure) {
 	case o.Err == nil && !isError && o.Call.Fails:
 		got := "success: " + human.Cut(rawjson.Plain(o.Result), maxShown)
 		return []Failure{{Expected: "a refusal or isError", Got: got}}
-	case len(o.Call.Expect) == 0:
-		return nil
 	}
-	input := jq.Decode(string(o.Result))
-	for _, assertion := range o.Call.Expect {
-		if failure := check(ctx, runLimit, assertion, input); failure != nil {
-			failures = append(failures, *failure)
-		}
-	}
-	return failures
+	return nil
+}
+
+// masked returns the outcome without credentials in its result and its variables, and whether it had any.
+func (o Outcome) masked(secrets secret.Set) (Outcome, bool) {
+	masked := o
+	masked.Result = secrets.Bytes(o.Result)
+	masked.scope = o.scope.masked(secrets)
+	same := func(a, b rawjson.Value) bool { return bytes.Equal(a, b) }
+	return masked, !same(masked.Result, o.Result) || !maps.EqualFunc(masked.scope.Values, o.scope.Values, same)
 }
 
 // MaskedFailures returns the failures with credentials masked. It evaluates the assertions again on
 // a masked result, because a truncated value may hold half a credential, which masking would miss.
 func (o Outcome) MaskedFailures(ctx context.Context, secrets secret.Set) []Failure {
 	reworded := map[string]Failure{}
-	if masked := secrets.Bytes(o.Result); !o.Passed() && !bytes.Equal(masked, o.Result) {
-		o.Result = masked
-		for _, failure := range o.findFailures(ctx) {
+	if masked, differs := o.masked(secrets); differs && !o.Passed() {
+		_, maskedFailures := masked.check(ctx)
+		for _, failure := range maskedFailures {
 			reworded[failure.Assertion] = failure
 		}
 		for _, failure := range o.Failures {

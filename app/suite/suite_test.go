@@ -55,7 +55,7 @@ func TestSuggestionsPass(t *testing.T) {
 	for result, first := range map[string]string{
 		`{"content":[{"type":"text","text":"a\\(b)\n"}]}`:                            `.content[0].text == "a\\(b)\n"`,
 		`{"content":[],"structuredContent":{"a b":{"end":-1.10e2},"c":[],"d":null}}`: `.structuredContent."a b".end == -1.10e2`,
-		`{"content":[{"text":"{\"id\": 9007199254740993}"}]}`:                        `.content[0].text | fromjson | .id == 9007199254740993`,
+		`{"content":[{"text":"{\"n\": 9007199254740993}"}]}`:                         `.content[0].text | fromjson | .n == 9007199254740993`,
 		`{"contents":[{"text":"` + strings.Repeat("世", 99) + `"}]}`:                  `.contents[0].text | startswith("` + strings.Repeat("世", 13) + `")`,
 		`{"error":{"code":-32602,"message":"no"}}`:                                   `.error.code == -32602`,
 		`{"tools":[],"tools":[1]}`:                                                   `.tools | length == 1`,
@@ -174,7 +174,7 @@ func TestRun(t *testing.T) {
 		{leak, "x[masked]"},
 		{Call{Tool: "exit", Fails: true}, "got another error"},
 	} {
-		failures := Run(t.Context(), server, c.call).MaskedFailures(t.Context(), secret.NewSet([]string{"sesame-open-sesame-open"}))
+		failures := Scope{}.Run(t.Context(), server, c.call).MaskedFailures(t.Context(), secret.NewSet([]string{"sesame-open-sesame-open"}))
 		mcptest.Contains(t, fmt.Sprint(failures), c.want)
 	}
 }
@@ -188,10 +188,10 @@ func TestRunAgainstTheReferenceServer(t *testing.T) {
 		{Prompt: "args-prompt", Arguments: rawjson.Value(`{"city":"Oslo"}`)},
 		{Resource: "demo://resource/static/document/architecture.md"},
 	} {
-		call.Expect = Suggest(Run(t.Context(), server, call).Result)
+		call.Expect = Suggest(Scope{}.Run(t.Context(), server, call).Result)
 		if len(call.Expect) < 2 {
 			t.Errorf("%s has the suggestions %q", call.Subject(), call.Expect)
 		}
-		mcptest.Equal(t, call.Subject(), fmt.Sprint(Run(t.Context(), server, call).Failures), "[]")
+		mcptest.Equal(t, call.Subject(), fmt.Sprint(Scope{}.Run(t.Context(), server, call).Failures), "[]")
 	}
 }

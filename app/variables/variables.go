@@ -138,6 +138,17 @@ func (s *Set) Remove(name string) {
 	s.Revision++
 }
 
+// MaskedValues is Values with the mask for each secret one, as a result on screen has it.
+func (s *Set) MaskedValues() map[string]rawjson.Value {
+	values := s.Values()
+	for _, variable := range s.All {
+		if variable.Secret {
+			values[variable.Name] = rawjson.Quote(secret.Mask)
+		}
+	}
+	return values
+}
+
 // Values returns a copy of the values, by name.
 func (s *Set) Values() map[string]rawjson.Value {
 	values := map[string]rawjson.Value{}

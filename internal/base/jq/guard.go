@@ -71,13 +71,13 @@ func checker(name string, arity int, check func(input any, args []any) error) go
 	})
 }
 
-// comparison defines a function that is true if gojq.Compare gives one of the orders.
+// comparison defines a function that is true if Compare gives one of the orders.
 func comparison(operator gojq.Operator, orders ...int) gojq.CompilerOption {
 	return gojq.WithFunction(guardedOperators[operator], 2, 2, func(_ any, args []any) any {
 		if err := checkEither(args[0], args[1]); err != nil {
 			return err
 		}
-		return slices.Contains(orders, gojq.Compare(args[0], args[1]))
+		return slices.Contains(orders, Compare(args[0], args[1]))
 	})
 }
 
@@ -87,7 +87,7 @@ var guardDefinitions = sync.OnceValues(func() (*gojq.Query, error) {
 	for _, call := range wholeValueFunctions {
 		fmt.Fprintf(&text, "def _plain_%[1]s: %[1]s; def %[1]s: _check_size | _plain_%[1]s;", call)
 	}
-	return gojq.Parse(text.String() + otherGuards + ".")
+	return gojq.Parse(text.String() + otherGuards + exactDefinitions + ".")
 })
 
 // compileGuarded parses the text for itself, since it changes the syntax tree.
@@ -102,10 +102,10 @@ func compileGuarded(text string, variables []string) (*gojq.Code, error) {
 	}
 	replaceOperators(reflect.ValueOf(query))
 	query.FuncDefs = slices.Concat(guards.FuncDefs, query.FuncDefs)
-	return gojq.Compile(query, append(slices.Clip(guardFunctions), gojq.WithVariables(variables))...)
+	return gojq.Compile(query, append(slices.Concat(guardFunctions, exactFunctions), gojq.WithVariables(variables))...)
 }
 
-// replaceOperators turns each guarded operator into a call. gojq has no visitor for its syntax tree.
+// replaceOperators turns each guarded operator into a call, and keeps literals exact. gojq has no visitor for its syntax tree.
 func replaceOperators(node reflect.Value) {
 	switch node.Kind() {
 	case reflect.Slice:
@@ -118,6 +118,9 @@ func replaceOperators(node reflect.Value) {
 		}
 	case reflect.Pointer:
 		replaceOperators(node.Elem())
+		if term, _ := node.Interface().(*gojq.Term); term != nil {
+			keepDigits(term)
+		}
 		query, _ := node.Interface().(*gojq.Query)
 		if query != nil && guardedOperators[query.Op] != "" {
 			call := &gojq.Func{Name: guardedOperators[query.Op], Args: []*gojq.Query{query.Left, query.Right}}
