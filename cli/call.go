@@ -32,6 +32,7 @@ A tool that requires a task runs as one even without --task.`,
 	}
 	given.register(cmd)
 	cmd.Flags().BoolVar(&asTask, "task", false, "run the tool as a task and wait for it; Ctrl+C cancels the task")
+	addFormatFlags(console, cmd)
 	return withConnection(console, cmd, 1, func(args []string) (action, error) {
 		arguments, err := given.read(console)
 		options := []client.CallOption{console.progress(), console.taskStatus()}
@@ -76,6 +77,10 @@ func callTool(
 		console.warn(warning)
 	}
 	switch {
+	case console.format.given() && result.IsError:
+		return console.printFormattedError(ctx, result.Raw)
+	case console.format.given():
+		return console.printFormatted(ctx, result.Raw)
 	case console.json:
 		console.printRaw(result.Raw)
 	case len(result.Content) == 0 && result.StructuredContent != nil:

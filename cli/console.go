@@ -25,6 +25,7 @@ type console struct {
 	stdout, stderr io.Writer
 	out            *bufio.Writer
 	json           bool
+	format         resultFormat
 
 	// server and secrets are set once the command knows its target.
 	server  target.Target

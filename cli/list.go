@@ -27,6 +27,7 @@ func listCommand(console *console) *cobra.Command {
 		Short:     "List a server's tools, resources, templates or prompts, from all pages",
 		ValidArgs: []string{"tools", "resources", "templates", "prompts"},
 	}
+	addFormatFlags(console, cmd)
 	return withConnection(console, cmd, 1, func(args []string) (action, error) {
 		list, ok := lists[strings.ToLower(args[0])]
 		if !ok {
@@ -34,16 +35,17 @@ func listCommand(console *console) *cobra.Command {
 		}
 		return func(ctx context.Context, server *client.Client) error {
 			fetched, err := listing.Fetch(ctx, server, list.kind)
-			if err == nil {
-				printList(console, list.member, fetched.Entries, fetched.Fault)
-				console.cacheHint(fetched.Cache)
+			if err != nil {
+				return err
 			}
+			err = printList(ctx, console, list.member, fetched.Entries, fetched.Fault)
+			console.cacheHint(fetched.Cache)
 			return err
 		}, nil
 	})
 }
 
-func printList(console *console, member string, entries []listing.Definition, fault string) {
+func printList(ctx context.Context, console *console, member string, entries []listing.Definition, fault string) error {
 	const widestName = 48
 	var raws []rawjson.Value
 	width := 0
@@ -59,9 +61,13 @@ func printList(console *console, member string, entries []listing.Definition, fa
 	if fault != "" {
 		console.warn(fault)
 	}
+	result := rawjson.Object{{Name: member, Value: rawjson.Array(raws)}}
+	if console.format.given() {
+		return console.printFormatted(ctx, result.Raw())
+	}
 	if console.json {
-		console.printRaw(rawjson.Object{{Name: member, Value: rawjson.Array(raws)}}.Raw())
-		return
+		console.printRaw(result.Raw())
+		return nil
 	}
 	for _, entry := range entries {
 		if !entry.Dropped {
@@ -69,4 +75,5 @@ func printList(console *console, member string, entries []listing.Definition, fa
 			console.println(plain, human.Line(cmp.Or(entry.Description, entry.Title), 100))
 		}
 	}
+	return nil
 }

@@ -14,12 +14,16 @@ func promptCommand(console *console) *cobra.Command {
 	var given argumentFlags
 	cmd := &cobra.Command{Use: "prompt NAME [--arg KEY=VALUE]... TARGET", Short: "Get a prompt"}
 	given.register(cmd)
+	addFormatFlags(console, cmd)
 	return withConnection(console, cmd, 1, func(args []string) (action, error) {
 		arguments, err := given.readText(console)
 		return func(ctx context.Context, server *client.Client) error {
 			result, err := server.GetPrompt(ctx, args[0], arguments, console.progress())
 			if err != nil {
 				return err
+			}
+			if console.format.given() {
+				return console.printFormatted(ctx, result.Raw)
 			}
 			if console.json {
 				console.printRaw(result.Raw)

@@ -18,6 +18,7 @@ func sendCommand(console *console) *cobra.Command {
 		Example: "  mcploupe send ping http://localhost:3001/mcp",
 	}
 	cmd.Flags().StringVar(&given, "params", "", "the params as a `JSON` object, @FILE, or @- for stdin")
+	addFormatFlags(console, cmd)
 	return withConnection(console, cmd, 1, func(args []string) (_ action, err error) {
 		var params rawjson.Value
 		if given != "" {
@@ -25,8 +26,13 @@ func sendCommand(console *console) *cobra.Command {
 		}
 		return func(ctx context.Context, server *client.Client) error {
 			reply, err := request.Send(ctx, server, args[0], params)
-			if err != nil || reply.Raw == nil {
+			switch {
+			case err != nil || reply.Raw == nil:
 				return err
+			case console.format.given() && reply.IsError:
+				return console.printFormattedError(ctx, reply.Raw)
+			case console.format.given():
+				return console.printFormatted(ctx, reply.Raw)
 			}
 			console.printJSON(reply.Raw)
 			if reply.IsError {
