@@ -16,22 +16,28 @@ type compareView struct {
 	view fyne.CanvasObject
 
 	run, other *runs.Run
-	chooser    *widget.Button
-	summary    *widget.Label
-	viewer     *widget.Viewer
+	// chosen says that the user chose the other run.
+	chosen bool
+	// remark counts the differences, or says why there are none to show.
+	remark  *widget.Text
+	chooser *widget.Button
+	viewer  *widget.Viewer
 }
 
 func newCompareView(w *window) *compareView {
-	v := &compareView{w: w, summary: widget.NewLabel(), viewer: widget.NewViewer(widget.Code)}
+	v := &compareView{w: w, viewer: widget.NewViewer(widget.Code)}
 	v.chooser = widget.NewButton("", widget.Link, v.choose).WithHint("▾")
-	header := widget.Pad(4, 12, widget.Row(widget.Gap, v.chooser, widget.Grow(v.summary)))
-	v.view = widget.Column(0, header, widget.Grow(v.viewer.View))
+	header := widget.Pad(4, 12, widget.Row(widget.Gap, v.chooser))
+	v.remark = paragraph("")
+	v.view = widget.Column(0, header, widget.Pad(0, 12, widget.Column(0, v.remark)), widget.Grow(v.viewer.View))
 	return v
 }
 
 func (v *compareView) show(run *runs.Run) {
-	if run != v.run {
+	// The previous run can change, since the history loads late and calls end in any order.
+	if run != v.run || !v.chosen && run.Previous() != v.other {
 		v.run = run
+		v.chosen = false
 		v.compareWith(run.Previous())
 	}
 }
@@ -41,7 +47,10 @@ func (v *compareView) choose() {
 	for _, other := range v.w.app.Results() {
 		if other != v.run {
 			kind := other.When() + " · " + other.ServerName()
-			choices = append(choices, jump.Choice{Name: other.Title(), Kind: kind, Do: func() { v.compareWith(other) }})
+			choices = append(choices, jump.Choice{Name: other.Title(), Kind: kind, Do: func() {
+				v.chosen = true
+				v.compareWith(other)
+			}})
 		}
 	}
 	v.w.showPicker("Compare with another result", choices)
@@ -50,18 +59,20 @@ func (v *compareView) choose() {
 func (v *compareView) compareWith(other *runs.Run) {
 	run := v.run
 	v.other = other
-	v.summary.Set()
 	v.viewer.SetDocument(document.Plain(""))
 	if other == nil {
 		v.chooser.Set("Choose a result to compare with", false)
+		v.remark.Set("There is no earlier run with a result. Run the call again to see what changes.", widget.Muted)
 		return
 	}
+	v.remark.Set("Comparing…", widget.Muted)
 	v.chooser.Set("Compared with "+other.Title(), false)
 	run.CompareWith(other, func(comparison request.Comparison) {
 		if run != v.run || other != v.other {
 			return
 		}
-		v.summary.Set(widget.Styled(comparison.Summary, widget.Secondary))
+		v.remark.Set(comparison.Summary, widget.Muted)
 		v.viewer.SetDocument(comparison.Diff)
+		v.view.Refresh()
 	})
 }

@@ -106,6 +106,8 @@ func (w *window) viewMenu() *fyne.Menu {
 		withKey(goToAnything, fyne.KeyK, w.unlessDialog(w.showCommandPalette)),
 		withKey("Search this pane", fyne.KeyF, w.search),
 		withKey("Go to the connection bar", fyne.KeyL, w.unlessDialog(w.bar.takeFocus)),
+		withKey("Go to the result", fyne.KeyG, w.onResult((*resultView).goToResult)),
+		withKey("Filter the result with jq", fyne.KeyU, w.onResult((*resultView).openFilter)),
 		withKey("Filter the event log", fyne.KeyE, w.onPage((*page).searchLog)),
 		fyne.NewMenuItem("Variables…", w.unlessDialog(w.showVariableList)),
 		fyne.NewMenuItemSeparator(),

@@ -5,17 +5,22 @@ import (
 	"slices"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 
 	"mcploupe/app"
 	"mcploupe/app/document"
 	"mcploupe/app/request"
 	"mcploupe/app/runs"
+	"mcploupe/app/table"
+	"mcploupe/internal/base/human"
 	"mcploupe/views/widget"
 )
 
 const (
 	tabContent    = "Content"
 	tabStructured = "Structured"
+	tabOutput     = "Output"
+	tabTable      = "Table"
 	tabRaw        = "Raw"
 	tabCompare    = "Compare"
 )
@@ -42,6 +47,10 @@ type resultView struct {
 	content                      fyne.CanvasObject
 	viewer                       *widget.Viewer
 	compare                      *compareView
+	filter                       *resultFilter
+	keys                         *widget.ScrollKeys
+	// table is nil until it is first shown.
+	table *tableView
 }
 
 type resultState struct {
@@ -76,14 +85,23 @@ func newResultView(page *page) *resultView {
 	v.inLog = widget.NewButton("In log", widget.Link, func() { page.log.reveal(v.runs.Shown.Exchange) })
 	v.inLog.SetTip("Select this call in the event log")
 	v.cancel = widget.NewButton("Cancel", widget.Plain, func() { v.runs.Shown.Cancel() }).WithHint("Esc")
+	v.filter = newResultFilter(v)
+	v.keys = widget.NewScrollKeys(v.slot)
 	statusRow := widget.Row(widget.Gap, widget.Grow(v.status), v.history, v.save, v.inLog, v.cancel)
-	header := widget.Column(4, widget.WithMinSize(0, widget.ControlHeight, statusRow), v.progress, v.facts, v.warnings)
-	v.view = widget.Column(0, widget.Pad(4, 12, header), v.tabs, widget.Grow(v.slot))
+	factsRow := widget.Row(widget.Gap, widget.Grow(widget.Column(0, v.facts)), v.filter.toggle)
+	header := widget.Column(4, widget.WithMinSize(0, widget.ControlHeight, statusRow), v.progress, factsRow, v.warnings)
+	body := container.NewStack(v.keys, v.slot)
+	v.view = widget.Column(0, widget.Pad(4, 12, header), v.filter.view, v.tabs, widget.Grow(body))
 	return v
 }
 
 // show takes the runs to show. ReadLink, which may be nil, reads a resource link in a result.
 func (v *resultView) show(history *runs.History, readLink func(string)) {
+	if history != v.runs {
+		v.filter.close()
+		v.table = nil
+		v.filter.tables = table.NewBrowser(v.page.w.app.UI)
+	}
 	v.runs = history
 	v.readLink = readLink
 	history.Load()
@@ -98,12 +116,23 @@ func (v *resultView) refresh() {
 		v.built = state
 		v.build(run)
 	}
+	v.filter.refresh(state.result != nil && state.result.JSON != nil)
+	v.refreshTabs(state.result)
 
 	body := v.content
 	switch v.tabs.Current() {
 	case tabStructured:
 		v.page.w.showDocument(v.viewer, run.Result.Structured)
 		body = v.viewer.View
+	case tabOutput:
+		v.page.w.showDocument(v.viewer, v.filter.live.Output.Document)
+		body = v.viewer.View
+	case tabTable:
+		if v.table == nil {
+			v.table = newTableView(v.page.w, v.filter.tables)
+		}
+		v.table.refresh()
+		body = v.table.view
 	case tabRaw:
 		v.page.w.showDocument(v.viewer, run.Result.Raw)
 		body = v.viewer.View
@@ -142,28 +171,49 @@ func (v *resultView) build(run *runs.Run) {
 	}
 	v.viewer.SetDocument(document.Plain(""))
 	v.content = widget.Slot()
-	var tabs, warnings []string
+	v.filter.setResult(v.built.result)
+	if v.table != nil {
+		v.table.show(nil)
+	}
+	var warnings []string
 	switch {
 	case run == nil || run.Running() || run.Cancelled():
 	case run.Problem != nil:
 		v.content = v.failure(run)
 	default:
 		v.content = v.blocks(run.Result.Blocks)
-		tabs = resultTabs(run.Result)
 		warnings = run.Result.Warnings
 	}
-	v.tabs.SetNames(tabs...)
-	widget.SetVisible(v.tabs, len(tabs) > 0)
 	v.warnings.Set(firstLines(warnings, 3), widget.Warning)
 }
 
-func resultTabs(result *request.Result) []string {
+func (v *resultView) refreshTabs(result *request.Result) {
+	hasTable := len(v.filter.tables.Sources) > 0
+	switch output := v.filter.live.Output; {
+	case result == nil:
+		v.tabs.Set()
+	case output != nil:
+		tabs := []widget.Tab{{Name: tabOutput, Note: human.Count(output.Values, "value")}}
+		if hasTable {
+			tabs = append(tabs, widget.Tab{Name: tabTable})
+		}
+		v.tabs.Set(tabs...)
+	default:
+		v.tabs.SetNames(resultTabs(result, hasTable)...)
+	}
+	widget.SetVisible(v.tabs, v.tabs.Current() != "")
+}
+
+func resultTabs(result *request.Result, hasTable bool) []string {
 	var tabs []string
 	if len(result.Blocks) > 0 {
 		tabs = append(tabs, tabContent)
 	}
 	if result.Structured != nil {
 		tabs = append(tabs, tabStructured)
+	}
+	if hasTable {
+		tabs = append(tabs, tabTable)
 	}
 	if result.Raw != nil {
 		tabs = append(tabs, tabRaw, tabCompare)

@@ -1,17 +1,14 @@
 package request
 
 import (
-	"cmp"
-	"fmt"
 	"hash/crc32"
 	"slices"
-	"strings"
 
 	"mcploupe/app/cost"
 	"mcploupe/app/document"
 	"mcploupe/app/output"
+	"mcploupe/app/table"
 	"mcploupe/app/workspace"
-	"mcploupe/internal/base/human"
 	"mcploupe/internal/base/rawjson"
 	"mcploupe/internal/base/secret"
 )
@@ -27,13 +24,21 @@ type Result struct {
 	Raw    *document.Document
 	// Structured is nil for a result without structured content.
 	Structured *document.Document
+	// JSON is the whole reply, masked. It is nil if there is none in memory.
+	JSON rawjson.Value
+
+	secrets secret.Set
 }
+
+// Tables finds the result's arrays of objects. For a large result, call it off the UI thread.
+func (r *Result) Tables() []table.Source { return table.WithRows(table.InResult(r.JSON, r.secrets)) }
 
 // Prepare masks secrets and lays the reply out. It is slow, so call it off the UI thread.
 func (r Reply) Prepare(secrets secret.Set) *Result {
 	builder := output.Builder{Secrets: secrets}
 	result := &Result{
-		Blocks: slices.Concat(builder.Contents(r.Content), builder.Resources(r.Contents), builder.Messages(r.Messages)),
+		secrets: secrets,
+		Blocks:  slices.Concat(builder.Contents(r.Content), builder.Resources(r.Contents), builder.Messages(r.Messages)),
 		Facts: workspace.Facts{
 			Size:    int64(len(r.Raw)),
 			Digest:  crc32.ChecksumIEEE(r.Raw),
@@ -42,7 +47,8 @@ func (r Reply) Prepare(secrets secret.Set) *Result {
 		},
 	}
 	if r.Raw != nil {
-		result.Raw = document.JSONLater(secrets.Bytes(r.Raw))
+		result.JSON = secrets.Bytes(r.Raw)
+		result.Raw = document.JSONLater(result.JSON)
 	}
 	if r.Structured != nil {
 		result.Structured = document.JSONLater(secrets.Bytes(r.Structured))
@@ -64,61 +70,4 @@ func (r Reply) Prepare(secrets secret.Set) *Result {
 		result.Tokens = cost.Tokens(r.Structured)
 	}
 	return result
-}
-
-// Comparison is how one result differs from another.
-type Comparison struct {
-	Diff *document.Document
-	// Places counts the differences.
-	Places int
-	// Summary counts the differences, or says why there are none to show.
-	Summary string
-}
-
-// Compare diffs the content of two results, or their raw JSON if the content is the same.
-func Compare(before, after *Result) Comparison {
-	if reason := cmp.Or(before.whyNotComparable(), after.whyNotComparable()); reason != "" {
-		return Comparison{Diff: document.Plain(""), Summary: "Nothing was compared: " + reason + "."}
-	}
-	diff, places := document.DiffText(before.contentText(), after.contentText())
-	if places == 0 {
-		diff, places = document.DiffText(string(before.Raw.Whole().Text), string(after.Raw.Whole().Text))
-	}
-	summary := "No differences."
-	if places > 0 {
-		summary = human.Count(places, "difference") + ": − before, + after"
-	} else if before.Digest != after.Digest {
-		summary = "The results differ only in masked credentials or in formatting."
-	}
-	return Comparison{Diff: diff, Places: places, Summary: summary}
-}
-
-// whyNotComparable returns "" for a result that has a reply. The result may be nil.
-func (r *Result) whyNotComparable() string {
-	switch {
-	case r != nil && r.Lost:
-		return "a result is no longer in the history"
-	case r == nil || r.Raw == nil:
-		return "a run has no result"
-	}
-	return ""
-}
-
-// contentText keeps a text's line breaks, which raw JSON escapes into one long line.
-func (r *Result) contentText() string {
-	var parts []string
-	for _, block := range r.Blocks {
-		if text := cmp.Or(block.Tree, block.Text); text != nil {
-			parts = append(parts, string(text.Text))
-		} else {
-			parts = append(parts, fmt.Sprintf("[%s, checksum %08x]", block.Label, crc32.ChecksumIEEE(block.Data)))
-		}
-	}
-	if r.Structured != nil {
-		parts = append(parts, "[structured content]", string(r.Structured.Whole().Text))
-	}
-	if r.IsError {
-		parts = append(parts, "[tool error]")
-	}
-	return strings.Join(parts, "\n")
 }

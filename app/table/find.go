@@ -1,6 +1,7 @@
 package table
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
@@ -34,8 +35,11 @@ func InResult(result rawjson.Value, secrets secret.Set) []Source {
 	found.search(members.Get("structuredContent"), "structuredContent", 0)
 	found.structured = len(found.sources)
 	for i, text := range texts(members) {
-		content := []byte(rawjson.Text(text))
-		if kind := rawjson.Kind(content); (kind == '{' || kind == '[') && rawjson.Valid(content) {
+		// Looking past the quote and escaped white space spares decoding a long text that is not JSON.
+		if kind := rawjson.Kind(bytes.TrimLeft(text, `" \nrt`)); kind != '{' && kind != '[' {
+			continue
+		}
+		if content := []byte(rawjson.Text(text)); rawjson.Valid(content) {
 			name := fmt.Sprint("text ", i+1)
 			found.prefix = name + ": "
 			found.search(secrets.Bytes(content), name, 0)

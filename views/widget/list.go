@@ -45,21 +45,25 @@ type List struct {
 
 // NewList returns a list whose rows are rowHeight pixels high.
 func NewList(rowHeight int, count func() int, paintRow func(p *Painter, row int)) *List {
-	list := &List{
-		Cursor:       -1,
-		OnSelect:     func(int) {},
-		OnTap:        func(int, float32) {},
-		Unselectable: func(int) bool { return false },
-		OnWheel:      func(*fyne.ScrollEvent) bool { return false },
-		OnDrag:       func(float32) {},
-		BeforePaint:  func(int, int) {},
-		count:        count,
-		paintRow:     paintRow,
-		scroll:       scroller{rowHeight: float32(rowHeight)},
-		hoverRow:     -1,
-	}
-	list.extend(list)
+	list := new(List)
+	list.init(list, rowHeight, count, paintRow)
 	return list
+}
+
+// init prepares a list, which may be a part of the widget self.
+func (l *List) init(self fyne.Widget, rowHeight int, count func() int, paintRow func(*Painter, int)) {
+	l.Cursor = -1
+	l.OnSelect = func(int) {}
+	l.OnTap = func(int, float32) {}
+	l.Unselectable = func(int) bool { return false }
+	l.OnWheel = func(*fyne.ScrollEvent) bool { return false }
+	l.OnDrag = func(float32) {}
+	l.BeforePaint = func(int, int) {}
+	l.count = count
+	l.paintRow = paintRow
+	l.scroll = scroller{rowHeight: float32(rowHeight)}
+	l.hoverRow = -1
+	l.extend(self)
 }
 
 // Select moves the cursor to a row and into view, and calls OnSelect.
@@ -124,7 +128,7 @@ func (l *List) TypedKey(key *fyne.KeyEvent) {
 		handled = l.Step(key)
 	}
 	if !handled {
-		forwardKey(l, key)
+		forwardKey(l.self, key)
 	}
 }
 
