@@ -1,6 +1,7 @@
 package views
 
 import (
+	"log"
 	"strings"
 	"testing"
 
@@ -47,4 +48,18 @@ func TestRenamingAServer(t *testing.T) {
 	u.key(fyne.KeyReturn)
 	u.sees("Staging")
 	mcptest.Equal(t, "the name", u.app.Current.Name(), "Staging")
+}
+
+func TestThePasswordPromptLogsNoToolkitError(t *testing.T) {
+	var logged strings.Builder
+	defer log.SetOutput(log.Writer())
+	log.SetOutput(&logged)
+	u := newUser(t)
+	u.pasteInBar(`{"command": "shop-mcp", "env": {"TOKEN": "${UNSET_SHOP_TOKEN}"}}`)
+	u.sees("Do you trust")
+	u.press("Connect")
+	u.sees("Secrets are stored")
+	u.write("abc")
+	u.sees("•••")
+	mcptest.Equal(t, "the log", logged.String(), "")
 }

@@ -26,6 +26,13 @@ func (w *window) boundLines(value *string, placeholder string) fyne.CanvasObject
 	return lines.view
 }
 
+// boundSecret masks the field before filling it, or Fyne would leave out the button that reveals the text.
+func boundSecret(value *string) *widget.Entry {
+	entry := widget.NewEntry("", func(text string) { *value = text }).Masked()
+	entry.SetTextSilently(*value)
+	return entry
+}
+
 // boundSelect is a drop-down list. OnChanged may be nil.
 func boundSelect(value *string, onChanged func(), choices ...string) *widget.Button {
 	var button *widget.Button

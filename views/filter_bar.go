@@ -20,6 +20,10 @@ type filterBar struct {
 	rows      *eventlog.View
 	filter    *widget.Entry
 	errorText *widget.Text
+	// valid is the last filter that could be parsed.
+	valid eventlog.Filter
+	// cleared is the position in the capture up to which rows are out of view.
+	cleared int64
 	// chips are by term.
 	chips map[string]*widget.Button
 }
@@ -69,7 +73,13 @@ func (f *filterBar) apply(text string) {
 		return
 	}
 	f.errorText.Set("", widget.Warning)
-	f.rows.SetFilter(filter)
+	f.valid = filter
+	f.clearUpTo(f.cleared)
+}
+
+func (f *filterBar) clearUpTo(position int64) {
+	f.cleared = position
+	f.rows.SetFilter(f.valid.After(position))
 }
 
 func (f *filterBar) search() {

@@ -53,7 +53,7 @@ func helpRow(termWidth float32, term, meaning string) fyne.CanvasObject {
 func (w *window) showShortcuts() {
 	const keyWidth = 96
 	var rows []fyne.CanvasObject
-	for _, menu := range w.native.MainMenu().Items {
+	for _, menu := range w.shownMenus() {
 		for _, item := range menu.Items {
 			if shortcut, ok := item.Shortcut.(*desktop.CustomShortcut); ok {
 				rows = append(rows, helpRow(keyWidth, shortcutName(shortcut), strings.TrimSuffix(item.Label, "…")))

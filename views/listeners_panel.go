@@ -186,8 +186,11 @@ func (l *listenersPanel) paint(p *widget.Painter, row int) {
 	countLeft := p.TextRight(p.Width-12, count, noteStyle.In(color))
 	p.Spans(left, countLeft-4, name...)
 	p.Top += 16
-	totalLeft := p.TextRight(p.Width-12, total, noteStyle)
-	p.Text(left, totalLeft-10, listener.Subtitle(), noteStyle)
+	// The Summary has the time too, so it gives way to the subtitle.
+	subtitleEnd := p.Text(left, p.Width-12, listener.Subtitle(), noteStyle)
+	if subtitleEnd+10+noteStyle.Width(total) <= p.Width-12 {
+		p.TextRight(p.Width-12, total, noteStyle)
+	}
 	p.Top, p.Height = top, height
 }
 

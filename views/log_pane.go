@@ -29,13 +29,15 @@ type logPane struct {
 	// revealing is set until a row that was asked for has come into view.
 	revealing bool
 	detail    *detailView
+	// clearedNotice is the way back to the rows that were cleared.
+	clearedNotice *notice
 }
 
 // sharedLogPane returns the log that is also shown below the other panes.
 func sharedLogPane(page *page) pane { return page.log }
 
 func newLogPane(page *page) *logPane {
-	l := &logPane{page: page, log: page.entry.Log.All, detail: newDetailView(page)}
+	l := &logPane{page: page, log: page.entry.Log.All, detail: newDetailView(page), clearedNotice: newNotice()}
 	l.list = widget.NewList(20, func() int { return l.state.Shown }, l.paint)
 	l.list.OnSelect = l.choose
 	l.list.Menu = l.menu
@@ -44,16 +46,30 @@ func newLogPane(page *page) *logPane {
 		chip{"stderr", "kind:stderr", "Show only the server's stderr"},
 		chip{"Problems", "status:problem", "Show only failures and protocol violations"},
 	)
-	header := widget.Row(6, label("Event log", widget.Strong).FitText(), widget.Grow(l.bar))
-	rows := widget.Column(0, widget.Pad(5, 11, header), widget.Grow(l.list))
+	clearButton := widget.NewButton("Clear", widget.Chip, l.clear).WithTip("Clear the rows from view. The capture keeps them")
+	header := widget.Row(6, label("Log", widget.Strong).FitText(), widget.Grow(l.bar), clearButton)
+	rows := widget.Column(0, widget.Pad(5, 11, header), l.clearedNotice.view, widget.Grow(l.list))
 	l.view = page.w.sideBySide("detail", 0.64, [2]float32{440, 290}, rows, l.detail.view)
 	return l
 }
 
 func (l *logPane) object() fyne.CanvasObject { return l.view }
 
+// clear takes the rows so far out of view.
+func (l *logPane) clear() {
+	l.clearUpTo(l.page.entry.Store.Len())
+	l.clearedNotice.set(widget.Span{}, "Earlier rows are cleared from view, and kept in the capture.", action{"Show all", l.showAll})
+	l.showNewest()
+}
+
+func (l *logPane) showAll() {
+	l.clearUpTo(0)
+	l.clearedNotice.clear()
+}
+
 func (l *logPane) choose(index int) {
 	if row, ok := l.log.Row(index); ok {
+		widget.SetVisible(l.detail.view, true)
 		l.selected = row.Seq
 		l.detail.show(row, timeline.Whole)
 	}
@@ -85,6 +101,7 @@ func (l *logPane) reveal(exchange int64) {
 	l.page.showLog()
 	if _, index, _ := l.log.Locate(exchange); index < 0 {
 		l.filter.SetText("")
+		l.showAll()
 	}
 	l.selected = exchange
 	l.revealing = true
@@ -105,7 +122,11 @@ func (l *logPane) refresh() {
 	if state.Total > 0 {
 		l.list.Empty = "No rows match the filter."
 	}
+	if l.cleared > 0 && l.filter.Text == "" {
+		l.list.Empty = "No new events."
+	}
 	row, index, found := l.log.Locate(cmp.Or(l.selected, state.LastRequest))
+	widget.SetVisible(l.detail.view, !found || row.Position > l.cleared)
 	l.list.Cursor = index
 	if found {
 		l.detail.show(row, timeline.Whole)

@@ -27,7 +27,7 @@ func withPlainKey(label string, key fyne.KeyName, action func()) *fyne.MenuItem 
 }
 
 func (w *window) mainMenu() *fyne.MainMenu {
-	menus := []*fyne.Menu{w.fileMenu(), w.serverMenu(), w.debugMenu(), w.viewMenu(), w.helpMenu()}
+	menus := []*fyne.Menu{w.fileMenu(), w.serverMenu(), w.debugMenu(), w.viewMenu(), w.goMenu(), w.helpMenu()}
 	for _, menu := range menus {
 		for _, item := range menu.Items {
 			if item.Action != nil {
@@ -36,6 +36,28 @@ func (w *window) mainMenu() *fyne.MainMenu {
 		}
 	}
 	return fyne.NewMainMenu(menus...)
+}
+
+func (w *window) setMainMenu() {
+	menu := w.mainMenu()
+	w.native.SetMainMenu(menu)
+	// An item has one shortcut. Fyne has built the bar by now, so this menu only adds keys.
+	menu.Items = append(menu.Items, fyne.NewMenu("", w.plusKeys()...))
+}
+
+// shownMenus are the menus of the menu bar.
+func (w *window) shownMenus() []*fyne.Menu {
+	menus := w.native.MainMenu().Items
+	return menus[:len(menus)-1]
+}
+
+// plusKeys are the ways in which keyboards type Ctrl and +.
+func (w *window) plusKeys() []*fyne.MenuItem {
+	const ctrl = fyne.KeyModifierShortcutDefault
+	return []*fyne.MenuItem{
+		{Action: w.zoomIn, Shortcut: &desktop.CustomShortcut{KeyName: fyne.KeyPlus, Modifier: ctrl}},
+		{Action: w.zoomIn, Shortcut: &desktop.CustomShortcut{KeyName: fyne.KeyEqual, Modifier: ctrl | fyne.KeyModifierShift}},
+	}
 }
 
 func (w *window) fileMenu() *fyne.Menu {
@@ -101,7 +123,7 @@ func (w *window) debugMenu() *fyne.Menu {
 	)
 }
 
-func (w *window) viewMenu() *fyne.Menu {
+func (w *window) goMenu() *fyne.Menu {
 	items := []*fyne.MenuItem{
 		withKey(goToAnything, fyne.KeyK, w.unlessDialog(w.showCommandPalette)),
 		withKey("Search this pane", fyne.KeyF, w.search),
@@ -109,7 +131,6 @@ func (w *window) viewMenu() *fyne.Menu {
 		withKey("Go to the result", fyne.KeyG, w.onResult((*resultView).goToResult)),
 		withKey("Filter the result with jq", fyne.KeyU, w.onResult((*resultView).openFilter)),
 		withKey("Filter the event log", fyne.KeyE, w.onPage((*page).searchLog)),
-		fyne.NewMenuItem("Variables…", w.unlessDialog(w.showVariableList)),
 		fyne.NewMenuItemSeparator(),
 	}
 	for _, spec := range paneTable() {
@@ -117,13 +138,25 @@ func (w *window) viewMenu() *fyne.Menu {
 			items = append(items, withKey(spec.name, spec.key, w.onPage(func(p *page) { p.show(spec.name) })))
 		}
 	}
-	items = append(items,
+	return fyne.NewMenu("Go", items...)
+}
+
+func (w *window) viewMenu() *fyne.Menu {
+	return fyne.NewMenu("View",
+		fyne.NewMenuItem("Variables…", w.unlessDialog(w.showVariableList)),
+		fyne.NewMenuItemSeparator(),
+		withKey("Maximize or restore the pane", fyne.KeyM, w.unlessDialog(w.maximizer.toggle)),
+		withKey("Hide or show the event log", fyne.KeyJ, w.unlessDialog(w.toggleLog)),
+		fyne.NewMenuItem("Clear the event log", w.onPage(func(p *page) { p.log.clear() })),
+		fyne.NewMenuItemSeparator(),
+		withKey("Larger text", fyne.KeyEqual, w.zoomIn),
+		withKey("Smaller text", fyne.KeyMinus, w.zoomOut),
+		withKey("Normal text size", fyne.Key0, func() { w.setZoom(0) }),
 		fyne.NewMenuItemSeparator(),
 		fyne.NewMenuItem("System theme", func() { w.setAppearance(workspace.SystemAppearance) }),
 		fyne.NewMenuItem("Light theme", func() { w.setAppearance(workspace.LightAppearance) }),
 		fyne.NewMenuItem("Dark theme", func() { w.setAppearance(workspace.DarkAppearance) }),
 	)
-	return fyne.NewMenu("View", items...)
 }
 
 func (w *window) helpMenu() *fyne.Menu {
@@ -137,7 +170,7 @@ func (w *window) helpMenu() *fyne.Menu {
 // commandChoices returns the menu's items for the command palette.
 func (w *window) commandChoices() []jump.Choice {
 	var choices []jump.Choice
-	for _, menu := range w.native.MainMenu().Items {
+	for _, menu := range w.shownMenus() {
 		for _, item := range menu.Items {
 			if item.Action != nil && item.Label != goToAnything {
 				choices = append(choices, jump.Choice{Name: strings.TrimSuffix(item.Label, "…"), Kind: "command", Do: item.Action})

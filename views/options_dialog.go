@@ -96,7 +96,7 @@ func (w *window) commandOptions(typed *target.Settings) fyne.CanvasObject {
 func (w *window) httpOptions(typed *target.Settings) fyne.CanvasObject {
 	transports := boundSelect(&typed.Style, nil, target.Auto, string(transport.Streamable), string(transport.SSE))
 	return widget.Column(10,
-		labelled("Bearer token", "sent in the Authorization header", boundEntry(&typed.BearerToken, "").Mono().Masked()),
+		labelled("Bearer token", "sent in the Authorization header", boundSecret(&typed.BearerToken)),
 		labelled("Headers", "one Name: value per line", w.boundLines(&typed.Headers, "X-Team: search")),
 		container.NewGridWithColumns(2,
 			labelled("Transport", "http is Streamable HTTP; sse is HTTP+SSE", transports),
@@ -109,11 +109,10 @@ func (w *window) httpOptions(typed *target.Settings) fyne.CanvasObject {
 
 func (w *window) signInOptions(typed *target.Settings) fyne.CanvasObject {
 	client := &typed.OAuth
-	secret := boundEntry(&client.Secret, "").Masked()
 	return widget.Column(10,
 		container.NewGridWithColumns(2,
 			labelled("Client ID", "", boundEntry(&client.ID, "dynamic registration")),
-			labelled("Client secret", "", secret)),
+			labelled("Client secret", "", boundSecret(&client.Secret))),
 		container.NewGridWithColumns(2,
 			labelled("Scope", "", boundEntry(&client.Scope, "as the server requests")),
 			labelled("Private key", "PEM, instead of a secret", w.boundFile(&client.KeyFile))),

@@ -102,6 +102,7 @@ func (p *page) timeline() *timelinePane {
 }
 
 func (p *page) tabChosen() {
+	p.w.maximizer.restore()
 	if p.client != nil {
 		p.client.Settings.Pane = p.tabs.Current()
 		p.client.Settings.Save()
@@ -118,7 +119,8 @@ func (p *page) refresh() {
 	p.refreshNotice()
 	p.followPauses()
 	p.paused.refresh(p)
-	if p.spec(p.tabs.Current()).fullHeight {
+	if !p.hasLogBelow() || p.w.app.Saved.Layout.LogHidden {
+		p.w.replace(p.aboveLog)
 		p.w.replace(p.body, p.pane().object())
 	} else {
 		p.w.replace(p.body, p.withLog)
@@ -127,6 +129,9 @@ func (p *page) refresh() {
 	}
 	p.pane().refresh()
 }
+
+// hasLogBelow reports whether the current pane shares its height with the event log, unless that is hidden.
+func (p *page) hasLogBelow() bool { return !p.spec(p.tabs.Current()).fullHeight }
 
 func (p *page) refreshTabs() {
 	// A file with listeners in it opens on the timeline.
@@ -177,6 +182,9 @@ func (p *page) refreshNotice() {
 // showLog goes to a tab on which the event log is visible.
 func (p *page) showLog() {
 	current := p.tabs.Current()
+	if p.client != nil && p.w.app.Saved.Layout.LogHidden {
+		p.w.toggleLog()
+	}
 	switch {
 	case current == paneLog || !p.spec(current).fullHeight:
 	case p.client == nil:
@@ -193,6 +201,7 @@ func (p *page) searchLog() {
 
 // showNewest makes the log and the timeline follow the call that the user has just made.
 func (p *page) showNewest() {
+	p.w.maximizer.callStarted()
 	p.log.showNewest()
 	if timeline := p.timeline(); timeline != nil {
 		timeline.showNewest()

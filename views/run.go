@@ -47,12 +47,14 @@ func Run(ctx context.Context, server *target.Target, capturePath string) error {
 		model.Resume()
 	}
 	applyAppearance(toolkit, model.Saved.Layout.Appearance)
+	toolkit.scale.zoom = model.Saved.Layout.Zoom.Factor()
 	native := newNativeWindow(toolkit, model.Saved.Layout)
 	fontsLoaded := widget.LoadFonts()
-	model.UI.DeliverDuring(func() { showEmpty(native) })
+	model.UI.DeliverDuring(func() { showEmpty(toolkit, native) })
 	<-fontsLoaded
 
 	w := newWindow(toolkit, native, model, fyne.Do, new(nativeFiles))
+	w.scale = toolkit.scale
 	w.beforeFrame = (&pacer{post: fyne.Do}).drawing
 	if local, _ := model.Local(); local != nil && server == nil {
 		w.focus(w.bar.line) // a newcomer's next step is to paste a server
@@ -66,14 +68,15 @@ func Run(ctx context.Context, server *target.Target, capturePath string) error {
 	return nil
 }
 
-func newToolkit() fyne.App {
+func newToolkit() stillToolkit {
 	fyneapp.SetMetadata(fyne.AppMetadata{
 		Name: about.Name, Version: about.Version, Icon: icon,
 		// With this variable, which the end-to-end tests set, Fyne reports calls from the wrong thread.
 		Migrations: map[string]bool{"fyneDo": os.Getenv("MCPLOUPE_THREAD_CHECKS") == ""},
 	})
 	// With an ID, Fyne would write a preferences file that nothing uses.
-	toolkit := stillToolkit{fyneapp.NewWithID("")}
+	plain := fyneapp.NewWithID("")
+	toolkit := stillToolkit{plain, newScaling(takeUserScale(plain.Settings()))}
 	fyne.SetCurrentApp(toolkit)
 	toolkit.SetIcon(icon)
 	widget.DeferEmoji()

@@ -19,6 +19,7 @@ type statusBar struct {
 	progress          *widget.ProgressBar
 	loading           fyne.CanvasObject
 	questions, paused *widget.Button
+	log               *widget.Button
 }
 
 func newStatusBar(w *window) *statusBar {
@@ -26,7 +27,8 @@ func newStatusBar(w *window) *statusBar {
 	s.loading = widget.WithMinSize(180, 0, s.progress)
 	s.questions = widget.NewButton("", widget.Link, w.resumeQuestions).WithTip("Answer now")
 	s.paused = widget.NewButton("", widget.Link, w.unlessDialog(w.showPaused)).WithTip("Show in the timeline")
-	row := widget.Row(widget.Gap, widget.Grow(s.text), s.loading, s.paused, s.questions)
+	s.log = widget.NewButton("", widget.Link, w.toggleLog).WithTip("Hide or show the event log (" + shortcutText("J") + ")")
+	row := widget.Row(widget.Gap, widget.Grow(s.text), s.loading, s.paused, s.questions, s.log, w.maximizer.button)
 	s.view = widget.WithBackground(widget.Chrome, widget.Pad(2, 12, row))
 	return s
 }
@@ -68,6 +70,14 @@ func (s *statusBar) records(entry *app.Entry) string {
 }
 
 func (s *statusBar) refreshButtons() {
+	logText := "Hide log"
+	if s.w.app.Saved.Layout.LogHidden {
+		logText = "Show log"
+	}
+	s.log.Set(logText, false)
+	page := s.w.page()
+	widget.SetVisible(s.log, page != nil && page.hasLogBelow())
+
 	waiting := len(s.w.app.Questions.Open)
 	s.questions.Set(human.Count(waiting, "request")+" waiting for your answer", false)
 	widget.SetVisible(s.questions, waiting > 0 && s.w.question == nil)

@@ -20,8 +20,10 @@ func columnsFor(width float32) timelineColumns {
 	c := timelineColumns{char: widget.Code.Width("0")}
 	c.title = 11 + 15.5*c.char
 	c.barsEnd = width - 14 - 9*c.char
-	c.outcome = c.title + (c.barsEnd-c.title)*0.33
-	c.bars = c.title + (c.barsEnd-c.title)*0.58
+	// In a wide window the bars get what the texts do not need.
+	shared := c.barsEnd - c.title
+	c.outcome = c.title + min(shared*0.34, 44*c.char)
+	c.bars = c.outcome + min(shared*0.36, 44*c.char)
 	return c
 }
 

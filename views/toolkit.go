@@ -43,15 +43,23 @@ func (p *pacer) drawing() {
 
 // stillToolkit turns animations off, since a blinking caret would redraw the whole window
 // all the time. The idle row of make bench needs it.
-type stillToolkit struct{ fyne.App }
+// It also has a scale of its own, so that zooming leaves the user's Fyne settings alone.
+type stillToolkit struct {
+	fyne.App
+	scale *scaling
+}
 
-type stillSettings struct{ fyne.Settings }
+type stillSettings struct {
+	fyne.Settings
+	scale *scaling
+}
 
-func (t stillToolkit) Settings() fyne.Settings { return stillSettings{t.App.Settings()} }
+func (t stillToolkit) Settings() fyne.Settings { return stillSettings{t.App.Settings(), t.scale} }
+func (s stillSettings) Scale() float32         { return s.scale.value() }
 func (stillSettings) ShowAnimations() bool     { return false }
 
 // showEmpty opens a window that has no content yet.
-func showEmpty(native fyne.Window) {
+func showEmpty(toolkit stillToolkit, native fyne.Window) {
 	// Fyne uses neither buffer, yet clears one in every frame.
 	glfw.WindowHint(glfw.DepthBits, 0)
 	glfw.WindowHint(glfw.StencilBits, 0)
@@ -61,10 +69,13 @@ func showEmpty(native fyne.Window) {
 	native.Show()
 
 	// The saved size may be from a larger screen. The scale is known only once the window shows.
-	if monitor := glfw.GetPrimaryMonitor(); monitor != nil {
-		_, _, width, height := monitor.GetWorkarea()
-		const titleBar = 40 // which the work area includes and the window's size does not
-		fitToScreen(native, width, height-titleBar)
+	scale := toolkit.scale
+	wanted := scale.value()
+	scale.measureScreen(native)
+	fitToScreen(native, int(scale.screen.Width), int(scale.screen.Height))
+	if scale.value() < wanted {
+		// Fyne takes a new scale only once it runs.
+		toolkit.Lifecycle().SetOnStarted(func() { scale.apply(toolkit, native) })
 	}
 }
 

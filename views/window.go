@@ -34,6 +34,9 @@ type window struct {
 	sizeRestored bool
 	beforeFrame  func()
 
+	scale     *scaling
+	maximizer *maximizer
+
 	bar     *connectionBar
 	side    *sideBar
 	status  *statusBar
@@ -73,6 +76,8 @@ func newWindow(toolkit fyne.App, native fyne.Window, model *app.App, post func(f
 		drafts:        map[string][]*keptDraft{},
 		pausedEditors: map[*debugger.Paused]*pausedEditor{},
 	}
+	w.scale = newScaling(1)
+	w.maximizer = newMaximizer(w)
 	w.bar = newConnectionBar(w)
 	w.side = newSideBar(w)
 	w.status = newStatusBar(w)
@@ -83,7 +88,7 @@ func newWindow(toolkit fyne.App, native fyne.Window, model *app.App, post func(f
 	body := w.split(widget.SplitOptions{Name: "side", Default: 0.16, MinSizes: [2]float32{150, 830}}, w.side.view, w.main)
 	content := widget.Column(0, w.bar.view, widget.Separator(), widget.Grow(body), widget.Separator(), w.status.view)
 	native.SetContent(widget.Root(minWindowSize, w.onFrame, content))
-	native.SetMainMenu(w.mainMenu())
+	w.setMainMenu()
 	native.Resize(size)
 	native.SetCloseIntercept(w.afterEdits(w.quitUnlessDrafts))
 	native.Canvas().SetOnTypedKey(w.typedKey)
@@ -110,9 +115,27 @@ func (w *window) sideBySide(name string, ratio float32, minWidths [2]float32, le
 }
 
 func (w *window) focus(object fyne.Focusable) {
-	if object != nil {
-		w.native.Canvas().Focus(object)
+	if object == nil {
+		return
 	}
+	if control, ok := object.(fyne.CanvasObject); ok && w.topDialog() == nil {
+		w.maximizer.reveal(control)
+	}
+	w.native.Canvas().Focus(object)
+}
+
+// focused returns the control that has the focus, or nil.
+func (w *window) focused() fyne.CanvasObject {
+	control, _ := w.native.Canvas().Focused().(fyne.CanvasObject)
+	return control
+}
+
+func (w *window) toggleLog() {
+	layout := &w.app.Saved.Layout
+	layout.LogHidden = !layout.LogHidden
+	w.app.Saved.SaveLayout()
+	w.maximizer.restore()
+	w.refresh()
 }
 
 // page returns the page of the current entry, or nil.
@@ -155,6 +178,7 @@ func (w *window) refresh() {
 	}
 	w.bar.refresh()
 	w.side.refresh()
+	w.maximizer.refresh()
 	w.refreshArchive()
 	w.refreshQuestion()
 	w.dropEndedEditors()
@@ -184,7 +208,7 @@ func (w *window) replace(slot *fyne.Container, objects ...fyne.CanvasObject) {
 	if slices.Equal(slot.Objects, objects) {
 		return
 	}
-	focused, _ := w.native.Canvas().Focused().(fyne.CanvasObject)
+	focused := w.focused()
 	if widget.Walk(slot, func(object fyne.CanvasObject) bool { return object == focused }) {
 		w.native.Canvas().Unfocus()
 	}

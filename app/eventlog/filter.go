@@ -48,6 +48,15 @@ func ParseFilter(text string) (Filter, error) {
 	return filter, nil
 }
 
+// After returns the filter without the rows that began at or before a position in the capture.
+func (f Filter) After(position int64) Filter {
+	if position > 0 {
+		isLater := func(row *Row) bool { return row.Position > position }
+		f.terms = append(slices.Clip(f.terms), term{matches: isLater})
+	}
+	return f
+}
+
 func (f *Filter) addWord(word string) error {
 	// A negative number is more likely an error code than a negation.
 	negated := strings.HasPrefix(word, "-") && strings.Trim(word[1:], "0123456789") != ""

@@ -18,6 +18,9 @@ type Layout struct {
 	Width      float32    `json:"width"`
 	Height     float32    `json:"height"`
 	Appearance Appearance `json:"appearance"`
+	Zoom       Zoom       `json:"zoom,omitzero"`
+	// LogHidden takes the event log from below the panes.
+	LogHidden bool `json:"logHidden,omitzero"`
 	// Editor is the command that opens a file:line, or "" until the user has chosen one.
 	Editor string `json:"editor,omitzero"`
 	// Splits has the share of the first side of each divider, by name.

@@ -33,7 +33,7 @@ func TestVersion1OpensWhole(t *testing.T) {
 	const home = "testdata/version1"
 	layout, _, err := LoadLayout(home)
 	mcptest.Equal(t, "the layout", fmt.Sprintf("%+v %v", layout, err),
-		"{Version:1 Width:1440 Height:900 Appearance:dark Editor: Splits:map[log:0.5]} <nil>")
+		"{Version:1 Width:1440 Height:900 Appearance:dark Zoom:0 LogHidden:false Editor: Splits:map[log:0.5]} <nil>")
 
 	saved := only(t, home)
 	stored := mcptest.Must(os.ReadFile(saved.Folder.path))

@@ -71,6 +71,12 @@ func (l splitLayout) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 		object.Move(fyne.NewPos(d.orient(start, 0)))
 		object.Resize(fyne.NewSize(d.orient(length, across)))
 	}
+	for i, side := range objects[:2] {
+		if maximized := !objects[1-i].Visible(); maximized {
+			place(side, 0, total)
+			return
+		}
+	}
 	place(objects[0], 0, at)
 	place(objects[1], at+1, total-at-1)
 	place(d, at-gripSize/2, gripSize)

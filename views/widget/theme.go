@@ -107,8 +107,17 @@ func (t Theme) Color(name Color, variant fyne.ThemeVariant) color.Color {
 	if variant == theme.VariantLight {
 		rgba = pair[0]
 	}
-	return color.NRGBA{R: uint8(rgba >> 24), G: uint8(rgba >> 16), B: uint8(rgba >> 8), A: uint8(rgba)}
+	chosen := color.NRGBA{R: uint8(rgba >> 24), G: uint8(rgba >> 16), B: uint8(rgba >> 8), A: uint8(rgba)}
+	if name != Foreground {
+		return chosen
+	}
+	red, green, blue, _ := chosen.RGBA()
+	return color.RGBA64{R: uint16(red), G: uint16(green), B: uint16(blue), A: foregroundAlpha}
 }
+
+// foregroundAlpha is opaque to the eye. Fyne draws a menu's shortcuts with the low byte of 95% of it,
+// which would be 0x32 for 0xffff, and is 0xbf for this.
+const foregroundAlpha = 0xff86
 
 // Size implements fyne.Theme.
 func (t Theme) Size(name fyne.ThemeSizeName) float32 {
