@@ -40,15 +40,7 @@ func typeInLargeText(w *window, result figures) (err error) {
 	if err != nil {
 		return err
 	}
-	w.press(control, 'a')
-	w.write(seed)
-	for range doublings {
-		w.press(control, 'a')
-		w.press(control, 'c')
-		w.press(right)
-		w.press(control, 'v')
-		time.Sleep(50 * time.Millisecond) // GLFW drops a key that is pressed twice in a millisecond
-	}
+	fillField(w)
 	filled := func() { w.press(control, home) }
 	if _, err := w.after(filled, expectation{area: fieldArea, minLines: 1}); err != nil {
 		return err
@@ -62,6 +54,24 @@ func typeInLargeText(w *window, result figures) (err error) {
 	sent := expectation{area: resultArea, minLines: 12, recorded: seed, count: 2 << doublings}
 	_, err = w.after(func() { w.press(control, enter) }, sent)
 	return err
+}
+
+// fillField pauses between keys, since GLFW drops one that is pressed twice in a millisecond.
+func fillField(w *window) {
+	press := func(keys ...xproto.Keysym) {
+		w.press(keys...)
+		time.Sleep(10 * time.Millisecond)
+	}
+	press(control, 'a')
+	for _, character := range seed {
+		press(xproto.Keysym(character))
+	}
+	for range doublings {
+		press(control, 'a')
+		press(control, 'c')
+		press(right)
+		press(control, 'v')
+	}
 }
 
 // slowestKeystroke times some keys, each of which changes an area.
