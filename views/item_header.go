@@ -19,7 +19,7 @@ const (
 	longDescription = 4 * shortDescription
 	// A description in Markdown scrolls within these numbers of rows.
 	shortMarkdownRows = 4
-	longMarkdownRows  = 10
+	longMarkdownRows  = 7
 )
 
 // itemHeader is an item's name, badges, URI and description.
