@@ -71,6 +71,7 @@ TARGET is one of:
 	}
 	root.SetOut(console.stdout)
 	root.SetErr(console.stderr)
+	root.SetFlagErrorFunc(explainFlagError)
 	root.PersistentFlags().BoolVar(&console.json, "json", false, "print output and errors as JSON")
 	root.AddCommand(
 		infoCommand(console), listCommand(console), callCommand(console), readCommand(console), promptCommand(console),
