@@ -72,7 +72,7 @@ func (d *callDialog) body() fyne.CanvasObject {
 	)
 	body := widget.Column(10,
 		labelled("Name", "", boundEntry(&draft.Name, "")),
-		container.NewGridWithColumns(2, sent, checked),
+		container.NewGridWithColumns(2, sent, widget.Indent(widget.Gap, checked)),
 		boundCheck(&draft.Fails, nil, "Expect the call to fail"),
 	)
 	if d.oldName == "" {

@@ -126,7 +126,8 @@ func (l *variableList) refresh() {
 		rows = append(rows, l.row(variable))
 	}
 	if len(rows) == 0 {
-		rows = append(rows, label("No variables. Right-click a value in a result, then choose Keep as variable.", widget.Secondary))
+		const advice = "No variables. Right-click a value in a result, then choose Keep as variable."
+		rows = append(rows, label(advice, widget.Secondary))
 	}
 	l.w.replace(l.rows, rows...)
 	l.dialog.Refresh()
@@ -151,5 +152,9 @@ func (l *variableList) row(variable variables.Variable) fyne.CanvasObject {
 		widget.Styled(variables.Reference(variable.Name), widget.Code.In(widget.Accent)),
 		widget.Styled(variable.Shown(), widget.Code),
 	)
-	return widget.Row(4, widget.Grow(text), widget.NewButton("Edit…", widget.Link, edit), widget.NewButton("Remove", widget.Link, remove))
+	return widget.Row(4,
+		widget.Grow(text),
+		widget.NewButton("Edit…", widget.Link, edit),
+		widget.NewButton("Remove", widget.Link, remove),
+	)
 }

@@ -84,3 +84,29 @@ func TestVariablesAreAddedEditedAndRemoved(t *testing.T) {
 	u.press("Close")
 	u.sees("{{id}} is not a variable")
 }
+
+func TestSavedPromptsAndTemplatesFollowTheirVariables(t *testing.T) {
+	u := onLocalServer(t)
+	client := u.app.Current.Client
+	u.sees("prompts/list ✓", "resources/templates/list ✓")
+	u.showKeepVariable(rawjson.Value(`7`), ".id")
+	u.press("Keep")
+	for _, name := range []string{"demo://users/", "greet"} {
+		u.jump(name)
+		u.write("{{id}}")
+		u.sees("{{id}} = 7")
+		u.ctrl(fyne.KeyReturn)
+		u.ui.Until(t, "the result", func() bool { return !u.page().shownRuns().Shown.Running() })
+		u.ctrl(fyne.KeyD)
+		u.sees("No earlier call binds $id")
+		u.press("Save")
+		u.ui.Until(t, "the disk", u.app.Saved.Idle)
+	}
+	u.showKeepVariable(rawjson.Value(`"a b"`), ".id")
+	u.sees("Replaces id = 7")
+	u.press("Keep")
+	u.jump("Run saved calls")
+	u.sees("2 passed, 0 failed")
+	mcptest.Contains(t, string(client.Calls.Calls[0].Runs.Shown.Result.Raw.Text), "demo://users/a%20b")
+	mcptest.Contains(t, string(client.Calls.Calls[1].Runs.Shown.Result.Raw.Text), "a b")
+}

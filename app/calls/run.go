@@ -90,7 +90,7 @@ func (l *List) runInOrder(calls []*Call, scope suite.Scope) {
 		l.ui.After(ui.Frame, func() { l.runInOrder(calls[1:], scope.After(outcome)) })
 	}
 	if missing := scope.Missing(call.Call); missing != nil {
-		const advice = "%v. Run the call that binds it, or add it under View → Variables"
+		const advice = "%v. Run the call that binds it, or choose Variables in the View menu to add it"
 		call.Runs.Reject("A variable is missing", fmt.Errorf(advice, missing))
 		finish([]suite.Failure{*missing})
 		return

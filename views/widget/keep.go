@@ -14,9 +14,13 @@ func (t *Text) keepItem(line int) *fyne.MenuItem {
 	doc := t.layout.Doc
 	selected := t.SelectedText()
 	keep := func() {
-		if doc.IsJSON && (selected == "" || selected == doc.Value(line) || selected == string(doc.Raw(line))) {
+		quoted := rawjson.Value(`"` + selected + `"`)
+		switch {
+		case doc.IsJSON && (selected == "" || selected == doc.Value(line) || selected == string(doc.Raw(line))):
 			OnKeep(rawjson.Compact(doc.Raw(line)), doc.Path(line))
-		} else {
+		case doc.IsJSON && rawjson.Valid(quoted):
+			OnKeep(quoted, "") // part of a string, which is shown with its escapes
+		default:
 			OnKeep(rawjson.Quote(selected), "")
 		}
 	}

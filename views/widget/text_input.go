@@ -113,7 +113,6 @@ func (t *Text) TappedSecondary(at *fyne.PointEvent) {
 	items := []*fyne.MenuItem{
 		{Label: "Copy", Action: func() { Copy(t.SelectedText()) }, Disabled: t.anchor == t.caret},
 		fyne.NewMenuItem("Copy all", func() { Copy(string(doc.Text)) }),
-		t.keepItem(row.Line),
 	}
 	if doc.IsJSON {
 		fold := func(fold bool) func() {
@@ -125,10 +124,13 @@ func (t *Text) TappedSecondary(at *fyne.PointEvent) {
 		items = append(items,
 			fyne.NewMenuItem("Copy value", func() { Copy(doc.Value(row.Line)) }),
 			fyne.NewMenuItem("Copy path", func() { Copy(doc.Path(row.Line)) }),
+			t.keepItem(row.Line),
 			fyne.NewMenuItemSeparator(),
 			fyne.NewMenuItem("Collapse all", fold(true)),
 			fyne.NewMenuItem("Expand all", fold(false)),
 		)
+	} else {
+		items = append(items, t.keepItem(row.Line))
 	}
 	if t.find != nil {
 		items = append(items, fyne.NewMenuItemSeparator(), fyne.NewMenuItem("Find…", t.find))
