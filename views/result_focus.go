@@ -37,16 +37,19 @@ func (v *resultView) goToResult() {
 
 func (v *resultView) takeFocus() { v.page.w.focus(v.body()) }
 
+// reader is a control that scrolls and searches what it shows: a viewer, a table or rendered Markdown.
+type reader interface {
+	fyne.Focusable
+	Find()
+}
+
 // body returns the control whose keys scroll what is shown. For a run with nothing to show it may be nil.
 func (v *resultView) body() (found fyne.Focusable) {
 	if !v.keys.Disabled() {
 		return v.keys
 	}
 	widget.Walk(v.slot, func(object fyne.CanvasObject) bool {
-		switch control := object.(type) {
-		case *widget.Viewer:
-			found = control
-		case *widget.Table:
+		if control, ok := object.(reader); ok {
 			found = control
 		}
 		return found != nil

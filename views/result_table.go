@@ -149,10 +149,11 @@ func (v *tableView) cellMenu(row int) []*fyne.MenuItem {
 	value := v.value(row, v.grid.Column)
 	name := v.shown.Table.Columns[v.grid.Column]
 	object := v.shown.Table.Object(v.shown.Rows[row])
+	keep := func() { v.w.showKeepVariable(rawjson.Compact(value), name) }
 	items := []*fyne.MenuItem{
 		{Label: "Copy cell", Action: func() { widget.Copy(table.Text(value)) }, Disabled: value == nil},
 		fyne.NewMenuItem("Copy row as JSON", func() { widget.Copy(table.Text(object)) }),
-		{Label: "Keep as variable…", Action: func() { v.w.showKeepVariable(rawjson.Compact(value), name) }, Disabled: value == nil},
+		{Label: "Keep as variable…", Action: keep, Disabled: value == nil},
 		fyne.NewMenuItemSeparator(),
 	}
 	return append(items, v.exportItems()...)

@@ -90,6 +90,17 @@ func TestKeysScrollAListOfBlocks(t *testing.T) {
 	mcptest.Equal(t, "scrolled", scrolled, true)
 }
 
+func TestKeysScrollRenderedMarkdown(t *testing.T) {
+	u := connected(t, mcptest.Behaviour{})
+	text := rawjson.Quote("# Title\n\n" + strings.Repeat("- **item**\n", 60) + "\nThe end.")
+	reply := rawjson.Quote(`{"jsonrpc":"2.0","id":$ID,"result":{"content":[{"type":"text","text":` + string(text) + `}]}}`)
+	u.callWith("write", `{"lines":[`+string(reply)+`]}`)
+	u.sees("Content")
+	u.ctrl(fyne.KeyG)
+	u.key(fyne.KeyEnd)
+	u.sees("The end.")
+}
+
 func TestCompareAlwaysSaysSomething(t *testing.T) {
 	u := connected(t, mcptest.Behaviour{})
 	u.callWith("echo", `{}`).tabs.Choose(tabCompare)

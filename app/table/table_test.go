@@ -22,8 +22,9 @@ func build(t testing.TB, array string) *table.Table {
 }
 
 func TestCSV(t *testing.T) {
+	const mixed = `[{"z":-1.10,"=a":"-1"},{"b":{"c": [1]},"z":" @x"},{"b":"key s3cret\"value"}]`
 	for array, want := range map[string]string{
-		`[{"z":-1.10,"=a":"-1"},{"b":{"c": [1]},"z":" @x"},{"b":"key s3cret\"value"}]`: "z,'=a,b\n-1.10,'-1,\n' @x,,\"{\"\"c\"\":[1]}\"\n,,key " + secret.Mask + "\n",
+		mixed:                         "z,'=a,b\n-1.10,'-1,\n' @x,,\"{\"\"c\"\":[1]}\"\n,,key " + secret.Mask + "\n",
 		`[{"a":"\t1"},{},{"a":null}]`: "a\n'\t1\n\"\"\nnull\n",
 	} {
 		written := build(t, array).View("", table.Order{}).CSV(',', secret.NewSet([]string{`s3cret"value`}))

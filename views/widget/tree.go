@@ -54,6 +54,10 @@ func SetVisible(object fyne.CanvasObject, visible bool) {
 	if visible && !object.Visible() {
 		object.Show()
 		object.Refresh() // a container that was hidden has not been laid out or drawn
+		// Fyne knows no canvas for an object that it has not drawn lately, and so would not ask for a frame.
+		for _, window := range fyne.CurrentApp().Driver().AllWindows() {
+			window.Canvas().Refresh(emptyObject)
+		}
 	} else if !visible && object.Visible() {
 		object.Hide()
 	}
