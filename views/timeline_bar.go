@@ -53,12 +53,12 @@ func (t *timelinePane) paintExchangeBar(p *widget.Painter, row eventlog.Row, dur
 	}
 }
 
-// paintBeside writes a note on whichever side of a bar has more room.
-func paintBeside(p *widget.Painter, left, right float32, note string, style widget.Style) {
+// paintBeside writes a note on whichever side of a bar has more room. The line is free from start on.
+func paintBeside(p *widget.Painter, start, left, right float32, note string, style widget.Style) {
 	c := columnsFor(p.Width)
-	if right+6+style.Width(note) <= c.barsEnd || c.barsEnd-right >= left-c.bars {
+	if right+6+style.Width(note) <= c.barsEnd || c.barsEnd-right >= left-start {
 		p.Text(right+6, c.barsEnd, note, style)
 		return
 	}
-	p.Text(max(c.bars, left-7-style.Width(note)), left-6, note, style)
+	p.Text(max(start, left-7-style.Width(note)), left-6, note, style)
 }

@@ -66,7 +66,8 @@ func (t *timelinePane) paint(p *widget.Painter, number int) {
 		p.Text(columns.bars, columns.barsEnd, why, widget.Code.In(widget.Muted))
 	} else if duration > 0 || note.Text != "" {
 		left, right := t.paintBar(p, start, duration, stepColor(step))
-		paintBeside(p, left, right, note.Text, note.Style)
+		outcomeEnd := columns.outcome + widget.Code.Width(step.OutcomeLabel()+"  "+step.Remark)
+		paintBeside(p, min(outcomeEnd, columns.bars), left, right, note.Text, note.Style)
 	}
 }
 

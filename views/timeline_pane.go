@@ -40,7 +40,7 @@ type timelinePane struct {
 
 	warning    *wrappedNotice
 	tour       *fyne.Container
-	tourText   *widget.Label
+	tourText   *widget.Text
 	tourButton *widget.Button
 	detail     *detailView
 	listeners  *listenersPanel
@@ -94,7 +94,7 @@ func (t *timelinePane) newToolbar() fyne.CanvasObject {
 }
 
 func (t *timelinePane) newTourBanner() fyne.CanvasObject {
-	t.tourText = widget.NewLabel()
+	t.tourText = paragraph("")
 	t.tourButton = widget.NewButton("", widget.Primary, nil)
 	dismiss := widget.NewButton("Dismiss", widget.Link, t.page.entry.DismissTour)
 	row := widget.Row(12, t.tourButton, widget.Grow(t.tourText), dismiss)
@@ -183,7 +183,7 @@ func (t *timelinePane) refreshTour() {
 	if step == nil {
 		return
 	}
-	t.tourText.Set(widget.Styled(step.Text, widget.Style{}))
+	t.tourText.Set(step.Text, widget.Foreground)
 	t.tourButton.Set(step.Button, false)
 	t.tourButton.OnTapped = func() {
 		step.Do()
