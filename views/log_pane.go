@@ -58,7 +58,8 @@ func (l *logPane) object() fyne.CanvasObject { return l.view }
 // clear takes the rows so far out of view.
 func (l *logPane) clear() {
 	l.clearUpTo(l.page.entry.Store.Len())
-	l.clearedNotice.set(widget.Span{}, "Earlier rows are cleared from view, and kept in the capture.", action{"Show all", l.showAll})
+	const text = "Earlier rows are cleared from view, and kept in the capture."
+	l.clearedNotice.set(widget.Span{}, text, action{"Show all", l.showAll})
 	l.showNewest()
 }
 

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"mcploupe/internal/base/files"
 	"mcploupe/internal/dev/mcptest"
 )
 
@@ -34,6 +35,9 @@ func TestSnippetsAsReadmesGiveThem(t *testing.T) {
 func TestWhatIsNoUsableSnippet(t *testing.T) {
 	for _, line := range []string{`"C:\My Tools\server.exe" --port 1`, `//host/server`, `server '{"a": 1}'`, ""} {
 		mcptest.Equal(t, "is a snippet: "+line, IsSnippet(line), false)
+	}
+	if _, err := ParseSnippet(`{"command": "a"}` + strings.Repeat(" ", files.MaxBytes)); err == nil {
+		t.Error("a text past the limit was accepted")
 	}
 	for text, want := range map[string]string{`{"theme": "dark"}`: "lists no server", "{\n\"a\": {": "line 2"} {
 		_, err := ParseSnippet(text)
