@@ -95,7 +95,7 @@ func (w *window) serverMenu() *fyne.Menu {
 		fyne.NewMenuItem("Restart when the code changes…", w.onClient(w.showWatch)),
 		fyne.NewMenuItem("Disconnect", w.onClient(func(client *app.Client) { client.Connection.Disconnect() })),
 		fyne.NewMenuItem("Connection options…", w.unlessDialog(w.showOptions)),
-		fyne.NewMenuItem("Edit variables…", w.onClient(func(client *app.Client) { client.Connection.EditVariables() })),
+		fyne.NewMenuItem("Edit configuration variables…", w.onClient(func(client *app.Client) { client.Connection.EditVariables() })),
 		fyne.NewMenuItem("Copy configuration…", w.onClient(func(client *app.Client) { w.showConfig(client.Settings, false) })),
 		fyne.NewMenuItem("Inspect client traffic…", w.onClient(func(client *app.Client) { w.showConfig(client.Settings, true) })),
 		fyne.NewMenuItemSeparator(),

@@ -17,12 +17,15 @@ const (
 type Metrics struct {
 	RowHeight float32
 	Advance   func(rune, Format) float32
+	// Measure gives the width of a text whose letters may join. Only right-to-left text needs it.
+	Measure func(string, Format) float32
 }
 
 // Piece is the part of a span that is on one row.
 type Piece struct {
 	Span
-	X, Width float32
+	X, Width    float32
+	RightToLeft bool
 }
 
 // Row is one row on the screen.
@@ -131,7 +134,7 @@ func (w *wrapper) wrap(spans []Span, left, right float32) (rows [][]Piece) {
 			pieces = append(pieces, piece)
 			x += piece.Width
 		}
-		rows = append(rows, pieces)
+		rows = append(rows, w.inVisualOrder(pieces))
 	}
 	return rows
 }
@@ -162,43 +165,4 @@ func (w *wrapper) fit(spans []Span, width float32) (end int) {
 // RowAt returns the index of the first row that ends below y, or the number of rows.
 func (l *Layout) RowAt(y float32) int {
 	return sort.Search(len(l.Rows), func(i int) bool { return l.Rows[i].Top+l.metrics.RowHeight > y })
-}
-
-// X returns where an offset lies in a piece. One outside the piece gives its nearer edge.
-func (l *Layout) X(piece Piece, offset int) float32 {
-	piece.End = min(max(offset, piece.Start), piece.End)
-	return piece.X + l.widthOf(piece.Span)
-}
-
-// At returns the offset nearest to a point, and the address of the link under it or "".
-func (l *Layout) At(x, y float32) (offset int, link string) {
-	index := l.RowAt(y)
-	if index == len(l.Rows) {
-		return len(l.text), ""
-	}
-	row := l.Rows[index]
-	offset = row.start
-	for i, piece := range row.Pieces {
-		if i > 0 && x < piece.X {
-			break
-		}
-		link = ""
-		if piece.X <= x && x < piece.X+piece.Width && y >= row.Top {
-			link = piece.Link
-		}
-		offset = l.offsetIn(piece, x)
-	}
-	return offset, link
-}
-
-func (l *Layout) offsetIn(piece Piece, x float32) int {
-	left := piece.X
-	for at, char := range string(l.text[piece.Start:piece.End]) {
-		advance := l.metrics.Advance(char, piece.Format)
-		if x < left+advance/2 {
-			return piece.Start + at
-		}
-		left += advance
-	}
-	return piece.End
 }

@@ -126,3 +126,18 @@ func BenchmarkParse(b *testing.B) {
 		})
 	}
 }
+
+func TestRightToLeftTextIsOrderedAcrossFormats(t *testing.T) {
+	layout := mcptest.Must(Parse([]byte("אב **גד** הו"))).Layout(500, Metrics{
+		RowHeight: 10,
+		Advance:   func(rune, Format) float32 { return 10 },
+		Measure:   func(text string, _ Format) float32 { return float32(10 * len([]rune(text))) },
+	})
+	var shown []string
+	for _, piece := range layout.Rows[0].Pieces {
+		shown = append(shown, layout.Shown(piece))
+	}
+	mcptest.DeepEqual(t, "from left to right", shown, []string{"הו", " ", "גד", " ", "אב"})
+	offset, _ := layout.At(71, 5)
+	mcptest.Equal(t, "a click after the first letter", offset, len("א"))
+}

@@ -80,12 +80,16 @@ func (m *markdownText) advance(char rune, format markdown.Format) (width float32
 	return width
 }
 
+func (m *markdownText) measure(text string, format markdown.Format) float32 {
+	return m.styleOf(format).Width(text)
+}
+
 // rewrap reports whether there is anything to show.
 func (m *markdownText) rewrap(width float32) bool {
 	const barWidth = 10
 	if m.doc != nil && width > 0 && (m.layout == nil || width != m.wrappedAt) {
 		m.wrappedAt = width
-		metrics := markdown.Metrics{RowHeight: m.scroll.rowHeight, Advance: m.advance}
+		metrics := markdown.Metrics{RowHeight: m.scroll.rowHeight, Advance: m.advance, Measure: m.measure}
 		m.layout = m.doc.Layout(max(40, width-m.margin-max(m.margin, barWidth)), metrics)
 	}
 	return m.layout != nil
@@ -141,8 +145,7 @@ func (s *markdownScroller) paint(p *Painter) {
 
 // Scrolled implements fyne.Scrollable.
 func (s *markdownScroller) Scrolled(event *fyne.ScrollEvent) {
-	s.scroll.wheel(event)
-	s.Refresh()
+	s.scroll.wheelOrPass(s, event)
 }
 
 func (m *markdownText) paintRows(p *Painter, top, height float32) {
@@ -183,7 +186,7 @@ func (m *markdownText) paintBackground(p *Painter, row markdown.Row) {
 
 func (m *markdownText) paintPiece(p *Painter, piece markdown.Piece, kind markdown.Kind) {
 	x := m.margin + piece.X
-	text := document.Shown(m.doc.Plain.Text[piece.Start:piece.End])
+	text := m.layout.Shown(piece)
 	if piece.Checkbox {
 		p.CheckBox(x+2, text == "[x]")
 		return
@@ -192,10 +195,11 @@ func (m *markdownText) paintPiece(p *Painter, piece markdown.Piece, kind markdow
 		p.Box(Box{X: x - 1, Y: 2, Width: piece.Width + 2, Height: p.Height - 3, Radius: 3, Fill: Control})
 	}
 	if from, to := m.selection(); from < to && from < piece.End && to > piece.Start {
-		left, right := m.layout.X(piece, from), m.layout.X(piece, to)
+		fromX, toX := m.layout.X(piece, from), m.layout.X(piece, to)
+		left, right := min(fromX, toX), max(fromX, toX)
 		p.Box(Box{X: m.margin + left, Width: right - left, Height: p.Height, Fill: theme.ColorNameSelection})
 	}
-	p.drawText(x, text, m.styleOf(piece.Format))
+	p.drawRun(x, text, m.styleOf(piece.Format))
 	if piece.Strike {
 		p.Box(Box{X: x, Y: p.Height/2 + 1, Width: piece.Width, Height: 1, Fill: Muted})
 	}

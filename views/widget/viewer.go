@@ -107,12 +107,7 @@ func (v *Viewer) search(from int, backward bool) {
 
 // Scrolled implements fyne.Scrollable.
 func (v *Viewer) Scrolled(event *fyne.ScrollEvent) {
-	if v.scroll.maxOffset() == 0 {
-		passWheel(v.self, event)
-		return
-	}
-	v.scroll.wheel(event)
-	v.Refresh()
+	v.scroll.wheelOrPass(v.self, event)
 }
 
 // CreateRenderer implements fyne.Widget.

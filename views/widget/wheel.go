@@ -21,6 +21,16 @@ func passWheel(control fyne.CanvasObject, event *fyne.ScrollEvent) {
 	}
 }
 
+// wheelOrPass scrolls a control, or the page around it if the control shows all that it has.
+func (s *scroller) wheelOrPass(control fyne.CanvasObject, event *fyne.ScrollEvent) {
+	if s.maxOffset() == 0 {
+		passWheel(control, event)
+		return
+	}
+	s.wheel(event)
+	control.Refresh()
+}
+
 // wheelCover lies over an Entry, and takes the wheel before the scroller inside it does.
 type wheelCover struct {
 	toolkit.BaseWidget
