@@ -54,7 +54,7 @@ func tapCommand(console *console) *cobra.Command {
 	cmd.Flags().StringVar(&run.address, "http", "", httpUsage)
 	cmd.Flags().StringVar(&run.capturePath, "capture", "", captureUsage)
 	cmd.Flags().Lookup("listeners").Usage = listenersUsage
-	clientOnlyFlags := []string{"timeout", "init-timeout", "retries", "protocol", "root"}
+	clientOnlyFlags := append([]string{"timeout", "init-timeout", "retries", "protocol", "root"}, profileFlagNames...)
 	for _, name := range clientOnlyFlags {
 		cmd.Flags().Lookup(name).Hidden = true
 	}

@@ -29,6 +29,7 @@ type targetFlags struct {
 	protocol, transport     string
 	headers, inputs         []string
 	config, server          string
+	client                  profileFlags
 }
 
 func (f *targetFlags) register(cmd *cobra.Command) {
@@ -46,6 +47,7 @@ func (f *targetFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.settings.ClientCert, "client-cert", "", "PEM `file` with the TLS client certificate")
 	flags.StringVar(&f.settings.ClientKey, "client-key", "", "PEM `file` with the TLS client key, if not in --client-cert")
 	flags.StringArrayVar(&f.settings.Roots, "root", nil, "offer the server this `folder` or URI as a root; repeatable")
+	f.client.register(cmd)
 	signIn := &f.settings.OAuth
 	flags.StringVar(&signIn.ID, "client-id", "", "`ID` of a pre-registered OAuth client")
 	flags.StringVar(&signIn.Secret, "client-secret", "", "OAuth client `secret`; safer to set in "+secretVariable)

@@ -66,6 +66,10 @@ func (f *targetFlags) override(cmd *cobra.Command, server target.Target) (_ targ
 		return server, usage(cmd, "--trace needs a command as its TARGET; for an HTTP server, run `mcploupe trace -- COMMAND`")
 	}
 	server.Trace = own.Trace
+	server.Profile, err = f.client.profile(cmd)
+	if err != nil {
+		return server, err
+	}
 	// A path on the command line is relative to the working folder, not to the configuration file.
 	path := func(text string) string {
 		if absolute, err := filepath.Abs(text); err == nil && text != "" && server.Origin != nil && !isURL(text) {

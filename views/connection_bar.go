@@ -24,6 +24,7 @@ type connectionBar struct {
 	transport            *widget.Label
 	line                 *widget.Entry
 	trace, watch         *widget.Button
+	asClient             *widget.Button
 	options, start, stop *widget.Button
 	// filledFrom and filledLine are what the field was last filled with. The user's edits stay until they change.
 	filledFrom *app.Entry
@@ -44,6 +45,8 @@ func newConnectionBar(w *window) *connectionBar {
 	b.trace.SetTip("Restart the server, and record the listeners, middleware and handlers inside it")
 	b.watch = widget.NewButton("Watch", widget.Chip, w.onClient(w.showWatch))
 	b.watch.SetTip("Restart the server when its code changes, and repeat the last call if that is safe")
+	b.asClient = widget.NewButton("Connect as this client", widget.Plain, w.onEntry(w.connectAsClient))
+	b.asClient.SetTip("Connect to the server as the recorded client did, and compare the catalog with the default client's")
 	b.options = widget.NewButton("Options", widget.Plain, w.showOptions)
 	b.start = widget.NewButton("Connect", widget.Plain, b.connect)
 	b.stop = widget.NewButton("Disconnect", widget.Plain, func() { w.app.Current.Client.Connection.Disconnect() })
@@ -51,7 +54,7 @@ func newConnectionBar(w *window) *connectionBar {
 	row := widget.Row(widget.Gap,
 		widget.WithMinSize(52, 0, b.transport),
 		widget.Grow(b.line),
-		b.trace, b.watch, b.options, b.start, b.stop,
+		b.trace, b.watch, b.asClient, b.options, b.start, b.stop,
 		widget.WithMinSize(170, 0, palette),
 	)
 	b.view = widget.WithBackground(widget.Chrome, widget.Pad(6, 12, row))
@@ -127,6 +130,7 @@ func (b *connectionBar) refreshButtons(entry *app.Entry, edited bool) {
 	b.watch.Set(b.watch.Text, watching)
 	widget.SetVisible(b.watch, watching || canWatch)
 	widget.SetVisible(b.options, !readOnly)
+	widget.SetVisible(b.asClient, readOnly && !edited)
 }
 
 func (b *connectionBar) connect() {

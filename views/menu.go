@@ -93,6 +93,8 @@ func (w *window) serverMenu() *fyne.Menu {
 		fyne.NewMenuItemSeparator(),
 		withKey("Restart", fyne.KeyR, w.restart),
 		fyne.NewMenuItem("Restart when the code changes…", w.onClient(w.showWatch)),
+		fyne.NewMenuItem("Edit client profile…", w.unlessDialog(func() { w.showOptionsAt(tabClient) })),
+		fyne.NewMenuItem("Connect as the recorded client", w.onEntry(w.connectAsClient)),
 		fyne.NewMenuItem("Disconnect", w.onClient(func(client *app.Client) { client.Connection.Disconnect() })),
 		fyne.NewMenuItem("Connection options…", w.unlessDialog(w.showOptions)),
 		fyne.NewMenuItem("Edit configuration variables…", w.onClient(func(client *app.Client) { client.Connection.EditVariables() })),

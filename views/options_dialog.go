@@ -16,6 +16,7 @@ const (
 	tabCommand = "Command"
 	tabHTTP    = "HTTP"
 	tabSignIn  = "Authorization"
+	tabClient  = "Client profile"
 )
 
 func (w *window) showOptions() {
@@ -46,7 +47,9 @@ func (w *window) editServerOptions(tab string, server *settings.Server) {
 
 func (w *window) editOptions(tab string, current target.Target, applyText string, use func(target.Target)) {
 	typed := current.Settings()
+	clientPage, preview := w.clientOptions(current, &typed)
 	pages := map[string]fyne.CanvasObject{
+		tabClient:  clientPage,
 		tabCommand: w.commandOptions(&typed),
 		tabHTTP:    w.httpOptions(&typed),
 		tabSignIn:  w.signInOptions(&typed),
@@ -56,7 +59,8 @@ func (w *window) editOptions(tab string, current target.Target, applyText string
 	tabs = widget.NewTabs(func() {
 		w.replace(slot, pages[tabs.Current()])
 		w.focusFirstEntry(slot)
-	}, tabCommand, tabHTTP, tabSignIn)
+		preview()
+	}, tabCommand, tabHTTP, tabSignIn, tabClient)
 	apply := func() error {
 		next, err := current.WithSettings(typed)
 		if err == nil {
@@ -67,19 +71,19 @@ func (w *window) editOptions(tab string, current target.Target, applyText string
 	w.showPrompt(prompt{
 		title:   "Connection options",
 		width:   660,
-		body:    widget.Column(10, tabs, widget.WithMinSize(0, 270, slot), widget.Separator(), commonOptions(&typed)),
+		body:    widget.Column(10, tabs, widget.WithMinSize(0, 270, slot), widget.Separator(), commonOptions(&typed, preview)),
 		buttons: []promptButton{{applyText, apply}},
 	})
 	tabs.Choose(tab)
 }
 
-func commonOptions(typed *target.Settings) fyne.CanvasObject {
+func commonOptions(typed *target.Settings, onVersion func()) fyne.CanvasObject {
 	versions := []string{target.Auto}
 	for _, version := range schema.Revisions() {
 		versions = append(versions, string(version))
 	}
 	return container.NewGridWithColumns(4,
-		labelled("Protocol version", "", boundSelect(&typed.Revision, nil, versions...)),
+		labelled("Protocol version", "", boundSelect(&typed.Revision, onVersion, versions...)),
 		labelled("Request timeout", "", boundEntry(&typed.Timeout, "")),
 		labelled("Connect timeout", "", boundEntry(&typed.ConnectTimeout, "")),
 		labelled("Retries", "", boundEntry(&typed.Retries, "")),

@@ -24,12 +24,13 @@ type page struct {
 	client *app.Client
 	view   fyne.CanvasObject
 
-	specs  []paneSpec
-	panes  map[string]pane
-	tabs   *widget.Tabs
-	notice *notice
-	paused *pausedBar
-	log    *logPane
+	specs   []paneSpec
+	panes   map[string]pane
+	tabs    *widget.Tabs
+	notice  *notice
+	profile *notice
+	paused  *pausedBar
+	log     *logPane
 	// body holds a full-height pane, or else withLog, which has aboveLog on top of the event log.
 	body, withLog, aboveLog *fyne.Container
 }
@@ -42,6 +43,7 @@ func newPage(w *window, entry *app.Entry) *page {
 		specs:    paneTable(),
 		panes:    map[string]pane{},
 		notice:   newNotice(),
+		profile:  newNotice(),
 		paused:   newPausedBar(w),
 		body:     widget.Slot(),
 		aboveLog: widget.Slot(),
@@ -52,7 +54,7 @@ func newPage(w *window, entry *app.Entry) *page {
 	p.refreshTabs()
 	logSplit := widget.SplitOptions{Name: "log", Default: 0.65, Vertical: true, MinSizes: [2]float32{290, 110}}
 	p.withLog = w.split(logSplit, p.aboveLog, p.log.view)
-	p.view = widget.Column(0, p.tabs, p.notice.view, p.paused.view, widget.Grow(p.body))
+	p.view = widget.Column(0, p.tabs, p.profile.view, p.notice.view, p.paused.view, widget.Grow(p.body))
 	return p
 }
 
@@ -116,6 +118,7 @@ func (p *page) tabChosen() {
 func (p *page) refresh() {
 	p.refreshTabs()
 	p.entry.Findings.Update(p.tabs.Current() == paneProblems)
+	p.refreshProfile()
 	p.refreshNotice()
 	p.followPauses()
 	p.paused.refresh(p)

@@ -25,6 +25,9 @@ type Link struct {
 	connection *Connection
 	target     target.Target
 	cancel     context.CancelFunc
+	// resolved is the target with its variables filled in, and route its transport without tracing.
+	resolved target.Target
+	route    transport.Transport
 	// tracer is nil unless the server is traced.
 	tracer *tracer.Tracer
 	// dialed is closed when connecting has succeeded or failed.
@@ -104,6 +107,8 @@ func (c *Connection) handshake(link *Link, server target.Target) error {
 		return err
 	}
 
+	link.resolved = server
+	link.route = route
 	if command, ok := route.(transport.Stdio); ok && server.Trace {
 		link.tracer, err = tracer.Start(c.Listeners, c.capture)
 		if err != nil {

@@ -54,6 +54,7 @@ func (t Target) CommandLine(request jsonrpc.Message) string {
 	if t.Revision != "" {
 		words = append(words, "--protocol", string(t.Revision))
 	}
+	words = append(words, t.Masked().Profile.words()...)
 	if t.Timeout != Default().Timeout {
 		words = append(words, "--timeout", FormatDuration(t.Timeout))
 	}

@@ -49,7 +49,7 @@ func (t *Target) fields() []field {
 	for _, path := range t.paths() {
 		fields = append(fields, field{path, "path"})
 	}
-	return fields
+	return append(fields, field{&t.Profile.Meta, "meta"})
 }
 
 // paths returns the settings that name a file or folder.
@@ -81,6 +81,7 @@ func (t Target) withCredentials(replace func(name, value string) string) Target 
 	masked.OAuth.Secret = masker.Value("secret", t.OAuth.Secret)
 	masked.Args = masker.Words(t.Args)
 	masked.Env = masker.Words(t.Env)
+	masked.Profile.Meta = string(masker.JSON([]byte(t.Profile.Meta), secret.ToolArguments))
 	partOfMask := func(value string) bool { return strings.Contains(secret.Mask, value) }
 	filled := secret.NewSet(slices.DeleteFunc(slices.Clone(t.filled), partOfMask))
 	for _, field := range masked.fields() {

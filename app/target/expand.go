@@ -13,6 +13,9 @@ func (t *Target) replaceReferences(replace func(written string) string) {
 		isArgument[&t.Args[i]] = true
 	}
 	for _, field := range t.fields() {
+		if field.text == &t.Profile.Meta {
+			continue // it may come from a capture, which must not read the user's environment
+		}
 		*field.text = reference.ReplaceAllStringFunc(*field.text, func(written string) string {
 			if isArgument[field.text] && own[written] {
 				return written

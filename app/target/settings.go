@@ -80,6 +80,7 @@ type Settings struct {
 	Style                                      string
 	CACert, ClientCert, ClientKey              string
 	OAuth                                      oauth.Client
+	Profile                                    Profile
 }
 
 // Settings returns the options for editing.
@@ -89,6 +90,7 @@ func (t Target) Settings() Settings {
 		BearerToken:    token,
 		Env:            strings.Join(t.Env, "\n"),
 		Dir:            t.Dir,
+		Profile:        t.Profile,
 		Headers:        strings.Join(HeaderLines(header), "\n"),
 		Revision:       cmp.Or(string(t.Revision), Auto),
 		Timeout:        FormatDuration(t.Timeout),
@@ -122,6 +124,10 @@ func (t Target) WithSettings(typed Settings) (_ Target, err error) {
 		return t, err
 	}
 	if err := addBearer(t.Header, typed.BearerToken); err != nil {
+		return t, err
+	}
+	t.Profile, err = typed.Profile.checked()
+	if err != nil {
 		return t, err
 	}
 	t.Revision, err = ParseProtocolVersion(typed.Revision)

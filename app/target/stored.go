@@ -35,6 +35,7 @@ type Stored struct {
 	Dir     string   `json:"cwd,omitzero"`
 	Trace   bool     `json:"trace,omitzero"`
 
+	Profile          Profile         `json:"profile,omitzero"`
 	Roots            []string        `json:"roots,omitempty"`
 	Revision         schema.Revision `json:"revision,omitzero"`
 	TimeoutNs        int64           `json:"timeoutNs,omitzero"`
@@ -89,7 +90,7 @@ func (t Target) Store() (public Stored, private string) {
 		CACert: t.CACert, ClientCert: t.ClientCert, ClientKey: t.ClientKey, OAuth: storedClient(t.OAuth),
 		Command: t.Command, Args: t.Args, Env: t.Env, Dir: t.Dir, Trace: t.Trace, Roots: t.Roots, Revision: t.Revision,
 		TimeoutNs: int64(t.Timeout), ConnectTimeoutNs: int64(t.ConnectTimeout),
-		Retries: t.Retries, MaxMessage: t.MaxMessage,
+		Retries: t.Retries, MaxMessage: t.MaxMessage, Profile: t.Profile,
 	}, private
 }
 
@@ -107,6 +108,7 @@ func (s Stored) Target(private string) Target {
 		Timeout:        cmp.Or(time.Duration(s.TimeoutNs), defaults.Timeout),
 		ConnectTimeout: cmp.Or(time.Duration(s.ConnectTimeoutNs), defaults.ConnectTimeout),
 		Retries:        s.Retries,
+		Profile:        s.Profile,
 		MaxMessage:     cmp.Or(s.MaxMessage, defaults.MaxMessage),
 	}
 	return masked.withMasksFilled(func(name string) string { return cmp.Or(secrets.Credentials[name], secret.Mask) })

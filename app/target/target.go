@@ -43,6 +43,8 @@ type Target struct {
 
 	// Roots are folders or URIs that the server is told it may work in.
 	Roots []string
+	// Profile is what the client says about itself.
+	Profile Profile
 	// Revision is "" to detect it.
 	Revision       schema.Revision
 	Timeout        time.Duration
@@ -96,6 +98,7 @@ func (t Target) TransportName(connected client.Server) string {
 func (t Target) ClientOptions() []client.Option {
 	return []client.Option{
 		client.WithRevision(t.Revision),
+		client.WithProfile(t.Profile.ForClient()),
 		client.WithRequestTimeout(t.Timeout),
 		client.WithConnectTimeout(t.ConnectTimeout),
 		client.WithRetries(t.Retries),
@@ -114,6 +117,7 @@ func (t Target) Credentials() []string {
 	masker.Header(t.Header)
 	masker.Words(t.Args)
 	masker.Words(t.Env)
+	masker.JSON([]byte(t.Profile.Meta), secret.ToolArguments)
 	if t.Command != "" {
 		masker.Words(os.Environ())
 	}

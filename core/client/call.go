@@ -177,7 +177,10 @@ func (c *connection) paramsOf(call *call) json.RawMessage {
 	if call.revision.Stateless() && (call.asTask || strings.HasPrefix(call.method, "tasks/")) {
 		capabilities := ours.Get(schema.MetaCapabilities)
 		capabilities = rawjson.Set(capabilities, rawjson.Value(`{}`), "extensions", schema.ExtensionTasks)
-		ours = ours.With(schema.MetaCapabilities, capabilities)
+		ours = ours.With(schema.MetaCapabilities, c.client.settings.profile.over(capabilities))
+	}
+	if extra := c.client.settings.profile.Meta; extra != nil {
+		ours = append(ours, rawjson.Members(extra)...)
 	}
 	if call.onProgress != nil {
 		ours = ours.With(schema.MetaProgressToken, rawjson.Value(call.id))

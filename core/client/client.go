@@ -136,11 +136,12 @@ func (c *Client) meta(revision schema.Revision) rawjson.Object {
 	if !revision.Stateless() {
 		return nil
 	}
-	meta := rawjson.Object{
+	info, capabilities := c.Declared(revision)
+	meta := withoutAbsent(rawjson.Object{
 		{Name: schema.MetaRevision, Value: rawjson.Quote(string(revision))},
-		{Name: schema.MetaClientInfo, Value: rawjson.MustEncode(c.info)},
-		{Name: schema.MetaCapabilities, Value: c.capabilities(revision)},
-	}
+		{Name: schema.MetaClientInfo, Value: info},
+		{Name: schema.MetaCapabilities, Value: capabilities},
+	})
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.logLevel != "" {

@@ -103,6 +103,10 @@ func (d *dialer) attempt(ctx context.Context, number int) (*connection, *Error) 
 		return d.start(ctx, note, func(conn *connection) *Error { return conn.discover(ctx, settings.pinned) })
 	case settings.pinned != "":
 		return d.start(ctx, note, func(conn *connection) *Error { return conn.handshake(ctx, settings.pinned) })
+	case settings.profile.Revision.Stateless() && !settings.profile.Handshake:
+		return d.start(ctx, note, func(conn *connection) *Error { return conn.discover(ctx, settings.profile.Revision) })
+	case settings.profile.Revision != "":
+		return d.start(ctx, note, func(conn *connection) *Error { return conn.handshake(ctx, settings.profile.Revision) })
 	case !d.diesOnProbe:
 		conn, failure := d.start(ctx, note, func(conn *connection) *Error { return conn.detect(ctx) })
 		if failure == nil || !has[*wire.ExitError](failure) {

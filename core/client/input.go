@@ -38,8 +38,14 @@ func (c *Client) handle(ctx context.Context, during, method string, params json.
 		return encodeResult(struct {
 			Roots []schema.Root `json:"roots"`
 		}{roots}, err)
+	case c.settings.profile.setsCapabilities():
+		return answerWithoutHandler(method)
 	}
-	return nil, &jsonrpc.Error{
+	return nil, noHandler(method)
+}
+
+func noHandler(method string) error {
+	return &jsonrpc.Error{
 		Code:    jsonrpc.CodeMethodNotFound,
 		Message: "this client has no handler for " + human.Line(method, 120),
 	}
@@ -69,7 +75,7 @@ func (c *connection) gatherInput(ctx context.Context, label string, requests jso
 	var responses rawjson.Object
 	for _, input := range asked {
 		method := rawjson.Text(rawjson.Get(input.Value, "method"))
-		result, err := c.client.handle(asking, label, method, rawjson.Get(input.Value, "params"))
+		result, err := c.handleInput(asking, label, method, rawjson.Get(input.Value, "params"))
 		switch {
 		case ctx.Err() != nil:
 			return nil, interrupted(ctx, label)
@@ -87,6 +93,13 @@ func (c *connection) gatherInput(ctx context.Context, label string, requests jso
 		responses = responses.With(input.Name, result)
 	}
 	return responses.Raw(), nil
+}
+
+func (c *connection) handleInput(ctx context.Context, label, method string, params json.RawMessage) (json.RawMessage, error) {
+	if refusal := c.refuseUndeclared(method, params); refusal != nil {
+		return nil, refusal
+	}
+	return c.client.handle(ctx, label, method, params)
 }
 
 // answer handles a request from the server in the background. Via is the call in whose stream it came, if any.
@@ -110,10 +123,14 @@ func (c *connection) answer(asked wire.Message, via jsonrpc.ID) {
 	started := c.spawn(func() {
 		var result json.RawMessage
 		var err error
+		refusal := c.refuseUndeclared(asked.Method, asked.Params)
 		switch {
+		case refusal != nil:
+			c.note(asked.Exchange, "The server sent "+asked.Method+", but "+refusal.Message+".")
+			err = refusal
 		case busy:
 			err = fmt.Errorf("more than %d requests are open", maxOpenQuestions)
-		case concernsHostedTask(asked.Message):
+		case concernsHostedTask(asked.Message) && !c.leavesOut("tasks"):
 			result, err = c.serveHostedTask(ctx, calls, asked.Message)
 		case asked.Method == schema.MethodPing:
 			result = json.RawMessage(`{}`)

@@ -180,11 +180,12 @@ func (c *connection) noCommonRevision(answer callResult, theirs string) *Error {
 }
 
 func (c *connection) initializeRequest(offered schema.Revision) request {
-	return request{method: schema.MethodInitialize, connecting: true, params: rawjson.Object{
+	info, capabilities := c.client.Declared(offered)
+	return request{method: schema.MethodInitialize, connecting: true, params: withoutAbsent(rawjson.Object{
 		{Name: "protocolVersion", Value: rawjson.Quote(string(offered))},
-		{Name: "capabilities", Value: c.client.capabilities(offered)},
-		{Name: "clientInfo", Value: rawjson.MustEncode(c.client.info)},
-	}}
+		{Name: "capabilities", Value: capabilities},
+		{Name: "clientInfo", Value: info},
+	})}
 }
 
 func (c *connection) handshake(ctx context.Context, offered schema.Revision) *Error {

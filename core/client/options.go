@@ -33,6 +33,7 @@ type settings struct {
 	maxMessage     int
 	capture        *capture.Store
 	credentials    secret.Set
+	profile        Profile
 
 	elicit func(context.Context, Question) (schema.ElicitResult, error)
 	sample func(context.Context, Sampling) (json.RawMessage, error)
@@ -59,7 +60,7 @@ func (s *settings) validate() error {
 	case !s.fallback.Known() || s.fallback.Stateless():
 		return fmt.Errorf("the fallback protocol version %q is not one that uses initialize", s.fallback)
 	}
-	return nil
+	return s.profile.Validate()
 }
 
 // WithConnectTimeout limits each attempt to connect.

@@ -58,6 +58,9 @@ func (c *Client) NotifyRootsChanged(ctx context.Context) error {
 			Detail:  "That needs the roots capability, and a protocol version up to 2025-11-25.",
 		}
 	}
+	if conn, failure := c.current(); failure == nil && conn.leavesOut("roots", "listChanged") {
+		return nil // the client of this profile never announces it
+	}
 	return c.Notify(ctx, schema.NotifyRootsChanged, nil)
 }
 

@@ -92,6 +92,15 @@ func (d Dir) Env(own []string) []string {
 	)
 }
 
+// OwnEnv is the reverse of Env: it drops the variables that tracing appended.
+func OwnEnv(env []string) []string {
+	first := slices.IndexFunc(env, func(pair string) bool { return strings.HasPrefix(pair, Variable+"=") })
+	if first < 0 {
+		return env
+	}
+	return env[:first]
+}
+
 func lookup(own []string, name string) (value string, isSet bool) {
 	for _, pair := range slices.Backward(own) {
 		if value, found := strings.CutPrefix(pair, name+"="); found {

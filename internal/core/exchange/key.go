@@ -36,6 +36,11 @@ func WithoutMeta(object rawjson.Object, keys ...string) rawjson.Object {
 	return object.With("_meta", nil)
 }
 
+// OwnMeta returns the _meta of a request's parameters, without what a client adds automatically.
+func OwnMeta(params rawjson.Object) rawjson.Object {
+	return Without(rawjson.Members(params.Get("_meta")), addedMeta...)
+}
+
 // ownParams returns the parameters without those that a client adds automatically.
 func ownParams(params rawjson.Value) rawjson.Object {
 	own := WithoutMeta(Without(rawjson.Members(params), "inputResponses", "requestState"), addedMeta...)
