@@ -63,6 +63,9 @@ func (r *run) checkError(conn *connection, req *request, failure *jsonrpc.Error,
 		if probed && !unknown {
 			at.add(unknownCode, fmt.Sprintf("An unknown method returned error %d instead of -32601.", failure.Code))
 		}
+	case probed && r.readsView(req):
+		at.subject = "view " + req.name
+		at.add(appUnreadable, "A tool names this view, but reading it returned "+answer)
 	case unknown && r.mustImplement(conn, req):
 		at.add(brokenCapability, "The server must implement this method, but returned "+answer)
 	case probed && mustSucceed(req, failure.Code):

@@ -43,6 +43,8 @@ type listing struct {
 	cursors, keys  map[string]bool
 	entries, bytes int
 	outputs        map[string]*schema.Validator
+	// views has the URIs that tools name as their views.
+	views map[string]bool
 }
 
 func (r *run) takePage(kind listKind, req *request, version schema.Revision, result rawjson.Object, at site) {
@@ -134,6 +136,7 @@ func (l *listing) checkEntry(raw rawjson.Value, at site) {
 	}
 	switch noun {
 	case "tool":
+		l.checkAppTool(raw, at)
 		output := checkTool(entry, l.version, at)
 		if !repeated {
 			l.outputs[key] = output
@@ -141,6 +144,7 @@ func (l *listing) checkEntry(raw rawjson.Value, at site) {
 	case "prompt":
 		checkArguments(entry.Get("arguments"), at)
 	case "resource":
+		checkAppResource(raw, at)
 		if !hasScheme.MatchString(key) {
 			at.add(malformedEntry, "The uri has no scheme (such as file:).")
 		}

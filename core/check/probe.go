@@ -45,8 +45,9 @@ func (c *Checker) Probe(ctx context.Context, server *client.Client) {
 		p.send(ctx, schema.MethodPing)
 	}
 	if about.Capabilities.Tools != nil {
-		_, err := server.ListTools(ctx, p.timeoutOption)
+		tools, err := server.ListTools(ctx, p.timeoutOption)
 		p.noteFailure(err)
+		p.views(ctx, tools)
 	}
 	var completable []client.Completing
 	if about.Capabilities.Prompts != nil {

@@ -70,6 +70,8 @@ func (r *run) checkResult(conn *connection, req *request, raw rawjson.Value, at 
 		r.checkForbiddenProbe(conn)
 	case schema.MethodDiscover:
 		r.discovered = checkServerInfo(result, at)
+	case schema.MethodReadResource:
+		r.checkView(req, result, at)
 	case schema.MethodCallTool:
 		r.checkOutput(req.name, result, at)
 	default:

@@ -40,6 +40,14 @@ var (
 		"List each entry once, with a unique name or URI.")
 	invalidSchema = newRule("invalid-schema", Error,
 		`Use a valid JSON Schema, with "type": "object" at its root.`)
+	appURI = newRule("app-uri", Error,
+		"Give the view a URI that starts with ui://, and serve it as a resource.")
+	appUnreadable = newRule("app-unreadable", Error,
+		"Register a resource at exactly the URI in the tool's _meta.ui.resourceUri.")
+	appContent = newRule("app-content", Error,
+		"Return an HTML document as text or blob, with the mimeType text/html;profile=mcp-app.")
+	appMetadata = newRule("app-metadata", Error,
+		"Give _meta.ui the shape that the MCP Apps specification defines.")
 
 	unknownCode = newRule("unknown-method-code", Warning,
 		"Answer unknown methods with error -32601 (method not found).")
@@ -65,6 +73,12 @@ var (
 		"Publish the URL that the redirect leads to, or serve both. Some clients do not follow redirects.")
 	wrongStatus = newRule("wrong-status", Warning,
 		"Answer an unknown session with 404, and let server/discover reach the server. Clients act on these statuses.")
+	appCSPSource = newRule("app-csp-source", Warning,
+		"List origins, such as https://api.example.com or https://*.example.com. A host may drop any other source.")
+	appDeprecatedKey = newRule("app-deprecated-key", Warning,
+		"Name the view in _meta.ui.resourceUri. Keep the old key only with the same value.")
+	appIgnored = newRule("app-ignored-metadata", Warning,
+		"Put resourceUri and visibility in the tool's _meta.ui, and csp and permissions in that of the view's contents.")
 	cannotCheck = newRule("cannot-check", Warning,
 		"Check this part another way. It may be correct.")
 )

@@ -100,6 +100,52 @@ var cases = map[rule]struct{ fires, quiet []scenario }{
 		[]scenario{says("Listening"), says(`{"level":"info"}`)},
 		[]scenario{says(logLine), played(func(s *script) { s.say(capture.ToServer, "hello") })},
 	},
+	appURI: {
+		[]scenario{
+			toolMeta(`{"ui":{"resourceUri":"https://a.example"}}`), toolMeta(`{"ui":{"resourceUri":""}}`),
+			lists("resources/list", `{"name":"a","uri":"file:///a",`+viewType+`}`),
+		},
+		[]scenario{toolMeta(viewMeta), toolMeta(`{"ui":{"domain":"its own"}}`), toolMeta(`{"ui":"compact"}`)},
+	},
+	appUnreadable: {
+		[]scenario{probedView(failure(-32002)), probedView(failure(-32601))},
+		[]scenario{probedView(viewReply)},
+	},
+	appContent: {
+		[]scenario{
+			viewResult(`{"contents":[]}`), viewContent(`"mimeType":"text/html","text":"<p>"`), viewContent(`"text":"<p>"`),
+			viewContent(viewType + `,"text":""`), viewContent(viewType + `,"text":"dist/index.html"`), viewContent(viewType + `,"blob":"aGk="`),
+		},
+		[]scenario{
+			viewContent(viewHTML), viewContent(viewType + `,"blob":"PHA+aGk="`),
+			replies("resources/read", `"result":{"contents":[{"uri":"ui://other","mimeType":"text/uri-list","text":"a"}]}`),
+		},
+	},
+	appMetadata: {
+		[]scenario{
+			toolMeta(`{"ui":"ui://a"}`), toolMeta(`{"ui":{"resourceUri":1}}`), toolMeta(`{"ui":{"visibility":"app"}}`),
+			toolMeta(`{"ui":{"visibility":["user"]}}`), viewUI(`[]`), viewUI(`{"csp":"default-src *"}`),
+			viewUI(`{"csp":{"connectDomains":"https://a.example"}}`), viewUI(`{"permissions":["camera"]}`),
+			viewUI(`{"permissions":{"camera":true}}`), viewUI(`{"prefersBorder":"yes"}`), viewUI(`{"domain":1}`),
+		},
+		[]scenario{toolMeta(`{"ui":{"visibility":["app"]}}`), viewUI(`{"prefersBorder":false,"csp":null,"permissions":{"camera":{}}}`)},
+	},
+	appCSPSource: {
+		[]scenario{viewUI(`{"csp":{"connectDomains":["*"]}}`), viewUI(`{"csp":{"resourceDomains":["a; script-src *"]}}`)},
+		[]scenario{viewUI(`{"csp":{"resourceDomains":["https://*.a.example"],"frameDomains":[]}}`)},
+	},
+	appDeprecatedKey: {
+		[]scenario{toolMeta(`{"ui/resourceUri":"ui://a"}`), toolMeta(`{"ui/resourceUri":"ui://b","ui":{"resourceUri":"ui://a"}}`)},
+		[]scenario{toolMeta(`{"ui/resourceUri":"ui://a","ui":{"resourceUri":"ui://a"}}`)},
+	},
+	appIgnored: {
+		[]scenario{
+			toolMeta(`{"ui":{"resourceUri":"ui://a","csp":{}}}`), toolMeta(`{"ui":{"visibility":[]}}`),
+			viewUI(`{"csp":{"connect_domains":[]}}`), viewUI(`{"permissions":{"usb":{}}}`), viewContent(viewHTML + `,"_meta":{"csp":{}}`),
+			viewResult(`{"_meta":{"ui":{"csp":{}}},"contents":[{"uri":"ui://a",` + viewHTML + `}]}`),
+		},
+		[]scenario{viewUI(`{"csp":{}}`)},
+	},
 	redirect: {
 		[]scenario{overHTTP("ping", 307, "")},
 		[]scenario{overHTTP("ping", 200, "")},
