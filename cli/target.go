@@ -57,6 +57,8 @@ func (f *targetFlags) register(cmd *cobra.Command) {
 	flags.BoolVar(&signIn.Machine, "client-credentials", false, "use the OAuth client credentials grant, with no browser")
 	flags.StringVar(&signIn.Scope, "scope", "", "OAuth `scopes` to request")
 	flags.StringVar(&signIn.RedirectURL, "redirect-url", "", "loopback redirect `URI` registered for the OAuth client")
+	flags.BoolVar(&signIn.DPoP, "dpop", false, "bind OAuth tokens to a key with DPoP, even if the server does not require it")
+	registerProvider(flags, signIn)
 	flags.StringArrayVar(&f.headers, "header", nil, "an HTTP header, as `'Name: value'`; repeatable")
 	flags.StringArrayVar(&f.settings.Env, "env", nil, "an environment variable for the server's command, as `KEY=VALUE`; repeatable")
 	flags.StringVar(&f.settings.Dir, "cwd", "", "working `folder` for the server's command")

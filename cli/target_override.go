@@ -95,6 +95,10 @@ func (f *targetFlags) override(cmd *cobra.Command, server target.Target) (_ targ
 	if server.OAuth.ID != "" {
 		server.OAuth.Secret = cmp.Or(server.OAuth.Secret, os.Getenv(secretVariable))
 	}
+	overrideProvider(&server.OAuth, own.OAuth)
+	if changed("dpop") {
+		server.OAuth.DPoP = own.OAuth.DPoP
+	}
 	if changed("client-credentials") {
 		server.OAuth.Machine = own.OAuth.Machine
 	}

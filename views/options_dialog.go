@@ -113,7 +113,7 @@ func (w *window) httpOptions(typed *target.Settings) fyne.CanvasObject {
 
 func (w *window) signInOptions(typed *target.Settings) fyne.CanvasObject {
 	client := &typed.OAuth
-	return widget.Column(10,
+	return w.withProviderOptions(client, widget.Column(10,
 		container.NewGridWithColumns(2,
 			labelled("Client ID", "", boundEntry(&client.ID, "dynamic registration")),
 			labelled("Client secret", "", boundSecret(&client.Secret))),
@@ -124,5 +124,6 @@ func (w *window) signInOptions(typed *target.Settings) fyne.CanvasObject {
 			labelled("Client metadata URL", "", boundEntry(&client.MetadataURL, "https://…")),
 			labelled("Redirect URI", "", boundEntry(&client.RedirectURL, "http://127.0.0.1:7392/callback"))),
 		boundCheck(&client.Machine, nil, "Client credentials grant: sign in without a browser"),
-	)
+		boundCheck(&client.DPoP, nil, "DPoP: bind tokens to a key, even if the server does not require it"),
+	))
 }

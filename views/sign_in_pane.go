@@ -1,6 +1,7 @@
 package views
 
 import (
+	"slices"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -15,6 +16,7 @@ import (
 
 // signInPane shows the state of a server's authorization, and each step of the OAuth flow.
 type signInPane struct {
+	w          *window
 	connection *connection.Connection
 	view       fyne.CanvasObject
 
@@ -24,7 +26,15 @@ type signInPane struct {
 	signIn, refreshToken, signOut *widget.Button
 	list                          *widget.List
 	detail                        *detailView
+
+	// tabs choose between the steps and each JWT. claims is built when it is first needed.
+	tabs      *widget.Tabs
+	body      *fyne.Container
+	stepsView fyne.CanvasObject
+	claims    *claimsView
 }
+
+const tabSteps = "Steps"
 
 func hasSignIn(entry *app.Entry) bool {
 	return entry.Client != nil && entry.Client.Connection.SignIn != nil
@@ -33,6 +43,7 @@ func hasSignIn(entry *app.Entry) bool {
 func newSignInPane(page *page) pane {
 	conn := page.client.Connection
 	s := &signInPane{connection: conn, steps: page.entry.Log.SignIn, summary: paragraph(""), detail: newDetailView(page)}
+	s.w = page.w
 	s.signIn = widget.NewButton("Sign in", widget.Plain, func() { conn.SignIn.Begin() })
 	s.refreshToken = widget.NewButton("Refresh token", widget.Plain, func() { conn.SignIn.RefreshNow() })
 	s.signOut = widget.NewButton("Sign out", widget.Plain, func() { conn.SignIn.End() })
@@ -46,8 +57,11 @@ func newSignInPane(page *page) pane {
 	}
 	buttons := widget.Row(widget.Gap, s.signIn, s.refreshToken, s.signOut, options)
 	header := widget.Pad(10, 12, widget.Column(widget.Gap, s.summary, buttons))
-	body := page.w.sideBySide("sign-in", 0.46, [2]float32{300, 300}, s.list, s.detail.view)
-	s.view = widget.Column(0, header, widget.Separator(), widget.Grow(body))
+	s.stepsView = page.w.sideBySide("sign-in", 0.46, [2]float32{300, 300}, s.list, s.detail.view)
+	s.tabs = widget.NewTabs(s.refresh, tabSteps)
+	s.body = widget.Slot()
+	s.body.Add(s.stepsView)
+	s.view = widget.Column(0, header, widget.Separator(), s.tabs, widget.Grow(s.body))
 	return s
 }
 
@@ -67,6 +81,27 @@ func (s *signInPane) refresh() {
 		s.state = state
 		s.list.Select(state.Shown - 1)
 	}
+	s.refreshTabs()
+}
+
+func (s *signInPane) refreshTabs() {
+	tokens := s.connection.SignIn.Claims()
+	names := []string{tabSteps}
+	for _, token := range tokens {
+		names = append(names, token.Name)
+	}
+	s.tabs.SetNames(names...)
+	widget.SetVisible(s.tabs, len(tokens) > 0)
+	index := slices.Index(names, s.tabs.Current())
+	if index < 1 {
+		s.w.replace(s.body, s.stepsView)
+		return
+	}
+	if s.claims == nil {
+		s.claims = newClaimsView()
+	}
+	s.claims.show(tokens[index-1])
+	s.w.replace(s.body, s.claims.view)
 }
 
 func (s *signInPane) paint(p *widget.Painter, index int) {

@@ -191,6 +191,11 @@ func readOAuth(entry fields, server *target.Target) {
 		Scope:       cmp.Or(rawjson.Text(client.get("scopes", "scope")), rawjson.Text(entry.get("scopes"))),
 		RedirectURL: client.text("redirectUri"),
 		Machine:     client.is("machine"),
+		DPoP:        client.is("dpop"),
+		IDPIssuer:   client.text("idpIssuer"),
+		IDPClientID: client.text("idpClientId"),
+		IDPSecret:   client.text("idpClientSecret"),
+		IDToken:     client.text("idToken"),
 	}
 	for _, holder := range []fields{client, entry} {
 		if rawjson.Kind(holder.get("scopes")) == '[' {

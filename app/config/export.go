@@ -55,6 +55,11 @@ type oauthEntry struct {
 	Scope       string `json:"scope,omitzero"`
 	RedirectURL string `json:"redirectUri,omitzero"`
 	Machine     bool   `json:"machine,omitzero"`
+	DPoP        bool   `json:"dpop,omitzero"`
+	IDPIssuer   string `json:"idpIssuer,omitzero"`
+	IDPClientID string `json:"idpClientId,omitzero"`
+	IDPSecret   string `json:"idpClientSecret,omitzero"`
+	IDToken     string `json:"idToken,omitzero"`
 }
 
 // commonEntry fills in the fields that all clients support.

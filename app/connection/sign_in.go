@@ -100,6 +100,12 @@ func (s *SignIn) Summary() string {
 		return "Not signed in. Sign-in starts automatically when the server requires it."
 	}
 	sentences := []string{"Signed in at " + status.Issuer + " as client " + status.ClientID + "."}
+	if status.IDPIssuer != "" {
+		sentences = append(sentences, "Identity provider: "+status.IDPIssuer+".")
+	}
+	if status.DPoP {
+		sentences = append(sentences, "The token is bound to a key with DPoP.")
+	}
 	if status.Scope != "" {
 		sentences = append(sentences, "Scope: "+status.Scope+".")
 	}

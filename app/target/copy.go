@@ -85,10 +85,17 @@ func (t Target) words() (words []string) {
 			{"--client-secret", t.OAuth.Secret},
 			{"--client-key-file", t.OAuth.KeyFile},
 			{"--scope", t.OAuth.Scope},
+			{"--idp-issuer", t.OAuth.IDPIssuer},
+			{"--idp-client-id", t.OAuth.IDPClientID},
+			{"--idp-client-secret", t.OAuth.IDPSecret},
+			{"--id-token", t.OAuth.IDToken},
 		} {
 			if flag[1] != "" {
 				words = append(words, flag[:]...)
 			}
+		}
+		if t.OAuth.DPoP {
+			words = append(words, "--dpop")
 		}
 		if t.OAuth.Machine {
 			words = append(words, "--client-credentials")

@@ -30,6 +30,8 @@ func (t Target) clone() Target {
 func (t *Target) fields() []field {
 	fields := []field{
 		{&t.Command, "command"}, {&t.URL, "url"}, {&t.OAuth.Secret, "client-secret"}, {&t.OAuth.ID, "client-id"},
+		{&t.OAuth.IDPIssuer, "idp-issuer"}, {&t.OAuth.IDPClientID, "idp-client-id"},
+		{&t.OAuth.IDPSecret, "idp-client-secret"}, {&t.OAuth.IDToken, "id-token"},
 	}
 	for i := range t.Args {
 		name := "argument"
@@ -79,6 +81,8 @@ func (t Target) withCredentials(replace func(name, value string) string) Target 
 	masked.URL = masker.URL(t.URL)
 	masked.Header = masker.Header(t.Header)
 	masked.OAuth.Secret = masker.Value("secret", t.OAuth.Secret)
+	masked.OAuth.IDPSecret = masker.Value("secret", t.OAuth.IDPSecret)
+	masked.OAuth.IDToken = masker.Value("token", t.OAuth.IDToken)
 	masked.Args = masker.Words(t.Args)
 	masked.Env = masker.Words(t.Env)
 	masked.Profile.Meta = string(masker.JSON([]byte(t.Profile.Meta), secret.ToolArguments))

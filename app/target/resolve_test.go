@@ -138,3 +138,12 @@ func TestFingerprintFollowsWhatIsRun(t *testing.T) {
 	}
 	mcptest.Equal(t, "with a timeout", Target{Timeout: 1}.Fingerprint(), Target{}.Fingerprint())
 }
+
+func TestTheIdentityProvidersSecretsAreStoredPrivately(t *testing.T) {
+	server := Default()
+	server.URL = "https://h.example/mcp"
+	server.OAuth = oauth.Client{DPoP: true, IDPIssuer: "https://idp.example", IDPClientID: "c", IDPSecret: "sesame1", IDToken: "sesame2"}
+	public, private := server.Store()
+	mcptest.Equal(t, "credentials in the file", strings.Contains(string(rawjson.MustEncode(public)), "sesame"), false)
+	mcptest.Equal(t, "the client", public.Target(private).OAuth, server.OAuth)
+}

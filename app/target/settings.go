@@ -150,7 +150,10 @@ func (t Target) WithSettings(typed Settings) (_ Target, err error) {
 }
 
 func trimClient(c oauth.Client) oauth.Client {
-	for _, text := range []*string{&c.ID, &c.Secret, &c.KeyFile, &c.MetadataURL, &c.Scope, &c.RedirectURL} {
+	for _, text := range []*string{
+		&c.ID, &c.Secret, &c.KeyFile, &c.MetadataURL, &c.Scope, &c.RedirectURL,
+		&c.IDPIssuer, &c.IDPClientID, &c.IDPSecret, &c.IDToken,
+	} {
 		*text = strings.TrimSpace(*text)
 	}
 	return c

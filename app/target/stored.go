@@ -52,6 +52,11 @@ type storedClient struct {
 	Scope       string `json:"scope,omitzero"`
 	RedirectURL string `json:"redirectUrl,omitzero"`
 	Machine     bool   `json:"machine,omitzero"`
+	DPoP        bool   `json:"dpop,omitzero"`
+	IDPIssuer   string `json:"idpIssuer,omitzero"`
+	IDPClientID string `json:"idpClientId,omitzero"`
+	IDPSecret   string `json:"idpClientSecret,omitzero"`
+	IDToken     string `json:"idToken,omitzero"`
 }
 
 // privatePart is what the keyring holds of a target.
@@ -124,6 +129,9 @@ func (t Target) Fingerprint() string {
 	// Only then, so that approvals stored without this part stay valid.
 	if required := t.RequiredArgs(); len(required) != len(t.Args) {
 		parts = append(parts, required)
+	}
+	if t.OAuth.IDPIssuer != "" {
+		parts = append(parts, []string{"idp", t.OAuth.IDPIssuer})
 	}
 	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", parts)))
 }

@@ -112,7 +112,7 @@ func (t Target) Secrets() secret.Set { return secret.NewSet(t.Credentials()) }
 
 // Credentials returns the secrets that the server can know, and so might echo.
 func (t Target) Credentials() []string {
-	masker := secret.Masker{Found: append([]string{t.OAuth.Secret}, t.filled...)}
+	masker := secret.Masker{Found: append([]string{t.OAuth.Secret, t.OAuth.IDPSecret, t.OAuth.IDToken}, t.filled...)}
 	masker.URL(t.URL)
 	masker.Header(t.Header)
 	masker.Words(t.Args)

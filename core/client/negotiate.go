@@ -107,7 +107,8 @@ func isFinal(failure *Error) bool {
 	if failure.HTTPStatus == http.StatusForbidden {
 		// Without a challenge, this may be a firewall that allows only the methods it knows.
 		challenges := strings.Join(failure.HTTPHeader.Values("WWW-Authenticate"), ",")
-		return strings.Contains(strings.ToLower(challenges), "bearer")
+		challenges = strings.ToLower(challenges)
+		return strings.Contains(challenges, "bearer") || strings.Contains(challenges, "dpop")
 	}
 	return failure.Kind == ErrAuthorization || failure.Kind == ErrTimeout || failure.Kind == ErrCancelled ||
 		errors.Is(failure, errFraming) ||

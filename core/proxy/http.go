@@ -45,6 +45,9 @@ func (t *Tap) Handler(server transport.Transport) http.Handler {
 
 // exchange is one HTTP request of a client. It has a conversation of its own until its session is known.
 type exchange struct {
+	// token is the one that the tap adds, where the client and the user give no credential.
+	token string
+
 	streamable.Exchange
 	*conversation
 

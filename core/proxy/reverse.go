@@ -96,7 +96,7 @@ func (p *reverse) serve(x *exchange) {
 		request.URL.Path, request.URL.RawPath = p.serverURL.Path, p.serverURL.RawPath
 		request.URL.RawQuery = strings.Trim(p.serverURL.RawQuery+"&"+request.URL.RawQuery, "&")
 	}
-	p.authorize(request)
+	p.authorize(x, request)
 	// Only outside a session does closing the response cancel the request.
 	lifetime := x.Request.Context()
 	if session := cmp.Or(sseSession, p.find(x.Request.Header.Get(mcpheader.Session))); session != nil {
@@ -133,7 +133,7 @@ func (p *reverse) forwardOther(x *exchange, request *http.Request) {
 }
 
 // authorize adds the user's headers and credentials. The client's own Authorization wins.
-func (p *reverse) authorize(request *http.Request) {
+func (p *reverse) authorize(x *exchange, request *http.Request) {
 	clientAuthorizes := request.Header.Get("Authorization") != ""
 	for name, values := range p.server.Header {
 		name = http.CanonicalHeaderKey(name)
@@ -148,9 +148,7 @@ func (p *reverse) authorize(request *http.Request) {
 		password, _ := user.Password()
 		request.SetBasicAuth(user.Username(), password)
 	case p.server.Authorizer != nil:
-		if token := p.server.Authorizer.Token(request.Context()); token != "" {
-			request.Header.Set("Authorization", "Bearer "+token)
-		}
+		x.token = p.server.Authorizer.Token(request.Context())
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 // that followed it would leave the tap, or reach a path of the tap that is not recorded.
 func (p *reverse) roundTrip(x *exchange, request *http.Request) (*http.Response, error) {
 	for followed := 0; ; followed++ {
-		response, err := p.transport.RoundTrip(request)
+		response, err := p.sendWithToken(x, request)
 		if err != nil {
 			return nil, err
 		}
@@ -21,8 +21,7 @@ func (p *reverse) roundTrip(x *exchange, request *http.Request) (*http.Response,
 		if next == nil {
 			return response, nil
 		}
-		canRepeat := request.GetBody != nil || request.ContentLength == 0
-		if !canRepeat || followed == wire.MaxRedirects {
+		if !canRepeat(request) || followed == wire.MaxRedirects {
 			response.Header.Set("Location", "http://"+x.Request.Host+next.RequestURI())
 			return response, nil
 		}
@@ -31,10 +30,7 @@ func (p *reverse) roundTrip(x *exchange, request *http.Request) (*http.Response,
 			Kind: capture.KindNote,
 			Note: "The tap followed HTTP " + human.Status(response.StatusCode) + " to " + new(secret.Masker).URL(next.String()),
 		})
-		request = request.Clone(request.Context())
+		request = repeat(request)
 		request.URL = next
-		if request.GetBody != nil {
-			request.Body, _ = request.GetBody() // it reads from memory
-		}
 	}
 }

@@ -25,6 +25,8 @@ type httpResponse struct {
 	masked http.Header
 	// token is the authorizer's, if the request carried it.
 	token string
+	// wantsNonce is set if the server asks for the request again, with its DPoP nonce in the proof.
+	wantsNonce bool
 	// followsRedirects and redirectLoop say why a redirect was not followed.
 	followsRedirects, redirectLoop bool
 
@@ -61,8 +63,12 @@ func (r *httpResponse) statusError(body []byte) *wire.StatusError {
 func (c *httpConn) do(ctx context.Context, method string, header http.Header, body []byte, exchange int64) (*httpResponse, error) {
 	address := cmp.Or(c.messageEndpoint(), c.settings.URL)
 	for followed := 0; ; followed++ {
-		request := httpRequest{method: method, address: address, header: header.Clone(), body: body}
+		request := httpRequest{method: method, address: address, header: header, body: body}
 		response, err := c.doOnce(ctx, request, exchange)
+		if err == nil && response.wantsNonce {
+			response.close()
+			response, err = c.doOnce(ctx, request, response.exchange)
+		}
 		if err != nil || !c.settings.FollowRedirects {
 			return response, err
 		}
@@ -98,7 +104,7 @@ type httpRequest struct {
 
 // doOnce sends one request, and records its headers and those of the response.
 func (c *httpConn) doOnce(ctx context.Context, asked httpRequest, exchange int64) (*httpResponse, error) {
-	header := asked.header
+	header := asked.header.Clone()
 	ctx, abort := context.WithCancel(ctx)
 	var timer phaseTimer
 	watched := network.WatchPeer(timer.watch(ctx))
@@ -114,12 +120,13 @@ func (c *httpConn) doOnce(ctx context.Context, asked httpRequest, exchange int64
 	if c.settings.Authorizer != nil && header.Get("Authorization") == "" && request.URL.User == nil {
 		token = c.settings.Authorizer.Token(ctx)
 	}
-	if token != "" {
-		header.Set("Authorization", "Bearer "+token)
-	}
 	request.Header = header
 	if host := header.Get("Host"); host != "" {
 		request.Host = host
+	}
+	var proved bool
+	if token != "" {
+		proved = wire.SetToken(c.settings.Authorizer, request, token)
 	}
 
 	var masker secret.Masker
@@ -147,7 +154,11 @@ func (c *httpConn) doOnce(ctx context.Context, asked httpRequest, exchange int64
 	c.peer.Link.Record(capture.Record{
 		Kind: capture.KindHTTPResponse, Exchange: exchange, HTTP: &received, Masked: len(masker.Found) > 0,
 	})
-	return &httpResponse{Response: response, exchange: exchange, masked: received.Header, token: token, abort: abort}, nil
+	recorded := &httpResponse{Response: response, exchange: exchange, masked: received.Header, token: token, abort: abort}
+	if proved {
+		recorded.wantsNonce = wire.KeepNonce(c.settings.Authorizer, response)
+	}
+	return recorded, nil
 }
 
 // requestError classifies the error of a request that got no usable response.

@@ -27,7 +27,7 @@ const defaultRedirect = "http://127.0.0.1:7392/callback"
 
 // userToken gets a token by the authorization code grant.
 func (a *Authorizer) userToken(ctx context.Context, found discovery, next grant, scope string) (err error) {
-	listener := &callback{state: rand.Text(), answers: make(chan url.Values, 1)}
+	listener := newCallback()
 	defer listener.close()
 	next.Client, err = a.identify(ctx, found, listener, scope)
 	if err != nil {
@@ -46,6 +46,9 @@ func (a *Authorizer) userToken(ctx context.Context, found discovery, next grant,
 		// Without it, an OpenID issuer ignores the scope and gives no refresh token.
 		options = append(options, oauth2.SetAuthURLParam("prompt", "consent"))
 	}
+	if next.Key != "" {
+		options = append(options, oauth2.SetAuthURLParam("dpop_jkt", next.Key.thumbprint()))
+	}
 	address := request.AuthCodeURL(listener.state, options...)
 	var code string
 	err = a.step(stepApprove, func(s *step) (summary string, err error) {
@@ -60,9 +63,13 @@ func (a *Authorizer) userToken(ctx context.Context, found discovery, next grant,
 		return err
 	}
 	next.Tokens.Asked = scope
-	return a.getToken(ctx, stepExchange, next, fromSignIn, url.Values{
+	return a.getToken(ctx, stepExchange, next, fromSignIn, codeForm(code, verifier, listener))
+}
+
+func codeForm(code, verifier string, listener *callback) url.Values {
+	return url.Values{
 		"grant_type": {"authorization_code"}, "code": {code}, "code_verifier": {verifier}, "redirect_uri": {listener.address},
-	})
+	}
 }
 
 // approve sends the user to the sign-in URL, and returns the authorization code from the redirect.
@@ -107,6 +114,10 @@ type callback struct {
 	answers              chan url.Values
 	server               *http.Server
 	stopped              sync.WaitGroup
+}
+
+func newCallback() *callback {
+	return &callback{state: rand.Text(), answers: make(chan url.Values, 1)}
 }
 
 // listen starts the listener. With anyPort, it uses a free port if the default one is taken.

@@ -24,12 +24,14 @@ type discovery struct {
 	issuer   oauthex.AuthServerMeta
 	// guessed is set if there was no metadata, and the endpoints are the defaults of 2025-03-26.
 	guessed bool
+	// dpop is set if tokens are to be bound to a key.
+	dpop bool
 }
 
 var errNoMetadata = errors.New("no metadata was found")
 
 func (a *Authorizer) discover(ctx context.Context) (discovery, error) {
-	found := discovery{resource: a.guard.server.String()}
+	found := discovery{resource: a.guard.server.String(), dpop: a.config.Client.DPoP || a.dpopOnly}
 	var issuer string
 	err := a.step(stepResource, func(s *step) (string, error) {
 		s.hint = "Check the server's protected resource metadata (RFC 9728), or add your own Authorization header."
@@ -42,6 +44,7 @@ func (a *Authorizer) discover(ctx context.Context) (discovery, error) {
 		}
 		found.resource = metadata.matched
 		found.scopes = metadata.ScopesSupported
+		found.dpop = found.dpop || string(metadata.DPoPRequired) == "true"
 		issuer = metadata.AuthorizationServers[0]
 		for _, listed := range metadata.AuthorizationServers {
 			if listed != "" && sameIssuer(listed, a.grant.Issuer) {
@@ -74,7 +77,8 @@ func (a *Authorizer) discover(ctx context.Context) (discovery, error) {
 			s.warn(fmt.Sprintf("The server names the issuer %q, and its metadata %q. They differ by a trailing slash.",
 				issuer, named))
 		}
-		return "Tokens come from " + found.issuer.TokenEndpoint, s.checkIssuer(ctx, found.issuer)
+		usesBrowser := !a.config.Client.Machine && !a.config.Client.enterprise()
+		return "Tokens come from " + found.issuer.TokenEndpoint, s.checkIssuer(ctx, found.issuer, usesBrowser)
 	})
 	return found, err
 }
@@ -91,6 +95,7 @@ type resourceMetadata struct {
 	Resource             rawjson.Value `json:"resource"`
 	AuthorizationServers []string      `json:"authorization_servers"`
 	ScopesSupported      []string      `json:"scopes_supported"`
+	DPoPRequired         rawjson.Value `json:"dpop_bound_access_tokens_required"`
 	// matched is the resource that covers the server.
 	matched string
 }
@@ -146,11 +151,11 @@ func findIssuer(ctx context.Context, s *step, issuer string, metadata *oauthex.A
 	return err
 }
 
-func (s *step) checkIssuer(ctx context.Context, issuer oauthex.AuthServerMeta) error {
+func (s *step) checkIssuer(ctx context.Context, issuer oauthex.AuthServerMeta, usesBrowser bool) error {
 	switch {
 	case issuer.TokenEndpoint == "":
 		return errors.New("the issuer's metadata has no token_endpoint")
-	case s.config.Client.Machine:
+	case !usesBrowser:
 		return nil
 	case issuer.AuthorizationEndpoint == "":
 		return errors.New("the issuer's metadata has no authorization_endpoint")

@@ -19,6 +19,9 @@ type grant struct {
 	RevokeURL string   `json:"revokeUrl,omitzero"`
 	Client    identity `json:"client"`
 	Tokens    tokens   `json:"tokens,omitzero"`
+	// Key is set if tokens are requested with DPoP. A refresh needs the same key.
+	Key      proofKey `json:"dpopKey,omitzero"`
+	Provider provider `json:"provider,omitzero"`
 }
 
 // identity is a client as one issuer knows it.
@@ -39,6 +42,10 @@ func (i identity) dynamic() bool { return i.Redirect != "" }
 type tokens struct {
 	Access  string `json:"access,omitzero"`
 	Refresh string `json:"refresh,omitzero"`
+	// Bound is set if Access needs a DPoP proof.
+	Bound bool `json:"bound,omitzero"`
+	// ID is the identity provider's ID token.
+	ID string `json:"id,omitzero"`
 	// Asked is the scope that was asked for, and Scope the one that was granted.
 	Asked   string    `json:"asked,omitzero"`
 	Scope   string    `json:"scope,omitzero"`
@@ -50,7 +57,7 @@ type tokens struct {
 func (t tokens) due() bool { return !t.RenewAt.IsZero() && !time.Now().Before(t.RenewAt) }
 
 func (g grant) renewable() bool {
-	return g.Tokens.Refresh != "" || g.Client.Machine && g.Tokens.Access != ""
+	return g.Tokens.Refresh != "" || g.Tokens.ID != "" || g.Client.Machine && g.Tokens.Access != ""
 }
 
 // load reads the vault's entry again, since another process may have rotated the token.
@@ -76,7 +83,10 @@ func (a *Authorizer) decode(entry string) grant {
 	if err := json.Unmarshal([]byte(entry), &g); err != nil || g.Version != grantVersion {
 		return grant{}
 	}
-	a.learn(g.Client.Secret, g.Tokens.Access, g.Tokens.Refresh)
+	a.learn(g.Client.Secret, g.Tokens.Access, g.Tokens.Refresh, g.Tokens.ID, g.Provider.Client.Secret, string(g.Key))
+	if _, _, err := g.Key.parse(); err != nil && (g.Key != "" || g.Tokens.Bound) {
+		return grant{}
+	}
 	return g
 }
 
@@ -88,7 +98,12 @@ func (c Client) adopt(g grant) (_ grant, fits bool) {
 	if c.ID != "" && c.Secret != "" {
 		g.Client.Secret = c.Secret
 	}
-	if !covers(g.Tokens.Asked, c.Scope) {
+	sameProvider := sameIssuer(c.IDPIssuer, g.Provider.Issuer) && c.IDPClientID == g.Provider.Client.ID
+	if sameProvider && c.IDPSecret != "" {
+		g.Provider.Client.Secret = c.IDPSecret
+	}
+	otherUser := c.enterprise() && !sameProvider || c.IDToken != "" && c.IDToken != g.Tokens.ID
+	if !covers(g.Tokens.Asked, c.Scope) || otherUser || c.DPoP && g.Key == "" {
 		g.Tokens = tokens{}
 	}
 	return g, true

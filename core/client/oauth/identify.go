@@ -27,6 +27,8 @@ const (
 const hintOwnClient = "Register a client with the issuer by hand and enter its client ID, " +
 	"or add your own Authorization header."
 
+const hintPortTaken = "Stop the program that uses the port, or set another redirect URI that the client is registered with."
+
 // identify chooses or registers the client. Unless listener is nil, it also starts listening for the redirect.
 func (a *Authorizer) identify(ctx context.Context, found discovery, listener *callback, scope string) (client identity, err error) {
 	err = a.step(stepClient, func(s *step) (summary string, err error) {
@@ -34,7 +36,7 @@ func (a *Authorizer) identify(ctx context.Context, found discovery, listener *ca
 		if err != nil || listener == nil {
 			return summary, err
 		}
-		s.hint = "Stop the program that uses the port, or set another redirect URI that the client is registered with."
+		s.hint = hintPortTaken
 		if err := listener.listen(a.config.Client.RedirectURL, client.ID == "" || client.dynamic()); err != nil {
 			return "", err
 		}
@@ -73,13 +75,15 @@ func (a *Authorizer) knownClient(s *step, found discovery) (_ identity, summary 
 			client = stored.Client
 		}
 		return client, "Using the given client " + given.ID, nil
-	case given.MetadataURL != "" && (issuer.ClientIDMetadataDocumentSupported || given.Machine):
+	case given.MetadataURL != "" && (issuer.ClientIDMetadataDocumentSupported || given.Machine || given.enterprise()):
 		address, err := url.Parse(given.MetadataURL)
 		if err != nil || address.Scheme != "https" || len(address.Path) < 2 {
 			return client, "", fmt.Errorf("the client's metadata URL %q must be https and have a path", given.MetadataURL)
 		}
 		client.ID = given.MetadataURL
 		return client, "Using the client ID metadata document " + client.ID, nil
+	case given.enterprise():
+		return client, "", errors.New("enterprise-managed authorization needs a client ID that the server's issuer knows")
 	case stored.Issuer == issuer.Issuer && stored.Client.ID != "" && !stored.Client.Machine:
 		return stored.Client, "Using the stored client " + stored.Client.ID, nil
 	}

@@ -12,7 +12,7 @@ import (
 
 // secretField is compiled on first use, so that it does not slow the start of every command.
 var secretField = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:^|[?&])(?:` + strings.Join(secret.OAuthNames, "|") + `|code|token)=[^&#\s"]+`)
+	return regexp.MustCompile(`(?:^|[?&])(?:` + strings.Join(secret.OAuthNames, "|") + `|code|token|subject_token|assertion)=[^&#\s"]+`)
 })
 
 // mask masks the credentials in JSON, a form or a URL, remembers them, and leaves the rest as written.
@@ -21,6 +21,11 @@ func (a *Authorizer) mask(text string) string {
 	text = string(masker.JSON([]byte(text), secret.OAuth))
 	a.learn(masker.Found...)
 	return a.maskKnown(a.maskForm(text))
+}
+
+// maskJSON is mask for JSON that is only shown, whose credentials need not be remembered.
+func (a *Authorizer) maskJSON(text []byte) string {
+	return a.maskKnown(string(new(secret.Masker).JSON(text, secret.OAuth)))
 }
 
 // maskForm masks the credentials in a form or a query, where "code" and "token" are credentials too.

@@ -31,6 +31,13 @@ type Client struct {
 	RedirectURL string
 	// Machine uses the client credentials grant, which needs no user.
 	Machine bool
+	// DPoP asks for tokens that are bound to a key (RFC 9449), even if the server does not require it.
+	DPoP bool
+	// IDPIssuer turns on enterprise-managed authorization through that identity provider.
+	// IDPClientID and IDPSecret are those of the client there.
+	IDPIssuer, IDPClientID, IDPSecret string
+	// IDToken is from the identity provider, and replaces signing in there with a browser.
+	IDToken string
 }
 
 // Vault stores credentials. Its zero value uses the system keyring.
@@ -68,6 +75,10 @@ type Status struct {
 	CanRefresh bool
 	// InMemory is set if the tokens are not in the keyring, and will be lost when this process ends.
 	InMemory bool
+	// DPoP is set if the token is bound to a key.
+	DPoP bool
+	// IDPIssuer is the identity provider that the user signed in through, or "".
+	IDPIssuer string
 }
 
 // Authorizer gets the tokens for one server. It is safe for concurrent use.
@@ -80,18 +91,22 @@ type Authorizer struct {
 	// flowLock is held during a sign-in, refresh or sign-out, and guards the fields up to mu.
 	// It is a channel so that waiting for it can be cancelled.
 	flowLock chan struct{}
-	// challenge has the parameters of the latest Bearer challenge.
+	// challenge has the parameters of the latest challenge. dpopOnly is set if that offered DPoP and not Bearer.
 	challenge map[string]string
+	dpopOnly  bool
 	origin    origin
 	// stored is the vault's entry as last read or written.
 	stored string
 	// triedEarly is the token whose renewal before expiry has been tried.
 	triedEarly string
 
-	// mu guards what follows, which is changed only by the holder of flowLock.
-	mu       sync.Mutex
-	grant    grant
-	inMemory bool
+	// mu guards what follows. Every request changes nonces and lastProof; only the holder of flowLock changes the rest.
+	mu           sync.Mutex
+	nonces       map[nonceOwner]string
+	lastProof    string
+	lastExchange exchange
+	grant        grant
+	inMemory     bool
 	// failure is the error of the latest renewal. Requests that were waiting for that renewal share it.
 	failure *wire.AuthError
 }
@@ -113,7 +128,7 @@ func New(config Config) *Authorizer {
 		config.Vault = &vault.Vault{MemoryOnly: true}
 	}
 	a := &Authorizer{config: config, secrets: secret.NewSet(nil), guard: newGuard(config), flowLock: make(chan struct{}, 1)}
-	a.learn(config.Client.Secret)
+	a.learn(config.Client.Secret, config.Client.IDPSecret, config.Client.IDToken)
 	return a
 }
 
@@ -130,6 +145,8 @@ func (a *Authorizer) Status() Status {
 		Expires:    g.Tokens.Expires,
 		CanRefresh: g.renewable(),
 		InMemory:   a.inMemory && g.Tokens.Access != "",
+		DPoP:       g.Tokens.Bound,
+		IDPIssuer:  g.Provider.Issuer,
 	}
 }
 
@@ -184,6 +201,7 @@ func (a *Authorizer) SignOut(ctx context.Context) error {
 			g = a.decode(a.stored) // the stored grant may belong to another client
 		}
 		refusal := a.discard(grant{})
+		a.forgetJWTs()
 		if g.RevokeURL == "" || g.Tokens.Access == "" {
 			return refusal
 		}

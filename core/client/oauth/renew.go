@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -20,7 +21,7 @@ const maxRounds = 4
 
 // Renew gets a new token after a 401 or 403, and reports whether to send the request again.
 func (a *Authorizer) Renew(ctx context.Context, refusal *transport.StatusError, round int) (again bool, err error) {
-	challenge, ours := bearerChallenge(refusal)
+	challenge, dpopOnly, ours := readChallenge(refusal)
 	if !ours {
 		return false, nil
 	}
@@ -32,6 +33,7 @@ func (a *Authorizer) Renew(ctx context.Context, refusal *transport.StatusError, 
 			return a.failure
 		}
 		a.challenge = challenge
+		a.dpopOnly = dpopOnly
 		a.guard.reachedAt(refusal.Peer)
 		again, err = a.renew(ctx, refusal, round)
 		a.mu.Lock()
@@ -45,22 +47,43 @@ func (a *Authorizer) Renew(ctx context.Context, refusal *transport.StatusError, 
 	return again && err == nil, err
 }
 
-// bearerChallenge reports whether OAuth can answer a refusal. Servers of 2025-03-26 send no challenge.
-func bearerChallenge(refusal *wire.StatusError) (params map[string]string, ours bool) {
-	headers := refusal.Header.Values("WWW-Authenticate")
-	unauthorized := refusal.Status == http.StatusUnauthorized
-	for _, header := range headers {
-		challenges, err := oauthex.ParseWWWAuthenticate([]string{header})
-		if scheme, _, _ := strings.Cut(header, " "); err != nil {
+// The schemes of a challenge, in lower case.
+const (
+	schemeBearer = "bearer"
+	schemeDPoP   = "dpop"
+)
+
+// challengesOf returns the parameters of each scheme's first challenge.
+func challengesOf(header http.Header) map[string]map[string]string {
+	byScheme := map[string]map[string]string{}
+	for _, value := range header.Values("WWW-Authenticate") {
+		challenges, err := oauthex.ParseWWWAuthenticate([]string{value})
+		if scheme, _, _ := strings.Cut(value, " "); err != nil {
 			challenges = []oauthex.Challenge{{Scheme: strings.ToLower(scheme)}}
 		}
 		for _, challenge := range challenges {
-			if challenge.Scheme == "bearer" {
-				return challenge.Params, unauthorized || refusal.Token == "" || lacksScope(challenge.Params)
+			if _, seen := byScheme[challenge.Scheme]; !seen {
+				byScheme[challenge.Scheme] = challenge.Params
 			}
 		}
 	}
-	return nil, unauthorized && len(headers) == 0
+	return byScheme
+}
+
+// readChallenge reports whether OAuth can answer a refusal. Servers of 2025-03-26 send no challenge.
+func readChallenge(refusal *wire.StatusError) (params map[string]string, dpopOnly, ours bool) {
+	unauthorized := refusal.Status == http.StatusUnauthorized
+	challenges := challengesOf(refusal.Header)
+	bearer, hasBearer := challenges[schemeBearer]
+	dpop, hasDPoP := challenges[schemeDPoP]
+	if !hasBearer && !hasDPoP {
+		return nil, false, unauthorized && len(refusal.Header.Values("WWW-Authenticate")) == 0
+	}
+	// A server that offers both puts its error on the scheme that was used, and its metadata on either.
+	params = map[string]string{}
+	maps.Copy(params, dpop)
+	maps.Copy(params, bearer)
+	return params, !hasBearer, unauthorized || refusal.Token == "" || lacksScope(params)
 }
 
 func lacksScope(challenge map[string]string) bool { return challenge["error"] == "insufficient_scope" }
@@ -74,6 +97,8 @@ func (a *Authorizer) renew(ctx context.Context, refusal *wire.StatusError, round
 		return false, a.stillRefused(fmt.Errorf("the server still refuses the request after %d tokens", maxRounds))
 	case current.Access != "" && current.Access != refusal.Token && !current.due() && (!stepUp || covers(current.Scope, needed)):
 		return true, nil
+	case current.Bound && refusal.Token != "" && slices.Contains([]string{errorUseNonce, errorBadProof}, a.challenge["error"]):
+		return false, a.proofRefused()
 	case stepUp && needed == "":
 		return false, a.stillRefused(errors.New("the server requires more scope, but does not say which"))
 	case stepUp && round > 1 && a.origin == fromSignIn && covers(current.Asked, needed):
@@ -88,7 +113,8 @@ func (a *Authorizer) renew(ctx context.Context, refusal *wire.StatusError, round
 	if found.guessed && a.grant.Issuer == "" && a.config.Visit == nil && a.config.Client == (Client{}) {
 		return false, nil // nothing suggests that this server supports OAuth
 	}
-	if !stepUp && found.issuer.Issuer == a.grant.Issuer && found.resource == a.grant.Resource {
+	lacksKey := found.dpop && a.grant.Key == ""
+	if !stepUp && !lacksKey && found.issuer.Issuer == a.grant.Issuer && found.resource == a.grant.Resource {
 		justGot := round > 1 && current.Access != "" && current.Access == refusal.Token
 		if justGot && a.origin == fromSignIn {
 			return false, a.stillRefused(errors.New("the server refuses the token that its issuer has just given"))
@@ -121,6 +147,16 @@ func (a *Authorizer) signIn(ctx context.Context, found discovery) error {
 		RevokeURL: found.issuer.RevocationEndpoint,
 	}
 	scope := a.chooseScope(found)
+	if found.dpop {
+		key, err := a.chooseKey(found)
+		if err != nil {
+			return err
+		}
+		next.Key = key
+	}
+	if a.config.Client.enterprise() {
+		return a.enterpriseSignIn(ctx, found, next, scope)
+	}
 	if a.config.Client.Machine {
 		client, err := a.identify(ctx, found, nil, scope)
 		if err != nil {
@@ -155,7 +191,7 @@ func (a *Authorizer) chooseScope(found discovery) string {
 	}
 	// Asked for alone, offline_access would displace the issuer's default scope.
 	offersOffline := slices.Contains(found.issuer.ScopesSupported, "offline_access")
-	if offersOffline && union(scopes...) != "" && !a.config.Client.Machine {
+	if offersOffline && union(scopes...) != "" && !a.config.Client.Machine && !a.config.Client.enterprise() {
 		scopes = append(scopes, "offline_access")
 	}
 	return union(scopes...)

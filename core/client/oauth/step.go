@@ -32,6 +32,13 @@ const (
 	stepUse      = "Use the token"
 	stepRevoke   = "Revoke the tokens"
 	stepRemove   = "Remove the tokens from the keyring"
+	stepKey      = "Choose a key for DPoP"
+
+	stepProvider        = "Find the identity provider's metadata"
+	stepProviderApprove = "Sign in at the identity provider"
+	stepIDToken         = "Exchange the code for an ID token"
+	stepIDJAG           = "Exchange the ID token for an ID-JAG"
+	stepAssertion       = "Exchange the ID-JAG for a token"
 )
 
 const (
@@ -48,7 +55,8 @@ type step struct {
 	hint string
 	// warnings are the deviations from OAuth that the step went past.
 	warnings []string
-	// mediaType is that of the latest response.
+	// header and mediaType are those of the latest response.
+	header    http.Header
 	mediaType string
 }
 
@@ -117,6 +125,7 @@ func (s *step) send(ctx context.Context, method, address string, header http.Hea
 		return 0, nil, err
 	}
 	defer func() { _ = response.Body.Close() }()
+	s.header = response.Header
 	s.mediaType, _, _ = mime.ParseMediaType(response.Header.Get("Content-Type"))
 	answer, err := io.ReadAll(response.Body)
 	return response.StatusCode, answer, err

@@ -26,10 +26,12 @@ type issuerError struct {
 	Code        string `json:"error"`
 	Description string `json:"error_description"`
 	status      int
+	// sender is the issuer, unless set.
+	sender string
 }
 
 func (e *issuerError) Error() string {
-	text := "the issuer answered " + cmp.Or(e.Code, human.Status(e.status))
+	text := cmp.Or(e.sender, "the issuer") + " answered " + cmp.Or(e.Code, human.Status(e.status))
 	if e.Description != "" {
 		text += ": " + e.Description
 	}
@@ -39,7 +41,7 @@ func (e *issuerError) Error() string {
 // final reports whether trying again would fail the same way.
 func (e *issuerError) final() bool {
 	temporary := e.status >= http.StatusInternalServerError || e.status == http.StatusTooManyRequests ||
-		e.Code == "temporarily_unavailable"
+		e.Code == "temporarily_unavailable" || e.Code == errorUseNonce
 	return !temporary
 }
 
@@ -61,9 +63,12 @@ func (a *Authorizer) machineToken(ctx context.Context, g grant, scope string) er
 // refresh gets a new token without the user. It removes the tokens if the issuer refuses them permanently.
 func (a *Authorizer) refresh(ctx context.Context) (err error) {
 	g := a.grant
-	if g.Client.Machine {
+	switch {
+	case g.Client.Machine:
 		err = a.machineToken(ctx, g, g.Tokens.Asked)
-	} else {
+	case g.Tokens.ID != "" && g.Tokens.Refresh == "":
+		err = a.enterpriseToken(ctx, g, fromRefresh)
+	default:
 		form := url.Values{"grant_type": {"refresh_token"}, "refresh_token": {g.Tokens.Refresh}}
 		err = a.getToken(ctx, stepRefresh, g, fromRefresh, form)
 	}
@@ -90,12 +95,23 @@ func (a *Authorizer) getToken(ctx context.Context, name string, g grant, from or
 			s.hint = "Try again, or sign in again."
 		}
 		form.Set("resource", g.Resource)
-		status, body, err := g.post(ctx, s, g.TokenURL, form)
+		status, body, err := g.requestToken(ctx, s, form)
 		if err != nil {
 			return "", err
 		}
+		switch code := refusedBy(status, body).Code; {
+		case code == errorBadProof && g.Key == "":
+			s.hint = hintTurnOnDPoP
+		case code == errorBadProof:
+			s.hint = hintBadProof
+		case code == "invalid_grant" && name == stepAssertion:
+			s.hint = "Check that the issuer trusts the identity provider, and the ID-JAG's aud, resource and client_id."
+		}
 		token, err := s.readToken(status, body)
 		if err != nil {
+			return "", err
+		}
+		if err := s.checkBinding(g, token); err != nil {
 			return "", err
 		}
 		g.Tokens = g.Tokens.replacedBy(token)
@@ -112,6 +128,8 @@ func (t tokens) replacedBy(token issuedToken) tokens {
 	next := tokens{
 		Access:  token.access,
 		Refresh: cmp.Or(token.refresh, t.Refresh),
+		Bound:   token.bound,
+		ID:      t.ID,
 		Asked:   t.Asked,
 		Scope:   cmp.Or(token.scope, t.Scope, t.Asked),
 	}
@@ -124,6 +142,9 @@ func (t tokens) replacedBy(token issuedToken) tokens {
 
 func (t tokens) describe() string {
 	text := "Got a token"
+	if t.Bound {
+		text = "Got a DPoP token"
+	}
 	if t.Scope != "" {
 		text += " for " + t.Scope
 	}
@@ -136,9 +157,12 @@ func (t tokens) describe() string {
 	return text
 }
 
-// post sends a form to the issuer, with the client's credentials.
-func (g grant) post(ctx context.Context, s *step, address string, form url.Values) (int, []byte, error) {
+// post sends a form to the issuer, with the client's credentials and any DPoP proof.
+func (g grant) post(ctx context.Context, s *step, address string, form url.Values, proof string) (int, []byte, error) {
 	request := http.Request{Header: http.Header{"Content-Type": {"application/x-www-form-urlencoded"}}}
+	if proof != "" {
+		request.Header.Set("DPoP", proof)
+	}
 	form.Set("client_id", g.Client.ID) // the Python SDK's issuer needs it even beside Basic authentication
 	switch g.Client.Method {
 	case methodBasic:
@@ -205,7 +229,7 @@ func (a *Authorizer) revoke(ctx context.Context, g grant) error {
 
 func (g grant) revoke(ctx context.Context, s *step, kind, token string) error {
 	form := url.Values{"token": {token}, "token_type_hint": {kind}}
-	status, body, err := g.post(ctx, s, g.RevokeURL, form)
+	status, body, err := g.post(ctx, s, g.RevokeURL, form, "")
 	// RFC 7009 lets an issuer revoke refresh tokens only.
 	refusal := refusedBy(status, body)
 	if err == nil && status/100 != 2 && refusal.Code != "unsupported_token_type" {

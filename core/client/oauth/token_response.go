@@ -17,6 +17,8 @@ import (
 // issuedToken is what a token endpoint gave.
 type issuedToken struct {
 	access, refresh, scope string
+	// bound is set for a DPoP token.
+	bound bool
 	// lifetime is 0 where the issuer did not say.
 	lifetime time.Duration
 }
@@ -31,12 +33,13 @@ func (s *step) readToken(status int, body []byte) (issuedToken, error) {
 	}
 	s.learn(token.access, token.refresh)
 	tokenType := cmp.Or(fields.Text("token_type"), "Bearer")
-	switch code := fields.Text("error"); {
-	case status/100 != 2 || code != "":
-		return token, &issuerError{Code: code, Description: fields.Text("error_description"), status: status}
+	token.bound = strings.EqualFold(tokenType, "DPoP")
+	switch err := tokenError("the issuer", status, fields); {
+	case err != nil:
+		return token, err
 	case token.access == "":
 		return token, errors.New("the token response has no access_token")
-	case !strings.EqualFold(tokenType, "Bearer"):
+	case !token.bound && !strings.EqualFold(tokenType, "Bearer"):
 		return token, fmt.Errorf("the token is of the type %q, not Bearer", tokenType)
 	}
 	if !isJSON || s.mediaType != "application/json" {
@@ -44,6 +47,15 @@ func (s *step) readToken(status int, body []byte) (issuedToken, error) {
 	}
 	token.lifetime = s.readLifetime(fields.Get("expires_in"))
 	return token, nil
+}
+
+// tokenError returns the refusal in a token response, or nil.
+func tokenError(sender string, status int, fields rawjson.Object) error {
+	code := fields.Text("error")
+	if status/100 == 2 && code == "" {
+		return nil
+	}
+	return &issuerError{Code: code, Description: fields.Text("error_description"), status: status, sender: sender}
 }
 
 // tokenFields reads a JSON object, or else a form, which older issuers send.

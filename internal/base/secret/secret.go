@@ -86,7 +86,11 @@ func (m *Masker) Header(header http.Header) http.Header {
 	masked := header.Clone()
 	for name, values := range masked {
 		for i, value := range values {
-			values[i] = m.Value(name, value)
+			if value != "" && strings.EqualFold(name, "DPoP") { // as a flag or variable, that name is only a switch
+				values[i] = m.credential(name, value)
+			} else {
+				values[i] = m.Value(name, value)
+			}
 		}
 	}
 	return masked

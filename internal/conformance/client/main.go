@@ -26,6 +26,10 @@ type scenario struct {
 	Secret   string     `json:"client_secret"`
 	Key      string     `json:"private_key_pem"`
 	Calls    []toolCall `json:"toolCalls"`
+
+	IDPIssuer   string `json:"idp_issuer"`
+	IDPClientID string `json:"idp_client_id"`
+	IDToken     string `json:"idp_id_token"`
 }
 
 type toolCall struct {
@@ -50,6 +54,7 @@ func run(ctx context.Context, server string) error {
 	}
 	identity := oauth.Client{
 		ID: given.ClientID, Secret: given.Secret, Machine: strings.Contains(given.Name, "client-credentials"),
+		IDPIssuer: given.IDPIssuer, IDPClientID: given.IDPClientID, IDToken: given.IDToken,
 		MetadataURL: "https://conformance-test.local/client-metadata.json", // the one that the suite's issuer knows
 		RedirectURL: "http://127.0.0.1:0/callback",                         // scenarios run side by side
 	}
@@ -101,7 +106,7 @@ func useTools(ctx context.Context, c *client.Client, calls []toolCall) error {
 	if calls == nil {
 		for _, tool := range tools.Entries {
 			if !tool.Dropped {
-				calls = append(calls, toolCall{tool.Key, fill(tool.Value.InputSchema)})
+				calls = append(calls, toolCall{tool.Key, fill(tool.Value.InputSchema, tools.Entries[0].Value.InputSchema)})
 			}
 		}
 	}
@@ -137,7 +142,7 @@ func usePrompts(ctx context.Context, c *client.Client) error {
 }
 
 func acceptDefaults(_ context.Context, question client.Question) (schema.ElicitResult, error) {
-	return schema.ElicitResult{Action: schema.ElicitAccept, Content: fill(question.RequestedSchema)}, nil
+	return schema.ElicitResult{Action: schema.ElicitAccept, Content: fill(question.RequestedSchema, nil)}, nil
 }
 
 func sample(context.Context, client.Sampling) (json.RawMessage, error) {
@@ -145,7 +150,8 @@ func sample(context.Context, client.Sampling) (json.RawMessage, error) {
 }
 
 // fill gives each property of a schema its default, or else a value of its type.
-func fill(objectSchema json.RawMessage) json.RawMessage {
+// A property named "schema" gets listedSchema, which shows what the client kept of a tool's schema.
+func fill(objectSchema, listedSchema json.RawMessage) json.RawMessage {
 	var object struct {
 		Properties map[string]struct {
 			Type    string
@@ -158,6 +164,8 @@ func fill(objectSchema json.RawMessage) json.RawMessage {
 	for name, property := range object.Properties {
 		if value := cmp.Or(string(property.Default), examples[property.Type]); value != "" {
 			values[name] = json.RawMessage(value)
+		} else if name == "schema" && listedSchema != nil {
+			values[name] = listedSchema
 		}
 	}
 	filled, _ := json.Marshal(values) // each value is JSON already

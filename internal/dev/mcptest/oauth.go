@@ -31,6 +31,8 @@ type OAuthOptions struct {
 	// ClientID and ClientSecret are those of a client that is registered beforehand.
 	ClientID, ClientSecret string
 	NoRegistration         bool
+	// DPoP makes both servers require proofs with a nonce.
+	DPoP bool
 	// IssuerPath, such as "/tenant", ends the issuer's URL.
 	IssuerPath string
 	// Metadata overrides parts of the issuer's metadata.
@@ -53,6 +55,8 @@ type Protected struct {
 	refresh map[string]string
 	secrets []string
 	grants  []string
+	// boundKey is the public key of the first DPoP proof.
+	boundKey []byte
 }
 
 type accessToken struct {
@@ -93,7 +97,11 @@ func Protect(t testing.TB, handler http.Handler, options OAuthOptions) *Protecte
 	p.URL = origin + "/mcp"
 	p.Issuer = serve(issuer) + options.IssuerPath
 	const metadataPath = "/.well-known/oauth-protected-resource/mcp"
-	resource.Handle("/mcp", p.guard(handler, origin+metadataPath))
+	guarded := p.guard(handler, origin+metadataPath)
+	if options.DPoP {
+		guarded = p.requireDPoP(guarded)
+	}
+	resource.Handle("/mcp", guarded)
 	resource.HandleFunc(metadataPath, func(w http.ResponseWriter, _ *http.Request) {
 		answerJSON(w, http.StatusOK, `{"resource":%q,"authorization_servers":[%q],"scopes_supported":["read"]}`, p.URL, p.Issuer)
 	})
@@ -246,6 +254,14 @@ func (p *Protected) token(w http.ResponseWriter, r *http.Request) {
 	if !p.knowsClient(w, r) {
 		return
 	}
+	tokenType := "Bearer"
+	if p.options.DPoP {
+		tokenType = "DPoP"
+		if err := p.checkProof(w, r, ""); err != nil {
+			answerJSON(w, http.StatusBadRequest, `{"error":%q}`, err)
+			return
+		}
+	}
 	grant := r.FormValue("grant_type")
 	scope := r.FormValue("scope")
 	good := false
@@ -263,6 +279,8 @@ func (p *Protected) token(w http.ResponseWriter, r *http.Request) {
 		delete(p.refresh, r.FormValue("refresh_token"))
 	case "client_credentials":
 		good = true
+	case JWTBearer:
+		good = verifyFor(r.FormValue("assertion"), p.Issuer)
 	}
 	if !good || r.FormValue("resource") != p.URL {
 		answerJSON(w, http.StatusBadRequest, `{"error":"invalid_grant"}`)
@@ -272,13 +290,13 @@ func (p *Protected) token(w http.ResponseWriter, r *http.Request) {
 	access := p.newSecret("access")
 	refresh := ""
 	p.access[access] = accessToken{scope, time.Now().Add(lifetime)}
-	if grant != "client_credentials" {
+	if grant != "client_credentials" && grant != JWTBearer {
 		refresh = p.newSecret("refresh")
 		p.refresh[refresh] = scope
 	}
 	p.grants = append(p.grants, grant)
-	answerJSON(w, http.StatusOK, `{"token_type":"Bearer","access_token":%q,"refresh_token":%q,"expires_in":%d,"scope":%q}`,
-		access, refresh, lifetime/time.Second, scope)
+	answerJSON(w, http.StatusOK, `{"token_type":%q,"access_token":%q,"refresh_token":%q,"expires_in":%d,"scope":%q}`,
+		tokenType, access, refresh, lifetime/time.Second, scope)
 }
 
 func (p *Protected) revoke(w http.ResponseWriter, r *http.Request) {
