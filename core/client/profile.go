@@ -20,7 +20,7 @@ type Profile struct {
 	Info json.RawMessage
 	// Capabilities is a merge patch (RFC 7386) over the capabilities that the client would declare.
 	Capabilities json.RawMessage
-	// Exact sends Info and Capabilities as they are, and leaves out one that is nil.
+	// Exact sends Info and Capabilities as they are, whatever their type, and leaves out one that is nil.
 	Exact bool
 	// Meta is added to the _meta of each request. A key that the request has already stays.
 	Meta json.RawMessage
@@ -60,7 +60,9 @@ func (p Profile) Validate() error {
 		if err := rawjson.Check(part.Value); err != nil {
 			return fmt.Errorf("invalid JSON for the client's %s: %w", part.Name, err)
 		}
-		if rawjson.Kind(part.Value) != '{' {
+		// A real client may send another value, as PHP writes [] for an empty object.
+		sentAsItIs := p.Exact && part.Name != "_meta"
+		if rawjson.Kind(part.Value) != '{' && !sentAsItIs {
 			return fmt.Errorf("the client's %s must be a JSON object, not %s", part.Name, rawjson.Describe(part.Value))
 		}
 	}

@@ -50,6 +50,11 @@ func TestExactProfileSendsNothingOfOurs(t *testing.T) {
 	mcptest.Contains(t, s.text("ask", `{}`), "did not declare the elicitation.form capability")
 }
 
+func TestExactProfileMayBeAsWrongAsItsClient(t *testing.T) {
+	s := connect(t, mcptest.Stdio(mcptest.Behaviour{}), client.WithProfile(client.Profile{Exact: true, Capabilities: []byte(`[]`)}))
+	mcptest.Contains(t, string(mcptest.Messages(t, s.store, capture.ToServer)[0].Params), `apabilities":[]`)
+}
+
 func TestDeclaredCapabilityIsAnsweredWithoutAHandler(t *testing.T) {
 	profile := client.Profile{Capabilities: []byte(`{"elicitation":{}}`)}
 	s := connect(t, mcptest.Stdio(mcptest.Behaviour{}), client.WithProfile(profile))
