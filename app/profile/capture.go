@@ -78,7 +78,8 @@ type reader struct {
 func Clients(ctx context.Context, store *capture.Store) ([]*Client, error) {
 	r := reader{byIdentity: map[identity]*Client{}, connections: map[string]*connection{}}
 	records := make([]capture.Record, 256)
-	for position, end := int64(1), store.Len(); position <= end; {
+	end := store.Len()
+	for position := int64(1); position <= end; {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}

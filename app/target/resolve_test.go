@@ -77,6 +77,7 @@ func TestStoreKeepsEverySettingAndNoCredential(t *testing.T) {
 		OAuth:   oauth.Client{ID: "i", Secret: "sesame4", Machine: true},
 		Command: "x", Args: []string{"--token", "sesame5", "--token=sesame6"}, Env: []string{"API_KEY=${K:-sesame7}"}, Dir: "d", Roots: []string{"r"},
 		Trace: true, Revision: "2025-06-18", Timeout: 1, ConnectTimeout: 2, Retries: 4, MaxMessage: 5, Origin: &Origin{File: "f", Name: "n"},
+		Profile: Profile{Info: `{"name":"n"}`, Meta: `{"tenant":"t"}`},
 	}
 	for field, value := range reflect.ValueOf(server).Fields() {
 		if value.IsZero() && field.IsExported() && field.Name != "Local" {
