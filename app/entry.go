@@ -8,6 +8,7 @@ import (
 	"mcploupe/app/connection"
 	"mcploupe/app/debugger"
 	"mcploupe/app/eventlog"
+	"mcploupe/app/feed"
 	"mcploupe/app/findings"
 	"mcploupe/app/problem"
 	"mcploupe/app/reload"
@@ -42,6 +43,7 @@ type Client struct {
 	Connection *connection.Connection
 	Runner     *runs.Runner
 	Catalogs   *catalog.Set
+	Feeds      *feed.Set
 	Custom     *runs.Custom
 	Calls      *calls.List
 	Reloader   *reload.Reloader
@@ -58,6 +60,7 @@ func (a *App) newClient(server *settings.Server, store *capture.Store) *Client {
 		Connection: conn,
 		Runner:     runner,
 		Catalogs:   catalogs,
+		Feeds:      feed.NewSet(a.UI, conn, runner),
 		Custom:     runs.NewCustom(runner),
 		Calls:      calls.New(a.UI, server, runner),
 		Reloader:   reload.New(a.UI, conn, runner, catalogs.Tools),
@@ -65,9 +68,9 @@ func (a *App) newClient(server *settings.Server, store *capture.Store) *Client {
 }
 
 // addEntry opens an entry on a capture, which it will close. Client may be nil.
-func (a *App) addEntry(feed source.Source, store *capture.Store, client *Client) *Entry {
+func (a *App) addEntry(origin source.Source, store *capture.Store, client *Client) *Entry {
 	entry := &Entry{
-		Source:      feed,
+		Source:      origin,
 		Store:       store,
 		Log:         eventlog.New(store),
 		Secrets:     secret.NewSet(nil),

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -21,20 +22,22 @@ func listCommand(console *console) *cobra.Command {
 	}{
 		"tools": {listing.Tool, "tools"}, "resources": {listing.Resource, "resources"},
 		"templates": {listing.Template, "resourceTemplates"}, "prompts": {listing.Prompt, "prompts"},
+		"skills": {listing.Skill, "skills"}, "events": {listing.Event, "events"},
 	}
 	cmd := &cobra.Command{
-		Use:       "list tools|resources|templates|prompts TARGET",
-		Short:     "List a server's tools, resources, templates or prompts, from all pages",
-		ValidArgs: []string{"tools", "resources", "templates", "prompts"},
+		Use:       "list tools|resources|templates|prompts|skills|events TARGET",
+		Short:     "List a server's tools, resources, templates, prompts, skills or events, from all pages",
+		ValidArgs: []string{"tools", "resources", "templates", "prompts", "skills", "events"},
 	}
 	addFormatFlags(console, cmd)
 	return withConnection(console, cmd, 1, func(args []string) (action, error) {
 		list, ok := lists[strings.ToLower(args[0])]
 		if !ok {
-			return nil, usage(cmd, fmt.Sprintf("cannot list %q: choose tools, resources, templates or prompts", args[0]))
+			const choices = "tools, resources, templates, prompts, skills or events"
+			return nil, usage(cmd, fmt.Sprintf("cannot list %q: choose %s", args[0], choices))
 		}
 		return func(ctx context.Context, server *client.Client) error {
-			fetched, err := listing.Fetch(ctx, server, list.kind)
+			fetched, err := fetchList(ctx, server, list.kind)
 			if err != nil {
 				return err
 			}
@@ -43,6 +46,33 @@ func listCommand(console *console) *cobra.Command {
 			return err
 		}, nil
 	})
+}
+
+// fetchList does not ask for the list of an extension that the server has not declared, as the extensions require.
+func fetchList(ctx context.Context, server *client.Client, kind listing.Kind) (listing.Listing, error) {
+	about := server.Server()
+	if extension := kind.Extension(); extension != "" && !about.HasExtension(extension) {
+		return listing.Listing{}, &client.Error{
+			Kind:    client.ErrRequest,
+			Summary: fmt.Sprintf("The server does not offer %ss", kind),
+			Detail:  fmt.Sprintf("It does not declare the extension %s in protocol version %s.", extension, about.Revision),
+			Hint:    "The extension is for protocol version 2026-07-28. See what the server declares with `mcploupe info`.",
+		}
+	}
+	return listing.Fetch(ctx, server, kind)
+}
+
+// describeEntry returns the text after an entry's name.
+func describeEntry(entry listing.Definition) string {
+	text := human.Line(cmp.Or(entry.Description, entry.Title), 100)
+	if entry.Kind != listing.Event {
+		return text
+	}
+	delivery := human.Line(strings.Join(entry.Badges, ", "), 60)
+	if slices.Equal(entry.Badges, []string{"webhook"}) {
+		delivery += ": needs a public address"
+	}
+	return strings.TrimSpace(text + " (" + delivery + ")")
 }
 
 func printList(ctx context.Context, console *console, member string, entries []listing.Definition, fault string) error {
@@ -72,7 +102,7 @@ func printList(ctx context.Context, console *console, member string, entries []l
 	for _, entry := range entries {
 		if !entry.Dropped {
 			console.print(bold, fmt.Sprintf("%-*s  ", width, human.Line(cmp.Or(entry.Key, "(no name)"), 4<<10)))
-			console.println(plain, human.Line(cmp.Or(entry.Description, entry.Title), 100))
+			console.println(plain, describeEntry(entry))
 		}
 	}
 	return nil

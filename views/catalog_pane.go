@@ -1,26 +1,11 @@
 package views
 
 import (
-	"slices"
-	"time"
-
-	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
-
 	"mcploupe/app"
 	"mcploupe/app/catalog"
-	"mcploupe/app/change"
-	"mcploupe/app/connection"
-	"mcploupe/app/cost"
-	"mcploupe/app/listing"
 	"mcploupe/app/runs"
-	"mcploupe/internal/base/human"
 	"mcploupe/internal/base/rawjson"
-	"mcploupe/views/widget"
 )
-
-// formDelay is how long typing in the search must pause before the form follows the selection.
-const formDelay = 120 * time.Millisecond
 
 // catalogOf picks one of an entry's catalogs.
 type catalogOf func(*app.Entry) *catalog.Catalog
@@ -29,6 +14,8 @@ var (
 	toolsOf     catalogOf = func(entry *app.Entry) *catalog.Catalog { return entry.Client.Catalogs.Tools }
 	resourcesOf catalogOf = func(entry *app.Entry) *catalog.Catalog { return entry.Client.Catalogs.Resources }
 	promptsOf   catalogOf = func(entry *app.Entry) *catalog.Catalog { return entry.Client.Catalogs.Prompts }
+	skillsOf    catalogOf = func(entry *app.Entry) *catalog.Catalog { return entry.Client.Catalogs.Skills }
+	eventsOf    catalogOf = func(entry *app.Entry) *catalog.Catalog { return entry.Client.Catalogs.Events }
 )
 
 func (pick catalogOf) build(page *page) pane      { return newCatalogPane(page, pick(page.entry)) }
@@ -36,83 +23,21 @@ func (pick catalogOf) count(entry *app.Entry) int { return len(pick(entry).Items
 
 // catalogPane is the Tools, Resources or Prompts pane: a list, a form and a result, side by side.
 type catalogPane struct {
-	page    *page
-	catalog *catalog.Catalog
-	view    *fyne.Container
-
-	notice *notice
-	// slot holds columns, or empty if there are no items.
-	slot           *fyne.Container
-	columns, empty fyne.CanvasObject
-	emptyReason    *widget.Label
-
-	query   *widget.Entry
-	tokens  *widget.Label
-	list    *widget.List
-	version int
-	// recentKeys counts the keys typed in the search during the last formDelay.
-	recentKeys int
-	shown      *catalog.Item
-	item       *itemView
-	result     *resultView
+	*catalogList
+	item   *itemView
+	result *resultView
 }
 
 func newCatalogPane(page *page, items *catalog.Catalog) *catalogPane {
-	c := &catalogPane{
-		page:        page,
-		catalog:     items,
-		notice:      newNotice(),
-		slot:        widget.Slot(),
-		emptyReason: widget.NewLabel().FitText(),
-		tokens:      widget.NewLabel(),
-		version:     -1,
-		item:        newItemView(page),
-		result:      newResultView(page),
-	}
+	c := &catalogPane{catalogList: newCatalogList(page, items), item: newItemView(page), result: newResultView(page)}
 	c.result.reuseArguments = func(run *runs.Run) {
 		c.shown.Form().SetJSON(string(rawjson.Indent(run.Request.Arguments)))
 		c.item.edited()
 	}
 	formAndResult := page.w.sideBySide("result", 0.44, [2]float32{260, 260}, c.item.view, c.result.view)
-	c.columns = page.w.sideBySide("list", 0.22, [2]float32{150, 520}, c.listColumn(), formAndResult)
-	c.empty = container.NewCenter(c.emptyReason)
-	c.view = widget.Column(0, c.notice.view, widget.Grow(c.slot))
+	c.layOut(formAndResult, c.refresh, c.focusItem)
 	return c
 }
-
-func (c *catalogPane) listColumn() fyne.CanvasObject {
-	c.list = widget.NewList(24, func() int { return len(c.catalog.Shown) }, c.paint)
-	c.list.Empty = "No matches."
-	c.list.OnSelect = func(row int) {
-		c.catalog.Select(c.catalog.Shown[row])
-		c.refresh()
-	}
-	c.list.OnKey = func(key *fyne.KeyEvent) bool {
-		if key.Name != fyne.KeyReturn {
-			return false
-		}
-		c.focusItem()
-		return true
-	}
-	c.query = widget.NewEntry("Search "+c.catalog.Noun()+"s", c.searchChanged)
-	c.query.OnKey = c.list.StepVertically
-	c.query.OnEnter = c.focusItem
-	refresh := widget.NewButton("", widget.Link, c.catalog.Refresh).WithHint("↻").WithTip("Refresh the list")
-	return widget.Column(0,
-		widget.Pad(widget.Gap, widget.Gap, widget.Row(2, widget.Grow(c.query), refresh)),
-		widget.Grow(c.list),
-		widget.Pad(2, 12, widget.Tipped(c.tokens, "An estimate of what these definitions cost a model")),
-	)
-}
-
-func (c *catalogPane) searchChanged(text string) {
-	c.catalog.SetSearch(text)
-	c.recentKeys++
-	c.list.Select(0)
-	c.page.w.app.UI.After(formDelay, func() { c.recentKeys-- })
-}
-
-func (c *catalogPane) object() fyne.CanvasObject { return c.view }
 
 func (c *catalogPane) refresh() {
 	c.refreshList()
@@ -121,95 +46,12 @@ func (c *catalogPane) refresh() {
 	}
 }
 
-func (c *catalogPane) refreshList() {
-	c.refreshNotice()
-	if len(c.catalog.Items) == 0 {
-		c.emptyReason.Set(widget.Styled(c.whyEmpty(), widget.Secondary))
-		c.page.w.replace(c.slot, c.empty)
-		return
-	}
-	c.page.w.replace(c.slot, c.columns)
-	if c.version == c.catalog.Version {
-		return
-	}
-	c.version = c.catalog.Version
-	c.list.Cursor = slices.Index(c.catalog.Shown, c.catalog.Selected)
-	c.query.SetTextSilently(c.catalog.Search)
-	c.tokens.Set(widget.Styled(cost.Format(c.catalog.Tokens)+" in total", widget.Small))
-	if c.catalog.Selected != c.shown {
-		c.list.ShowRow(c.list.Cursor)
-	}
-	c.list.Refresh()
-}
-
 func (c *catalogPane) refreshItem() {
 	c.shown = c.catalog.Selected
 	if c.shown != nil {
 		c.item.show(c.shown)
 		c.result.show(c.shown.Runs, c.shown.ReadLink)
 	}
-}
-
-func (c *catalogPane) whyEmpty() string {
-	nouns := c.catalog.Noun() + "s"
-	switch {
-	case c.page.entry.State() != connection.Connected:
-		return "Connect to see the server's " + nouns + "."
-	case !c.catalog.Offered():
-		return "This server does not offer " + nouns + ": it does not declare the capability."
-	case c.catalog.Loading:
-		return "Loading " + nouns + "…"
-	case c.catalog.Problem != nil:
-		return "Could not list the " + nouns + "."
-	}
-	return "This server declares the " + nouns + " capability, but its list is empty."
-}
-
-func (c *catalogPane) refreshNotice() {
-	items := c.catalog
-	switch {
-	case c.page.entry.State() != connection.Connected:
-		c.notice.clear()
-	case items.Problem != nil:
-		details := func() { c.page.w.showProblem(app.Alert{Problem: items.Problem, Entry: c.page.entry}) }
-		text := human.Line(items.Problem.Sentence(), 400)
-		c.notice.set(errorSign, text, action{"Details", details}, action{"Refresh", items.Refresh})
-	case len(items.Changes) > 0 && items.Fault == "":
-		badge := widget.Badge("changed", widget.Accent)
-		if slices.ContainsFunc(items.Changes, change.Change.Breaking) {
-			badge = widget.Badge("breaking", widget.Danger)
-		}
-		show := func() { c.page.w.showChanges("Changes to the "+items.Noun()+"s", "", items.Changes) }
-		c.notice.set(badge, items.ChangeSummary(), action{"Show changes", show}, action{"Dismiss", items.DismissChanges})
-	default:
-		c.notice.set(warningSign, items.Fault)
-	}
-}
-
-func itemBadge(item *catalog.Item) widget.Span {
-	switch {
-	case item.Fault != "":
-		return widget.Badge("invalid", widget.Warning)
-	case item.Mark != "":
-		return widget.Badge(string(item.Mark), widget.Accent)
-	case item.Subscription != "":
-		return widget.Badge("subscribed", widget.Success)
-	case item.Kind == listing.Template:
-		return widget.Badge("template", widget.Muted)
-	case slices.Contains(item.Badges, listing.Destructive):
-		return widget.Badge(listing.Destructive, widget.Muted)
-	}
-	return widget.Span{}
-}
-
-func (c *catalogPane) paint(p *widget.Painter, row int) {
-	item := c.catalog.Shown[row]
-	right := p.Width - 10
-	if badge := itemBadge(item); badge.Text != "" {
-		right -= widget.BadgeWidth(badge.Text)
-		p.Badge(right, badge.Text, badge.Style.Color)
-	}
-	p.Text(12, right-4, item.Label(), widget.Style{})
 }
 
 // focusItem puts the focus in the selected item's first field.
@@ -226,13 +68,6 @@ func (c *catalogPane) run() {
 	c.refreshItem()
 	if c.shown != nil {
 		c.item.run()
-	}
-}
-
-func (c *catalogPane) search() {
-	if len(c.catalog.Items) > 0 {
-		c.page.w.focus(c.query)
-		c.query.SelectAll()
 	}
 }
 

@@ -20,6 +20,8 @@ var sideTitles = map[string][2]string{
 	"problems":  {"Problems", "Problem detail"},
 	"calls":     {"List", ""},
 	"call":      {formTitle, "Result"},
+	"skill":     {"Skill", "File"},
+	"feed":      {formTitle, "Occurrences"},
 	"sign-in":   {"Steps", "Step detail"},
 }
 

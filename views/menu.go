@@ -136,8 +136,11 @@ func (w *window) goMenu() *fyne.Menu {
 		fyne.NewMenuItemSeparator(),
 	}
 	for _, spec := range paneTable() {
+		show := w.onPage(func(p *page) { p.show(spec.name) })
 		if spec.key != "" {
-			items = append(items, withKey(spec.name, spec.key, w.onPage(func(p *page) { p.show(spec.name) })))
+			items = append(items, withKey(spec.name, spec.key, show))
+		} else if spec.name != paneLog {
+			items = append(items, fyne.NewMenuItem(spec.name, show))
 		}
 	}
 	return fyne.NewMenu("Go", items...)

@@ -13,6 +13,8 @@ const (
 	paneTools     = "Tools"
 	paneResources = "Resources"
 	panePrompts   = "Prompts"
+	paneSkills    = "Skills"
+	paneFeeds     = "Event feeds"
 	paneLog       = "Event log"
 	paneTimeline  = "Timeline"
 	paneCalls     = "Saved calls"
@@ -42,6 +44,8 @@ func paneTable() []paneSpec {
 		{name: paneTools, key: fyne.Key2, available: hasClient, build: toolsOf.build, count: toolsOf.count},
 		{name: paneResources, key: fyne.Key3, available: hasClient, build: resourcesOf.build, count: resourcesOf.count},
 		{name: panePrompts, key: fyne.Key4, available: hasClient, build: promptsOf.build, count: promptsOf.count},
+		{name: paneSkills, available: hasSkills, build: newSkillsPane, count: skillsOf.count},
+		{name: paneFeeds, available: hasEvents, build: newFeedsPane, count: eventsOf.count},
 		{name: paneLog, available: hasNoClient, build: sharedLogPane, fullHeight: true},
 		{name: paneTimeline, key: fyne.Key5, available: always, build: newTimelinePane, fullHeight: true},
 		{name: paneProblems, key: fyne.Key6, available: always, build: newProblemsPane, count: countProblems},

@@ -18,7 +18,7 @@ import (
 	"mcploupe/internal/base/rawjson"
 )
 
-// Catalog is a server's tools, its resources and templates, or its prompts.
+// Catalog is a server's tools, its resources and templates, its prompts, its skills or its events.
 type Catalog struct {
 	Items []*Item
 	// Shown are the items that match Search.
@@ -54,6 +54,8 @@ type Catalog struct {
 	updates sync.Map
 	// completions numbers the requests for completion, so that only the newest is shown.
 	completions int
+	// hasExtension and opened are for the list of an extension.
+	hasExtension, opened bool
 }
 
 // itemKey tells apart even the entries that a server lists under one name.
@@ -74,7 +76,7 @@ func newCatalog(thread *ui.Thread, conn *connection.Connection, runner *runs.Run
 	}
 }
 
-// Noun is "tool", "resource" or "prompt".
+// Noun is "tool", "resource", "prompt", "skill" or "event".
 func (c *Catalog) Noun() string { return string(c.kinds[0]) }
 
 func (c *Catalog) capability() *schema.ListCapability {
@@ -89,7 +91,12 @@ func (c *Catalog) capability() *schema.ListCapability {
 }
 
 // Offered reports whether the server declares the capability. If not, it is not asked for the list.
-func (c *Catalog) Offered() bool { return c.capability() != nil }
+func (c *Catalog) Offered() bool {
+	if c.ofExtension() {
+		return c.hasExtension
+	}
+	return c.capability() != nil
+}
 
 // Find returns the first item with a name or URI, or nil.
 func (c *Catalog) Find(key string) *Item { return findItem(c.Items, key) }

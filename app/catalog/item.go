@@ -28,7 +28,7 @@ const (
 
 const invalidArguments = "Invalid JSON in the arguments"
 
-// Item is a tool, resource, template or prompt, with what the user has done with it.
+// Item is a tool, resource, template, prompt, skill or event, with what the user has done with it.
 type Item struct {
 	listing.Definition
 	Catalog *Catalog
@@ -69,7 +69,7 @@ func (i *Item) IsResource() bool { return i.Kind == listing.Resource || i.Kind =
 
 // Label is the item's name in a list.
 func (i *Item) Label() string {
-	if i.IsResource() {
+	if i.IsResource() || i.Kind == listing.Skill {
 		return human.Line(cmp.Or(i.Title, i.Key, "(no URI)"), 200)
 	}
 	return human.Line(cmp.Or(i.Key, "(no name)"), 200)

@@ -25,6 +25,10 @@ func (c *Catalog) connected(newServer bool) {
 		c.Selected = nil
 		c.Loaded = false
 	}
+	if c.ofExtension() {
+		c.extensionConnected()
+		return
+	}
 	if !c.Offered() {
 		c.update(nil, change.Catalogs(c.entries(), nil))
 	}
@@ -48,7 +52,7 @@ func (c *Catalog) Refresh() {
 	c.refreshAgain = false
 	link := c.connection.Link()
 	before := c.entries()
-	compare := c.Loaded
+	compare := c.Loaded && !c.ofExtension()
 	c.ui.Go(func() {
 		list, err := c.fetch(link)
 		failure := link.Explain(err)
@@ -108,7 +112,7 @@ func isMethodNotFound(err error) bool {
 
 // update shows a list that has just been fetched, and saves it for the next start if it is different.
 func (c *Catalog) update(definitions []listing.Definition, changes []change.Change) {
-	firstList := !c.Loaded && len(definitions) > 0
+	firstList := !c.Loaded && len(definitions) > 0 && !c.ofExtension()
 	c.setItems(definitions)
 	if len(changes) > 0 {
 		c.Changes = changes

@@ -12,9 +12,11 @@ import (
 	"mcploupe/internal/base/rawjson"
 )
 
-// Set is the three catalogs of a server. It keeps them up to date as an observer of the connection.
+// Set is the catalogs of a server. It keeps them up to date as an observer of the connection.
 type Set struct {
 	Tools, Resources, Prompts *Catalog
+	// Skills and Events stay empty until they are opened.
+	Skills, Events *Catalog
 }
 
 // NewSet returns catalogs that start with the saved lists, and follow the connection from then on.
@@ -23,6 +25,8 @@ func NewSet(thread *ui.Thread, conn *connection.Connection, runner *runs.Runner)
 		Tools:     newCatalog(thread, conn, runner, listing.Tool),
 		Resources: newCatalog(thread, conn, runner, listing.Resource, listing.Template),
 		Prompts:   newCatalog(thread, conn, runner, listing.Prompt),
+		Skills:    newCatalog(thread, conn, runner, listing.Skill),
+		Events:    newCatalog(thread, conn, runner, listing.Event),
 	}
 	for _, catalog := range s.All() {
 		catalog.loadSaved()
@@ -36,7 +40,7 @@ func (s *Set) All() []*Catalog { return []*Catalog{s.Tools, s.Resources, s.Promp
 
 // Connected implements connection.Observer.
 func (s *Set) Connected(newServer bool) {
-	for _, catalog := range s.All() {
+	for _, catalog := range append(s.All(), s.Skills, s.Events) {
 		catalog.connected(newServer)
 	}
 }
@@ -50,6 +54,8 @@ func (s *Set) Notified(method string, params json.RawMessage) {
 		s.Resources.refreshSoon()
 	case schema.NotifyPromptsChanged:
 		s.Prompts.refreshSoon()
+	case schema.NotifyEventsChanged:
+		s.Events.refreshSoon()
 	case schema.NotifyResourceUpdated:
 		s.Resources.resourceUpdated(rawjson.Text(rawjson.Get(params, "uri")))
 	}

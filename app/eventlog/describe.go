@@ -116,6 +116,8 @@ func (t *table) noteProgress(row *Row, notification *jsonrpc.Message, at time.Ti
 			row.Progress = float32(progress.Progress / progress.Total)
 			row.Summary = fmt.Sprintf("at %.0f%%", 100*row.Progress)
 		}
+	case schema.NotifyEventsActive:
+		row.Summary = "listening" // the row stays pending, so that it shows how the stream ends
 	case schema.NotifyAcknowledged:
 		row.Status = OK
 		row.Summary = "listening"

@@ -27,10 +27,24 @@ func summarizeCall(message *jsonrpc.Message) string {
 		return done + " " + params.Text("message")
 	case schema.NotifyTask, schema.NotifyTaskStatus:
 		return params.Text("status") + " " + params.Text("statusMessage")
+	case schema.NotifyEvent:
+		return string(params.Get("data"))
+	case schema.NotifyEventsActive:
+		return "subscribed" + gapNote(params)
+	case schema.NotifyEventsError, schema.NotifyEventsTerminated:
+		failure := rawjson.Members(params.Get("error"))
+		return string(failure.Get("code")) + " " + failure.Text("message")
 	case schema.NotifyLog:
 		return params.Text("level") + ": " + rawjson.Plain(params.Get("data"))
 	}
 	return cmp.Or(params.Text("uri"), params.Text("reason"), params.Text("message"))
+}
+
+func gapNote(message rawjson.Object) string {
+	if rawjson.Kind(message.Get("truncated")) == 't' {
+		return " · events were missed"
+	}
+	return ""
 }
 
 // summarizeReply returns the status and summary of the response to a method.
@@ -78,7 +92,17 @@ func summarizeResult(method string, result rawjson.Object) (Status, string) {
 		return OK, strings.NewReplacer(`"`, "", "[", "", "]", "", ",", ", ").Replace(string(result.Get("supportedVersions")))
 	case schema.MethodListTools:
 		return OK, count("tools", "tool")
-	case schema.MethodListResources:
+	case schema.MethodListSkills:
+		return OK, count("skills", "skill")
+	case schema.MethodGetSkill:
+		return OK, rawjson.Text(rawjson.Get(result.Get("skill"), "frontmatter", "name"))
+	case schema.MethodListEvents:
+		return OK, count("events", "event")
+	case schema.MethodPollEvents:
+		return OK, count("events", "occurrence") + gapNote(result)
+	case schema.MethodStreamEvents:
+		return OK, "stream closed"
+	case schema.MethodListResources, schema.MethodReadDirectory:
 		return OK, count("resources", "resource")
 	case schema.MethodListTemplates:
 		return OK, count("resourceTemplates", "template")

@@ -18,6 +18,8 @@ const (
 	Resource Kind = "resource"
 	Template Kind = "template"
 	Prompt   Kind = "prompt"
+	Skill    Kind = "skill"
+	Event    Kind = "event"
 )
 
 // Destructive is the badge of a tool with destructiveHint.
@@ -29,7 +31,7 @@ type Definition struct {
 	// Key is the name, URI or URI template.
 	Key                string
 	Title, Description string
-	// Badges are a tool's hints or a resource's media type.
+	// Badges are a tool's hints, a resource's media type or an event's delivery modes.
 	Badges []string
 	// Schema describes the arguments. For templates and prompts it is generated.
 	Schema rawjson.Value

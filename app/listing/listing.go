@@ -1,4 +1,4 @@
-// Package listing reads a server's tools, resources, templates and prompts into one shape.
+// Package listing reads a server's tools, resources, templates, prompts, skills and events into one shape.
 package listing
 
 import (
@@ -29,6 +29,10 @@ func Fetch(ctx context.Context, server *client.Client, kind Kind) (Listing, erro
 		return fetch(ctx, server.ListResources, defineResource)
 	case Template:
 		return fetch(ctx, server.ListResourceTemplates, defineTemplate)
+	case Skill:
+		return fetch(ctx, server.ListSkills, defineSkill)
+	case Event:
+		return fetch(ctx, server.ListEvents, defineEvent)
 	}
 	return fetch(ctx, server.ListPrompts, definePrompt)
 }
@@ -44,7 +48,9 @@ func fetch[T any](ctx context.Context, request listMethod[T], define func(T) Def
 		definition.Raw = entry.Raw
 		definition.Fault = entry.Fault
 		definition.Dropped = entry.Dropped
-		definition.Tokens = cost.Tokens(entry.Raw)
+		if definition.Tokens == 0 {
+			definition.Tokens = cost.Tokens(entry.Raw)
+		}
 		definitions[i] = definition
 	}
 	return Listing{Entries: definitions, Fault: list.Fault, Cache: output.CacheHint(rawjson.Members(list.Rest))}, err

@@ -31,6 +31,7 @@ var listKinds = map[string]listKind{
 	schema.MethodListPrompts:   {"prompt", "prompts", "name"},
 	schema.MethodListResources: {"resource", "resources", "uri"},
 	schema.MethodListTemplates: {"template", "resourceTemplates", "uriTemplate"},
+	schema.MethodListSkills:    {"skill", "skills", "uri"},
 }
 
 // listing is one pass through the pages of a list.
@@ -45,6 +46,9 @@ type listing struct {
 	outputs        map[string]*schema.Validator
 	// views has the URIs that tools name as their views.
 	views map[string]bool
+	// skillFiles has the files of the skills that are within skillBudget, by URI.
+	skillFiles  map[string][]skillFile
+	skillBudget skillBudget
 }
 
 func (r *run) takePage(kind listKind, req *request, version schema.Revision, result rawjson.Object, at site) {
@@ -123,6 +127,11 @@ func (l *listing) checkEntry(raw rawjson.Value, at site) {
 	l.keys[key] = true
 	if repeated {
 		at.add(duplicateEntry, "An earlier entry has the same "+l.kind.key+".")
+	}
+
+	if noun == "skill" {
+		l.checkSkill(raw, at)
+		return
 	}
 
 	// Icons and _meta are not sent to a model.

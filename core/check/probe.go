@@ -32,14 +32,18 @@ type prober struct {
 	timeoutOption client.CallOption
 }
 
+func newProber(checker *Checker, server *client.Client) prober {
+	timeout := cmp.Or(checker.Patience, DefaultPatience)
+	return prober{checker, server, timeout, client.Timeout(timeout)}
+}
+
 // Probe requests everything that a connected server offers, so that the next Read of
 // its capture can check the replies. It calls no tool and sets no log level.
 func (c *Checker) Probe(ctx context.Context, server *client.Client) {
 	if c.failedProbes == nil {
 		c.failedProbes = map[int64]bool{}
 	}
-	timeout := cmp.Or(c.Patience, DefaultPatience)
-	p := prober{c, server, timeout, client.Timeout(timeout)}
+	p := newProber(c, server)
 	about := server.Server()
 	if !about.Revision.Stateless() {
 		p.send(ctx, schema.MethodPing)
@@ -55,6 +59,13 @@ func (c *Checker) Probe(ctx context.Context, server *client.Client) {
 	}
 	if about.Capabilities.Resources != nil {
 		completable = append(completable, p.resources(ctx)...)
+	}
+	if about.HasExtension(schema.ExtensionSkills) {
+		p.skills(ctx)
+	}
+	if about.HasExtension(schema.ExtensionEvents) {
+		_, err := server.ListEvents(ctx, p.timeoutOption)
+		p.noteFailure(err)
 	}
 	if about.Capabilities.Completions != nil && len(completable) > 0 {
 		_, err := server.Complete(ctx, completable[0], p.timeoutOption)

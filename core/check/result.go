@@ -60,6 +60,9 @@ func (r *run) checkResult(conn *connection, req *request, raw rawjson.Value, at 
 		at.add(malformedResult, "The result is malformed at "+problem+".")
 	}
 	checkPadding(result, at)
+	if req.method == schema.MethodReadResource {
+		r.checkSkillFile(req.name, raw, at)
+	}
 	if req.version.Stateless() && conn.version == "" {
 		checkStateless(req.method, result, at)
 	}

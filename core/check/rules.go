@@ -48,6 +48,14 @@ var (
 		"Return an HTML document as text or blob, with the mimeType text/html;profile=mcp-app.")
 	appMetadata = newRule("app-metadata", Error,
 		"Give _meta.ui the shape that the MCP Apps specification defines.")
+	skillName = newRule("skill-name", Error,
+		"Give the skill and its folder the same name, of lowercase letters, digits and hyphens.")
+	skillFiles = newRule("skill-files", Error,
+		"List SKILL.md and every other file of the skill once, each with a URI inside the skill's folder.")
+	skillDigest = newRule("skill-digest", Error,
+		"Compute the size and SHA-256 from the bytes that are served. If the file has just changed, list the skills again.")
+	skillFrontmatter = newRule("skill-frontmatter", Error,
+		"List the front matter of SKILL.md unchanged, with every field. Hosts refuse a skill if the two differ.")
 
 	unknownCode = newRule("unknown-method-code", Warning,
 		"Answer unknown methods with error -32601 (method not found).")
@@ -79,6 +87,8 @@ var (
 		"Name the view in _meta.ui.resourceUri. Keep the old key only with the same value.")
 	appIgnored = newRule("app-ignored-metadata", Warning,
 		"Put resourceUri and visibility in the tool's _meta.ui, and csp and permissions in that of the view's contents.")
+	largeSkill = newRule("large-skill", Warning,
+		"Split the skill, or remove files from it.")
 	cannotCheck = newRule("cannot-check", Warning,
 		"Check this part another way. It may be correct.")
 )

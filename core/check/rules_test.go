@@ -146,6 +146,38 @@ var cases = map[rule]struct{ fires, quiet []scenario }{
 		},
 		[]scenario{viewUI(`{"csp":{}}`)},
 	},
+	skillName: {
+		[]scenario{skillNamed("a", "b"), skillNamed("A_b", "A_b")},
+		[]scenario{skillNamed("acme/pdf-2", "pdf-2")},
+	},
+	skillFiles: {
+		[]scenario{
+			skillWith(fileEntry("ab/x", "", 0)), skillWith(fileEntry("a/%2e%2e/x", "", 0)), skillWith(fileEntry("a/SKILL.md", "", 0)),
+			lists("skills/list", skillEntry("a", skillFields)),
+		},
+		[]scenario{skillWith(fileEntry("a/b/c%20d.md", "", 0))},
+	},
+	skillDigest: {
+		[]scenario{listedAs("other", len(skillText)), listedAs(skillText, 1)},
+		[]scenario{
+			listedAs(skillText, len(skillText)),
+			serves(`{"uri":"skill://a/SKILL.md","frontmatter":{`+skillFields+`},"resources":"dynamic"}`, skillText),
+		},
+	},
+	skillFrontmatter: {
+		[]scenario{
+			frontmatter("", "Text"), frontmatter("", withYAML("license: MIT")), frontmatter(`,"license":"MIT"`, skillText),
+			frontmatter(`,"v":"1.0"`, withYAML("v: 1.0")), frontmatter("", withYAML("v: [")), frontmatter("", "---\n---\n"),
+		},
+		[]scenario{
+			frontmatter("", "\uFEFF"+strings.ReplaceAll(skillText, "\n", "\r\n")),
+			frontmatter(`,"m":{"b":[true,null,16],"a":1.1},"on":"2026-01-02"`, withYAML("on: 2026-01-02\nm: {a: 1.10, b: [True, ~, 0x10]}")),
+		},
+	},
+	largeSkill: {
+		[]scenario{skillWith(manyFiles(512)...), skillWith(fileEntry("a/b", "", 16<<20+1))},
+		[]scenario{skillWith(manyFiles(511)...), skillWith(fileEntry("a/b", "", 16<<20))},
+	},
 	redirect: {
 		[]scenario{overHTTP("ping", 307, "")},
 		[]scenario{overHTTP("ping", 200, "")},

@@ -57,6 +57,8 @@ type call struct {
 	stray atomic.Pointer[string]
 	// failing starts the short wait after which a malformed reply ends the call.
 	failing sync.Once
+	// streaming stops the clock at the first notification of a stream of events.
+	streaming sync.Once
 	// ctx ends if the call is abandoned, which closes its stream and withdraws the server's requests for input.
 	// It does not end when the call is answered, so that the server can close the stream itself.
 	ctx    context.Context

@@ -235,6 +235,11 @@ func (c *connection) handleNotification(message jsonrpc.Message) {
 		if call := c.awaited(wire.IDAt(message.Params, "_meta", schema.MetaSubscriptionID)); call != nil {
 			call.acknowledge(message.Params)
 		}
+	case schema.NotifyEventsActive, schema.NotifyEvent, schema.NotifyEventsHeartbeat,
+		schema.NotifyEventsError, schema.NotifyEventsTerminated:
+		if call := c.awaited(wire.IDAt(message.Params, "_meta", schema.MetaSubscriptionID)); call != nil {
+			call.streamed(message.Method, message.Params)
+		}
 	case schema.NotifyCancelled:
 		c.withdraw(wire.IDAt(message.Params, "requestId"))
 	}
@@ -250,7 +255,7 @@ func (c *connection) withdraw(id jsonrpc.ID) {
 	c.mu.Unlock()
 	if cancel != nil {
 		cancel()
-	} else if call := c.awaited(id); call != nil && call.method == schema.MethodListen {
+	} else if call := c.awaited(id); call != nil && schema.IsSubscription(call.method) {
 		c.settle(id, outcome{reply: jsonrpc.Message{Result: rawjson.Value(`{}`)}})
 	}
 }

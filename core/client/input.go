@@ -107,7 +107,7 @@ func (c *connection) handleInput(ctx context.Context, label, method string, para
 func (c *connection) answer(asked wire.Message, via jsonrpc.ID) {
 	// Without a stream, the request may belong to any open call.
 	calls := slices.DeleteFunc(c.allAwaited(), func(call *call) bool {
-		return via != "" && call.id != via || call.method == schema.MethodListen
+		return via != "" && call.id != via || schema.IsSubscription(call.method)
 	})
 	ctx, cancel := context.WithCancel(c.ctx)
 	c.mu.Lock()

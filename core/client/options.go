@@ -157,6 +157,7 @@ type callSettings struct {
 	onWarning  func(text string)
 	asTask     bool
 	onTask     func(schema.Task)
+	onStream   func(method string, params json.RawMessage)
 }
 
 // Timeout gives a call a hard deadline, in place of the request timeout.

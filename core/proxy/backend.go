@@ -142,7 +142,7 @@ func (b *backend) streamFor(message jsonrpc.Message) *stream {
 	if b.shared() && owner != "" {
 		return b.newest(func(s *stream) bool { return s.alias == owner })
 	}
-	isCall := func(s *stream) bool { return s.awaitsAny() && s.requests[0].Method != schema.MethodListen }
+	isCall := func(s *stream) bool { return s.awaitsAny() && !schema.IsSubscription(s.requests[0].Method) }
 	call := b.newest(isCall)
 	if b.shared() {
 		// With several calls open, the message could reach the wrong client.

@@ -35,7 +35,7 @@ func (t *Tap) Replay(request []byte) error {
 	if message.Kind != jsonrpc.Request {
 		return errors.New("only a single request can be replayed")
 	}
-	if message.Method == schema.MethodInitialize || message.Method == schema.MethodListen {
+	if message.Method == schema.MethodInitialize || schema.IsSubscription(message.Method) {
 		return fmt.Errorf("another %s would disturb the client's session", message.Method)
 	}
 	r := &t.replays

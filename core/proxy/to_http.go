@@ -141,7 +141,7 @@ func (b *httpBridge) prepare(
 		answered:       make(chan struct{}),
 		awaited:        len(requests),
 		cancel:         cancel,
-		isSubscription: lead.Method == schema.MethodListen,
+		isSubscription: schema.IsSubscription(lead.Method),
 	}
 	outgoing := wire.Outgoing{Message: wire.Message{Message: lead, Exchange: result.frame.Seq}, Answered: open.answered}
 	outgoing.Header, _ = b.tap.paramHeaders(lead)

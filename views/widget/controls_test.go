@@ -57,7 +57,7 @@ func TestTabsKeepTheWantedTabWhileItIsMissing(t *testing.T) {
 	changes := 0
 	tabs := NewTabs(func() { changes++ }, "Request", "Response", "Raw")
 	show(t, tabs)
-	test.TapAt(tabs, fyne.NewPos(Tab{Name: "Request"}.width()+1, 5))
+	test.TapAt(tabs, fyne.NewPos(Tab{Name: "Request"}.textWidth()+2*tabPadding+1, 5))
 	mcptest.Equal(t, "clicked", tabs.Current(), "Response")
 	tabs.SetNames("Request", "Raw")
 	mcptest.Equal(t, "while missing", tabs.Current(), "Request")

@@ -22,7 +22,9 @@ type Tabs struct {
 
 const (
 	tabPadding = 11
-	tabsHeight = 32
+	// minTabPadding is what is left of the padding in a crowded strip.
+	minTabPadding = 5
+	tabsHeight    = 32
 )
 
 // NewTabs returns a strip that calls chosen when the user changes the tab.
@@ -69,19 +71,45 @@ func (t *Tabs) Choose(name string) {
 	t.onChosen()
 }
 
-func (tab Tab) width() float32 {
-	width := Style{}.Width(tab.Name) + 2*tabPadding
+func (tab Tab) textWidth() float32 {
+	width := Style{}.Width(tab.Name)
 	if tab.Note != "" {
 		width += spanGap + Style{}.Width(tab.Note)
 	}
 	return width
 }
 
+// fit returns the width of each tab, padding included. If the strip is too narrow,
+// the padding shrinks and then the names of the other tabs are cut, so that every tab can be clicked.
+func (t *Tabs) fit(available float32) (widths []float32, padding float32) {
+	var text float32
+	for _, tab := range t.tabs {
+		widths = append(widths, tab.textWidth())
+		text += tab.textWidth()
+	}
+	sides := 2 * float32(len(t.tabs))
+	padding = tabPadding
+	share := float32(1)
+	if available > 0 && len(t.tabs) > 1 {
+		padding = min(max((available-text)/sides, minTabPadding), tabPadding)
+		current := widths[t.index()]
+		share = min(max((available-sides*minTabPadding-current)/(text-current), 0), 1)
+	}
+	for i := range widths {
+		if i != t.index() {
+			widths[i] *= share
+		}
+		widths[i] += 2 * padding
+	}
+	return widths, padding
+}
+
 // Tapped implements fyne.Tappable.
 func (t *Tabs) Tapped(at *fyne.PointEvent) {
 	x := at.Position.X
-	for _, tab := range t.tabs {
-		x -= tab.width()
+	widths, _ := t.fit(t.Size().Width)
+	for i, tab := range t.tabs {
+		x -= widths[i]
 		if x < 0 {
 			t.Choose(tab.Name)
 			return
@@ -111,17 +139,18 @@ func (t *Tabs) minSize() fyne.Size { return fyne.NewSize(0, tabsHeight) }
 
 func (t *Tabs) paint(p *Painter) {
 	p.Box(Box{Y: p.Height - 1, Width: p.Width, Height: 1, Fill: Line})
+	widths, padding := t.fit(p.Width)
 	var x float32
 	for i, tab := range t.tabs {
 		style := Style{}
 		if i == t.index() {
 			style.Color = Accent
-			p.Box(Box{X: x + tabPadding, Y: p.Height - 2, Width: tab.width() - 2*tabPadding, Height: 2, Fill: Accent})
+			p.Box(Box{X: x + padding, Y: p.Height - 2, Width: widths[i] - 2*padding, Height: 2, Fill: Accent})
 			if t.focused {
-				p.Box(Box{X: x + 3, Y: 4, Width: tab.width() - 6, Height: p.Height - 9, Radius: radius, Stroke: Accent})
+				p.Box(Box{X: x + 3, Y: 4, Width: widths[i] - 6, Height: p.Height - 9, Radius: radius, Stroke: Accent})
 			}
 		}
-		p.Spans(x+tabPadding, p.Width, Styled(tab.Name, style), Styled(tab.Note, Secondary))
-		x += tab.width()
+		p.Spans(x+padding, x+widths[i], Styled(tab.Name, style), Styled(tab.Note, Secondary))
+		x += widths[i]
 	}
 }

@@ -145,7 +145,7 @@ func (r *reader) addMessage(record capture.Record, message jsonrpc.Message, at P
 	if e.Kind == jsonrpc.Request {
 		r.pendingOn(e.Connection, e.Dir).Add(e.ID, record.Seq, e)
 	}
-	if e.Asked() && e.Method != schema.MethodListen {
+	if e.Asked() && !schema.IsSubscription(e.Method) {
 		r.calls[e.Connection] = append(r.running(e.Connection), e)
 	}
 }

@@ -34,10 +34,11 @@ const (
 	encodedSuffix = "?="
 )
 
-// Subject returns the tool, prompt or resource that a request names, if any.
+// Subject returns the tool, prompt, resource or event that a request names, if any.
 func Subject(method string, params []byte) (subject string, ok bool) {
 	switch method {
-	case schema.MethodCallTool, schema.MethodGetPrompt:
+	case schema.MethodCallTool, schema.MethodGetPrompt,
+		schema.MethodPollEvents, schema.MethodStreamEvents, schema.MethodSubscribeEvents, schema.MethodUnsubscribeEvents:
 		return rawjson.Text(rawjson.Get(params, "name")), true
 	case schema.MethodGetTask, schema.MethodUpdateTask, schema.MethodCancelTask:
 		return rawjson.Text(rawjson.Get(params, "taskId")), true

@@ -82,11 +82,13 @@ func (l *Link) pairNotification(dir capture.Direction, message *Message) (fault 
 		if open != nil {
 			open.abandoned = true
 		}
-	case schema.NotifyAcknowledged:
+	case schema.NotifyAcknowledged, schema.NotifyEventsActive:
 		open = l.open[requestKey{dir.Reverse(), IDAt(message.Params, "_meta", schema.MetaSubscriptionID)}]
 	case schema.NotifyInitialized, schema.NotifyLog, schema.NotifyToolsChanged, schema.NotifyResourcesChanged,
 		schema.NotifyPromptsChanged, schema.NotifyRootsChanged, schema.NotifyResourceUpdated,
-		schema.NotifyElicitComplete, schema.NotifyTaskStatus, schema.NotifyTask:
+		schema.NotifyElicitComplete, schema.NotifyTaskStatus, schema.NotifyTask,
+		schema.NotifyEvent, schema.NotifyEventsHeartbeat, schema.NotifyEventsError, schema.NotifyEventsTerminated,
+		schema.NotifyEventsChanged:
 	default:
 		fault = "The protocol has no notification of this name."
 	}

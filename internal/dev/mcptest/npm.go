@@ -61,11 +61,16 @@ func everythingOn(t testing.TB, style, path string) transport.HTTP {
 	server := NPM(t, "mcp-server-everything", style)
 	server.Env = []string{"PORT=" + port}
 	Background(t, process.Spec(server))
-	Eventually(t, "server-everything to listen", func() bool {
+	awaitListening(t, address)
+	return transport.HTTP{URL: "http://" + address + "/" + path}
+}
+
+func awaitListening(t testing.TB, address string) {
+	t.Helper()
+	Eventually(t, "the server to listen", func() bool {
 		conn, err := net.Dial("tcp", address)
 		return err == nil && conn.Close() == nil
 	})
-	return transport.HTTP{URL: "http://" + address + "/" + path}
 }
 
 // Background runs a program until the test ends, and discards its output.
