@@ -81,7 +81,9 @@ func run(ctx context.Context, server string) error {
 	if err := c.Connect(ctx); err != nil {
 		return err
 	}
-	return errors.Join(useTools(ctx, c, given.Calls), useResources(ctx, c), usePrompts(ctx, c))
+	// A skill is loaded only when a user asks for it, and the scenario stands for the user.
+	loadSkills := strings.Contains(os.Getenv("MCP_CONFORMANCE_SCENARIO"), "-verify-")
+	return errors.Join(useTools(ctx, c, given.Calls), useResources(ctx, c), usePrompts(ctx, c), useSkills(ctx, c, loadSkills))
 }
 
 // browse takes the place of the user's browser: the suite's issuer redirects at once.
