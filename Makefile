@@ -92,7 +92,7 @@ build-deps:
 	@scripts/system-packages gcc=gcc pkg-config=pkg-config libgl1-mesa-dev libgl1-mesa-dri xorg-dev libxkbcommon-dev libgtk-3-dev
 
 test-deps: build-deps $(PEERS)/node_modules/.package-lock.json
-	@scripts/system-packages Xvfb=xvfb xdotool=xdotool
+	@scripts/system-packages Xvfb=xvfb xdotool=xdotool chromium=chromium
 
 $(PEERS)/node_modules/.package-lock.json: $(PEERS)/package-lock.json
 	@scripts/system-packages node=nodejs npm=npm

@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 
+	"mcploupe/app/apps"
 	"mcploupe/app/calls"
 	"mcploupe/app/catalog"
 	"mcploupe/app/connection"
@@ -47,6 +48,7 @@ type Client struct {
 	Custom     *runs.Custom
 	Calls      *calls.List
 	Reloader   *reload.Reloader
+	Apps       *apps.Set
 }
 
 func (a *App) newClient(server *settings.Server, store *capture.Store) *Client {
@@ -63,6 +65,7 @@ func (a *App) newClient(server *settings.Server, store *capture.Store) *Client {
 		Feeds:      feed.NewSet(a.UI, conn, runner),
 		Custom:     runs.NewCustom(runner),
 		Calls:      calls.New(a.UI, server, runner),
+		Apps:       apps.New(a.UI, conn, runner, store),
 		Reloader:   reload.New(a.UI, conn, runner, catalogs.Tools),
 	}
 }
@@ -104,13 +107,16 @@ func (e *Entry) followLog() {
 }
 
 func (e *Entry) close() {
+	waitForApps := func() {}
 	if e.Client != nil {
+		waitForApps = e.Client.Apps.CloseAll()
 		e.Client.Reloader.Close()
 	}
 	waitForSource := e.Close()
 	e.stopLog()
 	e.ui.Go(func() {
 		defer close(e.storeClosed)
+		waitForApps()
 		waitForSource()
 		<-e.logEnded
 		_ = e.Store.Close() // the status bar has shown any loss

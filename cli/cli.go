@@ -77,7 +77,7 @@ TARGET is one of:
 		infoCommand(console), listCommand(console), callCommand(console), readCommand(console), promptCommand(console),
 		completeCommand(console), sendCommand(console), runCommand(console), logoutCommand(console), showCommand(console),
 		serveCommand(console), serversCommand(console), diffCommand(console), exportCommand(console), checkCommand(console),
-		tapCommand(console), traceCommand(console), statsCommand(console), listenCommand(console),
+		tapCommand(console), traceCommand(console), statsCommand(console), listenCommand(console), appCommand(console),
 	)
 	if window != nil {
 		addWindow(root, window)

@@ -80,6 +80,7 @@ func (f *connectFlags) connect(ctx context.Context, console *console, act action
 		return err
 	}
 	defer closeCapture()
+	console.store = store
 	options = append(options, client.WithCapture(store))
 	if console.server.Demo {
 		local, stop, err := startLocal(console, console.server.Listeners, server.WithCapture(store))

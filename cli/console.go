@@ -12,6 +12,7 @@ import (
 
 	"mcploupe/app/output"
 	"mcploupe/app/target"
+	"mcploupe/core/capture"
 	"mcploupe/core/client"
 	"mcploupe/core/schema"
 	"mcploupe/internal/base/human"
@@ -30,6 +31,8 @@ type console struct {
 	// server and secrets are set once the command knows its target.
 	server  target.Target
 	secrets secret.Set
+	// store is the file of --capture while the command is connected, or nil.
+	store *capture.Store
 
 	// mu guards stderr, which progress and questions write to from other goroutines.
 	mu       sync.Mutex

@@ -26,13 +26,17 @@ func (c *console) signIn(store *capture.Store, login bool) oauth.Config {
 
 func (c *console) visit(_ context.Context, address string) error {
 	c.printErr(plain, "To sign in, open this URL:\n"+address+"\n")
+	c.openBrowser(address)
+	return nil
+}
+
+func (c *console) openBrowser(address string) {
 	if stderr, ok := c.stderr.(*os.File); ok {
 		browser.Stdout = stderr
 		browser.Stderr = io.Discard
 		// Some browsers do not return until they are closed. If none opens, the user can copy the URL.
 		go func() { _ = browser.OpenURL(address) }()
 	}
-	return nil
 }
 
 func logoutCommand(console *console) *cobra.Command {

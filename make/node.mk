@@ -10,7 +10,9 @@ test-deps: test-deps-node
 
 lint-node: $(NODE_PACKAGES)
 	$(NODE_BIN)/tsc -p $(NODE_EXAMPLE)
-	$(NODE_BIN)/eslint -c $(NODE_EXAMPLE)/eslint.config.js $(NODE_EXAMPLE) internal/core/adapters/node internal/core/adapters/testdata/node
+	$(NODE_BIN)/tsc -p app/apphost/web
+	$(NODE_BIN)/eslint -c $(NODE_EXAMPLE)/eslint.config.js $(NODE_EXAMPLE) internal/core/adapters/node internal/core/adapters/testdata/node \
+		app/apphost
 
 test-deps-node: $(NODE_PACKAGES)
 

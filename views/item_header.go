@@ -5,6 +5,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"mcploupe/app/apps"
 	"mcploupe/app/catalog"
 	"mcploupe/app/cost"
 	"mcploupe/app/listing"
@@ -79,6 +80,9 @@ func (h *itemHeader) show(item *catalog.Item) {
 
 func badgesOf(item *catalog.Item) []widget.Span {
 	var spans []widget.Span
+	if apps.HasView(item) {
+		spans = append(spans, widget.Badge("app", widget.Foreground))
+	}
 	for _, badge := range item.Badges {
 		color := widget.Foreground
 		if badge == listing.Destructive {

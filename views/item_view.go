@@ -45,6 +45,7 @@ type itemView struct {
 	jsonRevision int
 
 	runButton, subscribe, asTask, example *widget.Button
+	app                                   *appButtons
 }
 
 func newItemView(page *page) *itemView {
@@ -63,7 +64,8 @@ func newItemView(page *page) *itemView {
 	})
 	v.jsonVariables = newNote()
 	v.jsonPage = widget.Pad(widget.Gap, 12, widget.Column(0, widget.Grow(v.json.view), v.jsonVariables))
-	v.view = widget.Column(0, v.header.view, v.tabs, widget.Grow(v.slot), widget.Separator(), v.buttons())
+	v.app = newAppButtons(v)
+	v.view = widget.Column(0, v.header.view, v.app.view, v.tabs, widget.Grow(v.slot), widget.Separator(), v.buttons())
 	return v
 }
 
@@ -101,6 +103,7 @@ func (v *itemView) refresh() {
 	item := v.item
 	v.header.show(item)
 	v.refreshButtons()
+	v.app.refresh()
 	v.form.complete = nil
 	if item.CanComplete() {
 		v.form.complete = item.Complete

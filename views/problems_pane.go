@@ -52,7 +52,7 @@ func (v *problemsPane) refresh() {
 	if !slices.Equal(v.checker.Findings, v.findings) {
 		v.findings = v.checker.Findings
 		stillSelected := slices.IndexFunc(v.findings, func(finding check.Finding) bool {
-			return finding.Rule == v.shown.Rule && finding.Subject == v.shown.Subject
+			return finding.Rule == v.shown.Rule && finding.Subject == v.shown.Subject && finding.Message == v.shown.Message
 		})
 		v.list.ShowRow(max(0, stillSelected))
 	}

@@ -69,6 +69,8 @@ func (t *table) describe(row *Row, entry *Entry) {
 	case capture.KindAdapter:
 		row.Method = "tracing"
 		summary = adapterSummary(entry)
+	case capture.KindApp:
+		summary = t.describeApp(row, entry)
 	case capture.KindAuth:
 		row.Method = "sign-in:"
 		row.Name = t.safeLine(entry.Method)
@@ -132,6 +134,8 @@ func (t *table) noteProgress(row *Row, notification *jsonrpc.Message, at time.Ti
 func (t *table) update(row *Row, entry *Entry) {
 	isRequest := row.Role == jsonrpc.Request
 	switch {
+	case entry.Kind == capture.KindApp:
+		t.updateFromAppResponse(row, entry)
 	case entry.Kind == capture.KindAuth:
 		row.Status = Failed
 		if entry.Outcome == capture.OutcomeOK {

@@ -97,6 +97,8 @@ func (l *detailLoader) addEntry(entry *Entry) {
 		l.add(cmp.Or(messageTitles[message.Kind], "Message"), document.JSONLater(content))
 	case entry.Kind == capture.KindHTTPRequest && entry.HTTP != nil && l.Curl == "" && !isSignIn:
 		l.Curl = target.Curl(*entry.HTTP, l.firstMessage)
+	case entry.Kind == capture.KindApp:
+		l.add(appPageTitle(entry), document.JSONLater(content))
 	case entry.Kind == capture.KindHTTPBody:
 		l.add("Response", document.JSONLater(content))
 	case isFirst && len(content) > 0:

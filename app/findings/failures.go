@@ -22,7 +22,7 @@ type failures struct {
 	sinceConnect bool
 
 	position int64
-	// found has one finding for each subject, of which there are a fixed number.
+	// found has one finding for each subject, of which there are a fixed number, and the problems of apps' views.
 	found []check.Finding
 	// serverSpoke says that the server has sent a message.
 	serverSpoke bool
@@ -65,6 +65,8 @@ func (f *failures) add(record capture.Record) {
 		if record.Outcome != capture.OutcomeCancelled {
 			f.count(record, unanswered, cmp.Or(record.Error, string(record.Outcome)))
 		}
+	case capture.KindApp:
+		f.addViewProblem(record)
 	case capture.KindGap, capture.KindUnreadable:
 		f.count(record, missingRecords, record.Error)
 	}

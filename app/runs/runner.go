@@ -24,6 +24,9 @@ type Runner struct {
 	Started int
 	// Variables are what {{name}} in a request stands for.
 	Variables *variables.Set
+	// OnSent is called as a run is sent, and OnEnded with its unmasked reply.
+	OnSent  func(*Run)
+	OnEnded func(*Run, request.Reply)
 
 	ui         *ui.Thread
 	connection *connection.Connection
@@ -33,7 +36,14 @@ type Runner struct {
 
 // NewRunner returns a runner for a connection.
 func NewRunner(thread *ui.Thread, conn *connection.Connection) *Runner {
-	return &Runner{ui: thread, connection: conn, settings: conn.Settings, Variables: new(variables.Set)}
+	return &Runner{
+		Variables:  new(variables.Set),
+		OnSent:     func(*Run) {},
+		OnEnded:    func(*Run, request.Reply) {},
+		ui:         thread,
+		connection: conn,
+		settings:   conn.Settings,
+	}
 }
 
 // Newest returns the latest run that is still waiting, or nil.
@@ -76,6 +86,7 @@ func (r *Runner) send(run *Run, job Job, done func(request.Reply)) {
 	ctx, cancel := context.WithCancel(link.Context)
 	run.cancel = cancel
 	run.Waiting = false
+	r.OnSent(run)
 	r.ui.Go(func() {
 		defer cancel()
 		began := time.Now()
@@ -91,6 +102,7 @@ func (r *Runner) send(run *Run, job Job, done func(request.Reply)) {
 			run.Result = result
 			run.Problem = failure
 			r.remove(run)
+			r.OnEnded(run, reply)
 			done(reply)
 		})
 	})

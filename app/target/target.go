@@ -97,6 +97,7 @@ func (t Target) TransportName(connected client.Server) string {
 // ClientOptions returns the settings as a client takes them.
 func (t Target) ClientOptions() []client.Option {
 	return []client.Option{
+		client.WithApps(),
 		client.WithRevision(t.Revision),
 		client.WithProfile(t.Profile.ForClient()),
 		client.WithRequestTimeout(t.Timeout),

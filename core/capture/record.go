@@ -32,6 +32,7 @@ const (
 	KindHandler      Kind = "handler"       // a server's handler returned
 	KindAdapter      Kind = "adapter"       // a tracing adapter attached, explained a missing event, or sent a bad line
 	KindAuth         Kind = "auth"          // a step of authorization begins, or with an Outcome ends
+	KindApp          Kind = "app"           // a message between an MCP App's view and its host, or with a Fault a problem of the view
 	KindGap          Kind = "gap"           // records that could not be written
 	KindUnreadable   Kind = "unreadable"    // a damaged line of the file; never written
 )

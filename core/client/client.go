@@ -11,6 +11,7 @@ import (
 	"mcploupe/core/schema"
 	"mcploupe/core/transport"
 	"mcploupe/internal/base/rawjson"
+	"mcploupe/internal/core/appmeta"
 )
 
 // Client talks to one server. It is safe for concurrent use.
@@ -116,6 +117,9 @@ func (c *Client) capabilities(revision schema.Revision) json.RawMessage {
 		offered = offered.With("elicitation", rawjson.Value(`{"form":{},"url":{}}`))
 	case revision >= schema.Revision20250618:
 		offered = offered.With("elicitation", rawjson.Value(`{}`))
+	}
+	if c.settings.apps {
+		offered = offered.With("extensions", rawjson.Set(nil, rawjson.Value(appmeta.Capability), appmeta.Extension))
 	}
 	if c.settings.sample != nil {
 		offered = offered.With("sampling", rawjson.Value(`{}`))

@@ -28,6 +28,7 @@ type settings struct {
 	connectTimeout time.Duration
 	requestTimeout time.Duration
 	retries        int
+	apps           bool
 	pinned         schema.Revision
 	fallback       schema.Revision
 	maxMessage     int
@@ -44,6 +45,9 @@ type settings struct {
 	onDisconnect      func(*Error)
 	onSubscriptionEnd func(uri string, err error)
 }
+
+// WithApps declares that the client can show MCP Apps. Some servers list tools with views only to such a client.
+func WithApps() Option { return func(s *settings) { s.apps = true } }
 
 func (s *settings) validate() error {
 	switch {
