@@ -89,31 +89,52 @@ func (r *tapRun) Write(text []byte) (int, error) {
 }
 
 func (r *tapRun) run(ctx context.Context) error {
+	recording, err := r.startRecording()
+	if err != nil {
+		return err
+	}
+	defer recording.stop()
+	return r.serve(ctx, recording.store, recording.register)
+}
+
+// recording is a tap's capture and listeners file.
+type recording struct {
+	// store is nil if the traffic cannot be recorded.
+	store *capture.Store
+	// register shows the capture in the window.
+	register func(taplink.Info) (unregister func())
+	stop     func()
+}
+
+// startRecording opens the capture, and keeps the table in step with the listeners file.
+func (r *tapRun) startRecording() (recording, error) {
 	homeDir, homeErr := home.Find()
-	background, stop := context.WithCancel(context.Background())
 	var running sync.WaitGroup
-	defer running.Wait()
-	defer stop()
 	file := &rule.File{Path: r.listeners, Table: &r.table, Logged: r.listenerLog, Optional: r.listeners == ""}
 	if file.Optional && homeErr == nil {
 		file.Path = filepath.Join(taplink.Folder(string(homeDir)), r.server.Fingerprint()[:12]+".json")
 	}
 	_, loadErr := file.Load()
 	if loadErr != nil && !file.Optional {
-		return loadErr
+		return recording{}, loadErr
 	}
 
 	store, err := r.createCapture(homeDir, homeErr, &running)
 	r.warnOnce("cannot record traffic", err)
-	defer r.closeCapture(store)
 	if _, unreadable := errors.AsType[*fs.PathError](loadErr); unreadable {
 		r.warnOnce("cannot load the listeners", loadErr)
 	} else if loadErr != nil || file.Optional && !r.table.Empty() {
 		r.loaded(file.Path, loadErr)
 	}
+	background, stopWatching := context.WithCancel(context.Background())
 	running.Go(func() { file.Watch(background, func(err error) { r.loaded(file.Path, err) }) })
 
-	return r.serve(ctx, store, func(info taplink.Info) (unregister func()) {
+	stop := func() {
+		r.closeCapture(store)
+		stopWatching()
+		running.Wait()
+	}
+	register := func(info taplink.Info) (unregister func()) {
 		if store == nil || homeErr != nil {
 			r.warnOnce("the window cannot show this tap", homeErr)
 			return func() {}
@@ -121,7 +142,8 @@ func (r *tapRun) run(ctx context.Context) error {
 		info.Capture = store.Path()
 		info.Listeners, _ = filepath.Abs(file.Path) // which fails only with no working folder
 		return r.register(homeDir, info)
-	})
+	}
+	return recording{store: store, register: register, stop: stop}, nil
 }
 
 // createCapture opens the file of --capture, or else an automatic capture.
