@@ -31,6 +31,18 @@ func (a *App) addTap(tap *source.Tap, store *capture.Store) {
 	}
 }
 
+// CanRestartTap reports whether the entry is a running tap that can restart its server.
+func (e *Entry) CanRestartTap() bool {
+	tap, isTap := e.Source.(*source.Tap)
+	return isTap && tap.CanRestart()
+}
+
+// RestartTap restarts the server of an entry for which CanRestartTap is true.
+func (a *App) RestartTap(entry *Entry) {
+	entry.Source.(*source.Tap).Restart()
+	a.UI.Announce("Restarting " + entry.Name())
+}
+
 // ownProgram prefers mcploupe-cli if it is installed beside this program, since it starts faster.
 func ownProgram() string {
 	self, _ := os.Executable()

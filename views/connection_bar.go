@@ -111,11 +111,12 @@ func (b *connectionBar) refreshButtons(entry *app.Entry, edited bool) {
 	readOnly := entry != nil && entry.Client == nil
 
 	startText := "Connect"
-	if live && !edited {
+	restartsTap := entry != nil && entry.CanRestartTap()
+	if (live || restartsTap) && !edited {
 		startText = "Restart"
 	}
 	b.start.Set(startText, false)
-	widget.SetVisible(b.start, !readOnly || edited)
+	widget.SetVisible(b.start, !readOnly || restartsTap || edited)
 
 	stopText := "Disconnect"
 	if state == connection.Connecting {
@@ -134,6 +135,10 @@ func (b *connectionBar) refreshButtons(entry *app.Entry, edited bool) {
 }
 
 func (b *connectionBar) connect() {
+	if entry := b.w.app.Current; entry != nil && entry.CanRestartTap() && b.line.Text == entry.Line() {
+		b.w.app.RestartTap(entry)
+		return
+	}
 	if config.IsSnippet(b.line.Text) {
 		imported := b.w.importSnippet(b.line.Text)
 		if imported {

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"fyne.io/fyne/v2"
+
 	"mcploupe/app/taplink"
 	"mcploupe/core/capture"
 	"mcploupe/core/proxy"
@@ -61,4 +63,13 @@ func TestTapOnHTTPReplaysAsAnotherClient(t *testing.T) {
 		}
 		return calls == 2
 	})
+}
+
+func TestTapRestartsItsServer(t *testing.T) {
+	u := onTap(t, mcptest.NewCapture(t), taplink.Info{Line: "my-server", Restart: func() error { return io.ErrClosedPipe }})
+	u.press("Restart")
+	u.sees("Could not restart the server", "closed pipe")
+	u.ctrl(fyne.KeyR)
+	u.sees("Could not restart the server")
+	mcptest.Equal(t, "the entries", len(u.app.Entries), 1)
 }

@@ -69,6 +69,9 @@ func attach(thread *ui.Thread, info taplink.Info, found func(*Tap, *capture.Stor
 	link.OnReplayError = func(reason string) {
 		thread.Post(func() { thread.Report("Could not replay the request", errors.New(reason)) })
 	}
+	link.OnRestartError = func(reason string) {
+		thread.Post(func() { thread.Report("Could not restart the server", errors.New(reason)) })
+	}
 	tap := &Tap{info: info, link: link, OnEnd: func() {}}
 	shown := make(chan struct{})
 	thread.Post(func() {
@@ -98,6 +101,12 @@ func (t *Tap) CanReplay() bool { return !t.Ended && (t.info.Replays || t.info.UR
 
 // Replay sends a request again, in the session of the tap's client on stdio.
 func (t *Tap) Replay(request []byte) { t.link.Replay(request) }
+
+// CanRestart reports whether the tap still runs, and starts its server itself.
+func (t *Tap) CanRestart() bool { return !t.Ended && t.info.Restarts }
+
+// Restart restarts the server. The client keeps its session.
+func (t *Tap) Restart() { t.link.Restart() }
 
 // Kind implements Source.
 func (*Tap) Kind() Kind { return KindTap }

@@ -44,6 +44,7 @@ func Register(home string, info Info, table *dispatch.Table) (*Host, error) {
 	}
 	info.Version = version
 	info.Replays = info.Replay != nil
+	info.Restarts = info.Restart != nil
 	info.Socket = filepath.Join(private, "tap")
 	info.path = filepath.Join(Folder(home), filepath.Base(private)+".tap")
 	listener, err := net.Listen("unix", info.Socket)
@@ -111,6 +112,12 @@ func (h *Host) handle(from *window, received message) {
 	if received.Replay != nil && h.info.Replays {
 		if err := h.info.Replay(received.Replay); err != nil {
 			from.send(message{ReplayError: err.Error()})
+		}
+		return
+	}
+	if received.Restart && h.info.Restarts {
+		if err := h.info.Restart(); err != nil {
+			from.send(message{RestartError: err.Error()})
 		}
 		return
 	}

@@ -29,21 +29,26 @@ type Info struct {
 	// Replay, in the tap's own process, sends a request again. Register sets Replays if there is one.
 	Replay  func(request []byte) error `json:"-"`
 	Replays bool                       `json:"replays,omitzero"`
+	// Restart, in the tap's own process, starts to restart the server. Register sets Restarts if there is one.
+	Restart  func() error `json:"-"`
+	Restarts bool         `json:"restarts,omitzero"`
 
 	// path is the file that holds this Info.
 	path string
 }
 
 // message is one line on the socket. The tap sends an ID with a Pause, or an ID alone to withdraw
-// that pause. The window sends an ID with a Decision, or a Breakpoint, or a request to Replay.
-// The tap answers a replay only if it fails, with ReplayError.
+// that pause. The window sends an ID with a Decision, or a Breakpoint, or a request to Replay, or Restart.
+// The tap answers the last two only if it refuses, with ReplayError or RestartError.
 type message struct {
-	ID          int64             `json:"id,omitzero"`
-	Pause       *dispatch.Pause   `json:"hold,omitzero"`
-	Decision    dispatch.Decision `json:"decision,omitzero"`
-	Breakpoint  *breakpoint       `json:"break,omitzero"`
-	Replay      []byte            `json:"replay,omitzero"`
-	ReplayError string            `json:"replayError,omitzero"`
+	ID           int64             `json:"id,omitzero"`
+	Pause        *dispatch.Pause   `json:"hold,omitzero"`
+	Decision     dispatch.Decision `json:"decision,omitzero"`
+	Breakpoint   *breakpoint       `json:"break,omitzero"`
+	Replay       []byte            `json:"replay,omitzero"`
+	ReplayError  string            `json:"replayError,omitzero"`
+	Restart      bool              `json:"restart,omitzero"`
+	RestartError string            `json:"restartError,omitzero"`
 }
 
 type breakpoint struct {

@@ -32,6 +32,8 @@ type Link struct {
 	socket
 	// OnReplayError is called by Serve when the tap refuses a replay.
 	OnReplayError func(reason string)
+	// OnRestartError is called by Serve when the tap refuses a restart.
+	OnRestartError func(reason string)
 }
 
 // Attach connects to a tap.
@@ -41,7 +43,7 @@ func Attach(tap Info) (*Link, error) {
 		tap.removeFiles()
 		return nil, err
 	}
-	return &Link{socket: newSocket(conn), OnReplayError: func(string) {}}, nil
+	return &Link{socket: newSocket(conn), OnReplayError: func(string) {}, OnRestartError: func(string) {}}, nil
 }
 
 // Serve passes each paused message to the debugger, until ctx or the tap ends.
@@ -56,6 +58,10 @@ func (l *Link) Serve(ctx context.Context, debugger dispatch.Debugger) {
 	l.receive(func(received message) {
 		if received.ReplayError != "" {
 			l.OnReplayError(received.ReplayError)
+			return
+		}
+		if received.RestartError != "" {
+			l.OnRestartError(received.RestartError)
 			return
 		}
 		if received.Pause == nil {
@@ -80,6 +86,9 @@ func (l *Link) Close() { _ = l.conn.Close() }
 
 // Replay asks the tap to send a request again.
 func (l *Link) Replay(request []byte) { l.send(message{Replay: request}) }
+
+// Restart asks the tap to restart its server.
+func (l *Link) Restart() { l.send(message{Restart: true}) }
 
 // SetBreakpoint adds or removes the breakpoint at one of the tap's listeners.
 func (l *Link) SetBreakpoint(listener string, on bool, condition string) {
