@@ -16,7 +16,7 @@ const (
 )
 
 func checkMaxMessage(bytes int) error {
-	if bytes <= 0 || bytes > 128<<20 {
+	if bytes <= 0 || bytes > target.MaxMessageLimit {
 		return errors.New("--max-message must be between 1 byte and 128 MiB")
 	}
 	return nil

@@ -1,6 +1,7 @@
 package views
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -11,6 +12,7 @@ import (
 	"go.uber.org/goleak"
 
 	"mcploupe/app"
+	"mcploupe/app/catalog"
 	"mcploupe/app/home"
 	"mcploupe/app/target"
 	"mcploupe/internal/dev/mcptest"
@@ -143,7 +145,12 @@ func (u *user) write(text string) {
 	}
 }
 
+// jump first waits for the lists, which reach the log before they reach the palette.
 func (u *user) jump(name string) {
+	if entry := u.app.Current; entry != nil && entry.Client != nil && entry.Paused() == nil {
+		loading := func(list *catalog.Catalog) bool { return list.Loading }
+		u.ui.Until(u.t, "the lists", func() bool { return !slices.ContainsFunc(entry.Client.Catalogs.All(), loading) })
+	}
 	u.ctrl(fyne.KeyK)
 	u.write(name)
 	u.key(fyne.KeyReturn)

@@ -114,7 +114,7 @@ func (s Stored) Target(private string) Target {
 		ConnectTimeout: cmp.Or(time.Duration(s.ConnectTimeoutNs), defaults.ConnectTimeout),
 		Retries:        s.Retries,
 		Profile:        s.Profile,
-		MaxMessage:     cmp.Or(s.MaxMessage, defaults.MaxMessage),
+		MaxMessage:     cmp.Or(min(max(s.MaxMessage, 0), MaxMessageLimit), defaults.MaxMessage),
 	}
 	return masked.withMasksFilled(func(name string) string { return cmp.Or(secrets.Credentials[name], secret.Mask) })
 }

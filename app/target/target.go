@@ -61,6 +61,9 @@ type Target struct {
 // LocalName is what the local server is called.
 const LocalName = "Local server"
 
+// MaxMessageLimit is the most that MaxMessage can be.
+const MaxMessageLimit = 128 << 20
+
 // Default returns the default settings, with no server yet.
 func Default() Target {
 	return Target{

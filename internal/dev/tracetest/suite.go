@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"mcploupe/core/capture"
+	"mcploupe/core/client"
 	"mcploupe/core/jsonrpc"
 	"mcploupe/core/transport"
 	"mcploupe/internal/base/rawjson"
@@ -198,7 +199,7 @@ func failAtABreakpoint(t *testing.T, s *Session) {
 }
 
 func answersAreTheSame(t *testing.T, s *Session, server transport.Stdio) {
-	untraced := connect(t, server)
+	untraced := connect(t, server, client.WithRevision(s.Client.Server().Revision))
 	for _, call := range [][2]string{
 		{"echo", `{"message":"1.10 é \u0000 \" \\ / <&>"}`},
 		{"echo", `{"message":"boom"}`},
