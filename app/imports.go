@@ -61,15 +61,29 @@ func (a *App) ImportAll(servers []imports.Found) {
 	a.UI.Changed()
 }
 
-// ConfigFor returns a server as another client's configuration, optionally behind a tap.
-func (a *App) ConfigFor(server *settings.Server, client string, behindTap bool) string {
+// Route is how another client reaches a server. Its value is its label.
+type Route string
+
+// The routes.
+const (
+	Direct          Route = "Connect directly"
+	ThroughTap      Route = "Add a tap, to inspect that client's traffic here"
+	ThroughDebugger Route = "Give a coding agent the debugger, and watch it here"
+)
+
+// ConfigFor returns a server as another client's configuration.
+func (a *App) ConfigFor(server *settings.Server, client string, route Route) string {
 	exported := server.Target
-	if behindTap {
-		exported = exported.BehindTap(ownProgram())
-		if os.Getenv(home.Variable) != "" {
-			exported.Env = append(exported.Env, home.Variable+"="+string(a.Home))
-		}
-	}
 	name := strings.ToLower(strings.Join(strings.Fields(server.Name), "-"))
+	switch route {
+	case ThroughTap:
+		exported = exported.BehindTap(ownProgram())
+	case ThroughDebugger:
+		exported = exported.BehindDebugger(ownProgram())
+		name += "-debugger"
+	}
+	if route != Direct && os.Getenv(home.Variable) != "" {
+		exported.Env = append(exported.Env, home.Variable+"="+string(a.Home))
+	}
 	return config.Export(client, name, exported)
 }

@@ -34,19 +34,19 @@ func boundSecret(value *string) *widget.Entry {
 }
 
 // boundSelect is a drop-down list. OnChanged may be nil.
-func boundSelect(value *string, onChanged func(), choices ...string) *widget.Button {
+func boundSelect[T ~string](value *T, onChanged func(), choices ...T) *widget.Button {
 	var button *widget.Button
-	choose := func(choice string) {
+	choose := func(choice T) {
 		*value = choice
-		button.Set(choice, true)
+		button.Set(string(choice), true)
 		if onChanged != nil {
 			onChanged()
 		}
 	}
-	button = widget.NewMenuButton(*value, widget.Field, func() []*fyne.MenuItem {
+	button = widget.NewMenuButton(string(*value), widget.Field, func() []*fyne.MenuItem {
 		var items []*fyne.MenuItem
 		for _, choice := range choices {
-			items = append(items, fyne.NewMenuItem(choice, func() { choose(choice) }))
+			items = append(items, fyne.NewMenuItem(string(choice), func() { choose(choice) }))
 		}
 		return items
 	})

@@ -75,19 +75,24 @@ func (w *window) showRemoveServer(server *settings.Server) {
 	})
 }
 
+// showingConfig returns the action that shows the current server's configuration.
+func (w *window) showingConfig(route app.Route) func() {
+	return w.onClient(func(client *app.Client) { w.showConfig(client.Settings, route) })
+}
+
 // showConfig shows a server as another client's configuration.
-func (w *window) showConfig(server *settings.Server, behindTap bool) {
+func (w *window) showConfig(server *settings.Server, route app.Route) {
 	client := config.Clients()[0]
 	viewer := widget.NewViewer(widget.Code)
 	var text string
 	update := func() {
-		text = w.app.ConfigFor(server, client, behindTap)
+		text = w.app.ConfigFor(server, client, route)
 		viewer.SetDocument(document.Plain(text))
 	}
 	update()
 	options := widget.Row(widget.Gap,
 		widget.WithMinSize(200, 0, boundSelect(&client, update, config.Clients()...)),
-		boundCheck(&behindTap, update, "Add a tap, to inspect that client's traffic here"),
+		widget.WithMinSize(400, 0, boundSelect(&route, update, app.Direct, app.ThroughTap, app.ThroughDebugger)),
 	)
 	w.showPrompt(prompt{
 		title:    "Copy configuration",

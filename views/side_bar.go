@@ -145,7 +145,7 @@ func (s *sideBar) serverRows() []sideRow {
 
 func (s *sideBar) serverMenu(server *settings.Server) []*fyne.MenuItem {
 	w := s.w
-	copyConfig := fyne.NewMenuItem("Copy configuration…", func() { w.showConfig(server, false) })
+	copyConfig := fyne.NewMenuItem("Copy configuration…", func() { w.showConfig(server, app.Direct) })
 	remove := fyne.NewMenuItem("Remove server…", func() { w.showRemoveServer(server) })
 	rename := fyne.NewMenuItem("Rename server…", func() { w.showRenameServer(server) })
 	entry := w.app.EntryOf(server)

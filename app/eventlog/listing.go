@@ -6,11 +6,15 @@ import (
 	"slices"
 
 	"mcploupe/core/capture"
+	"mcploupe/internal/base/secret"
 )
 
 // load reads a whole capture. It calls added with the index of each record's row.
-func load(ctx context.Context, store *capture.Store, filter Filter, added func(index int)) (*table, *matcher, error) {
+func load(
+	ctx context.Context, store *capture.Store, filter Filter, secrets secret.Set, added func(index int),
+) (*table, *matcher, error) {
 	rows := newTable()
+	rows.secrets.Store(&secrets)
 	matcher := newMatcher(filter, 0)
 	var changed []int
 	for block := range readBlocks(store, 0) {
@@ -29,7 +33,12 @@ func load(ctx context.Context, store *capture.Store, filter Filter, added func(i
 
 // EachRow calls yield for each row of a capture that passes a filter.
 func EachRow(ctx context.Context, store *capture.Store, filter Filter, yield func(Row)) error {
-	rows, matcher, err := load(ctx, store, filter, func(int) {})
+	return EachMaskedRow(ctx, store, filter, secret.Set{}, yield)
+}
+
+// EachMaskedRow is EachRow for a capture whose server's secrets are known.
+func EachMaskedRow(ctx context.Context, store *capture.Store, filter Filter, secrets secret.Set, yield func(Row)) error {
+	rows, matcher, err := load(ctx, store, filter, secrets, func(int) {})
 	if err != nil {
 		return err
 	}
@@ -81,7 +90,7 @@ func recordTest(ctx context.Context, store *capture.Store, filter Filter) (func(
 		return func(int64, *capture.Record) bool { return true }, nil
 	}
 	rowOf := make([]uint32, 0, store.Len())
-	rows, matcher, err := load(ctx, store, filter, func(index int) { rowOf = append(rowOf, uint32(index)) })
+	rows, matcher, err := load(ctx, store, filter, secret.Set{}, func(index int) { rowOf = append(rowOf, uint32(index)) })
 	if err != nil {
 		return nil, err
 	}

@@ -112,7 +112,12 @@ func (t *Tap) Restart() { t.link.Restart() }
 func (*Tap) Kind() Kind { return KindTap }
 
 // Name implements Source.
-func (t *Tap) Name() string { return human.Line(t.info.Name, 80) }
+func (t *Tap) Name() string {
+	if t.info.Agent {
+		return "Agent: " + human.Line(t.info.Name, 80)
+	}
+	return human.Line(t.info.Name, 80)
+}
 
 // Line implements Source.
 func (t *Tap) Line() string { return t.info.Line }
@@ -129,6 +134,10 @@ func (t *Tap) State() connection.State {
 func (t *Tap) Status() string {
 	forwards := t.info.Listeners != ""
 	switch {
+	case t.Ended && t.info.Agent:
+		return joinStatus(t.Name(), "the agent has disconnected")
+	case t.info.Agent:
+		return joinStatus(t.Name(), "driven by a coding agent, through mcploupe mcp")
 	case t.Ended && forwards:
 		return joinStatus(t.Name(), "the tap has ended")
 	case t.Ended:

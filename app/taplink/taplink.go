@@ -20,6 +20,8 @@ type Info struct {
 	// Name and Line are the tapped server's name and its command line or URL, with credentials masked.
 	Name string `json:"name"`
 	Line string `json:"line"`
+	// Agent says that it is `mcploupe mcp`, which a coding agent drives.
+	Agent bool `json:"agent,omitzero"`
 	// URL is where it listens, unless that is stdio.
 	URL string `json:"url,omitzero"`
 	// Capture and Listeners are absolute paths. The listeners file need not exist yet.

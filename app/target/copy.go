@@ -128,12 +128,19 @@ func Curl(request capture.HTTP, body []byte) string {
 
 // BehindTap returns a target that starts program as a tap on stdio, which forwards to t.
 func (t Target) BehindTap(program string) Target {
+	t.Roots = nil // the client supplies the roots
+	return t.behind(program, "tap")
+}
+
+// BehindDebugger returns the target that runs this one under `mcploupe mcp`.
+func (t Target) BehindDebugger(program string) Target { return t.behind(program, "mcp") }
+
+func (t Target) behind(program, command string) Target {
 	tap := Default()
 	tap.Command = program
 	tap.Env = slices.Clone(t.Env)
 	tap.Origin = t.Origin
-	t.Env = nil   // the server inherits the tap's environment
-	t.Roots = nil // the client supplies the roots
-	tap.Args = append([]string{"tap"}, t.words()...)
+	t.Env = nil // the server inherits our environment
+	tap.Args = append([]string{command}, t.words()...)
 	return tap
 }

@@ -24,6 +24,8 @@ type conversation struct {
 	// handshake is the id of an open initialize. The recorder guards it.
 	handshake jsonrpc.ID
 	questions questions
+	// onRecord, if set, sees each record that is not a packet.
+	onRecord func(capture.Record)
 
 	mu sync.Mutex
 	// calls are the requests that listeners have seen, until their replies have gone on.
@@ -48,6 +50,9 @@ func (c *conversation) passThrough() bool {
 
 // record appends a record at once, and returns its Seq.
 func (c *conversation) record(record capture.Record) (seq int64) {
+	if c.onRecord != nil {
+		c.onRecord(record)
+	}
 	c.tap.recorder.now(func() { seq = c.link.Record(record) })
 	return seq
 }

@@ -158,8 +158,7 @@ func (c *conversation) request(
 // fromServer runs the listeners on a packet. A reply is recorded as the client gets it, and any other message as it arrived.
 func (c *conversation) fromServer(packet wire.Packet, yield func()) dispatched {
 	if packet.Truncated || c.passThrough() {
-		c.observe(capture.ToClient, packet)
-		return dispatched{forward: packet.Raw}
+		return dispatched{frame: c.observe(capture.ToClient, packet), forward: packet.Raw}
 	}
 	if messages, batch, err := jsonrpc.Parse(packet.Raw); err == nil {
 		var arrived []wire.Message
