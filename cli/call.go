@@ -60,14 +60,9 @@ func callTool(
 	ctx context.Context, console *console, server *client.Client,
 	name string, arguments rawjson.Value, pairs []string, options []client.CallOption,
 ) error {
-	inputSchema, err := findSchema(ctx, server, name)
-	// Only --arg needs the schema.
-	if err != nil && len(pairs) > 0 {
-		return err
-	}
-	arguments, err = addPairs(arguments, pairs, inputSchema)
+	arguments, err := typedArguments(ctx, server, name, arguments, pairs)
 	if err != nil {
-		return usageError{err, "To send a value of another type on purpose, use --args."}
+		return err
 	}
 	result, err := server.CallTool(ctx, name, arguments, options...)
 	if err != nil {
@@ -92,6 +87,22 @@ func callTool(
 		return errToolFailed
 	}
 	return nil
+}
+
+// typedArguments adds each --arg to a tool's arguments, with the type that its schema gives.
+func typedArguments(
+	ctx context.Context, server *client.Client, name string, arguments rawjson.Value, pairs []string,
+) (rawjson.Value, error) {
+	inputSchema, err := findSchema(ctx, server, name)
+	// Only --arg needs the schema.
+	if err != nil && len(pairs) > 0 {
+		return nil, err
+	}
+	arguments, err = addPairs(arguments, pairs, inputSchema)
+	if err != nil {
+		return nil, usageError{err, "To send a value of another type on purpose, use --args."}
+	}
+	return arguments, nil
 }
 
 // findSchema returns nil for a tool that is not listed.

@@ -79,6 +79,7 @@ TARGET is one of:
 		serveCommand(console), serversCommand(console), diffCommand(console), exportCommand(console), checkCommand(console),
 		tapCommand(console), traceCommand(console), statsCommand(console), listenCommand(console), appCommand(console),
 		mcpCommand(console),
+		loadCommand(console),
 	)
 	if window != nil {
 		addWindow(root, window)

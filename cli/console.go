@@ -142,15 +142,24 @@ func (c *console) progress() client.CallOption {
 		return client.OnProgress(func(schema.Progress) {})
 	}
 	return client.OnProgress(func(progress schema.Progress) {
-		const width = 24
 		bar := fmt.Sprint(progress.Progress)
 		if progress.Total > 0 {
-			share := min(max(progress.Progress/progress.Total, 0), 1)
-			bar = fmt.Sprintf("[%-*s] %3.0f%%", width, strings.Repeat("=", int(share*width)), 100*share)
+			bar = progressBar(progress.Progress / progress.Total)
 		}
-		c.printErr(dim, bar+" "+human.Line(progress.Message, 40))
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		c.barShown = true
+		c.showBar(bar + " " + human.Line(progress.Message, 40))
 	})
+}
+
+func progressBar(share float64) string {
+	const width = 24
+	share = min(max(share, 0), 1)
+	return fmt.Sprintf("[%-*s] %3.0f%%", width, strings.Repeat("=", int(share*width)), 100*share)
+}
+
+// showBar writes a line to stderr that the next output there replaces.
+func (c *console) showBar(line string) {
+	c.printErr(dim, line)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.barShown = true
 }

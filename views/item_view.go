@@ -11,6 +11,7 @@ import (
 	"mcploupe/app/document"
 	"mcploupe/app/form"
 	"mcploupe/app/listing"
+	"mcploupe/app/load"
 	"mcploupe/views/widget"
 )
 
@@ -46,6 +47,10 @@ type itemView struct {
 
 	runButton, subscribe, asTask, example *widget.Button
 	app                                   *appButtons
+
+	loadButton *widget.Button
+	// loadTest is nil until one is opened.
+	loadTest *load.Session
 }
 
 func newItemView(page *page) *itemView {
@@ -65,7 +70,11 @@ func newItemView(page *page) *itemView {
 	v.jsonVariables = newNote()
 	v.jsonPage = widget.Pad(widget.Gap, 12, widget.Column(0, widget.Grow(v.json.view), v.jsonVariables))
 	v.app = newAppButtons(v)
-	v.view = widget.Column(0, v.header.view, v.app.view, v.tabs, widget.Grow(v.slot), widget.Separator(), v.buttons())
+	v.loadButton = widget.NewButton("Load test", widget.Link, v.showLoadTest).
+		WithTip("Call the tool many times, and measure latency and errors")
+	besideTabs := widget.Column(0, widget.Grow(widget.Pad(0, 12, v.loadButton)), widget.Separator())
+	tabs := widget.Row(0, widget.Grow(v.tabs), besideTabs)
+	v.view = widget.Column(0, v.header.view, v.app.view, tabs, widget.Grow(v.slot), widget.Separator(), v.buttons())
 	return v
 }
 
@@ -143,6 +152,7 @@ func (v *itemView) refreshButtons() {
 	} else {
 		v.subscribe.Set("Unsubscribe", false)
 	}
+	widget.SetVisible(v.loadButton, item.Kind == listing.Tool)
 	widget.SetVisible(v.subscribe, item.CanSubscribe())
 	v.asTask.Set(v.asTask.Text, item.RunsAsTask())
 	widget.SetVisible(v.asTask, item.CanRunAsTask())

@@ -173,3 +173,21 @@ func (c *Connection) closeLink() {
 		link.cancel()
 	})
 }
+
+// ConnectAnother opens a second connection to the link's server, which for a command is a second process.
+// It is not traced, and asks the user nothing. Call it off the UI thread, and close the client.
+func (l *Link) ConnectAnother(ctx context.Context, record bool) (*client.Client, error) {
+	var options []client.Option
+	if record {
+		options = append(options, client.WithCapture(l.connection.capture))
+	}
+	another, err := unattendedClient(l.resolved, l.route, options...)
+	if err != nil {
+		return nil, err
+	}
+	if err := another.Connect(ctx); err != nil {
+		another.Close()
+		return nil, err
+	}
+	return another, nil
+}

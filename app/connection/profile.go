@@ -71,17 +71,17 @@ func (l *Link) compareWithDefault() ([]change.Change, error) {
 }
 
 // unattendedClient declares what the window's client would, but asks the user nothing.
-func unattendedClient(server target.Target, route transport.Transport) (*client.Client, error) {
+func unattendedClient(server target.Target, route transport.Transport, extra ...client.Option) (*client.Client, error) {
 	elicit := func(context.Context, client.Question) (schema.ElicitResult, error) {
 		return schema.ElicitResult{Action: schema.ElicitCancel}, nil
 	}
 	sample := func(context.Context, client.Sampling) (json.RawMessage, error) {
-		return nil, errors.New("this connection only lists the catalog")
+		return nil, errors.New("no user attends this connection")
 	}
 	roots := func(context.Context) ([]schema.Root, error) { return server.ListRoots(), nil }
 	options := append(server.ClientOptions(),
 		client.WithElicitation(elicit), client.WithSampling(sample), client.WithRoots(roots))
-	return client.New(about.Client(), route, options...)
+	return client.New(about.Client(), route, append(options, extra...)...)
 }
 
 // Declaration returns what the window would tell a server about itself, with credentials masked.

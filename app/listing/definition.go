@@ -25,6 +25,9 @@ const (
 // Destructive is the badge of a tool with destructiveHint.
 const Destructive = "destructive"
 
+// ReadOnly is the badge of a tool with readOnlyHint.
+const ReadOnly = "read-only"
+
 // Definition is an entry of any of a server's lists.
 type Definition struct {
 	Kind Kind
@@ -81,7 +84,7 @@ func defineTool(tool schema.Tool) Definition {
 	var badges []string
 	switch {
 	case isSet(hints.ReadOnly):
-		badges = append(badges, "read-only")
+		badges = append(badges, ReadOnly)
 	case isSet(hints.Destructive):
 		badges = append(badges, Destructive)
 	case isSet(hints.Idempotent):

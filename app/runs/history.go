@@ -37,7 +37,7 @@ func (h *History) Start(asked workspace.Request) { h.StartUsing(asked, variables
 // StartUsing is Start for a request that was made from variables.
 func (h *History) StartUsing(asked workspace.Request, use variables.Use) {
 	h.runner.MaskVariables(use.Names)
-	if err := checkNotMasked(asked); err != nil {
+	if err := CheckNotMasked(asked); err != nil {
 		h.Reject("A credential is missing", err)
 		return
 	}

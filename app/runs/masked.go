@@ -11,8 +11,8 @@ import (
 	"mcploupe/internal/base/secret"
 )
 
-// checkNotMasked refuses a request that has the mask where a credential was not saved.
-func checkNotMasked(asked workspace.Request) error {
+// CheckNotMasked refuses a request that has the mask where a credential was not saved.
+func CheckNotMasked(asked workspace.Request) error {
 	if strings.Contains(asked.Name, secret.Mask) {
 		return fmt.Errorf("the URI has %s in place of a credential that was not saved: enter it again", secret.Mask)
 	}

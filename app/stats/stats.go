@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"time"
 
 	"mcploupe/app/eventlog"
 	"mcploupe/core/capture"
@@ -28,7 +27,7 @@ type Call struct {
 	P95NS  int64  `json:"p95Ns"`
 	P99NS  int64  `json:"p99Ns"`
 
-	durations []time.Duration
+	latencies Latencies
 }
 
 // Title is the method with the name.
@@ -81,7 +80,7 @@ func (c *Collector) addCall(row eventlog.Row) {
 		call.Errors++
 	}
 	if row.Duration > 0 && row.Status != eventlog.Cancelled {
-		call.durations = append(call.durations, row.Duration)
+		call.latencies.Add(row.Duration, 1)
 	}
 }
 
@@ -110,10 +109,9 @@ func (c *Collector) addRun(step eventlog.Step) {
 func (c *Collector) Stats() Stats {
 	stats := Stats{Calls: []Call{}, Listeners: []Listener{}}
 	for _, call := range c.calls {
-		slices.Sort(call.durations)
-		call.P50NS = int64(percentile(call.durations, 50))
-		call.P95NS = int64(percentile(call.durations, 95))
-		call.P99NS = int64(percentile(call.durations, 99))
+		call.P50NS = int64(call.latencies.Percentile(50))
+		call.P95NS = int64(call.latencies.Percentile(95))
+		call.P99NS = int64(call.latencies.Percentile(99))
 		stats.Calls = append(stats.Calls, *call)
 	}
 	for _, listener := range c.listeners {
@@ -126,13 +124,4 @@ func (c *Collector) Stats() Stats {
 		return cmp.Or(cmp.Compare(b.TotalNS, a.TotalNS), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Event, b.Event))
 	})
 	return stats
-}
-
-// percentile uses the nearest rank, so its result is always a duration that was measured. It is 0 if there is none.
-func percentile(sorted []time.Duration, percent int) time.Duration {
-	if len(sorted) == 0 {
-		return 0
-	}
-	rank := (len(sorted)*percent + 99) / 100
-	return sorted[rank-1]
 }

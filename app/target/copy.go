@@ -40,17 +40,23 @@ func (t Target) CommandLine(request jsonrpc.Message) string {
 	// The short commands take no other params, and would read a leading - as a flag.
 	onlyArguments := len(params) == 2 && params.Has("arguments") && !strings.HasPrefix(name, "-")
 	onlyURI := len(params) == 1 && !strings.HasPrefix(uri, "-")
-	words := []string{"mcploupe", "send", request.Method}
+	words := []string{"send", request.Method}
 	switch {
 	case request.Method == schema.MethodCallTool && onlyArguments:
-		words = []string{"mcploupe", "call", name, "--args", string(params.Get("arguments"))}
+		words = []string{"call", name, "--args", string(params.Get("arguments"))}
 	case request.Method == schema.MethodGetPrompt && onlyArguments:
-		words = []string{"mcploupe", "prompt", name, "--args", string(params.Get("arguments"))}
+		words = []string{"prompt", name, "--args", string(params.Get("arguments"))}
 	case request.Method == schema.MethodReadResource && onlyURI:
-		words = []string{"mcploupe", "read", uri}
+		words = []string{"read", uri}
 	case own != nil:
 		words = append(words, "--params", string(own))
 	}
+	return t.CommandFor(words...)
+}
+
+// CommandFor returns the mcploupe command that has these arguments and the target, with credentials masked.
+func (t Target) CommandFor(arguments ...string) string {
+	words := append([]string{"mcploupe"}, arguments...)
 	if t.Revision != "" {
 		words = append(words, "--protocol", string(t.Revision))
 	}

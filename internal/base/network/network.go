@@ -12,6 +12,9 @@ import (
 	"time"
 )
 
+// MaxIdlePerHost is how many connections to a server are kept for reuse, so that concurrent calls do not dial anew.
+const MaxIdlePerHost = 1000
+
 // Dialer opens a connection.
 type Dialer func(ctx context.Context, network, address string) (net.Conn, error)
 
@@ -25,6 +28,7 @@ func Transport(config *tls.Config, dial Dialer) *http.Transport {
 		ForceAttemptHTTP2:      true,
 		TLSClientConfig:        config.Clone(),
 		MaxResponseHeaderBytes: 1 << 20,
+		MaxIdleConnsPerHost:    MaxIdlePerHost,
 		IdleConnTimeout:        90 * time.Second,
 		Proxy: func(request *http.Request) (*url.URL, error) {
 			if IsLocalhostName(request.URL.Hostname()) {
