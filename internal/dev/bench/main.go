@@ -44,6 +44,7 @@ var rows = []row{
 	{"editor", editorRow},
 	{"burst", burstRow},
 	{"cli", commandRow},
+	{"load", loadRow},
 	{"tap", tapRow},
 	{"capture", captureRow},
 	{"idle", idleRow},
