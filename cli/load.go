@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -67,6 +68,9 @@ func runLoad(ctx context.Context, console *console, server *client.Client, plan 
 	if err != nil {
 		return err
 	}
+	// The heap is so small that it would be collected every few hundred calls, which delays them.
+	usual := debug.SetGCPercent(400)
+	defer debug.SetGCPercent(usual)
 	report, err := load.Run(ctx, server, plan, func(report load.Report) {
 		if !console.json && isTerminal(console.stderr) {
 			console.showBar(progressLine(plan, report))

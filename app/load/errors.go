@@ -1,13 +1,17 @@
 package load
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net"
 
 	"mcploupe/core/client"
+	"mcploupe/internal/base/rawjson"
 	"mcploupe/internal/core/wire"
 )
+
+const invalidKind = "invalid response"
 
 // ErrorKind is the errors of one kind, with the first as an example.
 type ErrorKind struct {
@@ -17,23 +21,29 @@ type ErrorKind struct {
 }
 
 // classify returns the zero value for a call that succeeded.
-func classify(result *client.ToolResult, err error) ErrorKind {
-	if err == nil && !result.IsError {
-		return ErrorKind{}
+func classify(result rawjson.Value, err error) ErrorKind {
+	if err != nil {
+		return ErrorKind{Kind: kindOf(err), Example: err.Error()}
 	}
-	if err == nil {
-		return ErrorKind{Kind: "tool error", Example: firstText(result)}
+	var room rawjson.Room
+	members := rawjson.MembersIn(result, &room)
+	content := members.Get("content")
+	switch {
+	case rawjson.Kind(members.Get("isError")) == 't':
+		return ErrorKind{Kind: "tool error", Example: cmp.Or(firstText(content), "The result has isError, and no text.")}
+	case rawjson.Kind(content) != '[' && !members.Has("structuredContent"):
+		return ErrorKind{Kind: invalidKind, Example: "The result has no array of content, and no structuredContent."}
 	}
-	return ErrorKind{Kind: kindOf(err), Example: err.Error()}
+	return ErrorKind{}
 }
 
-func firstText(result *client.ToolResult) string {
-	for _, block := range result.Content {
-		if block.Text != nil {
-			return *block.Text
+func firstText(content rawjson.Value) string {
+	for _, block := range rawjson.Elements(content) {
+		if text := rawjson.Text(rawjson.Get(block, "text")); text != "" {
+			return text
 		}
 	}
-	return string(result.Raw)
+	return ""
 }
 
 func kindOf(err error) string {
@@ -52,7 +62,7 @@ func kindOf(err error) string {
 	case failure.Kind == client.ErrConnection || has[*wire.StreamError](err):
 		return "connection error"
 	case failure.Kind == client.ErrRequest:
-		return "invalid response"
+		return invalidKind
 	}
 	return otherKind
 }

@@ -174,6 +174,11 @@ func TestKindsOfErrorAndPointsAreBounded(t *testing.T) {
 	mcptest.Equal(t, "plotted mean", plotted.Mean(), time.Second)
 }
 
+func TestAResultWithoutContentIsAnError(t *testing.T) {
+	report := simulate(t, Settings{}, func(int) (time.Duration, string) { return 0, `"result":{}` })
+	mcptest.Contains(t, fmt.Sprint(report.ErrorKinds), "invalid response 100")
+}
+
 func TestMemoryDoesNotGrowWithCalls(t *testing.T) {
 	var heaps []uint64
 	server := connect(t, &scripted{answer: func(call int) (time.Duration, string) {

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"mcploupe/core/client"
+	"mcploupe/core/schema"
+	"mcploupe/internal/base/rawjson"
 )
 
 const (
@@ -20,6 +22,7 @@ const (
 type run struct {
 	plan   Plan
 	server *client.Client
+	params rawjson.Value
 	start  time.Time
 	// next is the number of the first call that no worker has taken.
 	next  atomic.Int64
@@ -33,7 +36,11 @@ type run struct {
 func Run(ctx context.Context, server *client.Client, plan Plan, progress func(Report)) (Report, error) {
 	running, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
-	r := &run{plan: plan, server: server, start: time.Now(), tally: newTally(), abort: abort}
+	params := rawjson.Object{
+		{Name: "name", Value: rawjson.Quote(plan.Tool)},
+		{Name: "arguments", Value: rawjson.Members(rawjson.Compact(plan.Arguments)).Raw()},
+	}
+	r := &run{plan: plan, server: server, params: params.Raw(), start: time.Now(), tally: newTally(), abort: abort}
 	var workers sync.WaitGroup
 	for range plan.Concurrency {
 		workers.Go(func() { r.work(running) })
@@ -109,12 +116,14 @@ func (r *run) call(ctx context.Context, due time.Duration) {
 		r.countInterrupted(due)
 		return
 	}
-	result, err := r.server.CallTool(ctx, r.plan.Tool, r.plan.Arguments)
+	// Unlike CallTool, Send neither decodes nor validates the result, which would count as the server's time.
+	result, err := r.server.Send(ctx, schema.MethodCallTool, r.params)
+	latency := r.elapsed() - due
 	if errors.Is(err, client.ErrCancelled) && ctx.Err() != nil {
 		r.countInterrupted(due)
 		return
 	}
-	r.tally.addCall(due, r.elapsed()-due, classify(result, err))
+	r.tally.addCall(due, latency, classify(result, err))
 	if err != nil && endsRun(err, r.server.Server().SSE) {
 		r.abort(err)
 	}

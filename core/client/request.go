@@ -85,6 +85,9 @@ func encodeObject(name string, raw json.RawMessage) (rawjson.Object, *Error) {
 	if raw == nil {
 		return nil, nil
 	}
+	if object, ok := rawjson.CompactMembers(raw); ok {
+		return object, nil
+	}
 	err := rawjson.Check(raw)
 	if err == nil && rawjson.Kind(raw) != '{' {
 		err = errors.New("they are " + rawjson.Describe(raw) + ", and must be an object")

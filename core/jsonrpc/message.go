@@ -69,8 +69,13 @@ func (e *Error) Error() string { return fmt.Sprintf("error %d: %s", e.Code, e.Me
 
 // NewRequest writes a request, or a notification if id is "". Params may be nil.
 func NewRequest(id ID, method string, params json.RawMessage) []byte {
-	message := envelope(id).With("method", rawjson.Quote(method))
-	return message.With("params", params).Raw()
+	var room rawjson.Room
+	message := appendEnvelope(room[:0], id)
+	message = append(message, rawjson.Member{Name: "method", Value: rawjson.Quote(method)})
+	if params != nil {
+		message = append(message, rawjson.Member{Name: "params", Value: params})
+	}
+	return message.Raw()
 }
 
 // NewResult writes a successful response.
@@ -83,8 +88,10 @@ func NewError(id ID, failure *Error) []byte {
 	return envelope(id).With("error", rawjson.MustEncode(failure)).Raw()
 }
 
-func envelope(id ID) rawjson.Object {
-	object := rawjson.Object{{Name: "jsonrpc", Value: rawjson.Value(`"2.0"`)}}
+func envelope(id ID) rawjson.Object { return appendEnvelope(nil, id) }
+
+func appendEnvelope(object rawjson.Object, id ID) rawjson.Object {
+	object = append(object, rawjson.Member{Name: "jsonrpc", Value: rawjson.Value(`"2.0"`)})
 	if id != "" {
 		object = append(object, rawjson.Member{Name: "id", Value: rawjson.Value(id)})
 	}

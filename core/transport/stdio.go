@@ -69,7 +69,7 @@ func (s Stdio) Dial(ctx context.Context, peer Peer) (Conn, error) {
 	peer.Link.Record(capture.Record{Kind: capture.KindProcess, Process: &launch, Masked: len(masker.Found) > 0})
 
 	conn := &stdioConn{
-		peer: peer, child: child, outbox: wire.NewOutbox(child.Stdin),
+		peer: peer, child: child, outbox: wire.NewPipeOutbox(child.Stdin),
 		closing: make(chan struct{}), done: make(chan struct{}), flooded: make(chan struct{}),
 	}
 	go conn.supervise()
@@ -96,6 +96,9 @@ func (c *stdioConn) HTTP() bool { return false }
 func (c *stdioConn) Send(_ context.Context, message wire.Outgoing) <-chan error {
 	if message.Kind == jsonrpc.Response && (c.outbox.Len() >= maxUnread || c.outbox.Full()) {
 		c.floodOnce.Do(func() { close(c.flooded) })
+	}
+	if message.Kind == jsonrpc.Request && c.peer.Link.OpenRequests() == 1 {
+		return c.outbox.PutNow(message.Raw)
 	}
 	return c.outbox.Put(message.Raw)
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"unicode/utf8"
 	"unsafe"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // Member is one name and value of an object.
@@ -81,12 +83,16 @@ func (o Object) With(name string, value Value) Object {
 
 // Raw writes the object, with each value as it is.
 func (o Object) Raw() Value {
-	out := Value{'{'}
+	size := len("{}")
+	for _, member := range o {
+		size += len(member.Name) + len(`"":,`) + len(member.Value)
+	}
+	out := append(make(Value, 0, size), '{')
 	for i, member := range o {
 		if i > 0 {
 			out = append(out, ',')
 		}
-		out = append(out, Quote(member.Name)...)
+		out, _ = jsontext.AppendQuote(out, member.Name) // it replaces invalid UTF-8
 		out = append(out, ':')
 		out = append(out, member.Value...)
 	}

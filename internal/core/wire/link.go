@@ -146,6 +146,13 @@ func (l *Link) Abandon(dir capture.Direction, request Message, outcome capture.O
 	})
 }
 
+// OpenRequests counts the requests that have had no response.
+func (l *Link) OpenRequests() int {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return len(l.open)
+}
+
 // Awaits reports whether the request with that id, sent in dir, is still to be answered.
 func (l *Link) Awaits(dir capture.Direction, id jsonrpc.ID) bool {
 	l.mu.Lock()

@@ -4,7 +4,8 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"slices"
+	"os"
+	"runtime"
 	"sync"
 )
 
@@ -24,6 +25,9 @@ var ErrBacklog = fmt.Errorf("%d MiB of earlier messages have not been read", Max
 type Outbox struct {
 	// OnFull, if set, is called by a Put that refuses its line.
 	OnFull func()
+
+	// pipe is the sink, if NewPipeOutbox made the outbox.
+	pipe *os.File
 
 	mu      sync.Mutex
 	sink    io.Writer
@@ -66,6 +70,12 @@ func (o *Outbox) enqueue(line queuedLine) bool {
 	if o.backlog >= MaxBacklog {
 		return false
 	}
+	o.add(line)
+	return true
+}
+
+// add needs the lock.
+func (o *Outbox) add(line queuedLine) {
 	o.queue = append(o.queue, line)
 	o.lines++
 	o.backlog += len(line.raw) + lineOverhead
@@ -73,23 +83,48 @@ func (o *Outbox) enqueue(line queuedLine) bool {
 		o.writing = true
 		go o.drain()
 	}
-	return true
+}
+
+// takeLines removes the lines of the next write from the queue, and counts their bytes. It needs the lock.
+func (o *Outbox) takeLines() (lines []queuedLine, size int) {
+	count := 1
+	size = len(o.queue[0].raw)
+	for o.pipe != nil && count < len(o.queue) && size+len(o.queue[count].raw) <= maxJoined {
+		size += len(o.queue[count].raw)
+		count++
+	}
+	lines = o.queue[:count]
+	o.queue = o.queue[count:]
+	return lines, size
+}
+
+func (o *Outbox) write(lines []queuedLine, size int) {
+	joined := make([]byte, 0, size+len(lines))
+	for _, line := range lines {
+		joined = append(joined, line.raw...)
+		joined = append(joined, '\n')
+	}
+	_, err := o.sink.Write(joined)
+	for _, line := range lines {
+		line.done <- err
+	}
+	clear(lines)
 }
 
 func (o *Outbox) drain() {
+	if o.pipe != nil {
+		runtime.Gosched() // callers that are ready to run can add their lines to this write
+	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	for len(o.queue) > 0 {
-		line := o.queue[0]
-		o.queue[0] = queuedLine{}
-		o.queue = o.queue[1:]
+		lines, size := o.takeLines()
 		o.mu.Unlock()
-		_, err := o.sink.Write(append(slices.Clip(line.raw), '\n'))
-		line.done <- err
+		o.write(lines, size)
 		o.mu.Lock()
-		o.lines--
+		o.lines -= len(lines)
 		wasHigh := o.backlog >= highWater
-		o.backlog -= len(line.raw) + lineOverhead
+		o.backlog -= size + len(lines)*lineOverhead
 		if wasHigh && o.backlog < highWater {
 			o.drained.Broadcast()
 		}

@@ -24,45 +24,55 @@ func loadRow(b *bench) error {
 		return err
 	}
 	for _, concurrency := range []int{1, 16} {
-		ours, err := medians(b.runs, func() (figures, error) { return b.loadCommand(concurrency) })
+		both, err := medians(b.runs, func() (figures, error) { return b.loadInTurn(concurrency) })
 		if err != nil {
 			return err
 		}
-		theirs, err := medians(b.runs, func() (figures, error) { return b.sdkLoop(concurrency) })
-		if err != nil {
-			return fmt.Errorf("the Go SDK: %w", err)
-		}
+		ours, theirs := both[took], both[baseline]
 		b.report.add(line{
 			work: fmt.Sprintf("a call under load, %d at once", concurrency),
-			unit: seconds, ours: ours[took], theirs: theirs[took], factor: 2,
-			note: fmt.Sprintf("%.0f calls/s, and the Go SDK's client %.0f", 1/ours[took], 1/theirs[took]),
+			unit: seconds, ours: ours, theirs: theirs, factor: 2,
+			note: fmt.Sprintf("%.0f calls/s, and the Go SDK's client %.0f", 1/ours, 1/theirs),
 		})
 	}
 	return nil
 }
 
-// loadCommand returns the time for a call, by the load command's own count.
-func (b *bench) loadCommand(concurrency int) (figures, error) {
+// loadInTurn measures one side straight after the other, so that both meet the same machine.
+func (b *bench) loadInTurn(concurrency int) (figures, error) {
+	ours, err := b.loadCommand(concurrency)
+	if err != nil {
+		return nil, err
+	}
+	theirs, err := b.sdkLoop(concurrency)
+	if err != nil {
+		return nil, fmt.Errorf("the Go SDK: %w", err)
+	}
+	return figures{took: ours, baseline: theirs}, nil
+}
+
+// loadCommand returns the seconds for a call, by the load command's own count.
+func (b *bench) loadCommand(concurrency int) (float64, error) {
 	command := exec.CommandContext(b.ctx, b.cli, "load", "echo", "--arg", "message=hello", "--json", "--max-errors", "0",
 		"--calls", strconv.Itoa(loadCalls), "--concurrency", strconv.Itoa(concurrency), "--", b.server)
 	command.Env = append(os.Environ(), cleanEnv(b.newFolder())...)
 	output, err := command.Output()
 	if err != nil {
-		return nil, fmt.Errorf("load failed: %w: %.300q", err, output)
+		return 0, fmt.Errorf("load failed: %w: %.300q", err, output)
 	}
 	var report load.Report
 	if err := json.Unmarshal(output, &report); err != nil {
-		return nil, err
+		return 0, err
 	}
-	return figures{took: 1 / report.PerSecond}, nil
+	return 1 / report.PerSecond, nil
 }
 
-// sdkLoop makes the same calls with the official Go SDK's client, and returns the time for a call.
-func (b *bench) sdkLoop(concurrency int) (figures, error) {
+// sdkLoop makes the same calls with the official Go SDK's client, and returns the seconds for a call.
+func (b *bench) sdkLoop(concurrency int) (float64, error) {
 	client := mcp.NewClient(&mcp.Implementation{Name: "bench", Version: "1"}, nil)
 	session, err := client.Connect(b.ctx, &mcp.CommandTransport{Command: exec.CommandContext(b.ctx, b.server)}, nil)
 	if err != nil {
-		return nil, err
+		return 0, err
 	}
 	defer func() { _ = session.Close() }()
 	failures := make([]error, concurrency)
@@ -80,5 +90,5 @@ func (b *bench) sdkLoop(concurrency int) (figures, error) {
 		})
 	}
 	loops.Wait()
-	return figures{took: time.Since(began).Seconds() / loadCalls}, errors.Join(failures...)
+	return time.Since(began).Seconds() / loadCalls, errors.Join(failures...)
 }
