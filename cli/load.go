@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"runtime/debug"
 	"time"
 
@@ -68,9 +69,8 @@ func runLoad(ctx context.Context, console *console, server *client.Client, plan 
 	if err != nil {
 		return err
 	}
-	// The heap is so small that it would be collected every few hundred calls, which delays them.
-	usual := debug.SetGCPercent(400)
-	defer debug.SetGCPercent(usual)
+	restore := tuneRuntime(console.server.Command != "")
+	defer restore()
 	report, err := load.Run(ctx, server, plan, func(report load.Report) {
 		if !console.json && isTerminal(console.stderr) {
 			console.showBar(progressLine(plan, report))
@@ -84,6 +84,21 @@ func runLoad(ctx context.Context, console *console, server *client.Client, plan 
 		return err
 	}
 	return console.printGates(plan.Gates(report))
+}
+
+// tuneRuntime keeps this process's own delays out of the figures.
+func tuneRuntime(overStdio bool) (restore func()) {
+	// The heap is so small that it would be collected every few hundred calls.
+	gcPercent := debug.SetGCPercent(400)
+	threads := runtime.GOMAXPROCS(0)
+	if overStdio {
+		// A pipe is read in series anyway. More threads only wake each other, and take a core from the server.
+		runtime.GOMAXPROCS(1)
+	}
+	return func() {
+		debug.SetGCPercent(gcPercent)
+		runtime.GOMAXPROCS(threads)
+	}
 }
 
 func progressLine(plan load.Plan, report load.Report) string {
