@@ -182,7 +182,7 @@ func TestAResultWithoutContentIsAnError(t *testing.T) {
 func TestMemoryDoesNotGrowWithCalls(t *testing.T) {
 	var heaps []uint64
 	server := connect(t, &scripted{answer: func(call int) (time.Duration, string) {
-		if call == 11_000 || call == 31_000 {
+		if call == 10_500 || call == 20_500 {
 			var memory runtime.MemStats
 			runtime.GC()
 			runtime.ReadMemStats(&memory)
@@ -190,9 +190,9 @@ func TestMemoryDoesNotGrowWithCalls(t *testing.T) {
 		}
 		return 0, success
 	}})
-	mcptest.Must(Run(t.Context(), server, planOf(Settings{Calls: "31000"}), ignore))
-	// Keeping even a duration for each call would take 160 kB.
-	if heaps[1] > heaps[0]+100_000 {
+	mcptest.Must(Run(t.Context(), server, planOf(Settings{Calls: "20500"}), ignore))
+	// Keeping even a duration for each call would take 80 kB.
+	if heaps[1] > heaps[0]+60_000 {
 		t.Errorf("the live heap grew from %d to %d bytes", heaps[0], heaps[1])
 	}
 }

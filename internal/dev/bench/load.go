@@ -13,8 +13,6 @@ import (
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"mcploupe/app/load"
 )
 
 const loadCalls = 16_000
@@ -60,7 +58,9 @@ func (b *bench) loadCommand(concurrency int) (float64, error) {
 	if err != nil {
 		return 0, fmt.Errorf("load failed: %w: %.300q", err, output)
 	}
-	var report load.Report
+	var report struct {
+		PerSecond float64 `json:"perSecond"`
+	}
 	if err := json.Unmarshal(output, &report); err != nil {
 		return 0, err
 	}
