@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"mcploupe/app/config"
@@ -71,13 +73,18 @@ const (
 	ThroughDebugger Route = "Give a coding agent the debugger, and watch it here"
 )
 
-// ConfigFor returns a server as another client's configuration.
-func (a *App) ConfigFor(server *settings.Server, client string, route Route) string {
+// ConfigFor returns a server as another client's configuration. A tap watches watchFolder, unless that is empty.
+func (a *App) ConfigFor(server *settings.Server, client string, route Route, watchFolder string) string {
 	exported := server.Target
 	name := strings.ToLower(strings.Join(strings.Fields(server.Name), "-"))
 	switch route {
 	case ThroughTap:
 		exported = exported.BehindTap(ownProgram())
+		if watchFolder != "" {
+			// The client starts the tap in a working folder of its own.
+			folder, _ := filepath.Abs(watchFolder) // which fails only with no working folder
+			exported.Args = slices.Insert(exported.Args, 1, "--watch", folder)
+		}
 	case ThroughDebugger:
 		exported = exported.BehindDebugger(ownProgram())
 		name += "-debugger"

@@ -40,7 +40,7 @@ func (e *Entry) CanRestartTap() bool {
 // RestartTap restarts the server of an entry for which CanRestartTap is true.
 func (a *App) RestartTap(entry *Entry) {
 	entry.Source.(*source.Tap).Restart()
-	a.UI.Announce("Restarting " + entry.Name())
+	a.UI.Announce("Asked the tap to restart " + entry.Name())
 }
 
 // ownProgram prefers mcploupe-cli if it is installed beside this program, since it starts faster.

@@ -18,6 +18,7 @@ import (
 
 	"mcploupe/app/home"
 	"mcploupe/app/taplink"
+	"mcploupe/app/watch"
 	"mcploupe/core/capture"
 	"mcploupe/core/client"
 	"mcploupe/core/event/rule"
@@ -38,6 +39,7 @@ func (s serverStatus) Error() string { return fmt.Sprintf("the server exited wit
 type tapRun struct {
 	*console
 	address, listeners, capturePath string
+	watchFolder                     string
 	table                           dispatch.Table
 	warned                          sync.Once
 }
@@ -46,13 +48,15 @@ func tapCommand(console *console) *cobra.Command {
 	var flags targetFlags
 	run := &tapRun{console: console}
 	cmd := &cobra.Command{
-		Use:                   "tap [--http ADDR] [--listeners FILE] TARGET",
+		Use:                   "tap [--http ADDR] [--listeners FILE] [--watch DIR] TARGET",
 		Short:                 "Inspect a real client's traffic, as a proxy in front of its server",
 		DisableFlagsInUseLine: true,
 	}
 	flags.register(cmd)
 	cmd.Flags().StringVar(&run.address, "http", "", httpUsage)
 	cmd.Flags().StringVar(&run.capturePath, "capture", "", captureUsage)
+	cmd.Flags().StringVar(&run.watchFolder, "watch", "",
+		"restart the server when the code in `DIR` changes, and keep the client's session")
 	cmd.Flags().Lookup("listeners").Usage = listenersUsage
 	clientOnlyFlags := append([]string{"timeout", "init-timeout", "retries", "protocol", "root"}, profileFlagNames...)
 	for _, name := range clientOnlyFlags {
@@ -67,6 +71,9 @@ func tapCommand(console *console) *cobra.Command {
 		server, err := flags.target(cmd, args, 0)
 		if err != nil {
 			return err
+		}
+		if run.watchFolder != "" && server.URL != "" {
+			return usage(cmd, "--watch needs a command as the TARGET, since a tap cannot restart a server at a URL")
 		}
 		console.setTarget(server)
 		return run.run(cmd.Context())
@@ -204,8 +211,15 @@ func (r *tapRun) serve(
 	}
 	tap := proxy.New(proxy.Config{
 		Capture: store, Listeners: &r.table, MaxMessage: r.server.MaxMessage, Secrets: r.secrets, Stderr: r,
+		Watched:       r.watchFolder != "",
 		CaptureFailed: func(err error) { r.warnOnce("records are being lost", err) },
 	})
+	stopWatching, err := r.restartOnChange(tap)
+	if err != nil {
+		tap.Close()
+		return fmt.Errorf("--watch: %w", err)
+	}
+	defer stopWatching()
 	var port *endpoint.Endpoint
 	var address string
 	if r.address != "" {
@@ -216,7 +230,11 @@ func (r *tapRun) serve(
 		}
 		address = port.URL
 	}
-	unregister := register(taplink.Info{URL: address, Replay: tap.Replay})
+	info := taplink.Info{URL: address, Replay: tap.Replay}
+	if _, isCommand := via.(transport.Stdio); isCommand {
+		info.Restart = func() error { return tap.Restart("Restart was chosen in the window") }
+	}
+	unregister := register(info)
 	defer unregister() // after tap.Close, so that the window sees a complete capture
 	defer tap.Close()
 	if port == nil {
@@ -229,6 +247,28 @@ func (r *tapRun) serve(
 	}
 	<-ctx.Done()
 	return nil
+}
+
+// restartOnChange watches the folder of --watch, if there is one, until stop is called.
+func (r *tapRun) restartOnChange(tap *proxy.Tap) (stop func(), err error) {
+	if r.watchFolder == "" {
+		return func() {}, nil
+	}
+	watcher, err := watch.New(r.watchFolder)
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	var running sync.WaitGroup
+	running.Go(func() {
+		watcher.Run(ctx, func(name string) {
+			_ = tap.Restart(name + " changed") // with no process yet, the first one gets the new code
+		})
+	})
+	return func() {
+		cancel()
+		running.Wait()
+	}, nil
 }
 
 func (r *tapRun) onStdio(ctx context.Context, tap *proxy.Tap, via transport.Transport) error {

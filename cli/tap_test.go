@@ -84,3 +84,15 @@ func TestTapRefusesMistakesBeforeItStarts(t *testing.T) {
 		mcptest.Contains(t, got.stderr, want)
 	}
 }
+
+func TestTapRefusesWhatItCannotWatch(t *testing.T) {
+	home := tapHome(t)
+	for want, args := range map[string][]string{
+		"cannot restart a server at a URL": {"--watch", home, mcptest.HTTP(t, mcptest.Behaviour{}, nil).URL},
+		"absent is not a folder":           {"--watch", filepath.Join(home, "absent"), "--", "cat"},
+	} {
+		got := tapWith(t, strings.NewReader(tapPing), args...)
+		got.want(t, 2, "")
+		mcptest.Contains(t, got.stderr, want)
+	}
+}

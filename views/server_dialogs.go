@@ -6,11 +6,14 @@ import (
 	"slices"
 	"strings"
 
+	"fyne.io/fyne/v2"
+
 	"mcploupe/app"
 	"mcploupe/app/config"
 	"mcploupe/app/document"
 	"mcploupe/app/imports"
 	"mcploupe/app/jump"
+	"mcploupe/app/reload"
 	"mcploupe/app/settings"
 	"mcploupe/internal/base/human"
 	"mcploupe/views/widget"
@@ -18,7 +21,7 @@ import (
 
 func (w *window) showWatch(client *app.Client) {
 	reloader := client.Reloader
-	folder := cmp.Or(reloader.Folder(), reloader.GuessFolder())
+	folder := cmp.Or(reloader.Folder(), reload.GuessFolder(client.Settings))
 	body := widget.Column(widget.Gap, labelled("Folder", "", boundEntry(&folder, "").Mono()))
 	optedIn := reloader.OptedIn()
 	checked := slices.Repeat([]bool{true}, len(optedIn))
@@ -82,13 +85,31 @@ func (w *window) showingConfig(route app.Route) func() {
 
 // showConfig shows a server as another client's configuration.
 func (w *window) showConfig(server *settings.Server, route app.Route) {
+	watching := server.Watch != ""
+	folder := cmp.Or(server.Watch, reload.GuessFolder(server))
+	var watchRow *fyne.Container
 	client := config.Clients()[0]
 	viewer := widget.NewViewer(widget.Code)
 	var text string
 	update := func() {
-		text = w.app.ConfigFor(server, client, route)
+		canWatch := route == app.ThroughTap && server.Target.Command != ""
+		widget.SetVisible(watchRow, canWatch)
+		watchFolder := ""
+		if canWatch && watching {
+			watchFolder = strings.TrimSpace(folder)
+		}
+		text = w.app.ConfigFor(server, client, route, watchFolder)
 		viewer.SetDocument(document.Plain(text))
 	}
+	folderEntry := widget.NewEntry("Folder with the server's code", func(typed string) {
+		folder = typed
+		update()
+	}).Mono()
+	folderEntry.SetTextSilently(folder)
+	watchRow = widget.Row(widget.Gap,
+		boundCheck(&watching, update, "Restart when the code changes in"),
+		widget.Grow(folderEntry),
+	)
 	update()
 	options := widget.Row(widget.Gap,
 		widget.WithMinSize(200, 0, boundSelect(&client, update, config.Clients()...)),
@@ -97,7 +118,7 @@ func (w *window) showConfig(server *settings.Server, route app.Route) {
 	w.showPrompt(prompt{
 		title:    "Copy configuration",
 		subtitle: "Paste this into the client's configuration file. Credentials are replaced by variables.",
-		body:     widget.Column(widget.Gap, options, widget.Framed(widget.WithMinSize(0, 260, viewer.View))),
+		body:     widget.Column(widget.Gap, options, watchRow, widget.Framed(widget.WithMinSize(0, 260, viewer.View))),
 		buttons:  []promptButton{{"Copy", alwaysSucceeds(func() { widget.Copy(text) })}},
 	})
 }

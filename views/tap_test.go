@@ -73,3 +73,13 @@ func TestTapRestartsItsServer(t *testing.T) {
 	u.sees("Could not restart the server")
 	mcptest.Equal(t, "the entries", len(u.app.Entries), 1)
 }
+
+func TestTapSnippetOffersAFolderToWatch(t *testing.T) {
+	u := connected(t, mcptest.Behaviour{})
+	u.app.Current.Client.Settings.Target.Dir = "/my/code"
+	u.jump("Inspect client traffic")
+	u.sees("/my/code")
+	u.press("Restart when the code changes in")
+	u.press("Copy")
+	mcptest.Contains(t, fyne.CurrentApp().Clipboard().Content(), `"--watch"`, `"/my/code"`)
+}

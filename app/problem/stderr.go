@@ -1,20 +1,11 @@
 package problem
 
 import (
-	"path"
 	"regexp"
 	"slices"
-	"strings"
 
-	"mcploupe/internal/base/human"
 	"mcploupe/internal/core/wire"
 )
-
-// stackFrame matches a file and a line number in a stack trace: first as Python writes them, then as Node and Go do.
-var stackFrame = regexp.MustCompile(`File "([^"<]+)", line (\d+)|` +
-	`(?:^\s*|^\s+at (?:.*\()?)(?:file://)?((?:[A-Z]:)?[./\\][^\s:()]*\.\w+):(\d+)`)
-
-var libraryCode = regexp.MustCompile(`node_modules|site-packages|/lib/python|/src/runtime/|/pkg/mod/`)
 
 // commonCauses are the errors that have a hint of their own.
 var commonCauses = []struct {
@@ -54,30 +45,10 @@ func readStderr(lines []string) (reason, hint string) {
 	if at < 0 {
 		return "", ""
 	}
-	reason = human.Line(lines[at], 300)
 	for _, cause := range commonCauses {
 		if hint == "" && cause.pattern.MatchString(lines[at]) {
 			hint = cause.hint
 		}
 	}
-	if where := ownFrame(lines); where != "" && !strings.Contains(reason, where) {
-		reason += " (" + where + ")"
-	}
-	return reason, hint
-}
-
-// ownFrame returns the innermost stack frame in the server's own code. Python lists that last, and the others first.
-func ownFrame(lines []string) (where string) {
-	for _, line := range lines {
-		parts := stackFrame.FindStringSubmatch(line)
-		if parts == nil || libraryCode.MatchString(line) {
-			continue
-		}
-		file := strings.ReplaceAll(parts[1]+parts[3], `\`, "/")
-		where = path.Base(file) + ":" + parts[2] + parts[4]
-		if isPython := parts[1] != ""; !isPython {
-			break
-		}
-	}
-	return where
+	return wire.StderrReason(lines), hint
 }

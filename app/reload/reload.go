@@ -11,6 +11,7 @@ import (
 	"mcploupe/app/connection"
 	"mcploupe/app/problem"
 	"mcploupe/app/runs"
+	"mcploupe/app/settings"
 	"mcploupe/app/ui"
 	"mcploupe/app/watch"
 	"mcploupe/internal/base/human"
@@ -92,8 +93,7 @@ func (r *Reloader) restart(changedFile string) {
 }
 
 // GuessFolder guesses where the server's code is: its working directory, or the folder of a file in its arguments.
-func (r *Reloader) GuessFolder() string {
-	saved := r.connection.Settings
+func GuessFolder(saved *settings.Server) string {
 	server, _ := saved.Target.Resolve(saved.Answers) // a guess can do without the missing variables
 	if server.Dir != "" {
 		return server.Dir

@@ -53,10 +53,10 @@ func TestOnlyARestartThatWorkedIsCalledRestarted(t *testing.T) {
 func TestGuessFolder(t *testing.T) {
 	reloader := newReloader(apptest.New(t, mcptest.NewUIThread()))
 	server := &reloader.connection.Settings.Target
-	mcptest.Equal(t, "without a clue", reloader.GuessFolder(), "")
+	mcptest.Equal(t, "without a clue", GuessFolder(reloader.connection.Settings), "")
 	code := t.TempDir()
 	server.Args = []string{"-u", t.TempDir(), mcptest.WriteFile(t, filepath.Join(code, "server.py"), "")}
-	mcptest.Equal(t, "with a script", reloader.GuessFolder(), code)
+	mcptest.Equal(t, "with a script", GuessFolder(reloader.connection.Settings), code)
 	server.Dir = t.TempDir()
-	mcptest.Equal(t, "with a working directory", reloader.GuessFolder(), server.Dir)
+	mcptest.Equal(t, "with a working directory", GuessFolder(reloader.connection.Settings), server.Dir)
 }

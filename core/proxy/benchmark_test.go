@@ -98,6 +98,8 @@ func BenchmarkRecording(b *testing.B) {
 	tap := New(Config{Capture: mcptest.NewCapture(b), Listeners: new(dispatch.Table), MaxMessage: wire.DefaultMaxMessage})
 	defer tap.Close()
 	c := tap.newConversation()
+	c.recordedState = newSessionState()
+	c.recordedState.initialize = []byte(`{}`)
 	request := wire.Packet{Raw: []byte(rpc(`"id":1,"method":"tools/call","params":{"name":"echo","arguments":{"message":"hello"}}`)), EOL: "\n"}
 	reply := wire.Packet{Raw: []byte(rpc(`"id":1,"result":{"content":[{"type":"text","text":"Echo: hello"}]}`)), EOL: "\n"}
 	b.ReportAllocs()

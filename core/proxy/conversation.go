@@ -23,7 +23,9 @@ type conversation struct {
 	session *dispatch.Session
 	// handshake is the id of an open initialize. The recorder guards it.
 	handshake jsonrpc.ID
-	questions questions
+	// recordedState is followed only while Relay copies bytes, in case of a restart. The recorder guards it.
+	recordedState *sessionState
+	questions     questions
 	// onRecord, if set, sees each record that is not a packet.
 	onRecord func(capture.Record)
 
@@ -89,6 +91,9 @@ func (c *conversation) learn(frame *wire.Frame) {
 		c.cancelCall(frame.Start.ID) // a reply past the limit has no event
 	}
 	for _, message := range frame.Messages {
+		if c.recordedState != nil {
+			c.recordedState.observe(dir, &message.Message)
+		}
 		switch {
 		case dir == capture.ToServer && message.Method == schema.MethodInitialize:
 			params := rawjson.Members(message.Params)

@@ -9,6 +9,7 @@ import (
 	"io"
 	"net/http"
 	"sync"
+	"time"
 
 	"mcploupe/core/capture"
 	"mcploupe/core/jsonrpc"
@@ -33,6 +34,9 @@ type Config struct {
 	Stderr io.Writer
 	// CaptureFailed is called once if recording fails. Traffic continues.
 	CaptureFailed func(error)
+	// Watched says that Restart is called whenever the code of a server on stdio changes.
+	// The tap then declares listChanged for the server, and outlasts its crashes.
+	Watched bool
 }
 
 // Listeners is a table of listeners. Fill one from a file with package rule, or
@@ -51,10 +55,14 @@ type Tap struct {
 	// running has what Close waits for.
 	running sync.WaitGroup
 	replays replays
+	// startTimeout and holdTimeout are the constants, except in tests.
+	startTimeout, holdTimeout time.Duration
 
 	mu sync.Mutex
 	// mirrored has, by tool, the arguments that go into headers.
 	mirrored map[string][]mcpheader.Param
+	// reloaders has one for each server on stdio.
+	reloaders map[*reloader]bool
 }
 
 // New returns a tap. Start it with Relay, Bridge or Handler.
@@ -66,6 +74,10 @@ func New(config Config) *Tap {
 		config:   config,
 		recorder: &recorder{store: config.Capture, failed: config.CaptureFailed},
 		mirrored: map[string][]mcpheader.Param{},
+
+		reloaders:    map[*reloader]bool{},
+		startTimeout: startTimeout,
+		holdTimeout:  holdTimeout,
 	}
 	ctx, cancel := context.WithCancelCause(context.Background())
 	t.ctx = ctx

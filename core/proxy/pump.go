@@ -15,12 +15,14 @@ type sink struct {
 	sync.Mutex
 	to     io.Writer
 	broken atomic.Bool
+	// retired says that the destination has been replaced. No more lines are streamed to it.
+	retired atomic.Bool
 	// withhold, if set, says which whole lines are not for this destination.
 	withhold func(line []byte) bool
 }
 
 func (s *sink) write(piece []byte) {
-	if _, err := s.to.Write(piece); err != nil {
+	if _, err := s.to.Write(piece); err != nil && !s.retired.Load() {
 		s.broken.Store(true)
 	}
 }
@@ -45,6 +47,8 @@ type pump struct {
 	onStreamed func(wire.Packet)
 	// onBuffered gets a buffered line, and must forward it.
 	onBuffered func(packet wire.Packet, yield func())
+	// hasSuccessor, if set, says that other output will follow this source's, so its last line needs an ending.
+	hasSuccessor func() bool
 
 	running inFlight
 	line    wire.Pieces
@@ -69,6 +73,9 @@ func (p *pump) run(source io.Reader) {
 	if !p.streaming {
 		p.running.wait() // nothing may follow a line that has no ending
 	}
+	if p.streaming && p.hasSuccessor != nil && p.hasSuccessor() {
+		p.add([]byte("\n"), true)
+	}
 	if p.line.Len() > 0 || p.streaming {
 		p.add(nil, true)
 	}
@@ -78,7 +85,10 @@ func (p *pump) run(source io.Reader) {
 func (p *pump) add(piece []byte, ends bool) {
 	if p.line.Len() == 0 && !p.streaming && p.canStream() {
 		p.sink.Lock()
-		p.streaming = true
+		p.streaming = !p.sink.retired.Load()
+		if !p.streaming {
+			p.sink.Unlock()
+		}
 	}
 	switch {
 	case p.skipping:

@@ -1,7 +1,6 @@
 package proxy
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -25,11 +24,18 @@ const (
 
 // Relay starts a server and connects it to a client on a pair of streams. It forwards
 // signals, and returns the server's exit status as a shell would give it.
+// With Config.Watched, or after Restart, a signal ends the server and the relay.
 func (t *Tap) Relay(
 	ctx context.Context, server transport.Stdio, input io.Reader, output io.Writer, signals <-chan os.Signal,
 ) (int, error) {
 	c := t.newConversation()
 	c.recordConnect(server)
+	client := c.newStdioClient(server, output)
+	defer client.reloader.unregister()
+	if t.config.Watched {
+		return client.relayWatched(input, signals)
+	}
+	c.recordedState = newSessionState()
 	child, err := process.Start(ctx, process.Spec(server))
 	if err != nil {
 		c.record(capture.Record{Kind: capture.KindDisconnect, Error: err.Error()})
@@ -45,13 +51,16 @@ func (t *Tap) Relay(
 	}
 	c.recordLater(capture.Record{Kind: capture.KindProcess, Process: &launch, Masked: len(masker.Found) > 0})
 
-	drained := c.relay(child, input, output)
+	drained := client.relay(child, input)
 	signalled := false
 	for exited := child.Exited(); exited != nil; {
 		select {
 		case received := <-signals:
 			signalled = true
 			child.Signal(received.(syscall.Signal))
+		case reason := <-client.reloader.restarts:
+			client.handOver(child, drained, reason)
+			return client.awaitEnd(signals), nil
 		case <-exited:
 			exited = nil
 		}
@@ -69,63 +78,74 @@ func (t *Tap) Relay(
 	}
 	_ = child.Stdin.Close()
 
-	exit := capture.Record{Kind: capture.KindExit, Process: &capture.Process{PID: child.PID()}}
-	exit.Process.ExitStatus, exit.Process.Signal = child.Status()
-	if child.ShellStatus() != 0 && !signalled {
-		exit.Error = (&wire.ExitError{Status: exit.Process.ExitStatus, Signal: exit.Process.Signal}).Error()
-	}
-	c.record(exit)
+	c.recordExit(child, signalled)
 	c.record(capture.Record{Kind: capture.KindDisconnect})
 	return child.ShellStatus(), nil
 }
 
-// relay starts a pump for stdin, stdout and stderr. The channel is closed when all the server's output is forwarded.
-func (c *conversation) relay(child *process.Child, input io.Reader, output io.Writer) <-chan struct{} {
-	toServer := &sink{to: child.Stdin}
-	toClient := &sink{to: output, withhold: c.tap.replays.takeReply}
+// recordExit records the end of a process, as an error if it failed without being stopped.
+func (c *conversation) recordExit(child *process.Child, stopped bool) {
+	exit := capture.Record{Kind: capture.KindExit, Process: &capture.Process{PID: child.PID()}}
+	exit.Process.ExitStatus, exit.Process.Signal = child.Status()
+	if child.ShellStatus() != 0 && !stopped {
+		exit.Error = (&wire.ExitError{Status: exit.Process.ExitStatus, Signal: exit.Process.Signal}).Error()
+	}
+	c.record(exit)
+}
+
+// readInput starts the pump for the client's lines, and calls ended after the last.
+func (s *stdioClient) readInput(input io.Reader, ended func()) {
 	requests := &pump{
-		sink:  toServer,
-		limit: c.link.MaxMessage,
+		sink:  s.toServer,
+		limit: s.link.MaxMessage,
 		// A tracer must know of a request before the server's listeners run on it.
-		canStream:  func() bool { return c.passThrough() && c.tap.config.Listeners.Tracer() == nil },
-		onStreamed: func(packet wire.Packet) { c.observeLater(capture.ToServer, packet) },
-		onBuffered: func(packet wire.Packet, yield func()) {
-			result := c.fromClient(c.tap.ctx, packet, nil, yield)
-			toServer.writeLine(result.forward, packet.EOL)
-			if result.answer != nil {
-				yield() // the client may not read until it has written
-				toClient.writeLine(result.answer, cmp.Or(packet.EOL, "\n"))
+		canStream: func() bool { return s.passThrough() && s.tap.config.Listeners.Tracer() == nil },
+		onStreamed: func(packet wire.Packet) {
+			s.observeLater(capture.ToServer, packet)
+			if packet.Truncated && s.reloading() {
+				s.refuseOversized(packet)
 			}
 		},
+		onBuffered: s.fromClientLine,
 	}
+	s.tap.replays.accept(requests.onBuffered)
+	// A read cannot be interrupted, so this goroutine may outlast the server.
+	go func() {
+		requests.run(input)
+		s.tap.replays.stop()
+		ended()
+		close(s.inputEnded)
+	}()
+}
+
+// relay starts a pump for stdin, stdout and stderr. The channel is closed when all the server's output is forwarded.
+func (s *stdioClient) relay(child *process.Child, input io.Reader) <-chan struct{} {
+	s.toServer.to = child.Stdin
 	replies := &pump{
-		sink:       toClient,
-		limit:      c.link.MaxMessage,
-		canStream:  c.passThrough,
-		onStreamed: func(packet wire.Packet) { c.observeLater(capture.ToClient, packet) },
+		sink:       s.toClient,
+		limit:      s.link.MaxMessage,
+		canStream:  func() bool { return s.passThrough() && !s.reloading() },
+		onStreamed: func(packet wire.Packet) { s.observeLater(capture.ToClient, packet) },
 		onBuffered: func(packet wire.Packet, yield func()) {
-			result := c.fromServer(packet, yield)
-			toClient.writeLine(result.forward, packet.EOL)
-			toServer.writeLine(result.answer, cmp.Or(packet.EOL, "\n"))
+			if s.reloading() {
+				s.recordLateOutput(packet)
+			} else {
+				s.fromServerLine(packet, yield)
+			}
 		},
+		hasSuccessor: s.reloading,
 	}
 	stderr := &pump{
-		sink:      &sink{to: c.tap.config.Stderr},
+		sink:      &sink{to: s.tap.config.Stderr},
 		limit:     maxStderrLine,
 		canStream: func() bool { return true },
 		onStreamed: func(packet wire.Packet) {
-			c.recordLater(capture.Record{
+			s.recordLater(capture.Record{
 				Kind: capture.KindStderr, Raw: packet.Raw, EOL: packet.EOL, Truncated: packet.Truncated,
 			})
 		},
 	}
-	c.tap.replays.accept(requests.onBuffered)
-	// A read cannot be interrupted, so this goroutine may outlast the server.
-	go func() {
-		requests.run(input)
-		c.tap.replays.stop()
-		_ = child.Stdin.Close()
-	}()
+	s.readInput(input, func() { _ = child.Stdin.Close() })
 	var outputs sync.WaitGroup
 	for pipe, pump := range map[*os.File]*pump{child.Stdout: replies, child.Stderr: stderr} {
 		outputs.Go(func() {

@@ -149,7 +149,7 @@ func (b *stdioBridge) start(id string, c *conversation) (*backend, error) {
 	process.ctx, process.cancel = context.WithCancelCause(b.tap.ctx)
 	c.recordConnect(b.server)
 	ended := func(cause error) { b.end(process, cause) }
-	conn, err := b.server.Dial(b.tap.ctx, wire.Peer{Link: c.serverLink(), Deliver: process.deliver, Ended: ended})
+	conn, err := b.dial(c, wire.Peer{Link: c.serverLink(), Deliver: process.deliver, Ended: ended})
 	if err != nil {
 		process.cancel(err)
 		return nil, err
@@ -164,6 +164,15 @@ func (b *stdioBridge) start(id string, c *conversation) (*backend, error) {
 		c.record(capture.Record{Kind: capture.KindDisconnect, Note: human.Sentence(cause.Error())})
 	})
 	return process, nil
+}
+
+// dial connects to the server. Only a command can be restarted.
+func (b *stdioBridge) dial(c *conversation, peer wire.Peer) (wire.Conn, error) {
+	if _, isCommand := b.server.(transport.Stdio); !isCommand {
+		return b.server.Dial(b.tap.ctx, peer)
+	}
+	r := c.newReloader(b.server, peer)
+	return r, r.open()
 }
 
 func (b *stdioBridge) end(process *backend, cause error) {

@@ -149,6 +149,7 @@ func (c *stdioConn) supervise() {
 func (c *stdioConn) reportExit(exit *wire.ExitError) {
 	exit.Stderr = c.tail.Lines()
 	exit.Status, exit.Signal = c.child.Status()
+	exit.ShellStatus = c.child.ShellStatus()
 	ended := capture.Process{PID: c.child.PID(), ExitStatus: exit.Status, Signal: exit.Signal}
 	record := capture.Record{Kind: capture.KindExit, Process: &ended}
 	select {

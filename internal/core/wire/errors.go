@@ -60,6 +60,8 @@ type ExitError struct {
 	// Status is nil where a signal ended the process.
 	Status *int
 	Signal string
+	// ShellStatus is the status as a shell reports it: for a signal, 128 plus its number.
+	ShellStatus int
 	// ClosedStdout says that the process closed its stdout and had to be stopped.
 	ClosedStdout bool
 	// IgnoredStdin says that the process kept sending requests without reading the responses, and had to be stopped.

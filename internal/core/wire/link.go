@@ -153,6 +153,18 @@ func (l *Link) OpenRequests() int {
 	return len(l.open)
 }
 
+// Awaited returns the keys of the requests, sent in dir, that are still to be answered.
+func (l *Link) Awaited(dir capture.Direction) (ids []jsonrpc.ID) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for key, open := range l.open {
+		if key.dir == dir && !open.abandoned {
+			ids = append(ids, key.id)
+		}
+	}
+	return ids
+}
+
 // Awaits reports whether the request with that id, sent in dir, is still to be answered.
 func (l *Link) Awaits(dir capture.Direction, id jsonrpc.ID) bool {
 	l.mu.Lock()

@@ -11,8 +11,8 @@ import (
 	tracked "mcploupe/internal/core/exchange"
 )
 
-// maxOpen bounds the unanswered requests that a link keeps for pairing.
-const maxOpen = 100_000
+// MaxOpen bounds the unanswered requests that a link keeps for pairing.
+const MaxOpen = 100_000
 
 // pair finds the exchange that a message belongs to, and returns its fault.
 func (l *Link) pair(dir capture.Direction, message *Message, via jsonrpc.ID) (fault string) {
@@ -110,8 +110,8 @@ func (l *Link) remember(dir capture.Direction, message *Message, seq int64) {
 	if message.Method == schema.MethodDiscover && len(l.open) == 0 {
 		l.probe = requestKey{dir, message.ID.Key()}
 	}
-	tracked.DropOldest(l.open, maxOpen, (*exchange).firstSeq)
-	tracked.DropOldest(l.tokens, maxOpen, (*exchange).firstSeq)
+	tracked.DropOldest(l.open, MaxOpen, (*exchange).firstSeq)
+	tracked.DropOldest(l.tokens, MaxOpen, (*exchange).firstSeq)
 	open := &exchange{seq: seq, token: IDAt(message.Params, "_meta", schema.MetaProgressToken)}
 	l.open[requestKey{dir, message.ID.Key()}] = open
 	if open.token != "" {

@@ -9,11 +9,11 @@ import (
 
 func TestUnansweredRequestsAreBounded(t *testing.T) {
 	link := NewLink(nil, DefaultMaxMessage)
-	for number := range int64(maxOpen + 1) {
+	for number := range int64(MaxOpen + 1) {
 		request := Message{Message: jsonrpc.Message{Kind: jsonrpc.Request, ID: jsonrpc.NumberID(number)}}
 		link.remember(capture.ToServer, &request, number+1)
 	}
-	if link.Awaits(capture.ToServer, "0") || !link.Awaits(capture.ToServer, jsonrpc.NumberID(maxOpen)) {
+	if link.Awaits(capture.ToServer, "0") || !link.Awaits(capture.ToServer, jsonrpc.NumberID(MaxOpen)) {
 		t.Error("want the oldest request dropped, and the newest kept")
 	}
 }
