@@ -7,7 +7,7 @@ linters:
     depguard:
       rules:
         toolkit-only-in-views:
-          files: ["$all", "!**/views/**"]
+          files: ["$all", "!**/views/**", "!**/bench/empty/**"]
           deny:
             - { pkg: fyne.io, desc: only views imports the toolkit }
             - { pkg: github.com/sqweek/dialog, desc: only views imports the toolkit }

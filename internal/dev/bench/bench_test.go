@@ -22,6 +22,9 @@ func TestVerdicts(t *testing.T) {
 		"fast enough":        {line{ours: 1, theirs: 8, factor: 8}, "met"},
 		"not fast enough":    {line{ours: 1, theirs: 7.9, factor: 8}, "MISSED"},
 		"without their side": {line{ours: 1, factor: 8}, ""},
+		"close enough":       {line{ours: 1.3, theirs: 1, allowance: 1.3}, "met"},
+		"not close enough":   {line{ours: 1.4, theirs: 1, allowance: 1.3}, "MISSED"},
+		"the other is met":   {line{ours: 2, theirs: 1, factor: 8, orOtherMet: true}, "not needed"},
 		"without a goal":     {line{ours: 1, theirs: 2}, ""},
 	} {
 		test.line.unit = seconds

@@ -19,8 +19,9 @@ const (
 	memory   // the peak of the sampled PSS
 	resident // the kernel's peak of RSS
 	keystroke
-	baseline // the same work in an empty field
+	baseline // what another figure of the run is compared with
 	loaded
+	loadedAgain
 	methodFilter
 	textFilter
 )

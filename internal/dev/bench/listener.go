@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"sync/atomic"
 
@@ -17,19 +18,38 @@ import (
 )
 
 func listenerRow(b *bench) error {
-	store, err := capture.Create(filepath.Join(b.newFolder(), "listener.jsonl"))
+	plain, err := b.listener()
 	if err != nil {
 		return err
 	}
-	return errors.Join(
-		b.listener("with no capture"),
-		b.listener("with a capture", server.WithCapture(store)),
-		store.Close(),
-	)
+	b.report.add(line{work: "what a Go listener adds, with no capture", unit: seconds, ours: plain[took], limit: 5e-6})
+	runFirst, err := b.firstReleaseListener()
+	if err != nil {
+		return err
+	}
+	// The two alternate, so that both meet the same load.
+	both, err := medians(3*b.runs, func() (figures, error) {
+		ours, err := b.recordedListener()
+		first, firstErr := runFirst()
+		return figures{took: ours[took], baseline: first[took]}, errors.Join(err, firstErr)
+	})
+	if err == nil {
+		b.report.add(compared("what a Go listener adds, with a capture", both[took], firstRelease, both[baseline]).faster(1.5))
+	}
+	return err
+}
+
+func (b *bench) recordedListener() (figures, error) {
+	store, err := capture.Create(filepath.Join(b.newFolder(), "listener.jsonl"))
+	if err != nil {
+		return nil, err
+	}
+	result, err := b.listener(server.WithCapture(store))
+	return result, errors.Join(err, store.Close(), os.Remove(store.Path()))
 }
 
 // listener measures the same server with no listener and with one that changes nothing.
-func (b *bench) listener(name string, options ...server.Option) error {
+func (b *bench) listener(options ...server.Option) (figures, error) {
 	const requests = 30_000
 	ctx, stop := context.WithCancel(b.ctx)
 	defer stop()
@@ -39,19 +59,15 @@ func (b *bench) listener(name string, options ...server.Option) error {
 		calls.Add(1)
 		return nil
 	})
-	baseline := echoServer(ctx, event.NewDispatcher(), options)
-	without, with, err := turns{count: requests, trips: 1}.interleave(baseline, echoServer(ctx, listening, options))
+	plain := echoServer(ctx, event.NewDispatcher(), options)
+	without, with, err := turns{count: requests, trips: 1}.interleave(plain, echoServer(ctx, listening, options))
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if calls.Load() < requests {
-		return fmt.Errorf("the listener ran for only %d requests", calls.Load())
+		return nil, fmt.Errorf("the listener ran for only %d requests", calls.Load())
 	}
-	b.report.add(line{
-		work: "what a Go listener adds, " + name, unit: seconds, ours: with - without, limit: 5e-6,
-		note: seconds(with) + " against " + seconds(without),
-	})
-	return nil
+	return figures{took: with - without}, nil
 }
 
 // echoServer runs a server in this process until ctx ends.

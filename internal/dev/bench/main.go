@@ -24,6 +24,8 @@ const peers = "internal/dev/mcptest/testdata/npm/node_modules/.bin"
 type bench struct {
 	ctx                    context.Context
 	app, cli, server, node string
+	// empty is the empty window, and firstSource the first release's source. Both are made when first needed.
+	empty, firstSource string
 	// scratch is removed at the end, and shots is kept.
 	scratch, shots string
 	runs           int
@@ -114,10 +116,16 @@ func (b *bench) build(path *string, pkg string, env ...string) error {
 		return nil
 	}
 	*path = filepath.Join(b.newFolder(), filepath.Base(pkg))
-	command := exec.CommandContext(b.ctx, "go", "build", "-o", *path, pkg)
+	return b.runIn("", env, "go", "build", "-o", *path, pkg)
+}
+
+// runIn runs a tool in a folder, or with "" in the module's root.
+func (b *bench) runIn(folder string, env []string, line ...string) error {
+	command := exec.CommandContext(b.ctx, line[0], line[1:]...)
+	command.Dir = folder
 	command.Env = append(os.Environ(), env...)
 	if output, err := command.CombinedOutput(); err != nil {
-		return fmt.Errorf("cannot build %s (run this in the module's root): %w\n%s", pkg, err, output)
+		return fmt.Errorf("%s failed (run this in the root of a full clone): %w\n%s", strings.Join(line, " "), err, output)
 	}
 	return nil
 }

@@ -51,6 +51,10 @@ func (c *caller) call(request, want string) {
 	}
 }
 
+func (c *caller) echo() {
+	c.call(`"tools/call","params":{"name":"echo","arguments":{"message":"hello"}}`, "Echo: hello")
+}
+
 // interleave has two callers take turns, so that both meet the same load, and
 // returns each one's round-trip time: the median of its turns' means.
 func (t turns) interleave(first, second *caller) (a, b float64, err error) {
@@ -59,7 +63,7 @@ func (t turns) interleave(first, second *caller) (a, b float64, err error) {
 		for side, c := range []*caller{first, second} {
 			began := time.Now()
 			for range t.trips {
-				c.call(`"tools/call","params":{"name":"echo","arguments":{"message":"hello"}}`, "Echo: hello")
+				c.echo()
 			}
 			if c.err != nil {
 				return 0, 0, c.err

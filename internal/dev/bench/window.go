@@ -47,11 +47,18 @@ type window struct {
 	launched time.Time
 }
 
-// inWindow launches the app, plays a scenario in it, and adds the stall and the memory to its figures.
+// inWindow plays a scenario in the app, with a new home folder.
 func (b *bench) inWindow(screenshotName string, args []string, play func(*window) (figures, error)) (figures, error) {
 	if err := b.build(&b.app, "mcploupe"); err != nil {
 		return nil, err
 	}
+	home := b.newFolder()
+	defer func() { _ = os.RemoveAll(home) }()
+	return b.inProgram(screenshotName, append([]string{b.app}, args...), home, play)
+}
+
+// inProgram launches a program, plays a scenario in its window, and adds the stall and the memory to its figures.
+func (b *bench) inProgram(screenshotName string, command []string, home string, play func(*window) (figures, error)) (figures, error) {
 	if busyTime(os.Getpid()) == 0 {
 		return nil, errors.New("this kernel has no /proc/PID/schedstat, which tells when the app is at rest")
 	}
@@ -60,10 +67,9 @@ func (b *bench) inWindow(screenshotName string, args []string, play func(*window
 		return nil, err
 	}
 	defer d.close()
-	w := &window{display: d, b: b, home: b.newFolder(), launched: time.Now()}
-	defer func() { _ = os.RemoveAll(w.home) }()
+	w := &window{display: d, b: b, home: home, launched: time.Now()}
 	env := append(cleanEnv(w.home), "DISPLAY="+d.name)
-	w.app, err = b.start(os.Stderr, env, append([]string{b.app}, args...)...)
+	w.app, err = b.start(os.Stderr, env, command...)
 	if err != nil {
 		return nil, err
 	}

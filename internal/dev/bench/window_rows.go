@@ -10,7 +10,14 @@ func launchRow(b *bench) error {
 	if err != nil {
 		return err
 	}
-	b.report.add(timed("launch to a tool list", ours, theirs).faster(8))
+	empty, err := medians(b.runs, b.inEmptyWindow(nil))
+	if err != nil {
+		return err
+	}
+	b.report.addEither(
+		timed("launch to a tool list", ours, theirs).faster(12),
+		compared("· or", ours[took], anEmptyWindow, empty[took]).atMostTimes(1.3),
+	)
 	b.report.add(line{
 		work: "· memory beside the Inspector's", unit: megabytes, ours: ours[memory], theirs: theirs[memory], factor: 4,
 	})
@@ -24,8 +31,12 @@ func toolsRow(b *bench) error {
 	if err != nil {
 		return err
 	}
+	empty, err := medians(b.runs, b.inEmptyWindow(typeInEmptyWindow))
+	if err != nil {
+		return err
+	}
 	b.report.add(timed("launch to 5,000 tools", ours, theirs).faster(8))
-	b.report.add(line{work: "· a keystroke in the search", unit: seconds, ours: ours[keystroke], limit: 0.05})
+	b.report.add(compared("· a keystroke in the search", ours[keystroke], anEmptyWindow, empty[keystroke]).atMostTimes(1.3))
 	b.report.addStallAndMemory(ours, theirs)
 	return b.compareWithTenth("500 tools", ours, b.connected("tools-500", serverLoad{tools: 500}, nil))
 }
@@ -74,30 +85,18 @@ func burstRow(b *bench) error {
 	return nil
 }
 
-func captureRow(b *bench) error {
-	ours, err := b.openCapture(1_000_000)
-	if err != nil {
-		return err
-	}
-	b.report.add(line{work: "1,000,000 records: launch to the first page", unit: seconds, ours: ours[took], limit: 0.5})
-	b.report.add(line{work: "· until all are loaded", unit: seconds, ours: ours[loaded], note: "CPU " + seconds(ours[processor])})
-	b.report.add(line{work: "· a filter by method", unit: seconds, ours: ours[methodFilter], limit: 1})
-	b.report.add(line{work: "· a filter by text", unit: seconds, ours: ours[textFilter], limit: 1})
-	b.report.addStallAndMemory(ours, nil)
-	part, err := b.openCapture(100_000)
-	if err != nil {
-		return err
-	}
-	b.report.addScaling("100,000 records, loaded", ours[loaded], part[loaded])
-	b.report.addScaling("100,000 records, filtered by text", ours[textFilter], part[textFilter])
-	return nil
-}
-
 func idleRow(b *bench) error {
-	ours, err := b.connected("idle", serverLoad{tools: fewTools}, idle)()
-	if err == nil {
-		share := ours[processor] / ours[took]
-		b.report.add(line{work: "an idle window's share of a core", unit: percent, ours: share, limit: 0.02})
+	ours, err := medians(b.runs, b.connected("idle", serverLoad{tools: fewTools}, idleWithCaret))
+	if err != nil {
+		return err
 	}
-	return err
+	empty, err := medians(b.runs, b.inEmptyWindow(idle))
+	if err != nil {
+		return err
+	}
+	b.report.add(line{
+		work: "an idle window's share of a core", unit: percent, ours: ours[processor] / ours[took],
+		against: anEmptyWindow, theirs: empty[processor] / empty[took], allowance: 1.2,
+	})
+	return nil
 }

@@ -5,9 +5,6 @@ package main
 import (
 	"fmt"
 	"image"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"strconv"
 	"time"
 )
@@ -91,12 +88,16 @@ func (b *bench) burst(count int) scenario {
 	return b.connected(fmt.Sprint("burst-", count), serverLoad{tools: fewTools, burst: count}, call("burst", want))
 }
 
-// idle measures the processor time of a window that is left alone, with the caret in an entry.
-func idle(w *window, result figures) error {
+func idleWithCaret(w *window, result figures) error {
 	w.press(control, 'f')
 	if _, err := w.after(func() { w.write("big") }, expectation{area: toolsArea, minLines: 1, maxLines: 2}); err != nil {
 		return err
 	}
+	return idle(w, result)
+}
+
+// idle measures the processor time of a window that is left alone.
+func idle(w *window, result figures) error {
 	w.pinging.Store(false)
 	time.Sleep(time.Second)
 	used := processorTime(w.app.PID())
@@ -105,52 +106,4 @@ func idle(w *window, result figures) error {
 	result[processor] = (processorTime(w.app.PID()) - used).Seconds()
 	result[took] = time.Since(began).Seconds()
 	return nil
-}
-
-// openCapture measures a capture from its first rows to its last, and then two filters.
-func (b *bench) openCapture(records int) (figures, error) {
-	path := filepath.Join(b.newFolder(), "session.jsonl")
-	defer func() { _ = os.Remove(path) }()
-	write := exec.CommandContext(b.ctx, b.server, "-capture", path, "-records", strconv.Itoa(records))
-	if output, err := write.CombinedOutput(); err != nil {
-		return nil, fmt.Errorf("cannot write the capture: %w: %s", err, output)
-	}
-	name := fmt.Sprint("capture-", records)
-	return medians(b.runs, func() (figures, error) {
-		return b.inWindow(name, []string{"open", path}, func(w *window) (figures, error) { return loadAndFilter(w, name) })
-	})
-}
-
-func loadAndFilter(w *window, screenshotName string) (figures, error) {
-	// Only the capture's last page has no durations and sizes, since it is all stderr.
-	lastPage := expectation{area: captureArea, minLines: 25, blank: captureFiguresArea}
-	matches := expectation{area: captureArea, minLines: landmarks, maxLines: landmarks}
-	opened, err := w.sinceLaunch(lastPage)
-	if err != nil {
-		return nil, err
-	}
-	if err := w.screenshot(screenshotName + "-loaded"); err != nil {
-		return nil, err
-	}
-	byMethod, err := filterLog(w, "method:prompts", matches)
-	if err != nil {
-		return nil, err
-	}
-	if _, err := filterLog(w, "", lastPage); err != nil {
-		return nil, err
-	}
-	byText, err := filterLog(w, "deadlock", matches)
-	return figures{
-		took: opened.first, loaded: opened.rested, processor: opened.processor,
-		methodFilter: byMethod.final, textFilter: byText.final,
-	}, err
-}
-
-// filterLog replaces the log's filter, and times the result.
-func filterLog(w *window, text string, want expectation) (timing, error) {
-	w.press(control, 'e')
-	return w.after(func() {
-		w.press(backspace)
-		w.write(text)
-	}, want)
 }
