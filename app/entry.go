@@ -89,6 +89,9 @@ func (a *App) addEntry(origin source.Source, store *capture.Store, client *Clien
 		entry.Secrets = client.Settings.Secrets
 	}
 	entry.Findings = findings.New(a.UI, store, entry.Secrets, conn)
+	if entry.Kind() == source.KindFile {
+		entry.Log.UseIndex(a.Home.CaptureIndex())
+	}
 	entry.followLog()
 	a.Entries = append(a.Entries, entry)
 	return entry

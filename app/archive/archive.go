@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"mcploupe/app/eventlog"
 	"mcploupe/app/home"
 	"mcploupe/app/ui"
 	"mcploupe/core/capture"
@@ -52,6 +53,7 @@ func New(thread *ui.Thread, dir home.Dir) *Archive {
 func (a *Archive) Prune() {
 	a.ui.Go(func() {
 		a.home.Prune()
+		eventlog.RemoveStaleIndex(a.home.CaptureIndex())
 		a.ui.Post(a.refresh)
 	})
 }
@@ -189,6 +191,7 @@ func (a *Archive) Delete(path string, wait func(), failed func(error)) {
 		if err := removeFile(path); err != nil {
 			return err
 		}
+		eventlog.RemoveStaleIndex(a.home.CaptureIndex())
 		return removeFile(home.LabelPath(path))
 	}
 	ui.Background(a.ui, remove, func(err error) {

@@ -20,10 +20,11 @@ type Log struct {
 	// and SignIn the steps of authorization.
 	All, Exchanges, SignIn *View
 
-	store *capture.Store
-	wake  chan struct{}
-	table *table
-	err   atomic.Pointer[error]
+	store     *capture.Store
+	indexPath string
+	wake      chan struct{}
+	table     *table
+	err       atomic.Pointer[error]
 	// version counts the reported changes. Views that redrew at every record would never rest in a flood.
 	version atomic.Int64
 	// read is the position of the last record in the table.
@@ -115,12 +116,18 @@ func (l *Log) Follow(ctx context.Context, poll bool, changed func()) {
 func (l *Log) loadFile(ctx context.Context, changed func()) {
 	l.loading.Store(true)
 	defer l.loading.Store(false)
+	stamp := l.indexStamp()
 	l.catchUp(ctx, changed)
 	if err := l.store.Refresh(); err != nil {
 		l.err.Store(&err)
 	}
 	l.toLoad.Store(l.store.Len())
+	indexed := stamp != "" && l.store.Len() >= minIndexedRecords
+	restored := indexed && l.restore(stamp)
 	l.catchUp(ctx, changed)
+	if indexed && !restored && ctx.Err() == nil && l.Err() == nil {
+		_ = l.table.saveIndex(l.indexPath, stamp, l.read.Load()) // without it, the capture is read again
+	}
 }
 
 func (l *Log) views() [3]*View { return [...]*View{l.All, l.Exchanges, l.SignIn} }

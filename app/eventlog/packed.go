@@ -35,14 +35,14 @@ type packedRow struct {
 	progress              float32
 }
 
-// label is the part of a row that many rows share.
+// label is the part of a row that many rows share. Its fields are exported for the index.
 type label struct {
-	kind                              capture.Kind
-	dir                               capture.Direction
-	status                            Status
-	method, client                    string
-	role                              jsonrpc.Kind
-	hasFault, changed, paused, traced bool
+	Kind                              capture.Kind
+	Dir                               capture.Direction
+	Status                            Status
+	Method, Client                    string
+	Role                              jsonrpc.Kind
+	HasFault, Changed, Paused, Traced bool
 }
 
 type morePosition struct {
@@ -58,15 +58,15 @@ type packedStep struct {
 }
 
 type stepLabel struct {
-	kind     capture.Kind
-	event    capture.Event
-	listener string
-	priority int
-	outcome  capture.Outcome
-	changed  bool
-	reason   capture.Reason
-	language string
-	byUser   bool
+	Kind     capture.Kind
+	Event    capture.Event
+	Listener string
+	Priority int
+	Outcome  capture.Outcome
+	Changed  bool
+	Reason   capture.Reason
+	Language string
+	ByUser   bool
 }
 
 // instant is the nanoseconds since 1970. Its minimum stands for the zero time.
@@ -113,8 +113,8 @@ func (p *packedRows) put(index int, row *Row) {
 	packed.size = uint32(row.Size)
 	packed.progress = row.Progress
 	packed.label = p.labels.number(label{
-		kind: row.Kind, dir: row.Dir, status: row.Status, method: row.Method, role: row.Role, client: row.Client,
-		hasFault: row.HasFault, changed: row.Changed, paused: row.Paused, traced: row.traced,
+		Kind: row.Kind, Dir: row.Dir, Status: row.Status, Method: row.Method, Role: row.Role, Client: row.Client,
+		HasFault: row.HasFault, Changed: row.Changed, Paused: row.Paused, Traced: row.traced,
 	})
 	p.texts.put(&packed.name, row.Name)
 	p.texts.put(&packed.id, row.ID)
@@ -138,10 +138,10 @@ func (p *packedRows) rowFields(index int) Row {
 	label := &p.labels.values[packed.label]
 	return Row{
 		Position: int64(packed.position), Seq: packed.seq, Time: packed.time.time(),
-		Duration: packed.duration, Size: int64(packed.size), Progress: packed.progress, Client: label.client,
+		Duration: packed.duration, Size: int64(packed.size), Progress: packed.progress, Client: label.Client,
 		Name: p.texts.get(packed.name), ID: p.texts.get(packed.id), Summary: p.texts.get(packed.summary),
-		Kind: label.kind, Role: label.role, Dir: label.dir, Method: label.method, Status: label.status,
-		HasFault: label.hasFault, Changed: label.changed, Paused: label.paused, traced: label.traced,
+		Kind: label.Kind, Role: label.Role, Dir: label.Dir, Method: label.Method, Status: label.Status,
+		HasFault: label.HasFault, Changed: label.Changed, Paused: label.Paused, traced: label.Traced,
 	}
 }
 
@@ -171,8 +171,8 @@ func (p *packedRows) appendSteps(steps []Step, index int) []Step {
 		step, label := p.step(at)
 		steps = append(steps, Step{
 			Position: int64(step.position), Start: step.start, Duration: step.duration, Remark: p.texts.get(step.remark),
-			Kind: label.kind, Event: label.event, Listener: label.listener, Priority: label.priority,
-			Outcome: label.outcome, Changed: label.changed, Reason: label.reason, Language: label.language, ByUser: label.byUser,
+			Kind: label.Kind, Event: label.Event, Listener: label.Listener, Priority: label.Priority,
+			Outcome: label.Outcome, Changed: label.Changed, Reason: label.Reason, Language: label.Language, ByUser: label.ByUser,
 		})
 		at = step.previous
 	}
@@ -197,13 +197,13 @@ func (p *packedRows) putStep(index int, step Step) {
 	p.texts.put(&packed.remark, step.Remark)
 	for at := row.steps; at != 0; {
 		earlier, label := p.step(at)
-		if label.kind == capture.KindHold {
+		if label.Kind == capture.KindHold {
 			packed.previous = earlier.previous
 		}
 		if step.Kind != capture.KindListener {
 			break
 		}
-		if label.kind == capture.KindEvent {
+		if label.Kind == capture.KindEvent {
 			earlier.duration = step.Start + step.Duration - earlier.start
 			break
 		}

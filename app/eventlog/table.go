@@ -15,9 +15,13 @@ import (
 // mu only to store what it has worked out, so that other readers never wait for long.
 type table struct {
 	secrets atomic.Pointer[secret.Set]
-	clients clientNames
+	mu      sync.Mutex
+	*contents
+}
 
-	mu sync.Mutex
+// contents is all that a table has worked out. An index stores it.
+type contents struct {
+	clients clientNames
 	packedRows
 	// pending has the connection of each row that awaits a response.
 	pending     map[int]string
@@ -38,10 +42,15 @@ type table struct {
 }
 
 func newTable() *table {
-	t := &table{pending: map[int]string{}, dispatched: map[capture.Event]bool{}}
-	t.clients.byConnection = map[string]string{}
+	t := &table{contents: newContents()}
 	t.secrets.Store(new(secret.Set))
 	return t
+}
+
+func newContents() *contents {
+	c := &contents{pending: map[int]string{}, dispatched: map[capture.Event]bool{}}
+	c.clients.byConnection = map[string]string{}
+	return c
 }
 
 // add takes in the next record, and appends the indexes of the rows that it made

@@ -71,3 +71,12 @@ func (in *interned[T]) number(value T) uint32 {
 	}
 	return number
 }
+
+// renumber follows a change of values.
+func (in *interned[T]) renumber() {
+	values := in.values
+	*in = interned[T]{}
+	for _, value := range values {
+		in.number(value)
+	}
+}

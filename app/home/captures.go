@@ -91,3 +91,6 @@ func When(moment time.Time) string {
 	}
 	return moment.Format("2 Jan 15:04")
 }
+
+// CaptureIndex is the path of the index of the large capture that was opened last.
+func (d Dir) CaptureIndex() string { return d.Join("capture.index") }
