@@ -87,7 +87,34 @@ func mayMatch(lines []byte, needles [][]byte) bool {
 		return true
 	}
 	lines = lower(lines)
-	return slices.ContainsFunc(needles, func(needle []byte) bool { return bytes.Contains(lines, needle) })
+	return slices.ContainsFunc(needles, func(needle []byte) bool { return containsByRarestByte(lines, needle) })
+}
+
+// containsByRarestByte is bytes.Contains, which stops at each occurrence of the needle's first byte.
+// That is slow for a backslash in escaped JSON: see the filter by text in the capture row of make bench.
+func containsByRarestByte(text, needle []byte) bool {
+	if len(needle) == 0 {
+		return true
+	}
+	sample := text[:min(len(text), 4<<10)]
+	count := func(at int) int { return bytes.Count(sample, needle[at:at+1]) }
+	rarest := 0
+	for at := range needle {
+		if count(at) < count(rarest) {
+			rarest = at
+		}
+	}
+	for len(text) >= len(needle) {
+		start := bytes.IndexByte(text[rarest:], needle[rarest])
+		if start < 0 {
+			return false
+		}
+		if text[start] == needle[0] && bytes.HasPrefix(text[start:], needle) {
+			return true
+		}
+		text = text[start+1:]
+	}
+	return false
 }
 
 // scratch holds the buffers that one goroutine reuses for each row.
