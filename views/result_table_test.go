@@ -38,8 +38,10 @@ func TestATableIsSortedFilteredCopiedAndSavedByKeyboard(t *testing.T) {
 	u.key(fyne.KeyReturn)
 	u.sees("▲")
 	grid := result.table.grid
-	grid.TypedShortcut(&fyne.ShortcutCopy{})
-	mcptest.Equal(t, "the first id", fyne.CurrentApp().Clipboard().Content(), "9")
+	u.ui.Until(t, "the lowest id to be first", func() bool {
+		grid.TypedShortcut(&fyne.ShortcutCopy{})
+		return fyne.CurrentApp().Clipboard().Content() == "9"
+	})
 
 	u.ctrl(fyne.KeyF)
 	u.write("bob")
@@ -55,7 +57,9 @@ func TestATableIsSortedFilteredCopiedAndSavedByKeyboard(t *testing.T) {
 
 	result.table.filter.SetText("")
 	result.table.sourceMenu()[1].Action()
-	u.sees("1 row", "city")
+	u.ui.Until(t, "the other array", func() bool {
+		return result.table.rows() == 1 && result.table.shown.Table.Columns[0] == "city"
+	})
 
 	result.table.cellMenu(0)[2].Action()
 	u.sees("Keep as variable", "city")

@@ -15,7 +15,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-const loadCalls = 16_000
+const loadCalls = 48_000
 
 func loadRow(b *bench) error {
 	if err := b.buildCLI(); err != nil {
@@ -29,7 +29,7 @@ func loadRow(b *bench) error {
 		ours, theirs := both[took], both[baseline]
 		b.report.add(line{
 			work: fmt.Sprintf("a call under load, %d at once", concurrency),
-			unit: seconds, ours: ours, theirs: theirs, factor: 2,
+			unit: seconds, ours: ours, against: "the Go SDK", theirs: theirs, factor: 2,
 			note: fmt.Sprintf("%.0f calls/s, and the Go SDK's client %.0f", 1/ours, 1/theirs),
 		})
 	}
@@ -52,7 +52,7 @@ func (b *bench) loadInTurn(concurrency int) (figures, error) {
 // loadCommand returns the seconds for a call, by the load command's own count.
 func (b *bench) loadCommand(concurrency int) (float64, error) {
 	command := exec.CommandContext(b.ctx, b.cli, "load", "echo", "--arg", "message=hello", "--json", "--max-errors", "0",
-		"--calls", strconv.Itoa(loadCalls), "--concurrency", strconv.Itoa(concurrency), "--", b.server)
+		"--calls", strconv.Itoa(loadCalls), "--concurrency", strconv.Itoa(concurrency), "--", b.server, "-prepared")
 	command.Env = append(os.Environ(), cleanEnv(b.newFolder())...)
 	output, err := command.Output()
 	if err != nil {
@@ -70,7 +70,7 @@ func (b *bench) loadCommand(concurrency int) (float64, error) {
 // sdkLoop makes the same calls with the official Go SDK's client, and returns the seconds for a call.
 func (b *bench) sdkLoop(concurrency int) (float64, error) {
 	client := mcp.NewClient(&mcp.Implementation{Name: "bench", Version: "1"}, nil)
-	session, err := client.Connect(b.ctx, &mcp.CommandTransport{Command: exec.CommandContext(b.ctx, b.server)}, nil)
+	session, err := client.Connect(b.ctx, &mcp.CommandTransport{Command: exec.CommandContext(b.ctx, b.server, "-prepared")}, nil)
 	if err != nil {
 		return 0, err
 	}

@@ -2,6 +2,7 @@
 // with prepared bytes, so that the client's time is what is measured.
 //
 //	server [-tools N] [-size BYTES] [-burst N]   serve echo, big, big_json, burst and made-up tools
+//	server -prepared                             answer every tool call with the same bytes, without decoding it
 //	server -relay COMMAND [ARG...]               copy bytes to and from another server
 //	server -capture FILE -records N              write a capture
 package main
@@ -20,6 +21,7 @@ func main() {
 	size := flag.Int("size", 0, "the bytes of text in the results of big and big_json, prepared at the start "+
 		"(default 10 MB, prepared on the first call)")
 	burst := flag.Int("burst", 1000, "how many notifications burst sends if it is given no count")
+	prepared := flag.Bool("prepared", false, "answer every tool call with the same bytes")
 	relayed := flag.Bool("relay", false, "only copy bytes to and from the command that follows")
 	path := flag.String("capture", "", "write a capture to this new file, and exit")
 	records := flag.Int("records", 1_000_000, "how many records the capture has")
@@ -32,6 +34,8 @@ func main() {
 	case *relayed || flag.NArg() > 0:
 		flag.Usage()
 		os.Exit(2)
+	case *prepared:
+		err = servePrepared(os.Stdin, os.Stdout)
 	case *path != "":
 		err = writeCapture(*path, *records)
 	default:
