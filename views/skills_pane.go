@@ -62,7 +62,7 @@ func newSkillsPane(page *page) pane {
 // run reads the selected file.
 func (v *skillsPane) run() {
 	if v.files.Cursor > 0 {
-		v.reader.Read(v.skill.Files[v.files.Cursor-1])
+		v.reader.Read(v.skill, v.skill.Files[v.files.Cursor-1])
 	} else {
 		v.reader.Clear()
 	}

@@ -19,7 +19,7 @@ import (
 
 // File is a file that was read, or the reason why it was not.
 type File struct {
-	// Verdict says whether the digest and size match.
+	// Verdict says whether the file matches the skill's entry.
 	Verdict ui.Verdict
 	// Remark says why the file is not shown, or not rendered.
 	Remark string
@@ -50,7 +50,7 @@ func (r *Reader) Clear() {
 }
 
 // Read fetches a file in the background, in place of the last one.
-func (r *Reader) Read(file skill.File) {
+func (r *Reader) Read(listed skill.Skill, file skill.File) {
 	r.Clear()
 	if r.connection.State != connection.Connected {
 		r.Shown = withoutContent(ui.Verdict{Text: "Connect to read this file."})
@@ -68,7 +68,7 @@ func (r *Reader) Read(file skill.File) {
 		if err != nil {
 			return withoutContent(ui.Verdict{Text: "Could not read the file: " + err.Error() + ".", Bad: true})
 		}
-		return display(file, content, secrets)
+		return display(listed, file, content, secrets)
 	}
 	ui.Restart(r.ui, &r.reading, read, func(shown *File) { r.Shown = shown })
 }
@@ -77,8 +77,9 @@ func withoutContent(verdict ui.Verdict) *File {
 	return &File{Verdict: verdict, Source: document.Plain("")}
 }
 
-func display(file skill.File, content []byte, secrets secret.Set) *File {
-	shown := withoutContent(verify(file, content))
+func display(listed skill.Skill, file skill.File, content []byte, secrets secret.Set) *File {
+	shown := withoutContent(verify(listed, file, content))
+	shown.Verdict.Text = secrets.Text(shown.Verdict.Text)
 	if !utf8.Valid(content) || bytes.ContainsRune(content, 0) {
 		shown.Remark = "This is a binary file of " + human.Size(int64(len(content))) + "."
 		return shown
@@ -98,11 +99,11 @@ func display(file skill.File, content []byte, secrets secret.Set) *File {
 	return shown
 }
 
-func verify(file skill.File, content []byte) ui.Verdict {
+func verify(listed skill.Skill, file skill.File, content []byte) ui.Verdict {
 	if file.Digest == "" {
 		return ui.Verdict{Text: "Not verified: the entry has no digest and size for this file."}
 	}
-	if err := file.Verify(content); err != nil {
+	if err := listed.Verify(file, content); err != nil {
 		return ui.Verdict{Text: human.Sentence(err.Error()), Bad: true}
 	}
 	return ui.Verdict{Text: "The digest and size match.", Good: true}

@@ -16,6 +16,8 @@ import (
 const (
 	maxSkillFiles = 2048
 	maxSkillBytes = 64 << 20
+	// maxSkillReplyBytes allows for JSON and base64, which make a file larger.
+	maxSkillReplyBytes = 2 * maxSkillBytes
 )
 
 // skillBudget chooses the skills whose files Probe reads.
@@ -93,7 +95,8 @@ func (r *run) checkSkillFile(uri string, raw rawjson.Value, at site) {
 	for _, expected := range skills.skillFiles[uri] {
 		at.addError(skillDigest, expected.Verify(content))
 		if expected.frontmatter != nil {
-			at.withEvidence(expected.frontmatter).addError(skillFrontmatter, compareFrontmatter(content, expected.frontmatter))
+			mismatch := skill.CompareFrontmatter(content, expected.frontmatter)
+			at.withEvidence(expected.frontmatter).addError(skillFrontmatter, mismatch)
 		}
 	}
 }
@@ -120,12 +123,11 @@ func (p prober) skills(ctx context.Context) {
 			}
 		}
 	}
-	p.readSkillFiles(ctx, uris)
+	p.readSkillFiles(ctx, uris, maxSkillReplyBytes)
 }
 
-func (p prober) readSkillFiles(ctx context.Context, uris []string) {
-	// The listed sizes may be wrong, so what arrives is counted too. JSON and base64 make a file larger.
-	remaining := 2 * maxSkillBytes
+// readSkillFiles stops once the replies are larger than remaining, since the listed sizes may be wrong.
+func (p prober) readSkillFiles(ctx context.Context, uris []string, remaining int) {
 	for _, uri := range uris {
 		result, err := p.server.ReadResource(ctx, uri, p.timeoutOption)
 		p.noteFailure(err)

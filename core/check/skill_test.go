@@ -98,3 +98,18 @@ func TestSkillsPastTheBudgetAreNotRead(t *testing.T) {
 		}
 	}
 }
+
+func TestFilesThatAreLargerThanListedStopTheReading(t *testing.T) {
+	const result = `{"contents":[{"uri":"skill://a/1","text":"larger than listed"}]}`
+	behaviour := mcptest.Behaviour{Replies: map[string]string{"resources/read": `"result":` + result}}
+	server, store := connect(t, mcptest.HTTP(t, behaviour, nil))
+	uris := []string{"skill://a/1", "skill://a/2", "skill://a/3", "skill://a/4"}
+	newProber(&Checker{failedProbes: map[int64]bool{}}, server).readSkillFiles(t.Context(), uris, 2*len(result))
+	reads := 0
+	for _, message := range mcptest.Messages(t, store, capture.ToServer) {
+		if message.Method == schema.MethodReadResource {
+			reads++
+		}
+	}
+	mcptest.Equal(t, "files read, up to the first past the limit", reads, 3)
+}

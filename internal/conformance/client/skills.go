@@ -23,7 +23,7 @@ func useSkills(ctx context.Context, c *client.Client, load bool) error {
 			return err
 		}
 		for _, file := range listed.Files {
-			if err := verifyFile(ctx, c, file); err != nil {
+			if err := verifyFile(ctx, c, listed, file); err != nil {
 				return err
 			}
 		}
@@ -31,7 +31,7 @@ func useSkills(ctx context.Context, c *client.Client, load bool) error {
 	return nil
 }
 
-func verifyFile(ctx context.Context, c *client.Client, file skill.File) error {
+func verifyFile(ctx context.Context, c *client.Client, listed skill.Skill, file skill.File) error {
 	result, err := c.ReadResource(ctx, file.URI)
 	if err != nil {
 		return err
@@ -40,5 +40,5 @@ func verifyFile(ctx context.Context, c *client.Client, file skill.File) error {
 	if err != nil {
 		return err
 	}
-	return file.Verify(content)
+	return listed.Verify(file, content)
 }

@@ -1,4 +1,4 @@
-package check
+package skill
 
 import (
 	"errors"
@@ -11,12 +11,20 @@ import (
 
 	"mcploupe/internal/base/nesting"
 	"mcploupe/internal/base/rawjson"
-	"mcploupe/internal/core/skill"
 )
 
-// compareFrontmatter returns an error unless a SKILL.md starts with the front matter that its entry lists.
-func compareFrontmatter(content []byte, listed rawjson.Value) error {
-	text, _, found := skill.Split(string(content))
+// Verify is File.Verify for one of the skill's files. It also compares the front matter of SKILL.md with the entry's.
+func (s Skill) Verify(file File, content []byte) error {
+	err := file.Verify(content)
+	if err != nil || file.URI != s.URI {
+		return err
+	}
+	return CompareFrontmatter(content, s.Frontmatter)
+}
+
+// CompareFrontmatter returns an error unless a SKILL.md starts with the front matter that its entry lists.
+func CompareFrontmatter(content []byte, listed rawjson.Value) error {
+	text, _, found := Split(string(content))
 	if !found {
 		return errors.New("the file does not start with front matter between two lines of ---")
 	}
