@@ -62,7 +62,7 @@ func (a *App) newClient(server *settings.Server, store *capture.Store) *Client {
 		Connection: conn,
 		Runner:     runner,
 		Catalogs:   catalogs,
-		Feeds:      feed.NewSet(a.UI, conn, runner),
+		Feeds:      feed.NewSet(a.UI, conn, catalogs.Events),
 		Custom:     runs.NewCustom(runner),
 		Calls:      calls.New(a.UI, server, runner),
 		Apps:       apps.New(a.UI, conn, runner, store),

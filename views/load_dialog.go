@@ -56,7 +56,7 @@ func (p *page) openLoadDialog(session *load.Session) {
 func (d *loadDialog) header() fyne.CanvasObject {
 	item := d.session.Item
 	title := label("Load test: "+item.Label(), widget.Heading)
-	arguments, _, err := item.Form().Resolved()
+	arguments, err := item.ResolvedArguments()
 	if err != nil {
 		return title // Start says what is wrong
 	}

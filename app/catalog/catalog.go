@@ -21,6 +21,8 @@ import (
 // Catalog is a server's tools, its resources and templates, its prompts, its skills or its events.
 type Catalog struct {
 	Items []*Item
+	// OnListed, if set, is called whenever the server has given its whole list.
+	OnListed func()
 	// Shown are the items that match Search.
 	Shown    []*Item
 	Search   string

@@ -13,6 +13,7 @@ import (
 	"mcploupe/app/workspace"
 	"mcploupe/core/schema"
 	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/rawjson"
 )
 
 // Mark is a change to an item that the user has not looked at yet.
@@ -110,7 +111,7 @@ func (i *Item) URI() (string, error) {
 	if i.Kind != listing.Template {
 		return i.Key, nil
 	}
-	arguments, _, err := i.Form().Resolved()
+	arguments, err := i.ResolvedArguments()
 	if err != nil {
 		return "", err
 	}
@@ -140,6 +141,14 @@ func (i *Item) Run() {
 	}
 	i.Catalog.rowsChanged()
 	i.Runs.StartUsing(request, i.variablesUsed())
+}
+
+// ResolvedArguments returns the form's value with its variables put in.
+// A credential in one of them is masked for this server from then on, since the caller may show it.
+func (i *Item) ResolvedArguments() (rawjson.Value, error) {
+	arguments, use, err := i.Form().Resolved()
+	i.Catalog.runner.MaskVariables(use.Names)
+	return arguments, err
 }
 
 // variablesUsed is for arguments that request has accepted, so nothing here can fail.

@@ -8,9 +8,8 @@ import (
 	"mcploupe/app/change"
 	"mcploupe/app/connection"
 	"mcploupe/app/listing"
+	"mcploupe/app/problem"
 	"mcploupe/app/settings"
-	"mcploupe/core/client"
-	"mcploupe/core/jsonrpc"
 	"mcploupe/internal/base/rawjson"
 )
 
@@ -67,6 +66,9 @@ func (c *Catalog) Refresh() {
 			if failure == nil || len(list.Entries) > 0 {
 				c.update(list.Entries, changes)
 			}
+			if failure == nil && c.OnListed != nil {
+				c.OnListed()
+			}
 			if c.refreshAgain {
 				c.Refresh()
 			}
@@ -95,7 +97,7 @@ func (c *Catalog) fetch(link *connection.Link) (listing.Listing, error) {
 	for _, kind := range c.kinds {
 		list, err := listing.Fetch(link.Context, link.Client, kind)
 		// Many servers with resources have no handler for templates.
-		if kind == listing.Template && isMethodNotFound(err) {
+		if kind == listing.Template && problem.IsUnknownMethod(err) {
 			continue
 		}
 		all.Entries = append(all.Entries, list.Entries...)
@@ -103,11 +105,6 @@ func (c *Catalog) fetch(link *connection.Link) (listing.Listing, error) {
 		firstErr = cmp.Or(firstErr, err)
 	}
 	return all, firstErr
-}
-
-func isMethodNotFound(err error) bool {
-	failure, ok := errors.AsType[*client.Error](err)
-	return ok && failure.Code != nil && *failure.Code == jsonrpc.CodeMethodNotFound
 }
 
 // update shows a list that has just been fetched, and saves it for the next start if it is different.

@@ -4,9 +4,12 @@ import (
 	"context"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"mcploupe/app/apptest"
+	"mcploupe/app/catalog"
+	"mcploupe/app/runs"
 	"mcploupe/core/client"
 	"mcploupe/core/schema"
 	"mcploupe/core/transport"
@@ -105,4 +108,51 @@ func TestAFeedKeepsOnlyItsNewestRows(t *testing.T) {
 	feed.add(Update{Occurrence: rawjson.Quote(strings.Repeat("x", maxRowBytes))})
 	history, _ = feed.HistorySince(0)
 	mcptest.Equal(t, "rows beside a huge one", len(history.Rows), 1)
+}
+
+func TestAStreamWarnsWhenHeartbeatsStop(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		warnings := make(chan string, 10)
+		report := func(update Update) {
+			if update.Warning != "" {
+				warnings <- update.Warning
+			}
+		}
+		s := &stream{watcher: &watcher{report: report}}
+		in := &inbox{arrived: make(chan struct{}, 1)}
+		ended := make(chan error)
+		defer close(ended)
+		go func() { _ = s.follow(in, ended, func() {}) }()
+
+		in.add(schema.NotifyEventsActive, []byte(`{"heartbeatMs":10000}`))
+		time.Sleep(19 * time.Second)
+		in.add(schema.NotifyEventsHeartbeat, []byte(`{}`))
+		lastHeartbeat := time.Now()
+		mcptest.Contains(t, <-warnings, "No heartbeat for 20s")
+		mcptest.Equal(t, "silence before the warning", time.Since(lastHeartbeat), 20*time.Second)
+	})
+}
+
+func TestAFeedEndsWhenItsEventLeavesTheList(t *testing.T) {
+	f := apptest.New(t, mcptest.NewUIThread())
+	process := mcptest.SkillsAndEvents(t)
+	server := apptest.Target(process)
+	server.Args = process.Args
+	conn := f.ConnectionTo(f.Store.FindOrAdd(server))
+	events := catalog.NewSet(f.UI, conn, runs.NewRunner(f.UI, conn)).Events
+	feeds := NewSet(f.UI, conn, events)
+	f.Connect(conn)
+	events.Open()
+	f.Until("the list", func() bool { return events.Loaded })
+	tick := events.Find("tick")
+	feeds.Subscribe(tick)
+	// This stands for a subscription to an event that an earlier list had.
+	unlisted := &Feed{ui: f.UI, connection: conn}
+	feeds.feeds["gone"] = unlisted
+	unlisted.subscribe(Subscription{Name: "tick", Mode: Push})
+
+	events.Refresh()
+	f.Until("the end of the unlisted feed", func() bool { return !unlisted.Running() })
+	mcptest.Equal(t, "the listed feed runs", feeds.Running(tick), true)
+	mcptest.Equal(t, "feeds kept", len(feeds.feeds), 1)
 }

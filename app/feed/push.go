@@ -83,8 +83,12 @@ func (w *watcher) push(ctx context.Context) error {
 	ended := make(chan error, 1)
 	params := w.params()
 	go func() { ended <- w.server.StreamEvents(ctx, params, in.add) }()
-
 	s := &stream{watcher: w}
+	return s.follow(in, ended, cancel)
+}
+
+// follow handles notifications until the request has ended. Cancel closes the stream.
+func (s *stream) follow(in *inbox, ended <-chan error, cancel func()) error {
 	var silent, overdue <-chan time.Time
 	for {
 		select {
@@ -97,7 +101,7 @@ func (w *watcher) push(ctx context.Context) error {
 				overdue = time.After(closeWait)
 			}
 		case <-silent:
-			w.report(Update{Warning: fmt.Sprintf("No heartbeat for %s. The stream may be broken.", s.silence)})
+			s.report(Update{Warning: fmt.Sprintf("No heartbeat for %s. The stream may be broken.", s.silence)})
 		case <-overdue:
 			cancel()
 		case err := <-ended:

@@ -5,21 +5,38 @@ import (
 
 	"mcploupe/app/catalog"
 	"mcploupe/app/connection"
-	"mcploupe/app/runs"
 	"mcploupe/app/ui"
+	"mcploupe/internal/base/human"
 )
 
 // Set has a feed for each of a server's events that the user has looked at.
 type Set struct {
 	ui         *ui.Thread
 	connection *connection.Connection
-	runner     *runs.Runner
+	events     *catalog.Catalog
 	feeds      map[string]*Feed
 }
 
 // NewSet returns a set with no subscriptions.
-func NewSet(thread *ui.Thread, conn *connection.Connection, runner *runs.Runner) *Set {
-	return &Set{ui: thread, connection: conn, runner: runner, feeds: map[string]*Feed{}}
+func NewSet(thread *ui.Thread, conn *connection.Connection, events *catalog.Catalog) *Set {
+	s := &Set{ui: thread, connection: conn, events: events, feeds: map[string]*Feed{}}
+	events.OnListed = s.dropUnlisted
+	return s
+}
+
+// dropUnlisted ends the feeds of events that have left the list, since the user can neither see nor stop them.
+func (s *Set) dropUnlisted() {
+	for name, feed := range s.feeds {
+		if s.events.Find(name) != nil {
+			continue
+		}
+		if feed.Running() {
+			feed.Unsubscribe()
+			shown := human.Line(s.connection.Settings.Secrets.Text(name), 80)
+			s.ui.Announce("Unsubscribed from " + shown + ": the server no longer lists this event")
+		}
+		delete(s.feeds, name)
+	}
 }
 
 // Of returns an event's feed.
@@ -50,12 +67,11 @@ func (s *Set) Subscribe(event *catalog.Item) {
 	if s.Mode(event) == "" {
 		return
 	}
-	arguments, use, err := event.Form().Resolved()
+	arguments, err := event.ResolvedArguments()
 	if err != nil {
 		s.Of(event).warn("Invalid JSON in the arguments: " + err.Error())
 		return
 	}
-	s.runner.MaskVariables(use.Names)
 	s.Of(event).subscribe(Subscription{Name: event.Key, Arguments: arguments, Mode: s.Mode(event)})
 }
 

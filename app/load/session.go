@@ -60,7 +60,7 @@ func (s *Session) NeedsConfirmation() bool { return !slices.Contains(s.Item.Badg
 
 // NextPlan checks the settings and the tool's current arguments.
 func (s *Session) NextPlan() (Plan, error) {
-	arguments, _, err := s.Item.Form().Resolved()
+	arguments, err := s.Item.ResolvedArguments()
 	if err != nil {
 		return Plan{}, fmt.Errorf("the tool's arguments cannot be sent: %w", err)
 	}

@@ -1,14 +1,21 @@
 package runs
 
 import (
+	"net/url"
+	"strings"
+
 	"mcploupe/internal/base/rawjson"
 )
 
 // MaskVariables makes the credentials in variables known to this server too, so that its history masks them.
 func (r *Runner) MaskVariables(names []string) {
 	for _, name := range names {
-		if variable, _ := r.Variables.Get(name); variable.Secret {
-			r.settings.Secrets.Add(rawjson.Plain(variable.Value), string(variable.Value))
+		variable, _ := r.Variables.Get(name)
+		if !variable.Secret {
+			continue
 		}
+		text := rawjson.Plain(variable.Value)
+		asInURITemplate := strings.ReplaceAll(url.QueryEscape(text), "+", "%20")
+		r.settings.Secrets.Add(text, string(variable.Value), asInURITemplate)
 	}
 }
