@@ -5,14 +5,17 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"mcploupe/internal/base/human"
 )
 
 var (
 	// dockerSwitch matches the options of docker run that take no value, including groups such as -it.
-	dockerSwitch = regexp.MustCompile(`^(-[ditPq]+|--(detach|disable-content-trust|init|interactive|no-healthcheck|` +
-		`oom-kill-disable|privileged|publish-all|quiet|read-only|rm|sig-proxy|tty|use-api-socket))$`)
+	dockerSwitch = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(-[ditPq]+|--(detach|disable-content-trust|init|interactive|no-healthcheck|` +
+			`oom-kill-disable|privileged|publish-all|quiet|read-only|rm|sig-proxy|tty|use-api-socket))$`)
+	})
 	dockerInteractive = regexp.MustCompile(`^(-[ditPq]*i[ditPq]*|--interactive)$`)
 )
 
@@ -37,7 +40,7 @@ func (r *registryEntry) dockerOptions(words, envNames []string) []string {
 			others = append(others, option[0])
 		case dockerInteractive.MatchString(name):
 			addOnce("-i", name) // stdio cannot do without it
-		case dockerSwitch.MatchString(name):
+		case dockerSwitch().MatchString(name):
 			addOnce(name, switchWord(name, value))
 		case name == "-e" || name == "--env":
 			variable, _, _ := strings.Cut(value, "=")
@@ -67,7 +70,7 @@ func nextDockerOption(words []string) []string {
 		return words[:1]
 	}
 	isBoolean := strings.EqualFold(words[1], "true") || strings.EqualFold(words[1], "false")
-	if dockerSwitch.MatchString(name) && !isBoolean {
+	if dockerSwitch().MatchString(name) && !isBoolean {
 		return words[:1]
 	}
 	return words[:2]

@@ -80,7 +80,7 @@ func (r *registryEntry) readPackage() {
 	isImage := fold(registry) == "oci" || fold(registry) == "docker"
 	name := r.text("identifier", "name")
 	runtime := r.arguments("runtimeArguments", func(argument fields) bool {
-		return fold(argument.text("format")) == "boolean" || isImage && dockerSwitch.MatchString(argument.text("name"))
+		return fold(argument.text("format")) == "boolean" || isImage && dockerSwitch().MatchString(argument.text("name"))
 	})
 	if !isImage {
 		runtime = withoutPackage(runtime, name)

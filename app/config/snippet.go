@@ -6,12 +6,15 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"sync"
 
 	"mcploupe/internal/base/files"
 )
 
 // snippetStart matches the start of a JSON object, or of its members without the braces, after any comments.
-var snippetStart = regexp.MustCompile(`^(?:[\s\x{A0}]|//.*\n|/\*(?s:.*?)\*/)*(\{|"[^"\n]*"\s*:)`)
+var snippetStart = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:[\s\x{A0}]|//.*\n|/\*(?s:.*?)\*/)*(\{|"[^"\n]*"\s*:)`)
+})
 
 func unfenced(text string) string {
 	text = strings.TrimPrefix(text, "\uFEFF")
@@ -22,7 +25,7 @@ func unfenced(text string) string {
 }
 
 // IsSnippet reports whether a text is meant as JSON configuration, and not as a command or a URL.
-func IsSnippet(text string) bool { return snippetStart.MatchString(unfenced(text)) }
+func IsSnippet(text string) bool { return snippetStart().MatchString(unfenced(text)) }
 
 // ParseSnippet reads JSON configuration as a README gives it. The origins of its entries name no file.
 func ParseSnippet(text string) ([]Entry, error) {
@@ -30,7 +33,7 @@ func ParseSnippet(text string) ([]Entry, error) {
 		return nil, fmt.Errorf("the text is longer than the limit of %d MiB", files.MaxBytes>>20)
 	}
 	text = unfenced(text)
-	start := snippetStart.FindStringSubmatch(text)
+	start := snippetStart().FindStringSubmatch(text)
 	if start == nil {
 		return nil, errors.New("the text is not a JSON object")
 	}

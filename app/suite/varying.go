@@ -3,6 +3,7 @@ package suite
 import (
 	"regexp"
 	"strings"
+	"sync"
 )
 
 // varyingWords end the keys of values that differ from run to run.
@@ -26,20 +27,24 @@ var varyingShapes = []string{
 }
 
 var (
-	varyingKey   = regexp.MustCompile(`(?i)(?:^|[-_. ])(?:` + varyingWords + `)$`)
-	varyingText  = regexp.MustCompile(strings.Join(varyingShapes, "|"))
+	varyingKey = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)(?:^|[-_. ])(?:` + varyingWords + `)$`)
+	})
+	varyingText = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(strings.Join(varyingShapes, "|"))
+	})
 	camelCaseGap = regexp.MustCompile(`([a-z0-9])([A-Z])`)
 )
 
 // keyVaries reports whether a key names an id or a time, as createdAt and user_id do.
 func keyVaries(key string) bool {
-	return varyingKey.MatchString(camelCaseGap.ReplaceAllString(key, "${1}_${2}"))
+	return varyingKey().MatchString(camelCaseGap.ReplaceAllString(key, "${1}_${2}"))
 }
 
 // steadyStart returns a text up to the first word that is an id or a time, or is one of some values that vary.
 func steadyStart(text string, varyingValues []string) string {
 	end := len(text)
-	if found := varyingText.FindStringIndex(text); found != nil {
+	if found := varyingText().FindStringIndex(text); found != nil {
 		end = found[0]
 	}
 	for _, value := range varyingValues {

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"mcploupe/internal/base/jq"
 	"mcploupe/internal/base/rawjson"
@@ -19,17 +20,23 @@ const (
 )
 
 var (
-	reference      = regexp.MustCompile(`\{\{` + namePattern + `\}\}`)
-	wholeReference = regexp.MustCompile(`^` + reference.String() + `$`)
+	reference = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\{\{` + namePattern + `\}\}`)
+	})
+	wholeReference = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^` + reference().String() + `$`)
+	})
 	// uriReference is a reference after a URI template has escaped it.
-	uriReference = regexp.MustCompile(`%7B%7B(` + namePattern + `)%7D%7D`)
+	uriReference = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`%7B%7B(` + namePattern + `)%7D%7D`)
+	})
 )
 
 // Reference is what is typed to use a variable.
 func Reference(name string) string { return "{{" + name + "}}" }
 
 // IsReference reports whether a text is {{name}} and nothing else.
-func IsReference(text string) bool { return wholeReference.MatchString(text) }
+func IsReference(text string) bool { return wholeReference().MatchString(text) }
 
 // Use is how a request was made from variables, in the terms of a saved call. It holds none of their values.
 type Use struct {
@@ -111,13 +118,13 @@ func (r *resolver) fillString(quoted string) (resolved rawjson.Value, expression
 			return variable.Value, "$" + variable.Name
 		}
 	}
-	filled := reference.ReplaceAllStringFunc(quoted, func(found string) string {
+	filled := reference().ReplaceAllStringFunc(quoted, func(found string) string {
 		if variable, ok := r.use(found); ok {
 			return unquoted(string(rawjson.Quote(rawjson.Plain(variable.Value))))
 		}
 		return found
 	})
-	expression = reference.ReplaceAllStringFunc(quoted, func(found string) string {
+	expression = reference().ReplaceAllStringFunc(quoted, func(found string) string {
 		if variable, ok := r.set.Get(nameIn(found)); ok {
 			return `\($` + variable.Name + `)`
 		}
@@ -150,19 +157,19 @@ func (u Use) ForURI(template, typedURI string) Use {
 	if strings.Contains(template, "{+") || strings.Contains(template, "{#") {
 		escape = "" // these expansions keep slashes
 	}
-	expression := uriReference.ReplaceAllStringFunc(string(rawjson.Quote(typedURI)), func(found string) string {
-		if name := uriReference.FindStringSubmatch(found)[1]; slices.Contains(u.Names, name) {
+	expression := uriReference().ReplaceAllStringFunc(string(rawjson.Quote(typedURI)), func(found string) string {
+		if name := uriReference().FindStringSubmatch(found)[1]; slices.Contains(u.Names, name) {
 			return `\($` + name + escape + `)`
 		}
 		return found
 	})
-	return Use{Names: u.Names, URI: uriReference.ReplaceAllString(typedURI, "{$1}"), With: ".uri = " + expression}
+	return Use{Names: u.Names, URI: uriReference().ReplaceAllString(typedURI, "{$1}"), With: ".uri = " + expression}
 }
 
 // Describe says what each reference in a text stands for, one on a line.
 func (s *Set) Describe(text string) string {
 	var lines []string
-	for _, found := range reference.FindAllString(text, 100*maxDescribed) {
+	for _, found := range reference().FindAllString(text, 100*maxDescribed) {
 		line := found + " is not a variable, and is sent as typed."
 		if variable, ok := s.Get(nameIn(found)); ok {
 			line = found + " = " + variable.Shown()

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"mcploupe/internal/base/human"
 	"mcploupe/internal/base/rawjson"
@@ -22,8 +23,12 @@ const (
 )
 
 var (
-	validName = regexp.MustCompile(`^` + namePattern + `$`)
-	word      = regexp.MustCompile(namePattern)
+	validName = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^` + namePattern + `$`)
+	})
+	word = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(namePattern)
+	})
 )
 
 // Variable is a JSON value with a name.
@@ -62,7 +67,7 @@ func CheckName(name string) error {
 	if name == "ENV" || name == "__loc__" {
 		return fmt.Errorf("the name %q belongs to jq: choose another", name)
 	}
-	if !validName.MatchString(name) {
+	if !validName().MatchString(name) {
 		return fmt.Errorf("%.80q is not a variable name: use up to 64 letters, digits and _, with no digit first", name)
 	}
 	return nil
@@ -70,7 +75,7 @@ func CheckName(name string) error {
 
 // SuggestName makes a name of the last key in a jq path, or of a column's title.
 func SuggestName(path string) string {
-	words := word.FindAllString(strings.NewReplacer("-", "_", " ", "_").Replace(path), -1)
+	words := word().FindAllString(strings.NewReplacer("-", "_", " ", "_").Replace(path), -1)
 	if len(words) == 0 {
 		return "value"
 	}

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"mcploupe/core/schema"
 	"mcploupe/internal/base/rawjson"
@@ -21,7 +22,9 @@ type File struct {
 	Size   int64
 }
 
-var validDigest = regexp.MustCompile(`^sha256:[0-9a-f]{64}$`)
+var validDigest = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^sha256:[0-9a-f]{64}$`)
+})
 
 func parseFile(raw rawjson.Value) (File, error) {
 	listed := rawjson.Members(raw)
@@ -33,7 +36,7 @@ func parseFile(raw rawjson.Value) (File, error) {
 		return file, errors.New("has no uri")
 	case err != nil || size < 0 || rawjson.Kind(listed.Get("size")) == 'n':
 		return file, errors.New("has no size in whole bytes")
-	case !validDigest.MatchString(listed.Text("digest")):
+	case !validDigest().MatchString(listed.Text("digest")):
 		return file, errors.New("has no digest of sha256: and 64 lowercase hexadecimal digits")
 	}
 	file.Digest = listed.Text("digest")
@@ -78,12 +81,14 @@ func (f File) Verify(content []byte) error {
 	return nil
 }
 
-var frontmatterBlock = regexp.MustCompile(`\A---[ \t]*\n((?s:.*?))(?m:^---[ \t]*$)`)
+var frontmatterBlock = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\A---[ \t]*\n((?s:.*?))(?m:^---[ \t]*$)`)
+})
 
 // Split returns the YAML at the start of a SKILL.md, and the text after it. It allows a byte order mark and CRLF.
 func Split(text string) (frontmatter, body string, found bool) {
 	text = strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r\n", "\n")
-	match := frontmatterBlock.FindStringSubmatch(text)
+	match := frontmatterBlock().FindStringSubmatch(text)
 	if match == nil {
 		return "", text, false
 	}

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"mcploupe/core/schema"
 	"mcploupe/internal/base/human"
@@ -109,7 +110,9 @@ func unescape(text string) string {
 	return text
 }
 
-var validName = regexp.MustCompile(`^[\p{Ll}\p{Lo}\p{N}]+(-[\p{Ll}\p{Lo}\p{N}]+)*$`)
+var validName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[\p{Ll}\p{Lo}\p{N}]+(-[\p{Ll}\p{Lo}\p{N}]+)*$`)
+})
 
 // CheckName returns an error unless the name is valid and is that of the skill's folder.
 func (s Skill) CheckName() error {
@@ -118,7 +121,7 @@ func (s Skill) CheckName() error {
 	switch {
 	case s.Name != folder:
 		return fmt.Errorf(`its name is "%s", but its folder is "%s"`, s.Name, folder)
-	case len([]rune(s.Name)) > maxNameLength || !validName.MatchString(s.Name):
+	case len([]rune(s.Name)) > maxNameLength || !validName().MatchString(s.Name):
 		return fmt.Errorf("its name is not 1 to %d lowercase letters, digits and single hyphens", maxNameLength)
 	}
 	return nil
