@@ -54,34 +54,6 @@ func diffCommand(console *console) *cobra.Command {
 	return cmd
 }
 
-func (c *console) warnIfInterrupted(store *capture.Store) {
-	if store.Interrupted() {
-		c.warn(store.Path() + " did not end cleanly, so its last records may be missing.")
-	}
-}
-
-// openCapture opens a capture, and warns if records are damaged or lost.
-func (c *console) openCapture(ctx context.Context, path string) (*capture.Store, error) {
-	store, err := capture.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	c.warnIfInterrupted(store)
-	var missing int64
-	for i := int64(1); i <= store.Len() && ctx.Err() == nil; i++ {
-		record, _ := store.Record(i) // the reading that follows reports a failure
-		missing += record.Lost
-		if record.Kind == capture.KindUnreadable {
-			missing++
-		}
-	}
-	if missing > 0 {
-		count := human.Count(missing, "record")
-		c.warn(fmt.Sprintf("%s is missing %s (damaged or lost). Run `mcploupe show` to see where.", path, count))
-	}
-	return store, nil
-}
-
 // unlessInterrupted returns err, or the error for Ctrl+C if that is its cause.
 func unlessInterrupted(ctx context.Context, err error) error {
 	if err != nil && ctx.Err() != nil {

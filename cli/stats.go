@@ -8,6 +8,7 @@ import (
 
 	"mcploupe/app/eventlog"
 	"mcploupe/app/stats"
+	"mcploupe/core/capture"
 	"mcploupe/internal/base/rawjson"
 )
 
@@ -25,15 +26,18 @@ func statsCommand(console *console) *cobra.Command {
 		if err != nil {
 			return fmt.Errorf("--filter %w", err)
 		}
-		store, err := console.openCapture(cmd.Context(), args[0])
+		store, err := capture.Open(args[0])
 		if err != nil {
 			return err
 		}
 		defer func() { _ = store.Close() }()
+		console.warnIfInterrupted(store)
 		var collector stats.Collector
-		if err := eventlog.EachRow(cmd.Context(), store, filter, collector.Add); err != nil {
+		var missing missingRecords
+		if err := eventlog.EachRowAndRecord(cmd.Context(), store, filter, missing.add, collector.Add); err != nil {
 			return interruptedOr(cmd.Context(), err)
 		}
+		console.warnIfMissing(args[0], missing)
 		printStats(console, collector.Stats())
 		return nil
 	}

@@ -1,6 +1,8 @@
 package views
 
 import (
+	"context"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
@@ -24,8 +26,7 @@ type callDialog struct {
 	draft   calls.Draft
 
 	verdict, links, warning *widget.Text
-	// edits tells the newest preview from older ones.
-	edits int
+	previewing              ui.Restartable
 }
 
 func (w *window) showSaveCall(saved *calls.List, oldName string, call suite.Call, result *request.Result) {
@@ -96,8 +97,7 @@ func (d *callDialog) editor(text *string, placeholder string, syntax widget.Synt
 }
 
 func (d *callDialog) preview() {
-	d.edits++
-	edits := d.edits
+	d.previewing.Cancel()
 	call, err := d.draft.Call()
 	if err != nil {
 		d.showVerdict(ui.Verdict{Text: human.Sentence(err.Error()), Bad: true})
@@ -109,12 +109,8 @@ func (d *callDialog) preview() {
 		d.warning.Set("An argument looks like a credential. It will be written to the file unmasked.", widget.Warning)
 	}
 	values := d.w.app.Variables.MaskedValues()
-	check := func() ui.Verdict { return calls.Preview(call, values, d.result) }
-	ui.Background(d.w.app.UI, check, func(verdict ui.Verdict) {
-		if edits == d.edits {
-			d.showVerdict(verdict)
-		}
-	})
+	check := func(ctx context.Context) ui.Verdict { return calls.Preview(ctx, call, values, d.result) }
+	ui.Restart(d.w.app.UI, &d.previewing, check, d.showVerdict)
 }
 
 func (d *callDialog) showVerdict(verdict ui.Verdict) {

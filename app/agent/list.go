@@ -26,7 +26,7 @@ func (s *session) list(ctx context.Context, call *server.Call) answer {
 		return success(s.identity(), string(rawjson.Compact(s.client.Server().Raw)))
 	}
 	kind := listing.Kind(strings.TrimSuffix(plural, "s"))
-	if !offers(s.client.Server(), kind) {
+	if !kind.OfferedBy(s.client.Server()) {
 		return success(fmt.Sprintf("No %s: the server does not declare that capability.", plural))
 	}
 	list, err := listing.Fetch(ctx, s.client, kind)

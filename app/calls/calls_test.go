@@ -1,6 +1,7 @@
 package calls_test
 
 import (
+	"context"
 	"strings"
 	"testing"
 
@@ -19,7 +20,7 @@ import (
 func TestMain(m *testing.M) { mcptest.Main(m) }
 
 func preview(assertions []string, result *request.Result) ui.Verdict {
-	return calls.Preview(suite.Call{Expect: assertions}, nil, result)
+	return calls.Preview(context.Background(), suite.Call{Expect: assertions}, nil, result)
 }
 
 func TestPreview(t *testing.T) {

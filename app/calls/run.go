@@ -144,12 +144,12 @@ func (l *List) Summary() string {
 }
 
 // Preview checks a call's bindings and assertions against a result, which may be nil. It can take seconds.
-func Preview(call suite.Call, values suite.Values, result *request.Result) ui.Verdict {
+func Preview(ctx context.Context, call suite.Call, values suite.Values, result *request.Result) ui.Verdict {
 	if result == nil || result.Raw == nil || len(call.Expect)+len(call.Bind) == 0 {
 		return ui.Verdict{}
 	}
 	scope := suite.Scope{Values: values, Typing: true}
-	bound, failures := scope.Check(context.Background(), call, result.Raw.Whole().Text)
+	bound, failures := scope.Check(ctx, call, result.Raw.Whole().Text)
 	if len(failures) > 0 {
 		return ui.Verdict{Text: human.Cut(describeFailures(failures), 800), Bad: true}
 	}

@@ -8,7 +8,6 @@ import (
 	"mcploupe/app/change"
 	"mcploupe/app/connection"
 	"mcploupe/app/listing"
-	"mcploupe/app/problem"
 	"mcploupe/app/settings"
 	"mcploupe/internal/base/rawjson"
 )
@@ -95,11 +94,7 @@ func (c *Catalog) fetch(link *connection.Link) (listing.Listing, error) {
 	var all listing.Listing
 	var firstErr error
 	for _, kind := range c.kinds {
-		list, err := listing.Fetch(link.Context, link.Client, kind)
-		// Many servers with resources have no handler for templates.
-		if kind == listing.Template && problem.IsUnknownMethod(err) {
-			continue
-		}
+		list, err := listing.FetchOffered(link.Context, link.Client, kind)
 		all.Entries = append(all.Entries, list.Entries...)
 		all.Fault = strings.TrimSpace(all.Fault + " " + list.Fault)
 		firstErr = cmp.Or(firstErr, err)

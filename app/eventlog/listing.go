@@ -9,9 +9,9 @@ import (
 	"mcploupe/internal/base/secret"
 )
 
-// load reads a whole capture. It calls added with the index of each record's row.
+// load reads a whole capture. It calls added with each record and the index of its row.
 func load(
-	ctx context.Context, store *capture.Store, filter Filter, secrets secret.Set, added func(index int),
+	ctx context.Context, store *capture.Store, filter Filter, secrets secret.Set, added func(*capture.Record, int),
 ) (*table, *matcher, error) {
 	rows := newTable()
 	rows.secrets.Store(&secrets)
@@ -25,7 +25,7 @@ func load(
 			entry := &block.entries[i]
 			changed = rows.add(changed[:0], entry)
 			matcher.scan(entry.position, entry.Raw)
-			added(changed[0])
+			added(&entry.Record, changed[0])
 		}
 	}
 	return rows, matcher, nil
@@ -38,16 +38,31 @@ func EachRow(ctx context.Context, store *capture.Store, filter Filter, yield fun
 
 // EachMaskedRow is EachRow for a capture whose server's secrets are known.
 func EachMaskedRow(ctx context.Context, store *capture.Store, filter Filter, secrets secret.Set, yield func(Row)) error {
-	rows, matcher, err := load(ctx, store, filter, secrets, func(int) {})
+	rows, matcher, err := load(ctx, store, filter, secrets, func(*capture.Record, int) {})
 	if err != nil {
 		return err
 	}
+	return rows.eachMatch(ctx, matcher, yield)
+}
+
+// EachRowAndRecord is EachRow that first shows every record to seen, which saves decoding the capture again.
+func EachRowAndRecord(
+	ctx context.Context, store *capture.Store, filter Filter, seen func(*capture.Record), yield func(Row),
+) error {
+	rows, matcher, err := load(ctx, store, filter, secret.Set{}, func(record *capture.Record, _ int) { seen(record) })
+	if err != nil {
+		return err
+	}
+	return rows.eachMatch(ctx, matcher, yield)
+}
+
+func (t *table) eachMatch(ctx context.Context, matcher *matcher, yield func(Row)) error {
 	var buffers scratch
 	var row Row
-	for index := range rows.len() {
-		row = rows.rowFields(index)
-		if matcher.passes(&rows.packedRows, index, &row, &buffers) {
-			yield(rows.row(index))
+	for index := range t.len() {
+		row = t.rowFields(index)
+		if matcher.passes(&t.packedRows, index, &row, &buffers) {
+			yield(t.row(index))
 		}
 		if err := ctx.Err(); err != nil {
 			return err
@@ -90,7 +105,8 @@ func recordTest(ctx context.Context, store *capture.Store, filter Filter) (func(
 		return func(int64, *capture.Record) bool { return true }, nil
 	}
 	rowOf := make([]uint32, 0, store.Len())
-	rows, matcher, err := load(ctx, store, filter, secret.Set{}, func(index int) { rowOf = append(rowOf, uint32(index)) })
+	noteRow := func(_ *capture.Record, index int) { rowOf = append(rowOf, uint32(index)) }
+	rows, matcher, err := load(ctx, store, filter, secret.Set{}, noteRow)
 	if err != nil {
 		return nil, err
 	}

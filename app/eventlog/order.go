@@ -64,17 +64,15 @@ func (o *Order) Row(index int) (Row, bool) {
 
 // Locate is like that of a View.
 func (o *Order) Locate(exchange int64) (row Row, index int, ok bool) {
-	o.table.mu.Lock()
-	defer o.table.mu.Unlock()
-	at, ok := o.table.find(exchange)
-	if !ok {
-		return Row{}, -1, false
+	return o.table.locate(exchange, o.placeOf)
+}
+
+// placeOf returns -1 for a row that is not in the order.
+func (o *Order) placeOf(at int) int {
+	if at >= len(o.places) {
+		return -1
 	}
-	index = -1
-	if at < len(o.places) {
-		index = int(o.places[at]) - 1
-	}
-	return o.table.row(at), index, true
+	return int(o.places[at]) - 1
 }
 
 // EachShown calls visit for each row that the view shows, without its More. Visit must not call the log.

@@ -113,12 +113,16 @@ func (v *View) Row(index int) (Row, bool) {
 
 // Locate returns the row that an exchange began, and where it is shown or else -1.
 func (v *View) Locate(exchange int64) (row Row, index int, ok bool) {
-	table := v.log.table
-	table.mu.Lock()
-	defer table.mu.Unlock()
-	at, ok := table.find(exchange)
+	return v.log.table.locate(exchange, func(at int) int { return v.shown.index(at) })
+}
+
+// locate calls placeOf under the table's lock.
+func (t *table) locate(exchange int64, placeOf func(at int) int) (row Row, index int, ok bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	at, ok := t.find(exchange)
 	if !ok {
 		return Row{}, -1, false
 	}
-	return table.row(at), v.shown.index(at), true
+	return t.row(at), placeOf(at), true
 }

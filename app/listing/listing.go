@@ -7,6 +7,7 @@ import (
 
 	"mcploupe/app/cost"
 	"mcploupe/app/output"
+	"mcploupe/app/problem"
 	"mcploupe/core/client"
 	"mcploupe/internal/base/rawjson"
 )
@@ -18,6 +19,36 @@ type Listing struct {
 	Fault string
 	// Cache says how long the server considers it fresh.
 	Cache string
+}
+
+// CatalogKinds are the lists that need no extension.
+var CatalogKinds = []Kind{Tool, Resource, Template, Prompt}
+
+// OfferedBy reports whether a server declares the capability or the extension that the list needs.
+func (k Kind) OfferedBy(server client.Server) bool {
+	switch k {
+	case Tool:
+		return server.Capabilities.Tools != nil
+	case Resource, Template:
+		return server.Capabilities.Resources != nil
+	case Prompt:
+		return server.Capabilities.Prompts != nil
+	}
+	return server.HasExtension(k.Extension())
+}
+
+// FetchOffered is Fetch, with an empty list for a kind that the server does not offer.
+func FetchOffered(ctx context.Context, server *client.Client, kind Kind) (Listing, error) {
+	// Without a connection, Fetch fails. An empty list would count as one that was emptied.
+	if declared := server.Server(); declared.Revision != "" && !kind.OfferedBy(declared) {
+		return Listing{}, nil
+	}
+	list, err := Fetch(ctx, server, kind)
+	// Many servers with resources have no handler for templates.
+	if kind == Template && problem.IsUnknownMethod(err) {
+		return Listing{}, nil
+	}
+	return list, err
 }
 
 // Fetch requests all pages of one of a server's lists.

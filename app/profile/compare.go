@@ -5,7 +5,6 @@ import (
 
 	"mcploupe/app/change"
 	"mcploupe/app/listing"
-	"mcploupe/app/problem"
 	"mcploupe/core/client"
 	"mcploupe/internal/base/rawjson"
 )
@@ -25,21 +24,9 @@ func Compare(ctx context.Context, byDefault, withProfile *client.Client) ([]chan
 }
 
 func catalogOf(ctx context.Context, connected *client.Client, acrossEras bool) (entries []change.Entry, err error) {
-	offered := connected.Server().Capabilities
-	var kinds []listing.Kind
-	if offered.Tools != nil {
-		kinds = append(kinds, listing.Tool)
-	}
-	if offered.Resources != nil {
-		kinds = append(kinds, listing.Resource, listing.Template)
-	}
-	if offered.Prompts != nil {
-		kinds = append(kinds, listing.Prompt)
-	}
-	for _, kind := range kinds {
-		list, err := listing.Fetch(ctx, connected, kind)
-		hasNoTemplates := kind == listing.Template && problem.IsUnknownMethod(err)
-		if err != nil && !hasNoTemplates {
+	for _, kind := range listing.CatalogKinds {
+		list, err := listing.FetchOffered(ctx, connected, kind)
+		if err != nil {
 			return nil, err
 		}
 		for _, definition := range list.Entries {

@@ -8,7 +8,6 @@ import (
 
 	"mcploupe/internal/base/human"
 	"mcploupe/internal/base/jq"
-	"mcploupe/internal/base/rawjson"
 )
 
 const (
@@ -34,11 +33,6 @@ func (f Failure) String() string {
 		return text
 	}
 	return f.Assertion + ": " + text
-}
-
-// Check returns nil if an assertion without variables passes: it gives at least one value, and none is false or null.
-func Check(ctx context.Context, assertion string, result rawjson.Value) *Failure {
-	return Scope{Typing: true}.check(ctx, assertion, jq.Decode(string(result)))
 }
 
 // compile also returns the variables that an expression uses.

@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -8,6 +9,7 @@ import (
 	"testing"
 
 	"mcploupe/core/client"
+	"mcploupe/internal/base/jq"
 	"mcploupe/internal/base/rawjson"
 	"mcploupe/internal/base/secret"
 	"mcploupe/internal/core/about"
@@ -44,7 +46,7 @@ func TestCheckSaysWhatWasExpectedAndWhatCame(t *testing.T) {
 		`.long == "` + long + `y"`:             `…` + long[:50] + `y" / …` + long[:50] + `x"`,
 	} {
 		got := ""
-		if failure := Check(t.Context(), assertion, result); failure != nil {
+		if failure := checkAlone(t.Context(), assertion, result); failure != nil {
 			got = failure.Expected + " / " + failure.Got
 		}
 		mcptest.Equal(t, assertion, got, want)
@@ -63,7 +65,7 @@ func TestSuggestionsPass(t *testing.T) {
 		suggestions := Suggest(rawjson.Value(result))
 		mcptest.Equal(t, result, suggestions[0], first)
 		for _, assertion := range suggestions {
-			mcptest.Equal(t, assertion, Check(t.Context(), assertion, rawjson.Value(result)), nil)
+			mcptest.Equal(t, assertion, checkAlone(t.Context(), assertion, rawjson.Value(result)), nil)
 		}
 	}
 }
@@ -194,4 +196,9 @@ func TestRunAgainstTheReferenceServer(t *testing.T) {
 		}
 		mcptest.Equal(t, call.Subject(), fmt.Sprint(Scope{}.Run(t.Context(), server, call).Failures), "[]")
 	}
+}
+
+// checkAlone checks an assertion that has no variables.
+func checkAlone(ctx context.Context, assertion string, result rawjson.Value) *Failure {
+	return Scope{Typing: true}.check(ctx, assertion, jq.Decode(string(result)))
 }

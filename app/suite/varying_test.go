@@ -26,7 +26,7 @@ func TestSuggestionsPassForOtherIDsAndTimes(t *testing.T) {
 		suggestions := Suggest(rawjson.Value(strings.ReplaceAll(c.result, "@", c.first)))
 		mcptest.Equal(t, c.result+" has suggestions", len(suggestions) > 0, true)
 		for _, assertion := range suggestions {
-			mcptest.Equal(t, assertion, Check(t.Context(), assertion, rawjson.Value(strings.ReplaceAll(c.result, "@", c.second))), nil)
+			mcptest.Equal(t, assertion, checkAlone(t.Context(), assertion, rawjson.Value(strings.ReplaceAll(c.result, "@", c.second))), nil)
 		}
 	}
 }

@@ -3,20 +3,20 @@ package table
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
+	"mcploupe/internal/base/decimal"
 	"mcploupe/internal/base/rawjson"
 )
 
 // kindOrder has the results of rawjson.Kind in the order in which jq sorts them.
 const kindOrder = `nft0"[{`
 
-// sortKey compares values of any kind. A number is sign × 0.text × 10^exponent, so none is ever rounded.
+// sortKey compares values of any kind.
 type sortKey struct {
-	kind, sign int
-	exponent   int64
-	text       string
+	kind   int
+	number decimal.Number
+	text   string
 }
 
 // sort keeps equal rows in their order, and puts missing values last in both directions.
@@ -38,35 +38,21 @@ func (t *Table) sort(rows []int, column int, direction Direction) {
 
 func keyOf(value rawjson.Value) sortKey {
 	kind := rawjson.Kind(value)
-	key := sortKey{kind: strings.IndexByte(kindOrder, kind), sign: 1}
-	text := strings.ToLower(Text(value))
-	if kind != '0' {
-		key.text = text
-		return key
-	}
-	text, negative := strings.CutPrefix(text, "-")
-	mantissa, power, hasPower := strings.Cut(text, "e")
-	whole, fraction, _ := strings.Cut(mantissa, ".")
-	digits := strings.TrimLeft(whole+fraction, "0")
-	if hasPower {
-		key.exponent, _ = strconv.ParseInt(power, 10, 62) // one that is out of range becomes the largest
-	}
-	key.exponent += int64(len(digits) - len(fraction))
-	key.text = strings.TrimRight(digits, "0")
-	if digits == "" {
-		key.sign = 0
-	} else if negative {
-		key.sign = -1
+	key := sortKey{kind: strings.IndexByte(kindOrder, kind)}
+	if kind == '0' {
+		key.number = decimal.Parse(string(value))
+	} else {
+		key.text = strings.ToLower(Text(value))
 	}
 	return key
 }
 
 func (k *sortKey) compare(other *sortKey) int {
-	if order := cmp.Or(k.kind-other.kind, k.sign-other.sign); order != 0 {
-		return order
+	switch {
+	case k.kind != other.kind:
+		return k.kind - other.kind
+	case kindOrder[k.kind] == '0':
+		return k.number.Compare(other.number)
 	}
-	if k.exponent != other.exponent {
-		return k.sign * cmp.Compare(k.exponent, other.exponent)
-	}
-	return k.sign * strings.Compare(k.text, other.text)
+	return strings.Compare(k.text, other.text)
 }

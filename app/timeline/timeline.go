@@ -182,8 +182,7 @@ func (t *Timeline) Newest() Place {
 	}
 	row, _, _ := t.log.Exchanges.Locate(notable[len(notable)-1])
 	for step, last := range slices.Backward(row.Steps) {
-		// What the user did at a pause is recorded just before that pause's end.
-		if last.Outcome == capture.OutcomeHeld && !row.Paused && step > 0 && row.Steps[step-1].ByUser {
+		if last.Outcome == capture.OutcomeHeld && !row.Paused && followsUserAction(row.Steps, step) {
 			continue
 		}
 		if last.Notable() || last.Outcome == capture.OutcomeFailed {

@@ -26,16 +26,23 @@ func endsChain(step eventlog.Step) bool {
 	return failed || step.Outcome == capture.OutcomeAnswered
 }
 
+// followsUserAction reports whether a step is the end of a pause at which the user acted. The action is recorded first.
+func followsUserAction(steps []eventlog.Step, index int) bool {
+	return index > 0 && steps[index-1].ByUser
+}
+
+// nameAndOutcome is such as "auth failed".
+func nameAndOutcome(step eventlog.Step) string { return step.Listener + " " + string(step.Outcome) }
+
 // whoStopped names the listener that ended an event's chain, such as "auth failed", or returns "".
 func whoStopped(steps []eventlog.Step, event capture.Event) string {
 	for i, step := range slices.Backward(steps) {
-		// What the user did at a pause is recorded just before that pause's end.
-		endedByHand := i > 0 && steps[i-1].ByUser && endsChain(steps[i-1])
+		endedByHand := followsUserAction(steps, i) && endsChain(steps[i-1])
 		if endedByHand || step.Kind != capture.KindListener || step.Event != event || step.Outcome == capture.OutcomeSkipped {
 			continue
 		}
 		if endsChain(step) {
-			return step.Listener + " " + string(step.Outcome)
+			return nameAndOutcome(step)
 		}
 		return step.Listener + " stopped the chain"
 	}
@@ -53,7 +60,8 @@ func WhyNotRun(row eventlog.Row, listener eventlog.Tally, enabled bool, earlier 
 	}
 	// This is for a listener that has no record of not being reached.
 	endedChain := func(step eventlog.Step) bool {
-		return endsChain(step) && slices.Contains(listener.Events, step.Event) && (step.ByUser || slices.Contains(earlier, step.Listener))
+		cameBefore := step.ByUser || slices.Contains(earlier, step.Listener)
+		return cameBefore && endsChain(step) && slices.Contains(listener.Events, step.Event)
 	}
 	skipped := slices.IndexFunc(row.Steps, isOwn)
 	stopper := slices.IndexFunc(row.Steps, endedChain)
@@ -67,7 +75,7 @@ func WhyNotRun(row eventlog.Row, listener eventlog.Tally, enabled bool, earlier 
 	case !enabled:
 		return "it is switched off"
 	case stopper >= 0:
-		return "it was not reached, because " + row.Steps[stopper].Listener + " " + string(row.Steps[stopper].Outcome)
+		return "it was not reached, because " + nameAndOutcome(row.Steps[stopper])
 	case row.Status == eventlog.Pending || row.Paused:
 		return "the exchange has not reached it yet"
 	case !slices.ContainsFunc(row.Steps, isItsEvent):

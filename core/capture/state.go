@@ -50,28 +50,40 @@ func (s *Store) reopen() error {
 
 // Interrupted reports whether the capture's writer ended without closing it, so that its last records may be missing.
 func (s *Store) Interrupted() bool {
-	if s.writable || !s.markedOpen() {
-		return false
-	}
-	handle, err := openRegular(s.path, os.O_RDONLY)
-	if err != nil {
-		return false
-	}
-	defer func() { _ = handle.Close() }() // which unlocks it
-	// The writer may have closed the capture since the first look.
-	return lock(handle) == nil && s.markedOpen()
+	return !s.writable && s.markedOpen() && findWriter(s.path) == writerGone
 }
 
 // IsRecording reports whether any program has the capture at a path open for writing.
-func IsRecording(path string) bool {
+func IsRecording(path string) bool { return findWriter(path) == writerRunning }
+
+// writerState is what a capture's header and lock say of the program that wrote it.
+type writerState int
+
+const (
+	writerDoneOrUnknown writerState = iota
+	writerRunning
+	writerGone
+)
+
+func findWriter(path string) writerState {
 	handle, err := openRegular(path, os.O_RDONLY)
 	if err != nil {
-		return false
+		return writerDoneOrUnknown
 	}
 	defer func() { _ = handle.Close() }() // which unlocks it
 	// The header comes first, since trying the lock could keep out a writer that is just starting.
 	store := Store{file: handle}
-	return store.markedOpen() && errors.Is(lock(handle), errLocked)
+	if !store.markedOpen() {
+		return writerDoneOrUnknown
+	}
+	err = lock(handle)
+	switch {
+	case errors.Is(err, errLocked):
+		return writerRunning
+	case err == nil && store.markedOpen(): // the writer may have closed the capture since the first look
+		return writerGone
+	}
+	return writerDoneOrUnknown
 }
 
 func (s *Store) markedOpen() bool {

@@ -10,10 +10,6 @@ import (
 // resourceKeys are the keys of _meta.ui that belong on a view's resource.
 var resourceKeys = []string{"csp", "permissions", "domain", "prefersBorder"}
 
-var cspFields = []appmeta.Field{
-	appmeta.ConnectDomains, appmeta.ResourceDomains, appmeta.FrameDomains, appmeta.BaseURIDomains,
-}
-
 var kindNames = map[byte]string{'{': "an object", '[': "an array", '"': "a string", 't': "true or false"}
 
 // hasKind reports whether an optional value is present and of a kind. Another kind is a finding.
@@ -52,7 +48,7 @@ func checkCSP(csp rawjson.Value, rejected []appmeta.Source, at site) {
 	for _, member := range rawjson.Members(csp) {
 		path := "_meta.ui.csp." + member.Name
 		field := appmeta.Field(member.Name)
-		if !slices.Contains(cspFields, field) {
+		if !slices.Contains(appmeta.Fields, field) {
 			at.add(appIgnored, path+" is not connectDomains, resourceDomains, frameDomains or baseUriDomains.")
 			continue
 		}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/itchyny/gojq"
 
+	"mcploupe/internal/base/decimal"
 	"mcploupe/internal/base/rawjson"
 )
 
@@ -31,7 +32,7 @@ var exactFunctions = []gojq.CompilerOption{
 	gojq.WithFunction("_contains_exactly", 1, 1, func(input any, args []any) any { return contains(input, args[0]) }),
 	gojq.WithFunction("_exact_number", 1, 1, func(input any, args []any) any {
 		if text, ok := input.(string); ok && losesDigits(text) {
-			return parseDecimal(text).number(text)
+			return exactNumber(text)
 		}
 		return args[0]
 	}),
@@ -52,7 +53,7 @@ func Compare(left, right any) int {
 	if order != 0 || gojq.TypeOf(left) != "number" || left == right {
 		return order
 	}
-	return decimalOf(left).compare(decimalOf(right))
+	return decimalOf(left).Compare(decimalOf(right))
 }
 
 func compareObjects(left, right map[string]any) int {
@@ -99,7 +100,7 @@ func keepDigits(term *gojq.Term) {
 	if term.Type != gojq.TermTypeNumber || !losesDigits(term.Number) {
 		return
 	}
-	literal := rawjson.Quote(string(parseDecimal(term.Number).number(term.Number)))
+	literal := rawjson.Quote(string(exactNumber(term.Number)))
 	term.Query, _ = gojq.Parse(string(literal) + " | fromjson") // a quoted number always parses
 	term.Type = gojq.TermTypeQuery
 }
@@ -110,57 +111,28 @@ func losesDigits(text string) bool {
 		return false
 	}
 	rounded, err := strconv.ParseFloat(text, 64)
-	return err != nil || decimalOf(rounded) != parseDecimal(text)
+	return err != nil || decimalOf(rounded) != decimal.Parse(text)
 }
 
-// decimal is sign × 0.digits × 10^exponent. It is never expanded, since the exponent may be huge.
-type decimal struct {
-	sign int
-	// digits has no zero at either end.
-	digits   string
-	exponent int64
-}
-
-func decimalOf(number any) decimal {
+func decimalOf(number any) decimal.Number {
 	float, isFloat := number.(float64)
 	switch {
 	case isFloat && math.IsInf(float, 0):
-		return decimal{sign: cmp.Compare(float, 0), digits: "1", exponent: math.MaxInt64}
+		return decimal.Number{Sign: cmp.Compare(float, 0), Digits: "1", Exponent: math.MaxInt64}
 	case isFloat && float == math.Trunc(float):
-		return parseDecimal(strconv.FormatFloat(float, 'f', 0, 64))
+		return decimal.Parse(strconv.FormatFloat(float, 'f', 0, 64))
 	}
-	return parseDecimal(string(Encode(number)))
+	return decimal.Parse(string(Encode(number)))
 }
 
-func parseDecimal(text string) decimal {
-	mantissa, power, _ := strings.Cut(strings.ToLower(text), "e")
-	exponent, _ := strconv.ParseInt(power, 10, 62) // 0 if there is none, and the nearest if it is out of range
-	whole, fraction, _ := strings.Cut(strings.TrimLeft(mantissa, "+-"), ".")
-	digits := strings.TrimLeft(whole+fraction, "0")
-	if digits == "" {
-		return decimal{}
-	}
-	parsed := decimal{sign: 1, digits: strings.TrimRight(digits, "0"), exponent: exponent + int64(len(digits)-len(fraction))}
-	if strings.HasPrefix(mantissa, "-") {
-		parsed.sign = -1
-	}
-	return parsed
-}
-
-func (d decimal) compare(other decimal) int {
-	if d.sign != other.sign {
-		return cmp.Compare(d.sign, other.sign)
-	}
-	return d.sign * cmp.Or(cmp.Compare(d.exponent, other.exponent), strings.Compare(d.digits, other.digits))
-}
-
-// number returns the decimal as it was written, unless that is not JSON, as .5 is not.
-func (d decimal) number(written string) json.Number {
+// exactNumber returns a number as it was written, unless that is not JSON, as .5 is not.
+func exactNumber(written string) json.Number {
 	if rawjson.Valid([]byte(written)) {
 		return json.Number(written)
 	}
-	text := "0." + d.digits + "e" + strconv.FormatInt(d.exponent, 10)
-	if d.sign < 0 {
+	number := decimal.Parse(written)
+	text := "0." + number.Digits + "e" + strconv.FormatInt(number.Exponent, 10)
+	if number.Sign < 0 {
 		text = "-" + text
 	}
 	return json.Number(text)

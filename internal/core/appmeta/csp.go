@@ -19,6 +19,9 @@ const (
 	BaseURIDomains  Field = "baseUriDomains"
 )
 
+// Fields lists them all.
+var Fields = []Field{ConnectDomains, ResourceDomains, FrameDomains, BaseURIDomains}
+
 // CSP has the sources that each field declares.
 type CSP map[Field][]string
 
@@ -38,7 +41,7 @@ func AcceptableSource(source string) bool { return hostSource().MatchString(sour
 
 func readCSP(declared rawjson.Object) (accepted CSP, rejected []Source) {
 	accepted = CSP{}
-	for _, field := range []Field{ConnectDomains, ResourceDomains, FrameDomains, BaseURIDomains} {
+	for _, field := range Fields {
 		list := declared.Get(string(field))
 		if list != nil && rawjson.Kind(list) != '[' && rawjson.Kind(list) != 'n' {
 			rejected = append(rejected, Source{field, string(list)})
