@@ -74,6 +74,8 @@ func TestADamagedCaptureIsUsedWithAWarning(t *testing.T) {
 	got := execute(t.Context(), "diff", whole, damaged)
 	mcptest.Contains(t, got.stdout, "Nothing was compared")
 	mcptest.Contains(t, got.stderr, ".damaged is missing 3 records")
+	got = execute(t.Context(), "stats", damaged, "--filter", "method:ping")
+	mcptest.Contains(t, got.stderr, ".damaged is missing 3 records")
 }
 
 func TestDiffSaysHowMuchItCompared(t *testing.T) {

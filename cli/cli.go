@@ -78,8 +78,7 @@ TARGET is one of:
 		completeCommand(console), sendCommand(console), runCommand(console), logoutCommand(console), showCommand(console),
 		serveCommand(console), serversCommand(console), diffCommand(console), exportCommand(console), checkCommand(console),
 		tapCommand(console), traceCommand(console), statsCommand(console), listenCommand(console), appCommand(console),
-		mcpCommand(console),
-		loadCommand(console),
+		mcpCommand(console), loadCommand(console),
 	)
 	if window != nil {
 		addWindow(root, window)

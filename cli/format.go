@@ -60,7 +60,8 @@ func (c *console) printFormatted(ctx context.Context, result rawjson.Value) erro
 	case ctx.Err() != nil:
 		return interruptedOr(ctx, nil)
 	case err != nil:
-		return usageError{fmt.Errorf("--jq %w", err), "The server did answer. Use --json without --jq to see the expression's input."}
+		const hint = "The server did answer. Use --json without --jq to see the expression's input."
+		return usageError{fmt.Errorf("--jq %w", err), hint}
 	case c.format.rows != "":
 		sources := table.InOutputs(outputs)
 		return c.printRows(sources[:min(len(sources), 1)])

@@ -22,7 +22,13 @@ func rowLine(row eventlog.Row) string {
 	if row.Duration > 0 {
 		parts = append(parts, human.Duration(row.Duration))
 	}
-	return strings.Join(strings.Fields(strings.Join(append(parts, row.Summary), " ")), " ")
+	return joinWords(append(parts, row.Summary))
+}
+
+// joinWords puts parts on one line, with single spaces. Some may be empty.
+func joinWords(parts []string) string {
+	words := strings.Fields(strings.Join(parts, " "))
+	return strings.Join(words, " ")
 }
 
 func (s *session) rowInBrief(row eventlog.Row) []string {
@@ -96,7 +102,7 @@ func (s *session) stepLine(record capture.Record) string {
 	if record.DurationNS != nil && record.Outcome != capture.OutcomeSkipped {
 		parts = append(parts, human.Duration(time.Duration(*record.DurationNS)))
 	}
-	details := []string{s.line(strings.Join(strings.Fields(strings.Join(parts, " ")), " "))}
+	details := []string{s.line(joinWords(parts))}
 	if remark := cmp.Or(record.Error, record.Note); remark != "" {
 		details = append(details, s.line(remark))
 	}

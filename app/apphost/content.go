@@ -1,7 +1,6 @@
 package apphost
 
 import (
-	"cmp"
 	"context"
 	"encoding/base64"
 	"fmt"
@@ -112,7 +111,10 @@ func htmlOf(contents schema.ResourceContents) string {
 	if contents.Text != nil {
 		return *contents.Text
 	}
-	html, err := base64.StdEncoding.DecodeString(*cmp.Or(contents.Blob, new("")))
+	if contents.Blob == nil {
+		return ""
+	}
+	html, err := base64.StdEncoding.DecodeString(*contents.Blob)
 	if err != nil {
 		return ""
 	}

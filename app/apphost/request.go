@@ -99,7 +99,10 @@ func (h *Host) callTool(asked request) (rawjson.Value, error) {
 	v := asked.view
 	params := rawjson.Members(asked.Params)
 	name := params.Text("name")
-	tools := *cmp.Or(h.tools.Load(), new(toolSet))
+	var tools toolSet
+	if known := h.tools.Load(); known != nil {
+		tools = *known
+	}
 	if tools[name] == nil {
 		listed, err := h.listTools(v.ctx, v.server)
 		if err != nil {

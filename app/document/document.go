@@ -1,5 +1,5 @@
 // Package document prepares text of any size for the viewer: its lines, its
-// folds and colours if it is JSON, and its rows at a given width.
+// folds and colors if it is JSON, and its rows at a given width.
 package document
 
 import (
@@ -18,7 +18,7 @@ type Document struct {
 	// IsDiff says that a line which starts with - or + was removed or added.
 	IsDiff bool
 
-	// isTypedJSON says to colour the text as JSON, although it is not laid out as a tree.
+	// isTypedJSON says to color the text as JSON, although it is not laid out as a tree.
 	isTypedJSON bool
 	starts      []int32
 	// closers has, for a line that opens an object or array, the line that closes it. It is 0 for other lines.

@@ -11,7 +11,7 @@ import (
 // short row, so a keystroke in a line of megabytes costs no more than in a short line.
 const rewrapReach = 32 << 10
 
-// Editable returns a document that Layout.Replace may change. With isJSON it is coloured as JSON, valid or not.
+// Editable returns a document that Layout.Replace may change. With isJSON it is colored as JSON, valid or not.
 func Editable(text string, isJSON bool) *Document {
 	doc := Plain(text)
 	if strings.HasSuffix(text, "\n") {

@@ -60,7 +60,7 @@ func TestAMarkStaysWithItsLetter(t *testing.T) {
 	mcptest.Equal(t, "the second row", layout.Row(1).Start, 12)
 }
 
-func TestTypedJSONIsColouredAcrossRows(t *testing.T) {
+func TestTypedJSONIsColoredAcrossRows(t *testing.T) {
 	layout, _ := oneRow(Editable(`{"key":"abc\"defgh","n":12} "open`+"\n1", true))
 	layout.SetWidth(120)
 	styled := map[Style]string{}

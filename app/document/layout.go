@@ -30,7 +30,7 @@ type Layout struct {
 	width  float32
 	folded map[int]bool
 	rows   []rowStart
-	// scanned is how far typed JSON has been coloured.
+	// scanned is how far typed JSON has been colored.
 	scanned scanState
 }
 

@@ -2,7 +2,7 @@ package document
 
 import "bytes"
 
-// Style is what a span of text is, for its colour.
+// Style is what a span of text is, for its color.
 type Style uint8
 
 // The styles.

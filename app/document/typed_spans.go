@@ -8,8 +8,8 @@ type scanState struct {
 	inString bool
 }
 
-// scanTo continues from the last row that was coloured, since a line can be megabytes long.
-// A string ends with its line, so that an unclosed quote does not recolour all that follows.
+// scanTo continues from the last row that was colored, since a line can be megabytes long.
+// A string ends with its line, so that an unclosed quote does not recolor all that follows.
 func (l *Layout) scanTo(line, offset int) scanState {
 	state := l.scanned
 	if lineStart := int(l.Doc.starts[line]); state.offset < lineStart || state.offset > offset {
@@ -27,7 +27,7 @@ func (l *Layout) scanTo(line, offset int) scanState {
 	return state
 }
 
-// typedSpans colours a row of JSON that may be laid out in any way, and may be invalid.
+// typedSpans colors a row of JSON that may be laid out in any way, and may be invalid.
 func (l *Layout) typedSpans(row Row) []Span {
 	text := l.Doc.Text[:min(l.Doc.end(row.Line), row.End+longestKey)]
 	var spans []Span

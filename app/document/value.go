@@ -16,7 +16,7 @@ func (d *Document) indent(line int) int {
 	return len(text) - len(bytes.TrimLeft(text, " "))
 }
 
-// longestKey is the length past which a key is coloured as a value, which spares scanning a huge string for each row.
+// longestKey is the length past which a key is colored as a value, which spares scanning a huge string for each row.
 const longestKey = 4 << 10
 
 // splitKey returns where in a line of JSON its key ends and its value begins.

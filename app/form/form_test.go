@@ -61,7 +61,7 @@ func TestCases(t *testing.T) {
 }
 
 const order = `{"required":["q"],"properties":{"q":{"type":"string"},"n":{"type":"integer","maximum":100,"default":5},
-	"any":{},"colours":{"type":"array","items":{"enum":["red","green"]}}}}`
+	"any":{},"colors":{"type":"array","items":{"enum":["red","green"]}}}}`
 
 func TestOmittedEmptyAndNullDiffer(t *testing.T) {
 	form := New([]byte(order))
@@ -95,15 +95,15 @@ func TestInvalidValuesAreFlaggedAndStillSent(t *testing.T) {
 
 func TestFormAndJSONStayInStep(t *testing.T) {
 	form := New([]byte(order))
-	const typed = "{\"extra\":1.10, // why not\n\"colours\":[\"green\",\"red\"],\"q\":7,}"
+	const typed = "{\"extra\":1.10, // why not\n\"colors\":[\"green\",\"red\"],\"q\":7,}"
 	form.SetJSON(typed)
-	wantValue(t, form, `{"extra":1.10,"colours":["green","red"],"q":7}`)
+	wantValue(t, form, `{"extra":1.10,"colors":["green","red"],"q":7}`)
 	form.SetJSON(typed[:12])
 	if _, err := form.Value(); err == nil || form.JSON() != typed[:12] {
 		t.Error("half-written JSON was not kept as it is")
 	}
-	enter(t, form, "/colours", "green")
-	wantValue(t, form, `{"q":7,"colours":["red"],"extra":1.10}`)
+	enter(t, form, "/colors", "green")
+	wantValue(t, form, `{"q":7,"colors":["red"],"extra":1.10}`)
 }
 
 func TestReferencesThatLoopEnd(t *testing.T) {

@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/yuin/goldmark/ast"
 	gfm "github.com/yuin/goldmark/extension/ast"
@@ -23,7 +24,8 @@ func (b *builder) inlines(parent ast.Node, format Format) {
 func (b *builder) plain(node *ast.Text, format Format) {
 	text := node.Segment.Value(b.source)
 	if format.Code {
-		text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte(" ")), []byte("\n"), []byte(" "))
+		text = bytes.ReplaceAll(text, []byte("\r\n"), []byte(" "))
+		text = bytes.ReplaceAll(text, []byte("\n"), []byte(" "))
 	} else {
 		text = unescape(text)
 	}
@@ -74,7 +76,8 @@ func (b *builder) link(node ast.Node, address, title []byte, format Format) {
 	start := len(b.text)
 	b.inlines(node, format)
 	if len(title) > 0 {
-		address = bytes.Join([][]byte{address, bytes.Join(bytes.Fields(unescape(title)), []byte(" "))}, []byte(", "))
+		oneLine := bytes.Join(bytes.Fields(unescape(title)), []byte(" "))
+		address = slices.Concat(address, []byte(", "), oneLine)
 	}
 	if len(address) > 0 && !bytes.Equal(address, b.text[start:]) {
 		b.write([]byte(" ("+string(address)+")"), Format{Muted: true, Link: format.Link})

@@ -93,7 +93,13 @@ func (s *suggester) suggest(path string, value rawjson.Value, depth int) (found 
 func (s *suggester) suggestMember(parent, key string, members rawjson.Object, depth int) []string {
 	path := jq.MemberPath(parent, key)
 	value := members.Get(key)
-	typeName := map[byte]string{'"': "string", '0': "number"}[rawjson.Kind(value)]
+	var typeName string
+	switch rawjson.Kind(value) {
+	case '"':
+		typeName = "string"
+	case '0':
+		typeName = "number"
+	}
 	if typeName == "" || !keyVaries(key) {
 		return s.suggest(path, value, depth)
 	}

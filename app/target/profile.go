@@ -58,10 +58,12 @@ func (p Profile) Version() string { return rawjson.Members([]byte(p.Info)).Text(
 
 // Label names the client on one line.
 func (p Profile) Label() string {
+	fallback := about.Client().Name
 	if p.Exact {
-		return human.Line(strings.TrimSpace(cmp.Or(p.Name(), "an unnamed client")+" "+p.Version()), 60)
+		fallback = "an unnamed client"
 	}
-	return human.Line(strings.TrimSpace(cmp.Or(p.Name(), about.Client().Name)+" "+p.Version()), 60)
+	name := cmp.Or(p.Name(), fallback)
+	return human.Line(strings.TrimSpace(name+" "+p.Version()), 60)
 }
 
 // WithInfo returns the profile with a member of clientInfo set, or removed by "". The other members stay.

@@ -82,7 +82,7 @@ func TestEditsMatchAPlainStringAndAFreshLayout(t *testing.T) {
 				fresh := newLayout(want, width)
 				mcptest.DeepEqual(t, "rows", rowsOf(layout), rowsOf(fresh))
 				for _, row := range rowsOf(fresh) {
-					mcptest.DeepEqual(t, "colours", layout.Spans(row), newLayout(want, width).Spans(row))
+					mcptest.DeepEqual(t, "colors", layout.Spans(row), newLayout(want, width).Spans(row))
 				}
 			},
 		})

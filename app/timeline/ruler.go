@@ -17,7 +17,7 @@ type Ruler struct {
 	Gaps  []Gap
 }
 
-// Tick is a labelled time: a time of day, or how far into its period it is.
+// Tick is a labeled time: a time of day, or how far into its period it is.
 type Tick struct {
 	At    float64
 	Label string

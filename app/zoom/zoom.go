@@ -32,8 +32,8 @@ func New(size image.Point) *View {
 // Scale is 1 at 100%.
 func (v *View) Scale() float64 { return v.scale }
 
-// Centre is the middle of the viewport.
-func (v *View) Centre() Point { return Point{v.viewport.X / 2, v.viewport.Y / 2} }
+// Center is the middle of the viewport.
+func (v *View) Center() Point { return Point{v.viewport.X / 2, v.viewport.Y / 2} }
 
 // Resize sets the size of the viewport.
 func (v *View) Resize(viewport Point) {
@@ -71,7 +71,7 @@ func (v *View) Pan(by Point) {
 	v.origin.Y = place(v.origin.Y+by.Y, v.viewport.Y-v.size.Y*v.scale)
 }
 
-// place centres an image that leaves space to spare, and keeps a larger one over the whole viewport.
+// place centers an image that leaves space to spare, and keeps a larger one over the whole viewport.
 func place(origin, spare float64) float64 {
 	if spare >= 0 {
 		return spare / 2

@@ -37,7 +37,7 @@ const (
 	KindUnreadable   Kind = "unreadable"    // a damaged line of the file; never written
 )
 
-// Direction is the way a message travelled.
+// Direction is the way a message traveled.
 type Direction string
 
 // The two directions.

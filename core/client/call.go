@@ -31,7 +31,7 @@ type request struct {
 	header   http.Header
 	// connecting marks server/discover and initialize, for which no notifications/cancelled is sent.
 	connecting bool
-	// acknowledged gets the params of a subscription's acknowledgement.
+	// acknowledged gets the params of a subscription's acknowledgment.
 	acknowledged chan json.RawMessage
 }
 

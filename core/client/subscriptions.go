@@ -135,7 +135,7 @@ func (c *connection) listen(ctx context.Context, uri string, filter schema.Subsc
 	return nil
 }
 
-// awaitSubscribed waits for the acknowledgement, and makes sure that the stream does not block the server.
+// awaitSubscribed waits for the acknowledgment, and makes sure that the stream does not block the server.
 func (c *connection) awaitSubscribed(ctx context.Context, uri string, asked request, ended <-chan callResult) *Error {
 	// The test costs a request, so it is made only for the first stream, that of WatchLists, or on suspicion.
 	testWorkers := c.wire.HTTP() && (uri == "" || c.link.ClosesConnections())
@@ -156,10 +156,10 @@ func (c *connection) awaitSubscribed(ctx context.Context, uri string, asked requ
 		case acknowledged := <-asked.acknowledged:
 			accepted := rawjson.Elements(rawjson.Get(acknowledged, "notifications", "resourceSubscriptions"))
 			if uri != "" && len(accepted) == 0 {
-				return declinedSubscription("The acknowledgement does not list this resource.")
+				return declinedSubscription("The acknowledgment does not list this resource.")
 			}
 			subscribed = true
-		case <-overdue.expired(): // a server that buffers its output holds back the acknowledgement
+		case <-overdue.expired(): // a server that buffers its output holds back the acknowledgment
 		}
 		if testWorkers && !c.hasFreeWorker(ctx, asked.revision) {
 			failure := subscriptionBlocks()

@@ -19,7 +19,7 @@ import (
 const (
 	// exitGrace is how long a process that is being replaced has to end by itself, and then again after SIGTERM.
 	exitGrace = time.Second
-	// closeGrace is how long a signalled tap waits for its reloader, which is long enough to kill the process.
+	// closeGrace is how long a signaled tap waits for its reloader, which is long enough to kill the process.
 	closeGrace = 4 * time.Second
 )
 

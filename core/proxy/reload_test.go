@@ -170,7 +170,7 @@ func TestRestartKeepsTheRequestsOfProcessesApart(t *testing.T) {
 
 const (
 	statelessParams = `"_meta":{"` + schema.MetaRevision + `":"2026-07-28"}`
-	acknowledgement = `"method":"` + schema.NotifyAcknowledged + `","params":{"notifications":{},`
+	acknowledgment = `"method":"` + schema.NotifyAcknowledged + `","params":{"notifications":{},`
 )
 
 func onSubscription(id jsonrpc.ID) string {
@@ -185,7 +185,7 @@ func TestRestartKeepsASubscriptionOfTheStatelessEra(t *testing.T) {
 	k.gets(t, `"tools":{"listChanged":true}`)
 	k.say(`"id":2,"method":"subscriptions/listen","params":{"notifications":{"toolsListChanged":true},` + statelessParams + `}`)
 	old.gets(t, "listen")
-	old.say(acknowledgement + onSubscription("2") + `}`)
+	old.say(acknowledgment + onSubscription("2") + `}`)
 	old.say(`"id":2,"result":{}`) // a server with nothing to announce may end it at once
 	k.gets(t, `"toolsListChanged":true`)
 	old.answers(t, "tools/list", `{"tools":[1]}`)
@@ -198,7 +198,7 @@ func TestRestartKeepsASubscriptionOfTheStatelessEra(t *testing.T) {
 	next := k.restart()
 	next.answers(t, "2026-07-28", declared)
 	own := next.gets(t, "listen", "mcploupe-").ID
-	next.say(acknowledgement + onSubscription(own) + `}`)
+	next.say(acknowledgment + onSubscription(own) + `}`)
 	next.answers(t, "2026-07-28", `{"tools":[1,2]}`)
 	k.gets(t, schema.NotifyToolsChanged, onSubscription("2"))
 	next.say(`"method":"notifications/resources/updated","params":{` + onSubscription(own) + `}`)

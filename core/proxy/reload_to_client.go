@@ -116,14 +116,14 @@ func (r *reloader) routeNotification(p *serverProcess, message jsonrpc.Message) 
 		id = own.listen
 	}
 	listen := r.state.listen(id)
-	isAcknowledgement := message.Method == schema.NotifyAcknowledged
+	isAcknowledgment := message.Method == schema.NotifyAcknowledged
 	switch {
-	case own != nil && (isAcknowledgement || listen == nil):
+	case own != nil && (isAcknowledgment || listen == nil):
 		r.observe(capture.ToClient, wire.Packet{Raw: message.Raw, EOL: "\n"})
 		return r.acknowledge(listen, message.Params)
 	case own != nil:
 		return replaceID(message.Raw, id, "params", "_meta", schema.MetaSubscriptionID)
-	case isAcknowledgement && r.needsSubscription(listen):
+	case isAcknowledgment && r.needsSubscription(listen):
 		return r.acknowledge(listen, message.Params)
 	}
 	r.state.observe(capture.ToClient, &message)
@@ -158,8 +158,8 @@ func (k *keptRequest) asksFor(kind listKind) bool {
 	return k.Method == schema.MethodListen && string(rawjson.Get(k.Params, "notifications", kind.filter)) == "true"
 }
 
-// acknowledge returns the one acknowledgement that the client gets for a subscription, or else nil.
-// Params are those of the server's own acknowledgement, if it sent one.
+// acknowledge returns the one acknowledgment that the client gets for a subscription, or else nil.
+// Params are those of the server's own acknowledgment, if it sent one.
 func (r *reloader) acknowledge(listen *keptRequest, params rawjson.Value) []byte {
 	if listen == nil || listen.acknowledged {
 		return nil

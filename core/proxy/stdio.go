@@ -52,11 +52,11 @@ func (t *Tap) Relay(
 	c.recordLater(capture.Record{Kind: capture.KindProcess, Process: &launch, Masked: len(masker.Found) > 0})
 
 	drained := client.relay(child, input)
-	signalled := false
+	signaled := false
 	for exited := child.Exited(); exited != nil; {
 		select {
 		case received := <-signals:
-			signalled = true
+			signaled = true
 			child.Signal(received.(syscall.Signal))
 		case reason := <-client.reloader.restarts:
 			client.handOver(child, drained, reason)
@@ -68,7 +68,7 @@ func (t *Tap) Relay(
 	child.Stop(orphanGrace)
 	// Wait for replies that are paused or unread, but only briefly after a signal.
 	var deadline <-chan time.Time
-	if signalled {
+	if signaled {
 		deadline = time.After(time.Second)
 	}
 	select {
@@ -78,7 +78,7 @@ func (t *Tap) Relay(
 	}
 	_ = child.Stdin.Close()
 
-	c.recordExit(child, signalled)
+	c.recordExit(child, signaled)
 	c.record(capture.Record{Kind: capture.KindDisconnect})
 	return child.ShellStatus(), nil
 }

@@ -215,7 +215,7 @@ func (c *Call) setSubscription(on bool) (rawjson.Value, error) {
 func (c *Call) listen(ctx context.Context) (rawjson.Value, error) {
 	acknowledged := make(chan struct{})
 	subscription := &subscriber{id: c.id, send: func(raw []byte) <-chan error {
-		<-acknowledged // the acknowledgement must be sent first, and follows at once
+		<-acknowledged // the acknowledgment must be sent first, and follows at once
 		return c.back.send(raw)
 	}}
 	if err := rawjson.Decode(c.params.Get("notifications"), &subscription.filter); err != nil {
@@ -227,8 +227,8 @@ func (c *Call) listen(ctx context.Context) (rawjson.Value, error) {
 	}
 	unsubscribe := c.peer.server.subscribe(subscription)
 	defer unsubscribe()
-	acknowledgement := subscription.tagged(rawjson.Set(nil, filter, "notifications"))
-	c.back.send(jsonrpc.NewRequest("", schema.NotifyAcknowledged, acknowledgement))
+	acknowledgment := subscription.tagged(rawjson.Set(nil, filter, "notifications"))
+	c.back.send(jsonrpc.NewRequest("", schema.NotifyAcknowledged, acknowledgment))
 	close(acknowledged)
 	for _, followed := range subscription.tasks {
 		followed.sendStatus(subscription)

@@ -31,7 +31,7 @@ type HTTP struct {
 	// Header is added to every request, and overrides the protocol's own headers.
 	Header http.Header
 	// RoundTripper sends the requests. If it is nil, each connection makes its
-	// own, which honours HTTP_PROXY, HTTPS_PROXY and NO_PROXY.
+	// own, which honors HTTP_PROXY, HTTPS_PROXY and NO_PROXY.
 	RoundTripper http.RoundTripper
 	// TLS has the CAs to trust and the client certificate. It is ignored if RoundTripper is set.
 	TLS *tls.Config

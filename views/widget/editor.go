@@ -193,7 +193,7 @@ func (e *Editor) paint(p *Painter) {
 	})
 }
 
-// paintMarks underlines what is marked in a row, and returns the colour for its line number.
+// paintMarks underlines what is marked in a row, and returns the color for its line number.
 func (e *Editor) paintMarks(p *Painter, row document.Row) Color {
 	color := Slate
 	for _, mark := range e.marks {

@@ -59,13 +59,13 @@ func (v *ImageView) Fit() {
 }
 
 // ActualSize zooms to 100%.
-func (v *ImageView) ActualSize() { v.setScale(1, v.view.Centre()) }
+func (v *ImageView) ActualSize() { v.setScale(1, v.view.Center()) }
 
 // ZoomIn enlarges the image by a step.
-func (v *ImageView) ZoomIn() { v.setScale(v.view.Scale()*zoomStep, v.view.Centre()) }
+func (v *ImageView) ZoomIn() { v.setScale(v.view.Scale()*zoomStep, v.view.Center()) }
 
 // ZoomOut undoes ZoomIn.
-func (v *ImageView) ZoomOut() { v.setScale(v.view.Scale()/zoomStep, v.view.Centre()) }
+func (v *ImageView) ZoomOut() { v.setScale(v.view.Scale()/zoomStep, v.view.Center()) }
 
 func (v *ImageView) setScale(scale float64, at zoom.Point) {
 	v.view.SetScale(scale, at)

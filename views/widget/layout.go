@@ -30,7 +30,7 @@ func Grow(object fyne.CanvasObject) fyne.CanvasObject { return grower{object} }
 // Spacer is empty space that pushes what follows to the far end.
 func Spacer() fyne.CanvasObject { return Grow(NewCanvas(fyne.Size{}, func(*Painter) {})) }
 
-// Row puts objects side by side, centred on its height.
+// Row puts objects side by side, centered on its height.
 func Row(gap float32, objects ...fyne.CanvasObject) *fyne.Container {
 	return newStack(&stack{gap: gap, horizontal: true}, objects)
 }
@@ -139,7 +139,7 @@ func WithMinSize(width, height float32, object fyne.CanvasObject) *fyne.Containe
 	return container.NewStack(NewCanvas(fyne.NewSize(width, height), func(*Painter) {}), object)
 }
 
-// WithBackground puts an object on a coloured background.
+// WithBackground puts an object on a colored background.
 func WithBackground(background Color, object fyne.CanvasObject) *fyne.Container {
 	return container.NewStack(NewCanvas(fyne.Size{}, func(p *Painter) { p.Fill(background) }), object)
 }

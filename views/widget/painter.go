@@ -93,7 +93,7 @@ func (p *Painter) Box(box Box) {
 	p.objects = append(p.objects, object)
 }
 
-// Fill colours the whole band.
+// Fill colors the whole band.
 func (p *Painter) Fill(fill Color) { p.Box(Box{Width: p.Width, Height: p.Height, Fill: fill}) }
 
 const badgePadding = 7

@@ -24,7 +24,7 @@ var (
 	Heading   = Style{Bold: true, Size: 16}
 )
 
-// In returns the style in another colour.
+// In returns the style in another color.
 func (s Style) In(color Color) Style {
 	s.Color = color
 	return s

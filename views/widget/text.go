@@ -51,7 +51,7 @@ func (t *Text) newLayout(doc *document.Document) *document.Layout {
 	return layout
 }
 
-// Set changes the text and its colour.
+// Set changes the text and its color.
 func (t *Text) Set(text string, textColor Color) {
 	if text == t.content && textColor == t.style.Color {
 		return

@@ -9,10 +9,10 @@ import (
 	"fyne.io/fyne/v2/theme"
 )
 
-// Color is a colour of the theme.
+// Color is a color of the theme.
 type Color = fyne.ThemeColorName
 
-// The colours. One that carries meaning always comes with a word or a symbol.
+// The colors. One that carries meaning always comes with a word or a symbol.
 const (
 	Foreground Color = theme.ColorNameForeground
 	Muted      Color = theme.ColorNamePlaceHolder
@@ -35,7 +35,7 @@ const (
 	Slate      Color = "slate"
 )
 
-// palette has each colour as RGBA, light and then dark.
+// palette has each color as RGBA, light and then dark.
 var palette = map[Color][2]uint32{
 	Foreground: {0x1d2129ff, 0xe4e7ecff},
 	Muted:      {0x636c7bff, 0x8f98a7ff},

@@ -117,7 +117,7 @@ func newTipLayer() *tipLayer {
 	return layer
 }
 
-// show centres the tip under the control, or above it where there is no space below.
+// show centers the tip under the control, or above it where there is no space below.
 func (l *tipLayer) show(control fyne.CanvasObject, text string) {
 	bounds := l.Size()
 	l.lines = wrapLines(text, tipStyle, min(tipMaxWidth, bounds.Width-2*(tipPadding+tipMargin)))

@@ -93,7 +93,8 @@ func (a *Authorizer) userIDToken(ctx context.Context, metadata oauthex.AuthServe
 			Scopes:      []string{"openid"},
 			Endpoint:    oauth2.Endpoint{AuthURL: metadata.AuthorizationEndpoint},
 		}
-		address := request.AuthCodeURL(listener.state, oauth2.S256ChallengeOption(verifier), oauth2.SetAuthURLParam("nonce", nonce))
+		challenge := oauth2.S256ChallengeOption(verifier)
+		address := request.AuthCodeURL(listener.state, challenge, oauth2.SetAuthURLParam("nonce", nonce))
 		code, err = s.approve(ctx, metadata, address, listener)
 		return "The identity provider sent a code", err
 	})

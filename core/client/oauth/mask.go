@@ -12,7 +12,8 @@ import (
 
 // secretField is compiled on first use, so that it does not slow the start of every command.
 var secretField = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:^|[?&])(?:` + strings.Join(secret.OAuthNames, "|") + `|code|token|subject_token|assertion)=[^&#\s"]+`)
+	names := strings.Join(secret.OAuthNames, "|") + "|code|token|subject_token|assertion"
+	return regexp.MustCompile(`(?:^|[?&])(?:` + names + `)=[^&#\s"]+`)
 })
 
 // mask masks the credentials in JSON, a form or a URL, remembers them, and leaves the rest as written.

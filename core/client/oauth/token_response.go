@@ -34,7 +34,8 @@ func (s *step) readToken(status int, body []byte) (issuedToken, error) {
 	s.learn(token.access, token.refresh)
 	tokenType := cmp.Or(fields.Text("token_type"), "Bearer")
 	token.bound = strings.EqualFold(tokenType, "DPoP")
-	switch err := tokenError("the issuer", status, fields); {
+	err := tokenError("the issuer", status, fields)
+	switch {
 	case err != nil:
 		return token, err
 	case token.access == "":

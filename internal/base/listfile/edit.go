@@ -58,13 +58,13 @@ func (f *File) newline() string {
 	return "\n"
 }
 
-// gapLike returns the white space that lays a new value out like its neighbour: a space, or an indented line.
-func (f *File) gapLike(neighbour hujson.Extra) string {
-	at := bytes.LastIndexByte(neighbour, '\n')
+// gapLike returns the white space that lays a new value out like its neighbor: a space, or an indented line.
+func (f *File) gapLike(neighbor hujson.Extra) string {
+	at := bytes.LastIndexByte(neighbor, '\n')
 	if at < 0 {
 		return " "
 	}
-	line := neighbour[at+1:]
+	line := neighbor[at+1:]
 	return f.newline() + string(line[:len(line)-len(bytes.TrimLeft(line, blank))])
 }
 

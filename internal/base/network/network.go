@@ -18,7 +18,7 @@ const MaxIdlePerHost = 1000
 // Dialer opens a connection.
 type Dialer func(ctx context.Context, network, address string) (net.Conn, error)
 
-// Transport returns a round tripper that honours the proxy variables. With a nil
+// Transport returns a round tripper that honors the proxy variables. With a nil
 // config it trusts the system's CAs, and with a nil dial it uses a net.Dialer.
 func Transport(config *tls.Config, dial Dialer) *http.Transport {
 	if dial == nil {

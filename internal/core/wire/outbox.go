@@ -35,7 +35,7 @@ type Outbox struct {
 	writing bool
 	// lines and backlog count what is queued or being written.
 	lines, backlog int
-	// drained is signalled when the backlog falls below highWater, and when writing ends.
+	// drained is signaled when the backlog falls below highWater, and when writing ends.
 	drained sync.Cond
 }
 

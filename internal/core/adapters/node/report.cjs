@@ -33,7 +33,7 @@ function describeError(thrown) {
 }
 
 /**
- * Returns the current stack without the adapter's frames. It is read as text, which honours source maps.
+ * Returns the current stack without the adapter's frames. It is read as text, which honors source maps.
  * @returns {Frame[]}
  */
 function callers() {
