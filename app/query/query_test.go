@@ -34,4 +34,3 @@ func TestNumbersAndKeyOrderAreKept(t *testing.T) {
 		mcptest.Equal(t, expression, run(t, expression), want)
 	}
 }
-

@@ -170,7 +170,7 @@ func TestRestartKeepsTheRequestsOfProcessesApart(t *testing.T) {
 
 const (
 	statelessParams = `"_meta":{"` + schema.MetaRevision + `":"2026-07-28"}`
-	acknowledgment = `"method":"` + schema.NotifyAcknowledged + `","params":{"notifications":{},`
+	acknowledgment  = `"method":"` + schema.NotifyAcknowledged + `","params":{"notifications":{},`
 )
 
 func onSubscription(id jsonrpc.ID) string {
