@@ -68,6 +68,15 @@ func (f *focusable) takeFocus() {
 	canvasOf(f.self).Focus(f.self.(fyne.Focusable))
 }
 
+// keepFocusAfterDrag takes back the focus, which Fyne clears when the button is released outside the control.
+// A selection that was dragged past the edge could not be copied otherwise.
+func (f *focusable) keepFocusAfterDrag() {
+	hovered := f.hovered
+	f.hovered = true // some text takes the focus only from the mouse
+	f.takeFocus()
+	f.hovered = hovered
+}
+
 // scrollIntoView brings a control that Tab has reached into view, with its label.
 func scrollIntoView(control fyne.CanvasObject) {
 	const margin = 26

@@ -91,7 +91,7 @@ func (v *ImageView) Scrolled(event *fyne.ScrollEvent) {
 func (v *ImageView) Dragged(drag *fyne.DragEvent) { v.pan(zoomPoint(drag.Dragged)) }
 
 // DragEnd implements fyne.Draggable.
-func (v *ImageView) DragEnd() {}
+func (v *ImageView) DragEnd() { v.keepFocusAfterDrag() }
 
 // MouseDown implements desktop.Mouseable.
 func (v *ImageView) MouseDown(*desktop.MouseEvent) { v.takeFocus() }

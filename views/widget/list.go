@@ -179,7 +179,7 @@ func (l *List) Dragged(drag *fyne.DragEvent) {
 }
 
 // DragEnd implements fyne.Draggable.
-func (l *List) DragEnd() {}
+func (l *List) DragEnd() { l.keepFocusAfterDrag() }
 
 // MouseMoved implements desktop.Hoverable.
 func (l *List) MouseMoved(event *desktop.MouseEvent) {

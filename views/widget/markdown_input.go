@@ -86,7 +86,7 @@ func (m *markdownText) Dragged(drag *fyne.DragEvent) {
 }
 
 // DragEnd implements fyne.Draggable.
-func (m *markdownText) DragEnd() {}
+func (m *markdownText) DragEnd() { m.keepFocusAfterDrag() }
 
 // Disabled keeps Tab from stopping at text that has nothing to scroll, unless it was clicked.
 func (m *markdownText) Disabled() bool { return m.scroll.maxOffset() == 0 && !m.hovered && !m.focused }

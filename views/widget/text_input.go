@@ -75,7 +75,7 @@ func (t *Text) Dragged(drag *fyne.DragEvent) {
 }
 
 // DragEnd implements fyne.Draggable.
-func (t *Text) DragEnd() {}
+func (t *Text) DragEnd() { t.keepFocusAfterDrag() }
 
 // Disabled keeps Tab from stopping at text that has nothing to scroll, unless it was clicked.
 func (t *Text) Disabled() bool { return t.find == nil && !t.hovered && !t.focused }
