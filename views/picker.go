@@ -3,80 +3,70 @@ package views
 import (
 	"slices"
 
-	"mcploupe/app"
-	"mcploupe/app/catalog"
 	"mcploupe/app/jump"
 	"mcploupe/views/widget"
 )
 
-// showCommandPalette is Ctrl+K.
-func (w *window) showCommandPalette() {
-	choices := slices.Concat(
-		w.app.ItemChoices(w.showItem),
-		w.app.EntryChoices(),
-		w.commandChoices(),
-		w.breakpointChoices(),
-		w.importChoices(w.app.Importable()),
-	)
-	w.showPicker("Go to a tool, resource, prompt, server or command", choices)
+// picker is a dialog that lets the user find one of many choices by typing.
+type picker struct {
+	w                *window
+	dialog           *widget.Dialog
+	query            *widget.Entry
+	list             *widget.List
+	choices, matches []jump.Choice
 }
 
-// breakpointChoices offers to add or remove the breakpoint at each of the current server's listeners.
-func (w *window) breakpointChoices() []jump.Choice {
-	entry := w.app.Current
-	if entry == nil || entry.Debugger() == nil {
-		return nil
-	}
-	live := entry.Debugger()
-	var choices []jump.Choice
-	for _, listener := range entry.Listeners() {
-		verb := "Add"
-		if listener.Breakpoint {
-			verb = "Remove"
-		}
-		toggle := func() { live.SetBreakpoint(listener.Name, !listener.Breakpoint) }
-		choices = append(choices, jump.Choice{Name: verb + " breakpoint at " + listener.Name, Kind: "listener", Do: toggle})
-	}
-	return choices
-}
-
-func (w *window) showItem(entry *app.Entry, item *catalog.Item) {
-	if page := w.goTo(entry); page != nil {
-		page.showItem(item)
-	}
-}
-
-// showPicker lets the user find one of many choices by typing.
-func (w *window) showPicker(placeholder string, choices []jump.Choice) {
+func (w *window) showPicker(placeholder string, choices []jump.Choice) *picker {
 	const rowHeight, visibleRows = 26, 12
-	var dialog *widget.Dialog
-	matches := choices
-	list := widget.NewList(rowHeight, func() int { return len(matches) }, func(p *widget.Painter, row int) {
-		nameEnd := p.Text(widget.Gap, p.Width*0.7, matches[row].Name, widget.Style{})
-		p.Text(nameEnd+10, p.Width-14, matches[row].Kind, widget.Small)
+	p := &picker{w: w, choices: choices, matches: choices}
+	p.list = widget.NewList(rowHeight, func() int { return len(p.matches) }, p.paintRow)
+	p.list.Cursor = 0
+	p.list.Empty = "No matches."
+	p.list.OnTap = func(int, float32) { p.choose() }
+	p.query = widget.NewEntry(placeholder, func(text string) {
+		p.matches = jump.Rank(text, p.choices)
+		p.list.ShowRow(0)
 	})
-	list.Cursor = 0
-	list.Empty = "No matches."
-	choose := func() {
-		if len(matches) == 0 {
-			return
-		}
-		w.dismiss(dialog)
-		matches[list.Cursor].Do()
-		w.refresh()
-	}
-	list.OnTap = func(int, float32) { choose() }
-	query := widget.NewEntry(placeholder, func(text string) {
-		matches = jump.Rank(text, choices)
-		list.ShowRow(0)
-	})
-	query.OnKey = list.StepVertically
-	query.OnEnter = choose
+	p.query.OnKey = p.list.StepVertically
+	p.query.OnEnter = p.choose
 
 	keys := label("Up and Down to select, Enter to open, Esc to close", widget.Small)
-	dialog = widget.NewDialog(560, query, widget.WithMinSize(0, rowHeight*visibleRows, list), keys)
-	dialog.Popover = true
-	dialog.OnSubmit = choose
-	w.open(dialog)
-	w.focus(query)
+	p.dialog = widget.NewDialog(560, p.query, widget.WithMinSize(0, rowHeight*visibleRows, p.list), keys)
+	p.dialog.Popover = true
+	p.dialog.OnSubmit = p.choose
+	w.open(p.dialog)
+	w.focus(p.query)
+	return p
+}
+
+func (p *picker) paintRow(painter *widget.Painter, row int) {
+	nameEnd := painter.Text(widget.Gap, painter.Width*0.7, p.matches[row].Name, widget.Style{})
+	painter.Text(nameEnd+10, painter.Width-14, p.matches[row].Kind, widget.Small)
+}
+
+// setChoices keeps the cursor on the choice that the user has moved it to.
+func (p *picker) setChoices(choices []jump.Choice) {
+	before := p.matches
+	p.choices = choices
+	p.matches = jump.Rank(p.query.Text, choices)
+	if slices.EqualFunc(before, p.matches, sameChoice) {
+		return
+	}
+	row := 0
+	if p.list.Cursor > 0 {
+		selected := before[p.list.Cursor]
+		row = slices.IndexFunc(p.matches, func(match jump.Choice) bool { return sameChoice(match, selected) })
+	}
+	p.list.ShowRow(max(row, 0))
+}
+
+func sameChoice(a, b jump.Choice) bool { return a.Name == b.Name && a.Kind == b.Kind }
+
+func (p *picker) choose() {
+	if len(p.matches) == 0 {
+		return
+	}
+	p.w.dismiss(p.dialog)
+	p.matches[p.list.Cursor].Do()
+	p.w.refresh()
 }

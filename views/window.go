@@ -52,6 +52,7 @@ type window struct {
 	dialogs  []*widget.Dialog
 	question *questionDialog
 	archive  *archiveDialog
+	palette  *commandPalette
 }
 
 func newNativeWindow(toolkit fyne.App, layout workspace.Layout) fyne.Window {
@@ -180,6 +181,7 @@ func (w *window) refresh() {
 	w.side.refresh()
 	w.maximizer.refresh()
 	w.refreshArchive()
+	w.refreshPalette()
 	w.refreshQuestion()
 	w.dropEndedEditors()
 	w.status.refresh()

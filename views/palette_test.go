@@ -1,0 +1,26 @@
+package views
+
+import (
+	"testing"
+
+	"fyne.io/fyne/v2"
+
+	"mcploupe/app/jump"
+	"mcploupe/internal/dev/mcptest"
+)
+
+func TestThePaletteGetsListsThatLoadWhileItIsOpen(t *testing.T) {
+	u := newUser(t)
+	u.app.ShowLocal()
+	u.ctrl(fyne.KeyK)
+	u.write("echo")
+	u.sees("echo tool")
+}
+
+func TestAPickerKeepsItsSelectionWhenChoicesArrive(t *testing.T) {
+	u := newUser(t)
+	picker := u.showPicker("", []jump.Choice{{Name: "b"}, {Name: "c"}})
+	u.key(fyne.KeyDown)
+	picker.setChoices([]jump.Choice{{Name: "a"}, {Name: "b"}, {Name: "c"}})
+	mcptest.Equal(t, "selected", picker.matches[picker.list.Cursor].Name, "c")
+}
