@@ -120,6 +120,8 @@ func (c *catalogList) refreshList() {
 func (c *catalogList) whyEmpty() string {
 	nouns := c.catalog.Noun() + "s"
 	switch {
+	case c.page.entry.State() == connection.Connecting:
+		return "Waiting for the server…"
 	case c.page.entry.State() != connection.Connected:
 		return "Connect to see the server's " + nouns + "."
 	case !c.catalog.Offered():

@@ -66,7 +66,9 @@ func newDetailView(page *page) *detailView {
 	d.viewer.SetDocument(document.Plain("Select a row to see its details."))
 	d.body = widget.Slot()
 	d.body.Add(d.viewer.View)
-	d.view = widget.Column(0, d.tabs, widget.Pad(0, 11, d.remarks), widget.Grow(d.body), d.buttons)
+	// Long remarks in a low pane must not push the buttons out of view.
+	content := widget.Clipped(widget.Column(0, widget.Pad(0, 11, d.remarks), widget.Grow(d.body)))
+	d.view = widget.Column(0, d.tabs, widget.Grow(content), d.buttons)
 	return d
 }
 

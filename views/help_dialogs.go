@@ -62,6 +62,11 @@ func (w *window) showShortcuts() {
 	}
 	rows = append(rows,
 		helpRow(keyWidth, "Shift+Enter", "New line in a field"),
+		helpRow(keyWidth, shortcutText("Z"), "Undo in a field"),
+		helpRow(keyWidth, shortcutText("Y"), "Redo in a field"),
+		helpRow(keyWidth, "Enter", "Sort a table by the column"),
+		helpRow(keyWidth, "Space", "Open the menu of a table's cell"),
+		helpRow(keyWidth, "+, -, 0, 1", "Zoom an image, fit it, or show 100%"),
 		helpRow(keyWidth, "Left, Right", "Collapse or expand an exchange"),
 		helpRow(keyWidth, "W, S, A, D", "Zoom and pan the timeline"),
 		helpRow(keyWidth, "Z, F", "Zoom to the exchange, or fit the rows"),

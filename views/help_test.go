@@ -17,7 +17,7 @@ func TestEveryFilterExampleIsValid(t *testing.T) {
 func TestHelpListsShortcutsAndFilterSyntax(t *testing.T) {
 	u := newUser(t)
 	u.jump("Keyboard shortcuts")
-	u.sees("Ctrl+K Go to anything", "F8 Continue", "Ctrl+5 Timeline")
+	u.sees("Ctrl+K Go to anything", "F8 Continue", "Ctrl+5 Timeline", "Ctrl+Z Undo", "Enter Sort a table")
 	u.press("Close")
 	u.jump("Filter syntax")
 	u.sees("slow:>100ms", "Commas separate alternatives")

@@ -72,8 +72,7 @@ func newItemView(page *page) *itemView {
 	v.app = newAppButtons(v)
 	v.loadButton = widget.NewButton("Load test", widget.Link, v.showLoadTest).
 		WithTip("Call the tool many times, and measure latency and errors")
-	besideTabs := widget.Column(0, widget.Grow(widget.Pad(0, 12, v.loadButton)), widget.Separator())
-	tabs := widget.Row(0, widget.Grow(v.tabs), besideTabs)
+	tabs := v.tabs.With(v.loadButton)
 	v.view = widget.Column(0, v.header.view, v.app.view, tabs, widget.Grow(v.slot), widget.Separator(), v.buttons())
 	return v
 }

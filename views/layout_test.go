@@ -100,3 +100,12 @@ func TestTheOutcomeColumnHasRoomInASmallWindow(t *testing.T) {
 		t.Errorf("the column is %v wide", width)
 	}
 }
+
+func TestLongRemarksLeaveTheButtonsOfTheDetailInView(t *testing.T) {
+	u := onLocalServer(t)
+	detail := newDetailView(u.page())
+	detail.buttons.Show()
+	detail.remarks.Set("one\ntwo\nthree\nfour\nfive\nsix\nseven", widget.Warning)
+	detail.view.Resize(fyne.NewSize(300, 120))
+	mcptest.Equal(t, "bottom of the buttons", detail.buttons.Position().Y+detail.buttons.Size().Height, 120)
+}

@@ -69,10 +69,10 @@ func (d *loadDialog) settings() fyne.CanvasObject {
 	fields := container.NewGridWithColumns(6,
 		labelled("Calls", "", boundEntry(&settings.Calls, "default 100")),
 		labelled("or Duration", "", boundEntry(&settings.Duration, "such as 30s")),
-		labelled("Concurrency", "", boundEntry(&settings.Concurrency, "1; 100 at a rate")),
+		labelled("Concurrency", "", boundEntry(&settings.Concurrency, "1 (100 with Rate)")),
 		labelled("Rate", "calls/s", boundEntry(&settings.Rate, "no limit")),
-		labelled("Max p95", "gate", boundEntry(&settings.MaxP95, "such as 200ms")),
-		labelled("Max errors", "gate", boundEntry(&settings.MaxErrors, "such as 0")),
+		labelled("Max p95", "to pass", boundEntry(&settings.MaxP95, "such as 200ms")),
+		labelled("Max errors", "to pass", boundEntry(&settings.MaxErrors, "such as 0")),
 	)
 	record := boundCheck(&d.session.Record, nil, "Record every call in the event log")
 	return widget.Column(4, fields, widget.Row(0, record), widget.NewText(loadConnectionNote, noteStyle))

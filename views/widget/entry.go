@@ -36,7 +36,9 @@ type Entry struct {
 func NewEntry(placeholder string, changed func(string)) *Entry {
 	entry := &Entry{placeholder: placeholder}
 	entry.PlaceHolder = placeholder
-	entry.Wrapping = fyne.TextWrap(fyne.TextTruncateClip)
+	// Long text still follows the caret, but without a scroll bar drawn through it.
+	entry.Wrapping = fyne.TextWrapOff
+	entry.Scroll = fyne.ScrollVerticalOnly
 	entry.OnChanged = func(text string) {
 		for _, char := range text {
 			loadEmojiFor(char)
@@ -133,6 +135,12 @@ func (e *Entry) FocusGained() {
 func (e *Entry) FocusLost() {
 	e.shift = false
 	e.Entry.FocusLost()
+}
+
+// DragEnd implements fyne.Draggable. Fyne clears the focus when the button is released outside the field.
+func (e *Entry) DragEnd() {
+	e.Entry.DragEnd()
+	canvasOf(e).Focus(e)
 }
 
 // TypedKey implements fyne.Focusable.

@@ -25,11 +25,12 @@ type SplitOptions struct {
 func NewSplit(options SplitOptions, first, second fyne.CanvasObject) *fyne.Container {
 	handle := &divider{SplitOptions: options}
 	handle.ExtendBaseWidget(handle)
-	handle.split = container.New(splitLayout{handle}, clipped(first), clipped(second), handle)
+	handle.split = container.New(splitLayout{handle}, Clipped(first), Clipped(second), handle)
 	return handle.split
 }
 
-func clipped(object fyne.CanvasObject) fyne.CanvasObject {
+// Clipped cuts off what does not fit in the space that an object is given.
+func Clipped(object fyne.CanvasObject) fyne.CanvasObject {
 	clip := container.NewClip(container.New(anyWidth{}, object))
 	clip.ExtendBaseWidget(clip) // NewClip does not, and until then nothing in it can get the focus
 	return clip

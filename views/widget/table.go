@@ -10,6 +10,7 @@ import (
 const (
 	cellPadding    = 8
 	minColumnWidth = 40
+	// maxColumnWidth holds unless the table has width to spare.
 	maxColumnWidth = 280
 	// measuredRows is how many rows, spread over the table, decide the widths of its columns.
 	measuredRows  = 40
@@ -44,9 +45,11 @@ type Table struct {
 	// OnCopy and OnFind are what Ctrl+C and Ctrl+F do.
 	OnCopy, OnFind func()
 
-	cell        func(row, column int) Cell
-	names       []string
-	widths      []float32
+	cell   func(row, column int) Cell
+	names  []string
+	widths []float32
+	// textWidths is what each column needs for its text. It is nil once the user has resized a column.
+	textWidths  []float32
 	offset      float32
 	header, bar *Surface
 }
@@ -86,6 +89,7 @@ func (t *Table) SetColumns(names []string) {
 	}
 	t.names = names
 	t.widths = make([]float32, len(names))
+	t.textWidths = make([]float32, len(names))
 	for column, name := range names {
 		width := headerStyle().Width(name) + Code.Width(" ▲")
 		for sample := range min(t.count(), measuredRows) {
@@ -93,7 +97,23 @@ func (t *Table) SetColumns(names []string) {
 			cell := t.cell(row, column)
 			width = max(width, cell.width())
 		}
-		t.widths[column] = snap(min(max(width+2*cellPadding+1, minColumnWidth), maxColumnWidth))
+		t.textWidths[column] = snap(max(width+2*cellPadding+1, minColumnWidth))
+	}
+	t.fitColumns()
+}
+
+// fitColumns shares the spare width among the columns whose text is cut.
+func (t *Table) fitColumns() {
+	var missing float32
+	for column, width := range t.textWidths {
+		t.widths[column] = min(width, maxColumnWidth)
+		missing += width - t.widths[column]
+	}
+	if spare := t.Size().Width - t.left(len(t.widths)); spare > 0 && missing > 0 {
+		share := min(spare/missing, 1)
+		for column, width := range t.textWidths {
+			t.widths[column] += float32(int(share * (width - t.widths[column])))
+		}
 	}
 	t.scrollSideways(t.offset)
 }
@@ -132,7 +152,7 @@ func (t *Table) scrollSideways(offset float32) {
 func (t *Table) Resize(size fyne.Size) {
 	if size != t.Size() {
 		t.List.Resize(size)
-		t.scrollSideways(t.offset)
+		t.fitColumns()
 	}
 }
 

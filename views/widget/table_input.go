@@ -85,6 +85,7 @@ func (t *Table) resizeColumn(x, movedX float32) {
 	const reach = 12
 	column := t.columnAt(x - reach)
 	if column >= 0 && math.Abs(float64(t.left(column+1)-t.offset-x)) <= reach {
+		t.textWidths = nil
 		t.widths[column] = max(minColumnWidth, t.widths[column]+movedX)
 		t.scrollSideways(t.offset)
 	}

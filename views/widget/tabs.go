@@ -35,6 +35,12 @@ func NewTabs(chosen func(), names ...string) *Tabs {
 	return tabs
 }
 
+// With returns the strip with a control at its right end, above the same line.
+func (t *Tabs) With(control fyne.CanvasObject) fyne.CanvasObject {
+	end := Column(0, Grow(Pad(0, 12, Row(0, control))), Separator())
+	return Row(0, Grow(t), WithMinSize(0, tabsHeight, end))
+}
+
 // Set replaces the tabs.
 func (t *Tabs) Set(tabs ...Tab) {
 	if !slices.Equal(tabs, t.tabs) {

@@ -40,12 +40,12 @@ func (v *Viewer) buildSearchBar() {
 	v.count = NewLabel().FitText()
 	v.query = NewEntry("Find", func(string) { v.search(min(v.anchor, v.caret), false) })
 	v.query.OnKey = v.searchKey
-	v.bar.Add(Pad(0, Gap, Row(Gap,
+	v.bar.Add(Pad(0, Gap, Row(4,
 		Grow(v.query),
 		v.count,
-		NewButton("Previous", Link, v.findPrevious).WithTip("Previous match (Shift+Enter)"),
-		NewButton("Next", Link, v.findNext).WithTip("Next match (Enter)"),
-		NewButton("Close", Link, v.closeSearch).WithTip("Close the search bar (Esc)"),
+		NewButton("", Link, v.findPrevious).WithHint("↑").WithTip("Previous match (Shift+Enter)"),
+		NewButton("", Link, v.findNext).WithHint("↓").WithTip("Next match (Enter)"),
+		NewButton("", Link, v.closeSearch).WithHint("×").WithTip("Close the search bar (Esc)"),
 	)))
 }
 
