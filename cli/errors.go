@@ -5,11 +5,11 @@ import (
 	"encoding/json"
 	"errors"
 	"strings"
-	"syscall"
 
 	"mcploupe/app/problem"
 	"mcploupe/core/client"
 	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/network"
 	"mcploupe/internal/base/rawjson"
 )
 
@@ -49,7 +49,7 @@ func exitStatus(err error) int {
 // finish flushes the output, reports err and returns the exit status.
 func (c *console) finish(err error) int {
 	c.printErr(plain, "")
-	if flushErr := c.out.Flush(); err == nil && !errors.Is(flushErr, syscall.EPIPE) {
+	if flushErr := c.out.Flush(); err == nil && !network.IsBrokenPipe(flushErr) {
 		err = flushErr
 	}
 	switch {

@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -15,6 +14,7 @@ import (
 	"mcploupe/core/capture"
 	"mcploupe/internal/base/files"
 	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/network"
 	"mcploupe/internal/base/rawjson"
 	"mcploupe/internal/base/secret"
 )
@@ -66,7 +66,7 @@ func exportCommand(console *console) *cobra.Command {
 			}
 		} else if output == "-" || collector == "" {
 			err = write(ctx, console.out, store, console.secrets)
-			if errors.Is(err, syscall.EPIPE) {
+			if network.IsBrokenPipe(err) {
 				err = nil
 			}
 		}

@@ -1,5 +1,3 @@
-//go:build unix
-
 package cli
 
 import (
@@ -23,6 +21,11 @@ func tapWith(t *testing.T, input io.Reader, args ...string) outcome {
 	return outcome{stdout.String(), stderr.String(), status}
 }
 
+func catCommand() []string {
+	cat := mcptest.Cat()
+	return append([]string{"--", cat.Command}, cat.Args...)
+}
+
 func tapHome(t *testing.T) string {
 	home := t.TempDir()
 	t.Setenv("MCPLOUPE_HOME", home)
@@ -31,32 +34,35 @@ func tapHome(t *testing.T) string {
 
 func TestTapPassesStderrAndTheStatusAndRecords(t *testing.T) {
 	home := tapHome(t)
-	got := tapWith(t, strings.NewReader(tapPing), "--env", "API_KEY=kept-from-the-capture", "--", "sh", "-c", "cat; echo oops >&2; exit 3")
+	got := tapWith(t, strings.NewReader(tapPing), "--env", "API_KEY=kept-from-the-capture", "--", mcptest.Need(t, "sh"), "-c", "cat; echo oops >&2; exit 3")
 	got.want(t, 3, tapPing)
 	mcptest.Equal(t, "stderr", got.stderr, "oops\n")
 	mcptest.NoSecretsUnder(t, home, []string{"kept-from-the-capture"})
 	recorded := mcptest.Must(filepath.Glob(filepath.Join(home, "captures", "*")))[0]
 	mcptest.Contains(t, execute(t.Context(), "show", recorded, "--json").stdout, `\"method\":\"ping\"`, `"raw":"oops"`, `"exitStatus":3`)
-	tapWith(t, strings.NewReader(""), "--", "sh", "-c", "kill -KILL $$").want(t, 137, "")
+	tapWith(t, strings.NewReader(""), "--", mcptest.Need(t, "sh"), "-c", "kill -KILL $$").want(t, 137, "")
 	tapWith(t, strings.NewReader(""), "--", "/no/such/server").want(t, 4, "")
 }
 
 func TestTapGoesOnWithoutAHome(t *testing.T) {
 	t.Setenv("MCPLOUPE_HOME", filepath.Join(mcptest.WriteFile(t, filepath.Join(t.TempDir(), "file"), ""), "home"))
 	for _, flags := range [][]string{nil, {"--capture", filepath.Join(t.TempDir(), "own.jsonl")}} {
-		got := tapWith(t, strings.NewReader(tapPing), append(flags, "--", "cat")...)
+		got := tapWith(t, strings.NewReader(tapPing), append(flags, catCommand()...)...)
 		got.want(t, 0, tapPing)
 		mcptest.Equal(t, "the warnings in "+got.stderr, strings.Count(got.stderr, "\n"), 1)
 	}
 }
 
 func TestTapFollowsTheListenersFileThatItAnnounces(t *testing.T) {
+	mcptest.NeedUnixSockets(t)
 	home := tapHome(t)
 	input, toTap := io.Pipe()
 	fromTap, output := io.Pipe()
 	var stderr bytes.Buffer
 	status := make(chan int)
-	go func() { status <- run(t.Context(), []string{"tap", "--", "cat"}, input, output, &stderr, nil) }()
+	go func() {
+		status <- run(t.Context(), append([]string{"tap"}, catCommand()...), input, output, &stderr, nil)
+	}()
 	replies := bufio.NewReader(fromTap)
 	answers := func(want string) func() bool {
 		return func() bool {
@@ -79,7 +85,7 @@ func TestTapFollowsTheListenersFileThatItAnnounces(t *testing.T) {
 func TestTapRefusesMistakesBeforeItStarts(t *testing.T) {
 	absent := filepath.Join(tapHome(t), "absent.json")
 	for want, flags := range map[string][]string{"absent.json": {"--listeners", absent}, "the client controls that setting": {"--protocol", "2025-11-25"}, "--http: ": {"--http", "a:b:c"}} {
-		got := tapWith(t, strings.NewReader(tapPing), append(flags, "--", "cat")...)
+		got := tapWith(t, strings.NewReader(tapPing), append(flags, catCommand()...)...)
 		got.want(t, 2, "")
 		mcptest.Contains(t, got.stderr, want)
 	}

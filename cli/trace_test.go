@@ -1,5 +1,3 @@
-//go:build unix
-
 package cli
 
 import (
@@ -38,8 +36,8 @@ func TestTraceFlagSaysWhyNothingWasTraced(t *testing.T) {
 func TestTracingIsNeverOnUnasked(t *testing.T) {
 	tapHome(t)
 	const printVariables = `echo "$MCPLOUPE_TRACE$MCPLOUPE_ADAPTERS" >&2`
-	mcptest.Equal(t, "without --trace", tapWith(t, strings.NewReader(""), "--", "sh", "-c", printVariables).stderr, "\n")
-	mcptest.Contains(t, tapWith(t, strings.NewReader(""), "--trace", "--", "sh", "-c", printVariables).stderr, "tcp://")
+	mcptest.Equal(t, "without --trace", tapWith(t, strings.NewReader(""), "--", mcptest.Need(t, "sh"), "-c", printVariables).stderr, "\n")
+	mcptest.Contains(t, tapWith(t, strings.NewReader(""), "--trace", "--", mcptest.Need(t, "sh"), "-c", printVariables).stderr, "tcp://")
 }
 
 func TestTapJoinsTheServersListenersToTheClientsRequests(t *testing.T) {
@@ -78,7 +76,7 @@ func (o *openUntil) Read(buffer []byte) (int, error) {
 func TestTraceCommandPassesStreamsAndStatus(t *testing.T) {
 	tapHome(t)
 	file := filepath.Join(t.TempDir(), "run.jsonl")
-	got := execute(t.Context(), "trace", "--capture", file, "--", "sh", "-c", "echo out; echo listening >&2; exit 4")
+	got := execute(t.Context(), "trace", "--capture", file, "--", mcptest.Need(t, "sh"), "-c", "echo out; echo listening >&2; exit 4")
 	got.want(t, 4, "out\n")
 	mcptest.Contains(t, got.stderr, "listening\n", "no adapter attached")
 	mcptest.Contains(t, execute(t.Context(), "show", file).stdout, "listening", "with status 4")

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"mcploupe/app/suite"
+	"mcploupe/app/target"
 	"mcploupe/internal/base/human"
 )
 
@@ -89,7 +90,7 @@ func (l *List) DescribeLinks(oldName string, call suite.Call) string {
 
 // Command is the command line that runs the calls, with a place for each variable that they do not bind.
 func (l *List) Command() string {
-	words := []string{"mcploupe", "run", l.File()}
+	words := []string{target.CommandName(), "run", l.File()}
 	for _, input := range suite.Inputs(l.saved()) {
 		words = append(words, "--var", input.Name+"=VALUE")
 	}

@@ -27,8 +27,8 @@ func TestExportStartsInTheWorkingFolder(t *testing.T) {
 		output, _ := command.CombinedOutput()
 		mcptest.Equal(t, client, string(output), "found")
 	}
-	onWindows := startedInFolder(exportedEntry{Command: "node", Args: []string{"a.js"}, Dir: `D:\srv`}, "windows")
-	mcptest.Equal(t, "on Windows", onWindows.Command+" "+strings.Join(onWindows.Args, " "), `cmd /c cd /d D:\srv && node a.js`)
+	onWindows := startedInFolder(exportedEntry{Command: "node", Args: []string{"a.js", "a&b", "c & d"}, Dir: `D:\R&D`}, "windows")
+	mcptest.Equal(t, "on Windows", onWindows.Command+" "+strings.Join(onWindows.Args, " "), `cmd /c cd /d D:\R^&D && node a.js a^&b c & d`)
 }
 
 func TestExportFollowsTheClientsRules(t *testing.T) {

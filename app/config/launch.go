@@ -19,13 +19,26 @@ func startedInFolder(entry exportedEntry, system string) exportedEntry {
 	line := append([]string{entry.Command}, entry.Args...)
 	if system == "windows" {
 		entry.Command = "cmd"
-		entry.Args = append([]string{"/c", "cd", "/d", entry.Dir, "&&"}, line...)
+		entry.Args = []string{"/c", "cd", "/d", escapeForCmd(entry.Dir), "&&"}
+		for _, word := range line {
+			entry.Args = append(entry.Args, escapeForCmd(word))
+		}
 	} else {
 		entry.Command = "sh"
 		entry.Args = append([]string{"-c", `cd "$0" && exec "$@"`, entry.Dir}, line...)
 	}
 	entry.Dir = ""
 	return entry
+}
+
+var cmdEscaper = strings.NewReplacer("^", "^^", "&", "^&", "|", "^|", "<", "^<", ">", "^>")
+
+// escapeForCmd keeps cmd.exe from acting on the operators in a word. The client quotes a word that has a space.
+func escapeForCmd(word string) string {
+	if strings.ContainsAny(word, " \t") {
+		return word
+	}
+	return cmdEscaper.Replace(word)
 }
 
 // absoluteFolder makes a working folder independent of where the other client runs.

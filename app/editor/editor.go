@@ -10,7 +10,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/kballard/go-shellquote"
+	"mcploupe/internal/base/human"
+	"mcploupe/internal/core/process"
 )
 
 // commands are how well-known editors open a line, in the order in which they are suggested.
@@ -52,7 +53,7 @@ func Command(template, source string) (*exec.Cmd, error) {
 	if err != nil {
 		return nil, err
 	}
-	words, err := shellquote.Split(template)
+	words, err := human.SplitCommandLine(template)
 	if err != nil || len(words) < 2 || strings.Contains(words[0], "{") || !strings.Contains(template, "{file}") {
 		return nil, errors.New("the editor command must be a program and its arguments, with {file} in one of them")
 	}
@@ -60,7 +61,8 @@ func Command(template, source string) (*exec.Cmd, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the editor %s was not found", words[0])
 	}
-	if isBatchFile(program) && strings.ContainsAny(file, `&|<>^%!"`) {
+	// A batch file may expand its arguments again, and the path is a server's text.
+	if process.IsBatchFile(program) && strings.ContainsAny(file, `&|<>^%!"`) {
 		return nil, fmt.Errorf("%s is a batch file, which would run part of the path %s as a command", words[0], file)
 	}
 	fill := strings.NewReplacer("{file}", file, "{line}", strconv.Itoa(line))
@@ -68,19 +70,14 @@ func Command(template, source string) (*exec.Cmd, error) {
 	for _, word := range words[1:] {
 		args = append(args, fill.Replace(word))
 	}
-	return exec.Command(program, args...), nil
-}
-
-func isBatchFile(program string) bool {
-	extension := strings.ToLower(filepath.Ext(program))
-	return extension == ".cmd" || extension == ".bat"
+	return process.Command(program, args...)
 }
 
 func parseSource(source string) (file string, line int, err error) {
 	colon := strings.LastIndexByte(source, ':')
 	line, err = strconv.Atoi(source[colon+1:])
 	if colon < 0 || err != nil || line < 1 {
-		return "", 0, fmt.Errorf("%q is not a file and a line", source)
+		return "", 0, fmt.Errorf(`"%s" is not a file and a line`, human.Line(source, 300))
 	}
 	file = source[:colon]
 	// An absolute path cannot be taken for an option, and a network path is not touched.

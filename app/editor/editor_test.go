@@ -2,15 +2,23 @@ package editor
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
+	"runtime"
 	"testing"
 
+	"mcploupe/internal/base/human"
 	"mcploupe/internal/dev/mcptest"
 )
 
 func TestAPathStaysOneArgument(t *testing.T) {
-	file := mcptest.WriteFile(t, filepath.Join(t.TempDir(), "my {line} $(x); a:b.py"), "")
-	command := mcptest.Must(Command("go '--go to' {file}:{line}", file+":12"))
+	name := "my {line} $(x); a:b.py"
+	if runtime.GOOS == "windows" {
+		name = "my {line} $(x); a.py" // the drive has the colon
+	}
+	file := mcptest.WriteFile(t, filepath.Join(t.TempDir(), name), "")
+	editor := human.CommandLine(mcptest.Must(os.Executable()))
+	command := mcptest.Must(Command(editor+" '--go to' {file}:{line}", file+":12"))
 	mcptest.Equal(t, "the arguments", fmt.Sprintf("%q", command.Args[1:]), fmt.Sprintf("%q", []string{"--go to", file + ":12"}))
 	mcptest.Equal(t, "the short name", ShortName(`C:\app/src/server.py:12`), "server.py:12")
 }

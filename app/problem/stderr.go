@@ -26,7 +26,7 @@ var commonCauses = []struct {
 		"The registry has no such package. Check its name and version.",
 	},
 	{
-		regexp.MustCompile(`(?i)EADDRINUSE|address already in use`),
+		regexp.MustCompile(`(?i)EADDRINUSE|address already in use|only one usage of each socket address|(WinError|Errno) 10048`),
 		"The server's port is taken, perhaps by an earlier run. If it is an HTTP server, connect to its URL instead.",
 	},
 	{

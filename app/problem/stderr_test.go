@@ -29,6 +29,10 @@ func TestReadStderr(t *testing.T) {
 			"npm error code E404\nnpm error 404 Not Found",
 			"npm error code E404", "no such package",
 		},
+		{
+			"OSError: [WinError 10048] Only one usage of each socket address",
+			"OSError: [WinError 10048] Only one usage of each socket address", "port is taken",
+		},
 		{"KeyError: 'API_URL'", "KeyError: 'API_URL'", "under Options"},
 		{"listening\n0 errors so far", "", ""},
 	} {

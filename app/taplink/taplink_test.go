@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -18,13 +19,16 @@ import (
 func TestMain(m *testing.M) { mcptest.Main(m) }
 
 func TestWindowDecidesAndClosingItContinues(t *testing.T) {
+	mcptest.NeedUnixSockets(t)
 	home, table := t.TempDir(), new(dispatch.Table)
 	table.Add(&dispatch.Listener{Name: "look", On: capture.EventNotification, Run: func(context.Context, *dispatch.Event) error { return nil }})
 	host := mcptest.Must(Register(home, Info{Name: "mine"}, table))
 	defer host.Close()
 	tap := Running(home)[0]
 	for _, path := range []string{tap.Socket, filepath.Dir(tap.Socket)} {
-		mcptest.Equal(t, "what others may do with "+path, mcptest.Must(os.Stat(path)).Mode().Perm()&0o077, 0)
+		if runtime.GOOS != "windows" { // there, the user's temporary folder is private
+			mcptest.Equal(t, "what others may do with "+path, mcptest.Must(os.Stat(path)).Mode().Perm()&0o077, 0)
+		}
 	}
 
 	link := mcptest.Must(Attach(tap))
@@ -51,6 +55,7 @@ func TestWindowDecidesAndClosingItContinues(t *testing.T) {
 }
 
 func TestWindowStepsToTheResponseAndResponds(t *testing.T) {
+	mcptest.NeedUnixSockets(t)
 	home := t.TempDir()
 	table := new(dispatch.Table)
 	for _, name := range []string{"first", "second"} {
@@ -79,6 +84,7 @@ func TestWindowStepsToTheResponseAndResponds(t *testing.T) {
 }
 
 func TestKilledTapIsRemoved(t *testing.T) {
+	mcptest.NeedUnixSockets(t)
 	home := t.TempDir()
 	host := mcptest.Must(Register(home, Info{}, new(dispatch.Table)))
 	defer host.Close()

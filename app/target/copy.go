@@ -1,6 +1,7 @@
 package target
 
 import (
+	"runtime"
 	"slices"
 	"strings"
 
@@ -54,9 +55,17 @@ func (t Target) CommandLine(request jsonrpc.Message) string {
 	return t.CommandFor(words...)
 }
 
+// CommandName is the program of a copied command. On Windows, mcploupe has no console to print to.
+func CommandName() string {
+	if runtime.GOOS == "windows" {
+		return "mcploupe-cli"
+	}
+	return "mcploupe"
+}
+
 // CommandFor returns the mcploupe command that has these arguments and the target, with credentials masked.
 func (t Target) CommandFor(arguments ...string) string {
-	words := append([]string{"mcploupe"}, arguments...)
+	words := append([]string{CommandName()}, arguments...)
 	if t.Revision != "" {
 		words = append(words, "--protocol", string(t.Revision))
 	}

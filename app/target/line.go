@@ -4,12 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
-
-	"github.com/kballard/go-shellquote"
 
 	"mcploupe/core/client/oauth"
 	"mcploupe/internal/base/human"
@@ -46,10 +44,7 @@ func (t Target) WithLine(line string) (Target, error) {
 		t.URL = address
 		return t, nil
 	}
-	if runtime.GOOS == "windows" {
-		line = strings.ReplaceAll(line, `\`, `\\`)
-	}
-	words, err := shellquote.Split(strings.TrimPrefix(strings.TrimSpace(line), "$ "))
+	words, err := human.SplitCommandLine(strings.TrimPrefix(strings.TrimSpace(line), "$ "))
 	if err != nil {
 		return t, fmt.Errorf("the command line has an %s", strings.ToLower(err.Error()))
 	}
@@ -68,7 +63,7 @@ func (t Target) WithLine(line string) (Target, error) {
 			return t, fmt.Errorf("%s needs a shell, but commands run without one: "+
 				"set the working directory under Options, or use sh -c '…'", word)
 		}
-		if home != "" && (word == "~" || strings.HasPrefix(word, "~/")) {
+		if home != "" && (word == "~" || strings.HasPrefix(filepath.ToSlash(word), "~/")) {
 			words[i] = home + word[1:]
 		}
 	}

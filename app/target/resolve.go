@@ -93,7 +93,7 @@ func (o Origin) builtIn(name string) (value string, ok bool) {
 
 // path makes a path of the entry independent of where its file is.
 func (o Origin) path(path string) string {
-	if home, ok := o.builtIn("userHome"); ok && (path == "~" || strings.HasPrefix(path, "~/")) {
+	if home, ok := o.builtIn("userHome"); ok && (path == "~" || strings.HasPrefix(filepath.ToSlash(path), "~/")) {
 		return home + path[1:]
 	}
 	if path == "" || filepath.IsAbs(path) || withScheme.MatchString(path) || strings.HasPrefix(path, "${") {
@@ -109,7 +109,7 @@ func (t *Target) anchorPaths(origin Origin) {
 	if t.Command != "" {
 		t.Dir = cmp.Or(t.Dir, origin.Folder)
 	}
-	if strings.HasPrefix(t.Command, "~/") {
+	if strings.HasPrefix(filepath.ToSlash(t.Command), "~/") {
 		t.Command = origin.path(t.Command)
 	}
 }

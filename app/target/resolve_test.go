@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -31,6 +32,7 @@ func missingOf(t *testing.T, server Target) string {
 func TestResolve(t *testing.T) {
 	folder := t.TempDir()
 	t.Setenv("HOME", "/home/me")
+	t.Setenv("USERPROFILE", "/home/me")
 	t.Setenv("SET", "outer")
 	t.Setenv("EMPTY", "")
 	mcptest.WriteFile(t, filepath.Join(folder, ".env"), "\uFEFF# mine\r\nexport A=\"b c\"\r\nB=file\r\n")
@@ -42,7 +44,8 @@ func TestResolve(t *testing.T) {
 	mcptest.Equal(t, "missing", missingOf(t, server), "[{input:pin PIN  true} {NOWHERE   false}]")
 	got := mcptest.Must(server.Resolve(map[string]string{"input:pin": "${SET}-1234", "NOWHERE": "", "SET": "given"}))
 	mcptest.Equal(t, "resolved", fmt.Sprintf("%s %q %q %s %v", got.Command, got.Args, got.Env, got.Dir, got.Origin),
-		`/home/me/bin/x ["${SET}-1234" "given" "d:e" "" "b c" "/home/me/" "${x#y} $SET" "" "${SET}-1234"] ["B=entry" "A=b c"] `+folder+`/sub <nil>`)
+		`/home/me/bin/x ["${SET}-1234" "given" "d:e" "" "b c" `+strconv.Quote("/home/me"+string(filepath.Separator))+
+			` "${x#y} $SET" "" "${SET}-1234"] ["B=entry" "A=b c"] `+filepath.Join(folder, "sub")+` <nil>`)
 	mcptest.Equal(t, "the secret is known", slices.Contains(got.Credentials(), "${SET}-1234"), true)
 	mcptest.Equal(t, "masked", got.Masked().Args[0], "[masked]")
 	mcptest.Equal(t, "the original", server.Args[0], "${input:pin}")

@@ -3,6 +3,8 @@ package target
 import (
 	"fmt"
 	"net/http"
+	"runtime"
+	"strings"
 	"testing"
 	"time"
 
@@ -12,6 +14,7 @@ import (
 
 func TestWithLine(t *testing.T) {
 	t.Setenv("HOME", "/home/me")
+	t.Setenv("USERPROFILE", "/home/me")
 	for line, want := range map[string]string{
 		`$ A=1 npx -y @x/server-fs "~/My Notes" '' $HOME`: `|npx ["-y" "@x/server-fs" "/home/me/My Notes" "" "$HOME"] [A=1] server-fs`,
 		" HTTPS://h.example/mcp\n":                        `https://h.example/mcp| [] [] h.example`,
@@ -65,7 +68,10 @@ func TestCommandLine(t *testing.T) {
 		Timeout: 2 * time.Second, ConnectTimeout: Default().ConnectTimeout,
 	}
 	request := jsonrpc.Message{Method: "tools/call", Params: []byte(`{"name":"a;b","arguments":{"q":"it's $x"},"_meta":{"progressToken":1}}`)}
-	const want = `mcploupe call 'a;b' --args '{"q":"it'\''s $x"}' --timeout 2s --env 'TOKEN=[masked]' -- node 'my server.js'`
+	want := `mcploupe call 'a;b' --args '{"q":"it'\''s $x"}' --timeout 2s --env 'TOKEN=[masked]' -- node 'my server.js'`
+	if runtime.GOOS == "windows" {
+		want = strings.NewReplacer("mcploupe", "mcploupe-cli", `'\''`, "''").Replace(want)
+	}
 	if got := server.CommandLine(request); got != want {
 		t.Errorf("got %s", got)
 	}

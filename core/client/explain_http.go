@@ -9,9 +9,9 @@ import (
 	"net"
 	"net/http"
 	"strings"
-	"syscall"
 
 	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/network"
 	"mcploupe/internal/core/wire"
 )
 
@@ -126,7 +126,7 @@ func describeNetwork(err *wire.NetworkError) (summary, hint string) {
 	case strings.HasPrefix(err.Error(), "proxyconnect"):
 		return "Could not reach the proxy for " + host,
 			"Check HTTPS_PROXY and HTTP_PROXY, or add the host to NO_PROXY."
-	case errors.Is(err, syscall.ECONNREFUSED):
+	case network.IsRefused(err):
 		return "The connection to " + host + " was refused",
 			"Nothing is listening there. Check that the server is running, and on that port."
 	case isLookup && lookup.IsNotFound:

@@ -1,5 +1,3 @@
-//go:build unix
-
 package proxy
 
 import (
@@ -25,7 +23,7 @@ const roleVariable = "PROXY_TEST_ROLE"
 func TestMain(m *testing.M) {
 	if role := os.Getenv(roleVariable); role != "" {
 		_ = os.Unsetenv(roleVariable)
-		os.Exit(play(role))
+		os.Exit(playServer(role))
 	}
 	mcptest.Main(m)
 }
@@ -103,10 +101,6 @@ func (r rig) steps() string {
 	return strings.Join(steps, " ")
 }
 
-func shell(script string) transport.Stdio {
-	return transport.Stdio{Command: "/bin/sh", Args: []string{"-c", script}}
-}
-
 // talk is a client on stdio. Its server is cat, so it writes the server's lines too.
 type talk struct {
 	rig
@@ -116,7 +110,7 @@ type talk struct {
 
 func newTalk(t *testing.T, listeners ...string) talk {
 	r := newRig(t, listeners...)
-	to, from := r.overStdio(shell("exec cat"))
+	to, from := r.overStdio(mcptest.Cat())
 	return talk{r, to, bufio.NewReader(from)}
 }
 

@@ -1,5 +1,3 @@
-//go:build unix
-
 package proxy
 
 import (
@@ -97,7 +95,7 @@ func TestACompressedReplyPassesAndIsRecorded(t *testing.T) {
 func TestAServerThatIsGoneGivesEachRequestAnError(t *testing.T) {
 	request, want := rpc(`"id":7,"method":"initialize"`), `"id":7,"error":{"code":-32603,"message":"The tap got no answer from the server: `
 	nowhere := transport.HTTP{URL: "http://" + mcptest.FreeAddress(t)}
-	for _, server := range []transport.Transport{nowhere, shell("read line; exit 3"), transport.Stdio{Command: "/no/such/server"}} {
+	for _, server := range []transport.Transport{nowhere, selfAs("crash"), transport.Stdio{Command: "/no/such/server"}} {
 		mcptest.Contains(t, bodyOf(postTo(t, newRig(t).overHTTP(server), request, nil)), want)
 	}
 	var output strings.Builder

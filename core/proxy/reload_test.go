@@ -1,5 +1,3 @@
-//go:build unix
-
 package proxy
 
 import (
@@ -270,21 +268,11 @@ func TestAnEndlessListIsComparedUpToALimit(t *testing.T) {
 	next.gets(t, "ping")
 }
 
-// halfServer answers initialize and ping, and stops in the middle of a line for the method "half".
-const halfServer = `while read -r line; do
-	id=${line#*\"id\":}; id=${id%%,*}
-	case $line in
-	*initialize*|*ping*) echo "{\"jsonrpc\":\"2.0\",\"id\":$id,\"result\":{\"capabilities\":{}}}";;
-	*half*) echo '{"jsonrpc":"2.0","id":"q","method":"roots/list"}'; printf '{"half';;
-	*crash*) exit 7;;
-	esac
-done`
-
 func TestEveryCallGetsOneReplyAcrossRestarts(t *testing.T) {
 	for _, listeners := range [][]string{nil, idle} {
 		const calls = 600
 		r := newRig(t, listeners...)
-		to, from := r.overStdio(shell(halfServer))
+		to, from := r.overStdio(selfAs("half"))
 		k := talk{r, to, bufio.NewReader(from)}
 		window := make(chan struct{}, 20)
 		go func() {
@@ -314,8 +302,7 @@ func TestRestartTakesOverATransparentRelay(t *testing.T) {
 			t.Parallel()
 			r := newRig(t, test.listeners...)
 			pids := filepath.Join(t.TempDir(), "pids")
-			server := shell(`sleep 60 & echo $$ $! >> "$0"; ` + halfServer)
-			server.Args = append(server.Args, pids)
+			server := selfAs("half", pids)
 			input, toTap := io.Pipe()
 			fromTap, output := io.Pipe()
 			defer func() { _, _ = toTap.Close(), fromTap.Close() }()
@@ -351,7 +338,7 @@ func TestRestartTakesOverATransparentRelay(t *testing.T) {
 			started := strings.Fields(string(mcptest.Must(os.ReadFile(pids))))
 			mcptest.Equal(t, "the processes and their children", len(started), 4)
 			for _, pid := range started {
-				mcptest.Equal(t, pid+" runs", mcptest.Running(mcptest.Must(strconv.Atoi(pid))), false)
+				mcptest.Eventually(t, pid+" to end", func() bool { return !mcptest.Running(mcptest.Must(strconv.Atoi(pid))) })
 			}
 		})
 	}

@@ -1,5 +1,3 @@
-//go:build unix
-
 package proxy
 
 import (
@@ -35,7 +33,7 @@ func TestReplayIsRecordedAndHiddenFromTheClient(t *testing.T) {
 		_, _ = answer.WriteString(w, string(body))
 	}))
 	t.Cleanup(web.Close)
-	script := shell(`while read -r line; do echo "$line" | sed 's/"method":"ping","params"/"result"/'; done`)
+	script := selfAs("pong")
 	for _, server := range []transport.Transport{script, transport.HTTP{URL: web.URL}} {
 		r := newRig(t)
 		to, from := r.overStdio(server)
@@ -64,7 +62,7 @@ func TestReplayRefusals(t *testing.T) {
 	mcptest.Contains(t, refusal(r, ping), "no client on stdio")
 	mcptest.Contains(t, refusal(r, `"method":"ping"`), "only a single request")
 	mcptest.Contains(t, refusal(r, `"id":1,"method":"initialize"`), "would disturb")
-	r.overStdio(shell("exec cat >/dev/null"))
+	r.overStdio(mcptest.Shell(t, "exec cat >/dev/null"))
 	mcptest.Eventually(t, "the client", func() bool { return r.Replay([]byte(rpc(ping))) == nil })
 	for range maxReplays - 1 {
 		mcptest.Equal(t, "a replay within the limit", r.Replay([]byte(rpc(ping))), nil)

@@ -1,5 +1,3 @@
-//go:build unix
-
 package proxy
 
 import (
@@ -31,6 +29,7 @@ func (p *pieces) Read(buffer []byte) (int, error) {
 }
 
 func TestAnyBytesInAnyPiecesArriveUnchanged(t *testing.T) {
+	tee := mcptest.Shell(t, "exec tee /dev/stderr")
 	part := rapid.OneOf(rapid.Map(rapid.SliceOfN(rapid.Byte(), 0, 90), func(raw []byte) string { return string(raw) }), rapid.SampledFrom([]string{
 		"\n", "\r\n", "\r", "\xff\n", strings.Repeat("long ", 40), " " + rpc(`"id": 1, "method":"a","params":{"n":1.10}`) + " \r\n", rpc(`"id":1,"result":{"b":"\u0041"}`) + "\n",
 		rpc(`"id":1,"error":{"code":1, "message":"m","more":1}`) + "\n", rpc(`"method":"notifications/tools/list_changed"`), "[ " + rpc(`"id":1,"method":"a"`) + ", 7]\n",
@@ -47,7 +46,7 @@ func TestAnyBytesInAnyPiecesArriveUnchanged(t *testing.T) {
 			tap := New(Config{Listeners: new(dispatch.Table), MaxMessage: 100, Stderr: &stderr})
 			defer tap.Close()
 			install(tap.config.Listeners, listeners...)
-			mcptest.Must(tap.Relay(context.Background(), shell("exec tee /dev/stderr"), &input, &output, nil))
+			mcptest.Must(tap.Relay(context.Background(), tee, &input, &output, nil))
 			if !bytes.Equal(output.Bytes(), sent) || !bytes.Equal(stderr.Bytes(), sent) {
 				t.Fatalf("sent %q, and got %q and on stderr %q", sent, output.Bytes(), stderr.Bytes())
 			}

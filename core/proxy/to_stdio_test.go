@@ -1,5 +1,3 @@
-//go:build unix
-
 package proxy
 
 import (
@@ -17,7 +15,7 @@ func TestASessionOverHTTPWithAServerOnStdio(t *testing.T) {
 	changed := rpc(`"method":"notifications/tools/list_changed"`)
 	progress := rpc(`"method":"notifications/progress","params":{"progressToken":"p"}`)
 	script := fmt.Sprintf("read l; echo '%s'; echo '%s'; read l; echo '%s'; cat >/dev/null", welcome, changed, progress)
-	url := newRig(t).overHTTP(shell(script))
+	url := newRig(t).overHTTP(mcptest.Shell(t, script))
 
 	response := postTo(t, url, rpc(`"id":1,"method":"initialize"`), nil)
 	mcptest.Equal(t, "the reply", bodyOf(response), welcome)

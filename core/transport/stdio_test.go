@@ -1,5 +1,3 @@
-//go:build unix
-
 package transport_test
 
 import (
@@ -13,12 +11,8 @@ import (
 	"mcploupe/internal/dev/mcptest"
 )
 
-func shell(script string) transport.Stdio {
-	return transport.Stdio{Command: "/bin/sh", Args: []string{"-c", script}}
-}
-
 func TestStdioPassesLinesAndClosesStdinFirst(t *testing.T) {
-	peer := dial(t, transport.Stdio{Command: "cat"})
+	peer := dial(t, mcptest.Cat())
 	mcptest.Equal(t, "echoed line", peer.exchange(ping, ""), ping)
 	peer.conn.Close()
 
@@ -29,7 +23,7 @@ func TestStdioPassesLinesAndClosesStdinFirst(t *testing.T) {
 }
 
 func TestStdioReportsAnExitWithTheLastLinesOfStderr(t *testing.T) {
-	peer := dial(t, shell(`i=0; while [ $i -lt 25 ]; do i=$((i+1)); echo $i >&2; done; exit 3`))
+	peer := dial(t, mcptest.Shell(t, `i=0; while [ $i -lt 25 ]; do i=$((i+1)); echo $i >&2; done; exit 3`))
 	exit, ok := errors.AsType[*wire.ExitError](<-peer.ended)
 	if !ok {
 		t.Fatal("the connection did not end with an ExitError")
@@ -40,12 +34,12 @@ func TestStdioReportsAnExitWithTheLastLinesOfStderr(t *testing.T) {
 }
 
 func TestStdioStopsAServerThatClosesStdout(t *testing.T) {
-	peer := dial(t, shell(`exec cat >/dev/null`))
+	peer := dial(t, mcptest.Shell(t, `exec cat >/dev/null`))
 	mcptest.Equal(t, "error", (<-peer.ended).Error(), "the process closed its stdout")
 }
 
 func TestStdioMasksCredentials(t *testing.T) {
-	server := shell("cat")
+	server := transport.Stdio{Command: "/bin/sh", Args: []string{"-c", "cat"}}
 	server.Args = append(server.Args, "--token", "hunter2")
 	server.Env = []string{"API_KEY=hunter2", "MODE=dev"}
 	mcptest.Equal(t, "name", server.String(), "/bin/sh -c cat --token '[masked]'")

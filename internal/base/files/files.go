@@ -30,7 +30,7 @@ func Write(path string, write func(*os.File) error) error {
 	}
 	err = errors.Join(write(file), file.Sync(), file.Close())
 	if err == nil {
-		err = os.Rename(file.Name(), path)
+		err = rename(file.Name(), path)
 	}
 	if err != nil {
 		return errors.Join(err, os.Remove(file.Name()))

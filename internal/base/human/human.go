@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"math"
 	"net/http"
-	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -161,18 +159,4 @@ func ParseDuration(text string) (time.Duration, error) {
 		return 0, fmt.Errorf("%q is not a finite, positive time such as 30, 500ms or 2m", text)
 	}
 	return duration, nil
-}
-
-var shellSafe = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
-
-// CommandLine joins words for a POSIX shell. It uses single quotes, because
-// JSON with a backslash before each punctuation mark is unreadable.
-func CommandLine(words ...string) string {
-	quoted := slices.Clone(words)
-	for i, word := range words {
-		if !shellSafe.MatchString(word) {
-			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(quoted, " ")
 }

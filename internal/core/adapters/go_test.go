@@ -1,8 +1,6 @@
 package adapters_test
 
 import (
-	"os/exec"
-	"path/filepath"
 	"testing"
 
 	"mcploupe/core/capture"
@@ -13,13 +11,7 @@ import (
 
 // goServer builds a package of this module.
 func goServer(t *testing.T, folder string, args ...string) transport.Stdio {
-	program := filepath.Join(t.TempDir(), "server.exe")
-	build := exec.Command("go", "build", "-o", program, "./"+folder)
-	build.Dir = mcptest.Root()
-	if output, err := build.CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, output)
-	}
-	return transport.Stdio{Command: program, Args: args}
+	return transport.Stdio{Command: mcptest.Build(t, folder), Args: args}
 }
 
 func TestGoExamples(t *testing.T) {

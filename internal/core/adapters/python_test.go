@@ -427,10 +427,7 @@ func TestPythonWithoutAnSDKOrATracer(t *testing.T) {
 }
 
 func TestPythonOverHTTP(t *testing.T) {
-	cli := filepath.Join(t.TempDir(), "mcploupe-cli")
-	if output, err := exec.CommandContext(t.Context(), "go", "build", "-o", cli, "mcploupe/cmd/mcploupe-cli").CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, output)
-	}
+	cli := mcptest.Build(t, "cmd/mcploupe-cli")
 	eachFastMCP(t, func(t *testing.T, python string) {
 		address := mcptest.FreeAddress(t)
 		host, port, _ := net.SplitHostPort(address)

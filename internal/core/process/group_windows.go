@@ -1,6 +1,7 @@
 package process
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -24,7 +25,9 @@ func startGroup(command *exec.Cmd) (group, error) {
 	_, err = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
 		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
 	if err == nil {
-		command.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW}
+		// It starts suspended, so that it has no child before it is in the job.
+		command.SysProcAttr = cmp.Or(command.SysProcAttr, &syscall.SysProcAttr{})
+		command.SysProcAttr.CreationFlags |= windows.CREATE_NO_WINDOW | windows.CREATE_SUSPENDED
 		err = command.Start()
 	}
 	if err != nil {
@@ -33,11 +36,25 @@ func startGroup(command *exec.Cmd) (group, error) {
 	var assignErr error
 	err = command.Process.WithHandle(func(handle uintptr) {
 		assignErr = windows.AssignProcessToJobObject(job, windows.Handle(handle))
+		if assignErr == nil {
+			assignErr = resume(handle)
+		}
 	})
 	if err := errors.Join(err, assignErr); err != nil {
 		return 0, errors.Join(err, command.Process.Kill(), command.Wait(), windows.CloseHandle(job))
 	}
 	return group(job), nil
+}
+
+// ntResumeProcess stands in for ResumeThread, whose thread handle package os does not keep.
+var ntResumeProcess = windows.NewLazySystemDLL("ntdll.dll").NewProc("NtResumeProcess")
+
+func resume(process uintptr) error {
+	status, _, _ := ntResumeProcess.Call(process)
+	if status != 0 {
+		return windows.NTStatus(status)
+	}
+	return nil
 }
 
 // Windows has no SIGTERM, so there is nothing to wait for after terminate.

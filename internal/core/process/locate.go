@@ -48,7 +48,7 @@ func locateFile(ctx context.Context, spec Spec) (path string, env []string, err 
 
 func pathOf(env []string) string {
 	for _, pair := range slices.Backward(env) {
-		if value, ok := strings.CutPrefix(pair, "PATH="); ok {
+		if name, value, _ := strings.Cut(pair, "="); isPathVariable(name) {
 			return value
 		}
 	}

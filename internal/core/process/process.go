@@ -23,6 +23,7 @@ type Spec struct {
 type Child struct {
 	Stdin, Stdout, Stderr *os.File
 
+	path    string
 	command *exec.Cmd
 	group   group
 	exited  chan struct{}
@@ -39,7 +40,10 @@ func Start(ctx context.Context, spec Spec) (*Child, error) {
 	if err != nil {
 		return nil, err
 	}
-	command := exec.Command(path, spec.Args...)
+	command, err := Command(path, spec.Args...)
+	if err != nil {
+		return nil, err
+	}
 	command.Dir = spec.Dir
 	command.Env = append(command.Environ(), env...)
 
@@ -51,7 +55,10 @@ func Start(ctx context.Context, spec Spec) (*Child, error) {
 	command.Stdin = stdin
 	command.Stdout = stdout
 	command.Stderr = stderr
-	child := &Child{Stdin: ourStdin, Stdout: ourStdout, Stderr: ourStderr, command: command, exited: make(chan struct{})}
+	child := &Child{
+		Stdin: ourStdin, Stdout: ourStdout, Stderr: ourStderr,
+		path: path, command: command, exited: make(chan struct{}),
+	}
 	err = errors.Join(errIn, errOut, errErr)
 	if err == nil {
 		child.group, err = startGroup(command)
@@ -77,7 +84,7 @@ func closeAll(files ...*os.File) {
 func (c *Child) PID() int { return c.command.Process.Pid }
 
 // Path returns the full path of the program.
-func (c *Child) Path() string { return c.command.Path }
+func (c *Child) Path() string { return c.path }
 
 // Exited is closed when the process itself has ended.
 func (c *Child) Exited() <-chan struct{} { return c.exited }

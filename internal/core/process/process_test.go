@@ -5,7 +5,6 @@ package process
 import (
 	"bufio"
 	"errors"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,16 +16,6 @@ import (
 	"mcploupe/internal/core/wire"
 )
 
-func start(t *testing.T, spec Spec) *Child {
-	t.Helper()
-	child, err := Start(t.Context(), spec)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { closeAll(child.Stdin, child.Stdout, child.Stderr) })
-	return child
-}
-
 // startReady runs a shell script, and waits for its first line.
 func startReady(t *testing.T, script string) *Child {
 	t.Helper()
@@ -35,17 +24,6 @@ func startReady(t *testing.T, script string) *Child {
 		t.Fatal(err)
 	}
 	return child
-}
-
-// output reads stdout until every process that has it open has ended.
-func output(t *testing.T, child *Child) string {
-	t.Helper()
-	text, err := io.ReadAll(child.Stdout)
-	if err != nil {
-		t.Fatal(err)
-	}
-	<-child.Exited()
-	return string(text)
 }
 
 func writeScript(t *testing.T, folder, name, body string) string {

@@ -9,10 +9,10 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"syscall"
 
 	"mcploupe/core/jsonrpc"
 	"mcploupe/internal/base/human"
+	"mcploupe/internal/base/network"
 	"mcploupe/internal/base/rawjson"
 	"mcploupe/internal/core/sse"
 )
@@ -164,11 +164,10 @@ func (e *StreamError) Unwrap() error { return e.Err }
 
 // Unreachable reports whether a request never reached a server, as opposed to a server closing the connection.
 func Unreachable(err error) bool {
-	network, ok := errors.AsType[*NetworkError](err)
+	failure, ok := errors.AsType[*NetworkError](err)
 	if !ok {
 		return false
 	}
-	closedByServer := errors.Is(network, io.EOF) || errors.Is(network, io.ErrUnexpectedEOF) ||
-		errors.Is(network, syscall.ECONNRESET)
+	closedByServer := errors.Is(failure, io.EOF) || errors.Is(failure, io.ErrUnexpectedEOF) || network.IsReset(failure)
 	return !closedByServer
 }

@@ -52,6 +52,7 @@ type Behaviour struct {
 // Main is a TestMain. It lets the test binary act as a stdio server, and
 // fails the tests if they leave a goroutine behind.
 func Main(m *testing.M, options ...goleak.Option) {
+	playCatIfAsked()
 	var behaviour Behaviour
 	if err := rawjson.Decode([]byte(os.Getenv(behaviourVariable)), &behaviour); err == nil {
 		os.Exit(serveStdio(behaviour))

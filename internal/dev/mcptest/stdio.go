@@ -79,9 +79,3 @@ func (s *server) becomeStubborn() {
 		s.childPID = child.Process.Pid
 	}
 }
-
-// Running reports whether a process exists and is not a zombie. It needs /proc.
-func Running(pid int) bool {
-	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
-	return err == nil && !strings.Contains(string(stat), ") Z ")
-}
