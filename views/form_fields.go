@@ -172,7 +172,12 @@ func (v *formView) secretField(field *form.Field) fyne.CanvasObject {
 	})
 	entry.Masked()
 	entry.OnEnter = v.onSubmit
-	entry.SetTextSilently(human.Cut(field.Text(), widget.MaxEntryBytes))
+	if text := field.Text(); len(text) <= widget.MaxEntryBytes && !strings.Contains(text, "\n") {
+		entry.SetTextSilently(text)
+	} else {
+		// The field could show only a part, and an edit of that would lose the rest.
+		entry.SetPlaceHolder(human.Size(int64(len(text))) + " is sent; type to replace it")
+	}
 	v.register(field, entry)
 	return entry
 }

@@ -77,3 +77,15 @@ func TestDownThenEnterChoosesTheFirstCompletion(t *testing.T) {
 	u.key(fyne.KeyReturn)
 	mcptest.Equal(t, "value", string(mcptest.Must(view.form.Value())), `{"bird":"owl"}`)
 }
+
+func TestALongPasswordIsKeptWholeAndNotShownInPart(t *testing.T) {
+	view := newFormView(newUser(t).window, func() {}, func() {})
+	arguments := form.New([]byte(`{"properties":{"key":{"type":"string","format":"password"}}}`))
+	key := arguments.Root.Children[0]
+	key.SetText(strings.Repeat("k", widget.MaxEntryBytes+1))
+	view.show(arguments)
+	entry := view.controls[key].(*widget.Entry)
+	mcptest.Equal(t, "shown", entry.Text, "")
+	mcptest.Contains(t, entry.PlaceHolder, "4 KB is sent")
+	mcptest.Equal(t, "bytes kept", len(key.Text()), widget.MaxEntryBytes+1)
+}
