@@ -18,6 +18,8 @@ const (
 	shortDescription = 260
 	// longDescription limits even an expanded description, because the header does not scroll.
 	longDescription = 4 * shortDescription
+	// shortRows keeps a description from crowding out the form in a narrow pane.
+	shortRows = 4
 	// A description in Markdown scrolls within these numbers of rows.
 	shortMarkdownRows = 4
 	longMarkdownRows  = 7
@@ -33,6 +35,8 @@ type itemHeader struct {
 	uri, description, fault *widget.Text
 	more                    *widget.Button
 	expanded                bool
+	// long says that the description is too long to show whole at any width.
+	long bool
 
 	// markdown takes the place of description if that has Markdown in it. It was built from described.
 	markdown  *widget.MarkdownView
@@ -118,11 +122,13 @@ func (h *itemHeader) refreshDescription() {
 	if h.expanded {
 		remark = setMarkdown(h.markdown, strings.TrimSpace(h.secrets.Text(state.text)))
 		h.markdown.FitRows(longMarkdownRows)
+		h.description.LimitRows(0, h.refreshMore)
 		h.more.Set("Less", false)
 	} else {
 		// Only the start is parsed, so that selecting an item stays quick.
 		remark = setMarkdown(h.markdown, full)
 		h.markdown.FitRows(shortMarkdownRows)
+		h.description.LimitRows(shortRows, h.refreshMore)
 		h.more.Set("More", false)
 	}
 	isMarkdown := h.markdown.Switch.Visible() || remark != ""
@@ -135,5 +141,11 @@ func (h *itemHeader) refreshDescription() {
 		h.description.Set(human.Line(full, shortDescription), widget.Muted)
 	}
 	widget.SetVisible(h.markdown.View, isMarkdown)
-	widget.SetVisible(h.more, len(full) > shortDescription || strings.Contains(full, "\n"))
+	h.long = len(full) > shortDescription || strings.Contains(full, "\n")
+	h.refreshMore()
+}
+
+func (h *itemHeader) refreshMore() {
+	cut := h.description.Visible() && h.description.IsCut()
+	widget.SetVisible(h.more, h.long || h.expanded || cut)
 }

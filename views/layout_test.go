@@ -109,3 +109,22 @@ func TestLongRemarksLeaveTheButtonsOfTheDetailInView(t *testing.T) {
 	detail.view.Resize(fyne.NewSize(300, 120))
 	mcptest.Equal(t, "bottom of the buttons", detail.buttons.Position().Y+detail.buttons.Size().Height, 120)
 }
+
+func TestADescriptionLeavesRoomForTheFormInANarrowPane(t *testing.T) {
+	u := onLocalServer(t)
+	u.sees("Tools 8")
+	item := u.app.Current.Client.Catalogs.Tools.Selected
+	item.Description = strings.Repeat("Returns a budget. ", 13)
+	header := newItemHeader(u.app.Current.Secrets, func(string) {})
+	header.show(item)
+	heightAt := func(width float32) float32 {
+		header.view.Resize(fyne.NewSize(width, 400))
+		return header.description.MinSize().Height
+	}
+	heightAt(900)
+	mcptest.Equal(t, "More in a wide pane", header.more.Visible(), false)
+	cut := heightAt(250)
+	mcptest.Equal(t, "More in a narrow pane", header.more.Visible(), true)
+	header.more.OnTapped()
+	mcptest.Equal(t, "More shows the rest", heightAt(250) > cut, true)
+}

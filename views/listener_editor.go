@@ -145,9 +145,12 @@ func (e *listenerEditor) refresh(listeners []debugger.Listener) {
 		e.page.w.replace(e.slot, e.form.view)
 		return
 	}
-	if e.name == "" {
+	switch {
+	case len(listeners) == 0:
+		e.info.showHint("A listener can log, change, delay, answer or pause messages. There are none here yet.")
+	case e.name == "":
 		e.info.showHint("Select a listener to see where it is defined, and to set a breakpoint.")
-	} else {
+	default:
 		e.info.show(e.listener)
 	}
 	e.page.w.replace(e.slot, e.info.view)

@@ -112,9 +112,13 @@ func (l *listenersPanel) refresh() {
 	l.explain(l.exchange)
 	tracing := l.page.entry.Tracing()
 	l.sdk.Set(tracing.SDK, widget.Muted)
-	l.list.Empty = "No listeners yet."
+	empty := "No listeners yet."
 	if tracing.SDK != "" {
-		l.list.Empty = "None. Only handlers are traced."
+		empty = "None. Only handlers are traced."
+	}
+	if empty != l.list.Empty {
+		l.list.Empty = empty
+		l.list.Refresh()
 	}
 	if l.debugger() != nil {
 		l.fileError.Set(l.debugger().FileError(), widget.Danger)

@@ -67,7 +67,11 @@ func (w *window) resume(paused *debugger.Paused, unchanged func(), withEdit func
 		return
 	}
 	if err := withEdit(editor.message.Content()); err != nil {
-		editor.status.Set(human.Ended("Still paused: "+human.Cut(err.Error(), 300)), widget.Danger)
+		cause := human.Cut(err.Error(), 300)
+		if editor.message.problems.Visible() {
+			cause = "fix the JSON" // the editor already says where
+		}
+		editor.status.Set(human.Ended("Still paused: "+cause), widget.Danger)
 		w.goToPaused(paused)
 		return
 	}

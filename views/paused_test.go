@@ -67,7 +67,7 @@ func TestConditionalBreakpointOnAResponseShowsThatResponse(t *testing.T) {
 
 	u.changePaused(`"stop"`, `"canned`)
 	u.key(fyne.KeyF8)
-	u.sees("Still paused: ")
+	u.sees("Still paused: fix the JSON.", "Invalid JSON")
 	u.waitForPaused(1)
 	u.changePaused(`"canned`, `"canned"`)
 	u.key(fyne.KeyF8)

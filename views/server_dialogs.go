@@ -22,7 +22,7 @@ import (
 func (w *window) showWatch(client *app.Client) {
 	reloader := client.Reloader
 	folder := cmp.Or(reloader.Folder(), reload.GuessFolder(client.Settings))
-	body := widget.Column(widget.Gap, labelled("Folder", "", boundEntry(&folder, "").Mono()))
+	body := widget.Column(widget.Gap, labelled("Folder", "", boundEntry(&folder, "Folder with the server's code").Mono()))
 	optedIn := reloader.OptedIn()
 	checked := slices.Repeat([]bool{true}, len(optedIn))
 	for i, operation := range optedIn {

@@ -39,6 +39,7 @@ func TestTapOnStdioPreviewsItsFirstListenerAndReplays(t *testing.T) {
 		replayed <- string(request)
 		return io.ErrClosedPipe
 	}})
+	u.sees("No listeners yet.", "There are none here yet.")
 	u.press("+ Add listener")
 	u.fill("jq, such as .params", ".params.name")
 	u.sees(`logs "echo"`)

@@ -6,6 +6,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/test"
 
 	"mcploupe/internal/dev/mcptest"
@@ -21,6 +22,8 @@ func TestACutColumnTakesTheSpareWidthUntilTheUserResizesOne(t *testing.T) {
 	table.Resize(fyne.NewSize(900, 100))
 	mcptest.Equal(t, "fills the width", table.left(2) >= 899 && table.maxOffset() == 0, true)
 
+	table.header.MouseMoved(clickAt(table.left(1), 5))
+	mcptest.Equal[desktop.Cursor](t, "the pointer at an edge", table.header.Cursor(), desktop.HResizeCursor)
 	table.resizeColumn(table.left(2), -100)
 	chosen := table.widths[1]
 	table.Resize(fyne.NewSize(1200, 100))

@@ -5,17 +5,19 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 )
 
-// Surface is a Canvas that takes the mouse. All its callbacks must be set.
+// Surface is a Canvas that takes the mouse. All its On… callbacks must be set.
 type Surface struct {
 	focusable
 	OnTap func(x float32)
 	// OnDrag gets where the drag began, where it is, and how far it has just moved.
 	OnDrag  func(startX, x, movedX float32)
 	OnWheel func(*fyne.ScrollEvent)
+	// HasEdgeAt, if set, reports whether a drag from x would resize something.
+	HasEdgeAt func(x float32) bool
 
-	height float32
-	draw   func(*Painter)
-	startX float32
+	height         float32
+	draw           func(*Painter)
+	startX, hoverX float32
 }
 
 // NewSurface returns a surface of a height, which takes whatever width it is given.
@@ -35,6 +37,17 @@ func (s *Surface) Tapped(event *fyne.PointEvent) { s.OnTap(event.Position.X) }
 func (s *Surface) MouseDown(event *desktop.MouseEvent) {
 	tooltip.hide()
 	s.startX = event.Position.X
+}
+
+// MouseMoved implements desktop.Hoverable.
+func (s *Surface) MouseMoved(event *desktop.MouseEvent) { s.hoverX = event.Position.X }
+
+// Cursor implements desktop.Cursorable.
+func (s *Surface) Cursor() desktop.Cursor {
+	if s.HasEdgeAt != nil && s.HasEdgeAt(s.hoverX) {
+		return desktop.HResizeCursor
+	}
+	return desktop.DefaultCursor
 }
 
 // MouseUp implements desktop.Mouseable.

@@ -67,6 +67,7 @@ func NewTable(count func() int, cell func(row, column int) Cell) *Table {
 	wheel := func(event *fyne.ScrollEvent) { t.scrollSideways(t.offset - event.Scrolled.DX - event.Scrolled.DY) }
 	t.header = NewSurface(rowHeight, t.paintHeader)
 	t.header.OnWheel = wheel
+	t.header.HasEdgeAt = func(x float32) bool { return t.columnEndingAt(x) >= 0 }
 	t.header.OnDrag = func(_, x, movedX float32) { t.resizeColumn(x-movedX, movedX) }
 	t.header.OnTap = func(x float32) {
 		if x+t.offset < t.left(len(t.widths)) {

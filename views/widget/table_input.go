@@ -80,11 +80,19 @@ func (t *Table) dragBar(x float32) {
 	t.scrollSideways(t.maxOffset() * (x - t.thumbWidth()/2) / max(1, t.Size().Width-t.thumbWidth()))
 }
 
-// resizeColumn moves the edge between two columns that is near x.
-func (t *Table) resizeColumn(x, movedX float32) {
+// columnEndingAt returns the column whose right edge is near x, or -1.
+func (t *Table) columnEndingAt(x float32) int {
 	const reach = 12
 	column := t.columnAt(x - reach)
-	if column >= 0 && math.Abs(float64(t.left(column+1)-t.offset-x)) <= reach {
+	if math.Abs(float64(t.left(column+1)-t.offset-x)) > reach {
+		return -1
+	}
+	return column
+}
+
+// resizeColumn moves the edge between two columns that is near x.
+func (t *Table) resizeColumn(x, movedX float32) {
+	if column := t.columnEndingAt(x); column >= 0 {
 		t.textWidths = nil
 		t.widths[column] = max(minColumnWidth, t.widths[column]+movedX)
 		t.scrollSideways(t.offset)

@@ -27,6 +27,11 @@ type Text struct {
 	pointer       pointerState
 	// find is set where the text can be searched.
 	find func()
+
+	// maxRows is 0 for no limit. cut says whether rows are left out, and onCut reports when that changes.
+	maxRows int
+	cut     bool
+	onCut   func()
 }
 
 // NewText returns wrapped text. Empty text is hidden.
@@ -72,6 +77,23 @@ func (t *Text) SetDocument(doc *document.Document) {
 	}
 }
 
+// LimitRows shows only the first rows, or with 0 all. It calls onCut when the answer of IsCut changes.
+func (t *Text) LimitRows(rows int, onCut func()) {
+	t.maxRows = rows
+	t.onCut = onCut
+	t.self.Refresh()
+}
+
+// IsCut reports whether rows are left out at the current width.
+func (t *Text) IsCut() bool { return t.cut }
+
+func (t *Text) shownRows() int {
+	if t.maxRows > 0 {
+		return min(t.layout.Rows(), t.maxRows)
+	}
+	return t.layout.Rows()
+}
+
 // left is where the text begins, after the margin and the fold arrows or line numbers.
 func (t *Text) left() float32 {
 	if t.layout.Doc.IsJSON {
@@ -100,12 +122,16 @@ func (t *Text) CreateRenderer() fyne.WidgetRenderer { return newPaintRenderer(t)
 
 func (t *Text) minSize() fyne.Size {
 	t.rewrap(t.Size().Width)
-	return fyne.NewSize(0, float32(max(1, t.layout.Rows()))*t.scroll.rowHeight)
+	if cut := t.shownRows() < t.layout.Rows(); cut != t.cut {
+		t.cut = cut
+		t.onCut()
+	}
+	return fyne.NewSize(0, float32(max(1, t.shownRows()))*t.scroll.rowHeight)
 }
 
 func (t *Text) paint(p *Painter) {
 	t.rewrap(p.Width)
-	t.paintRows(p, max(p.Height, float32(t.layout.Rows())*t.scroll.rowHeight))
+	t.paintRows(p, max(p.Height, float32(t.shownRows())*t.scroll.rowHeight))
 }
 
 var (
@@ -114,7 +140,7 @@ var (
 )
 
 func (t *Text) paintRows(p *Painter, height float32) {
-	t.scroll.measure(t.layout.Rows(), height)
+	t.scroll.measure(t.shownRows(), height)
 	t.scroll.paint(p, func(index int) { t.paintRow(p, t.layout.Row(index), true) })
 }
 
