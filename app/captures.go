@@ -13,6 +13,7 @@ import (
 	"mcploupe/app/change"
 	"mcploupe/app/export"
 	"mcploupe/app/home"
+	"mcploupe/app/settings"
 	"mcploupe/app/source"
 	"mcploupe/app/target"
 	"mcploupe/app/ui"
@@ -105,11 +106,18 @@ func (a *App) DeleteCapture(path string, failed func(error)) error {
 }
 
 // Replay connects to a server that answers as the server in an entry's capture did.
-func (a *App) Replay(entry *Entry) {
+func (a *App) Replay(entry *Entry) { a.Add(a.replayServer(entry).Target) }
+
+// replayServer has a name of its own, since it introduces itself as the server that was recorded.
+func (a *App) replayServer(entry *Entry) *settings.Server {
 	server := target.Default()
 	server.Command = ownProgram()
 	server.Args = []string{"serve", "--replay", entry.Store.Path()}
-	a.Add(server)
+	saved := a.Saved.FindOrAdd(server)
+	if !saved.Renamed {
+		_ = saved.Rename("Replay of " + human.Line(entry.Name(), 60)) // short enough to be accepted
+	}
+	return saved
 }
 
 // Exporter writes a capture in another format.
