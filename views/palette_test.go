@@ -7,6 +7,7 @@ import (
 
 	"mcploupe/app/jump"
 	"mcploupe/internal/dev/mcptest"
+	"mcploupe/views/widget"
 )
 
 func TestThePaletteGetsListsThatLoadWhileItIsOpen(t *testing.T) {
@@ -23,4 +24,11 @@ func TestAPickerKeepsItsSelectionWhenChoicesArrive(t *testing.T) {
 	u.key(fyne.KeyDown)
 	picker.setChoices([]jump.Choice{{Name: "a"}, {Name: "b"}, {Name: "c"}})
 	mcptest.Equal(t, "selected", picker.matches[picker.list.Cursor].Name, "c")
+}
+
+func TestAShortcutClosesAnOpenMenu(t *testing.T) {
+	u := onLocalServer(t)
+	widget.ShowMenuUnder(u.bar.options, fyne.NewMenuItem("a choice", func() {}))
+	u.jump("echo")
+	mcptest.Equal(t, "overlays", len(u.native.Canvas().Overlays().List()), 0)
 }

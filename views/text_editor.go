@@ -162,8 +162,10 @@ func (e *textEditor) format() {
 }
 
 // afterEdits wraps a command so that it sees a large text that is being edited.
+// It also closes a pop-up menu, which would stay open and take the keys.
 func (w *window) afterEdits(command func()) func() {
 	return func() {
+		widget.CloseMenus(w.native.Canvas())
 		if focused, ok := w.native.Canvas().Focused().(*widget.Editor); ok {
 			focused.Leave()
 		}

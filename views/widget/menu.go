@@ -28,3 +28,14 @@ func under(object fyne.CanvasObject) fyne.Position { return fyne.NewPos(0, objec
 func ShowMenuUnder(object fyne.CanvasObject, items ...*fyne.MenuItem) {
 	ShowMenu(object, under(object), items...)
 }
+
+// CloseMenus closes the pop-up menus in front of the window or its dialog.
+func CloseMenus(window fyne.Canvas) {
+	overlays := window.Overlays()
+	for top := overlays.Top(); top != nil; top = overlays.Top() {
+		if _, isDialog := top.(*Dialog); isDialog {
+			return
+		}
+		overlays.Remove(top)
+	}
+}
