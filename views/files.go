@@ -16,6 +16,7 @@ type fileChooser interface {
 }
 
 // nativeFiles shows the system's dialogs, which must all come from one thread.
+// On macOS the library moves each to the main thread itself, so the window does not redraw meanwhile.
 type nativeFiles struct {
 	start    sync.Once
 	requests chan func()

@@ -40,6 +40,9 @@ func shortcutName(shortcut *desktop.CustomShortcut) string {
 	if shortcut.Modifier == 0 {
 		return key
 	}
+	if shortcut.Modifier&fyne.KeyModifierShift != 0 {
+		key = "Shift+" + key
+	}
 	return shortcutText(key)
 }
 

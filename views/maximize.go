@@ -1,6 +1,7 @@
 package views
 
 import (
+	"runtime"
 	"slices"
 
 	"fyne.io/fyne/v2"
@@ -47,7 +48,7 @@ func newMaximizer(w *window) *maximizer {
 		}
 		m.showMenu()
 	})
-	m.button.SetTip(shortcutText("M") + " maximizes the pane that has the focus, and restores it")
+	m.button.SetTip(shortcutName(maximizeShortcut(runtime.GOOS)) + " maximizes the pane that has the focus, and restores it")
 	return m
 }
 

@@ -1,6 +1,7 @@
 package views
 
 import (
+	"runtime"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -40,9 +41,14 @@ func (w *window) mainMenu() *fyne.MainMenu {
 
 func (w *window) setMainMenu() {
 	menu := w.mainMenu()
+	menus := menu.Items
+	if runtime.GOOS == "darwin" {
+		menu.Items = forMacOS(menus)
+	}
 	w.native.SetMainMenu(menu)
-	// An item has one shortcut. Fyne has built the bar by now, so this menu only adds keys.
-	menu.Items = append(menu.Items, fyne.NewMenu("", w.plusKeys()...))
+	// An item has one shortcut. Fyne has built the bar by now, so the last menu only adds keys.
+	menus = append(menus, fyne.NewMenu("", w.plusKeys()...))
+	menu.Items = menus
 }
 
 // shownMenus are the menus of the menu bar.
@@ -148,10 +154,12 @@ func (w *window) goMenu() *fyne.Menu {
 }
 
 func (w *window) viewMenu() *fyne.Menu {
+	maximize := fyne.NewMenuItem("Maximize or restore the pane", w.unlessDialog(w.maximizer.toggle))
+	maximize.Shortcut = maximizeShortcut(runtime.GOOS)
 	return fyne.NewMenu("View",
 		fyne.NewMenuItem("Variables…", w.unlessDialog(w.showVariableList)),
 		fyne.NewMenuItemSeparator(),
-		withKey("Maximize or restore the pane", fyne.KeyM, w.unlessDialog(w.maximizer.toggle)),
+		maximize,
 		withKey("Hide or show the event log", fyne.KeyJ, w.unlessDialog(w.toggleLog)),
 		fyne.NewMenuItem("Clear the event log", w.onPage(func(p *page) { p.log.clear() })),
 		fyne.NewMenuItemSeparator(),

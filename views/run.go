@@ -9,12 +9,14 @@ import (
 
 	"fyne.io/fyne/v2"
 	fyneapp "fyne.io/fyne/v2/app"
+	"github.com/go-gl/glfw/v3.3/glfw"
 
 	"mcploupe/app"
 	"mcploupe/app/home"
 	"mcploupe/app/target"
 	"mcploupe/assets"
 	"mcploupe/internal/core/about"
+	"mcploupe/internal/core/process"
 	"mcploupe/views/widget"
 )
 
@@ -30,6 +32,7 @@ func Run(ctx context.Context, server *target.Target, capturePath string) error {
 	if err := checkDisplay(); err != nil {
 		return err
 	}
+	process.AdoptLoginPath()
 	keepHeapTight()
 	// One more processor keeps the UI thread from queuing behind background work: the "longest stall" rows of make bench.
 	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 1)
@@ -74,6 +77,8 @@ func newToolkit() stillToolkit {
 		// With this variable, which the end-to-end tests set, Fyne reports calls from the wrong thread.
 		Migrations: map[string]bool{"fyneDo": os.Getenv("MCPLOUPE_THREAD_CHECKS") == ""},
 	})
+	// In a macOS bundle, GLFW would change the working directory, and so the meaning of a server's relative paths.
+	glfw.InitHint(glfw.CocoaChdirResources, glfw.False)
 	// With an ID, Fyne would write a preferences file that nothing uses.
 	plain := fyneapp.NewWithID("")
 	toolkit := stillToolkit{plain, newScaling(takeUserScale(plain.Settings()))}

@@ -38,7 +38,7 @@ type window struct {
 // Register makes a tap appear in the user's windows, which may then pause messages at the table's listeners.
 func Register(home string, info Info, table *dispatch.Table) (*Host, error) {
 	// A temporary folder keeps other users out, and the path short enough for a socket.
-	private, err := os.MkdirTemp("", "mcploupe-")
+	private, err := os.MkdirTemp(socketParent(), "mcploupe-")
 	if err != nil {
 		return nil, err
 	}

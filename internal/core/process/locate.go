@@ -15,6 +15,7 @@ import (
 // An app started from the desktop lacks what the user's shell adds to PATH, so
 // that is searched too, and then passed on: npx needs it to find node.
 func locate(ctx context.Context, spec Spec) (path string, env []string, err error) {
+	awaitLoginPath(ctx)
 	if filepath.Base(spec.Command) != spec.Command {
 		return locateFile(ctx, spec)
 	}
