@@ -1,4 +1,4 @@
 package about
 
 // Version is copied from FyneApp.toml by make build. Change it there.
-const Version = "0.1.0"
+const Version = "0.2.0"
