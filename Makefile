@@ -14,7 +14,7 @@ VERSION_FILE := internal/core/about/version.go
 BUILD := go build -ldflags '-s -w'
 
 .PHONY: build run test conformance lint check-api api-baseline govulncheck build-deps test-deps
-.PHONY: install uninstall package package-windows package-commands package-deps check-install
+.PHONY: install uninstall package package-windows package-macos package-commands package-deps check-install
 
 build: build-deps $(VERSION_FILE)
 	$(BUILD) -o bin/mcploupe .
@@ -42,6 +42,9 @@ package-windows: $(VERSION_FILE)
 	@scripts/system-packages x86_64-w64-mingw32-gcc=gcc-mingw-w64-x86-64 x86_64-w64-mingw32-g++=g++-mingw-w64-x86-64 icotool=icoutils zip=zip
 	scripts/package-windows
 
+package-macos: $(VERSION_FILE)
+	scripts/package-macos
+
 package-commands: $(VERSION_FILE)
 	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 $(BUILD) -o dist/mcploupe-cli-$(VERSION)-macos-arm64 ./cmd/mcploupe-cli
 	CGO_ENABLED=0 GOOS=darwin GOARCH=amd64 $(BUILD) -o dist/mcploupe-cli-$(VERSION)-macos-amd64 ./cmd/mcploupe-cli
@@ -49,7 +52,7 @@ package-commands: $(VERSION_FILE)
 
 check-install: package-deps
 	@scripts/system-packages desktop-file-validate=desktop-file-utils
-	scripts/check-install $(NFPM)
+	scripts/check-install $(NFPM) $(FASTMCP3)/bin/python
 
 package-deps: $(NFPM)
 	@scripts/system-packages dpkg-shlibdeps=dpkg-dev

@@ -9,6 +9,7 @@ CONDA_CREATE := micromamba create -y -q --override-channels -c conda-forge -p
 .PHONY: lint-python test-deps-python
 lint: lint-python
 test-deps: test-deps-python
+check-install: $(FASTMCP3)/bin/fastmcp
 
 # The example for mcp 2 is not type-checked, since conda-forge has no mcp 2.
 lint-python: $(PYTHON_LINT)/bin/mypy $(FASTMCP3)/bin/fastmcp
