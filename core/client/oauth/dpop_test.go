@@ -2,8 +2,10 @@ package oauth
 
 import (
 	"cmp"
+	"encoding/json"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"strconv"
 	"strings"
 	"sync"
@@ -106,4 +108,12 @@ func TestStoredGrantsOpenUnlessTheirKeyIsDamaged(t *testing.T) {
 		a.load()
 		mcptest.Equal(t, "token", cmp.Or(a.Token(t.Context()), "none"), want)
 	}
+}
+
+func TestAGrantWithAKeyAndAProviderKeepsEveryKey(t *testing.T) {
+	stored := strings.TrimSpace(string(mcptest.Must(os.ReadFile("testdata/grant-v1-dpop.json"))))
+	a := New(Config{Server: "https://server.example/mcp"})
+	a.config.Vault.Set(a.config.Server, stored)
+	a.load()
+	mcptest.Equal(t, "the grant", string(mcptest.Must(json.Marshal(a.grant))), stored)
 }
