@@ -96,9 +96,9 @@ func (s *Server) storeSecrets(text string) {
 	s.savedSecrets = text
 	err := s.store.Vault.Store(s.vaultKey(), text)
 	refused := err != nil && !errors.Is(err, vault.ErrNoKeyring)
-	isNews := text == "" || !s.keyringRefused
+	worthReporting := text == "" || !s.keyringRefused
 	s.keyringRefused = refused
-	if refused && isNews {
+	if refused && worthReporting {
 		s.store.ui.Post(func() { s.store.ui.Report("Could not update the keyring", err) })
 	}
 }

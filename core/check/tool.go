@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"mcploupe/core/schema"
 	"mcploupe/internal/base/budget"
@@ -19,7 +20,7 @@ const cursorNameLimit = 60
 
 var (
 	portableName     = regexp.MustCompile(`^[A-Za-z0-9_-]+$`)
-	portableProperty = regexp.MustCompile(`^[A-Za-z0-9_.-]{1,64}$`)
+	portableProperty = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z0-9_.-]{1,64}$`) })
 )
 
 // checkTool checks a tool. It returns a validator for the outputSchema, if that schema can be fully applied.
@@ -117,7 +118,7 @@ func checkPortability(input rawjson.Value, at site) {
 	}
 	properties := rawjson.Members(root.Get("properties"))
 	for _, property := range properties {
-		if !portableProperty.MatchString(property.Name) {
+		if !portableProperty().MatchString(property.Name) {
 			at.add(refusedName, "The Anthropic API rejects the property name "+property.Name+
 				". It allows up to 64 ASCII letters, digits, _, . and -.")
 		}
