@@ -39,7 +39,7 @@ func serversCommand(console *console) *cobra.Command {
 	cmd.Flags().StringVar(&path, "config", "", "read only this `file`, instead of searching the known locations")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) > 0 {
-			return usage(cmd, fmt.Sprintf("unexpected argument %q; to read a file, use --config", args[0]))
+			return usage(cmd, fmt.Sprintf("unexpected argument %s; to read a file, use --config", human.QuoteArgument(args[0])))
 		}
 		if !cmd.Flags().Changed("config") {
 			listServers(console, config.Find(), true)

@@ -8,6 +8,7 @@ import (
 
 	"mcploupe/app/config"
 	"mcploupe/app/target"
+	"mcploupe/internal/base/human"
 )
 
 const (
@@ -103,7 +104,7 @@ func (f *targetFlags) given(cmd *cobra.Command, args []string, own int) (server 
 	case f.settings.Demo:
 		server.Demo = true
 	case dash > own || dash < 0 && len(args) > own+1:
-		return server, usage(cmd, fmt.Sprintf("unexpected argument %q; put a server's command after --", args[own]))
+		return server, usage(cmd, fmt.Sprintf("unexpected argument %s; put a server's command after --", human.QuoteArgument(args[own])))
 	case len(args) == own:
 		return server, usage(cmd, "no server given: use a URL, --demo, --config, or -- and a command")
 	case dash == own:
@@ -112,7 +113,7 @@ func (f *targetFlags) given(cmd *cobra.Command, args []string, own int) (server 
 	default:
 		url, ok := target.AsURL(args[own])
 		if !ok {
-			return server, usage(cmd, fmt.Sprintf("%q is not a URL; put a server's command after --", args[own]))
+			return server, usage(cmd, fmt.Sprintf("%s is not a URL; put a server's command after --", human.QuoteArgument(args[own])))
 		}
 		server.URL = url
 	}

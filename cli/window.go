@@ -8,6 +8,7 @@ import (
 	"mcploupe/app/target"
 	"mcploupe/core/capture"
 	"mcploupe/core/event/rule"
+	"mcploupe/internal/base/human"
 	"mcploupe/internal/core/dispatch"
 )
 
@@ -22,7 +23,7 @@ func addWindow(root *cobra.Command, window Window) {
 			return window(cmd.Context(), Launch{})
 		}
 		if len(args) > 0 && cmd.ArgsLenAtDash() != 0 && !isURL(args[0]) {
-			return fmt.Errorf("%q is neither a command nor a URL: see mcploupe --help", args[0])
+			return fmt.Errorf("%s is neither a command nor a URL: see mcploupe --help", human.QuoteArgument(args[0]))
 		}
 		server, err := flags.forWindow(cmd, args)
 		if err == nil && server.Listeners != "" {

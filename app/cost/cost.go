@@ -175,10 +175,10 @@ func Tokens(text []byte) int {
 	return max(int((total+50)/100), min(len(text), 1))
 }
 
-// Format writes an estimate, such as "≈ 1.2k tokens".
+// Format writes an estimate, such as "~1.2k tokens". The window's own font has no ≈.
 func Format(tokens int) string {
 	if tokens == 1 {
-		return "≈ 1 token"
+		return "~1 token"
 	}
 	number := float64(tokens)
 	units := []string{"", "k", "M"}
@@ -191,5 +191,5 @@ func Format(tokens int) string {
 		decimals = 1
 	}
 	text := strings.TrimSuffix(strconv.FormatFloat(number, 'f', decimals, 64), ".0")
-	return fmt.Sprintf("≈ %s%s tokens", text, units[0])
+	return fmt.Sprintf("~%s%s tokens", text, units[0])
 }

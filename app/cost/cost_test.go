@@ -26,7 +26,7 @@ func TestFormat(t *testing.T) {
 		0: "0 tokens", 1: "1 token", 999: "999 tokens", 1000: "1k tokens",
 		1234: "1.2k tokens", 9990: "10k tokens", 45_600: "46k tokens", 999_999: "1M tokens",
 	} {
-		if got := Format(tokens); got != "≈ "+want {
+		if got := Format(tokens); got != "~"+want {
 			t.Errorf("%d gives %q", tokens, got)
 		}
 	}

@@ -77,7 +77,7 @@ func parseSource(source string) (file string, line int, err error) {
 	colon := strings.LastIndexByte(source, ':')
 	line, err = strconv.Atoi(source[colon+1:])
 	if colon < 0 || err != nil || line < 1 {
-		return "", 0, fmt.Errorf(`"%s" is not a file and a line`, human.Line(source, 300))
+		return "", 0, fmt.Errorf("%s is not a file and a line", human.QuoteArgument(source))
 	}
 	file = source[:colon]
 	// An absolute path cannot be taken for an option, and a network path is not touched.

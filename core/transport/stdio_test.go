@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"mcploupe/core/capture"
-	"mcploupe/core/transport"
 	"mcploupe/internal/core/wire"
 	"mcploupe/internal/dev/mcptest"
 )
@@ -39,10 +38,10 @@ func TestStdioStopsAServerThatClosesStdout(t *testing.T) {
 }
 
 func TestStdioMasksCredentials(t *testing.T) {
-	server := transport.Stdio{Command: "/bin/sh", Args: []string{"-c", "cat"}}
+	server := mcptest.Shell(t, "cat")
 	server.Args = append(server.Args, "--token", "hunter2")
 	server.Env = []string{"API_KEY=hunter2", "MODE=dev"}
-	mcptest.Equal(t, "name", server.String(), "/bin/sh -c cat --token '[masked]'")
+	mcptest.Equal(t, "name", server.String(), server.Command+" -c cat --token '[masked]'")
 
 	launch := dial(t, server).records(capture.KindProcess)[0]
 	mcptest.Equal(t, "arguments", strings.Join(launch.Process.Args, " "), "-c cat --token [masked]")

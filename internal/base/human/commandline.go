@@ -3,6 +3,7 @@ package human
 import (
 	"regexp"
 	"runtime"
+	"strconv"
 	"strings"
 
 	"github.com/kballard/go-shellquote"
@@ -63,7 +64,8 @@ func splitForWindows(line string) (words []string, err error) {
 	for line = strings.TrimLeft(line, spaces); line != ""; line = strings.TrimLeft(line, spaces) {
 		var word strings.Builder
 		for line != "" && !strings.Contains(spaces, line[:1]) {
-			piece, rest := line[:1], line[1:]
+			piece := line[:1]
+			rest := line[1:]
 			if piece == `'` || piece == `"` {
 				piece, rest, err = cutQuoted(rest, piece)
 			}
@@ -98,4 +100,12 @@ func cutQuoted(line, quote string) (text, rest string, err error) {
 		}
 	}
 	return text, rest, nil
+}
+
+// QuoteArgument is strconv.Quote for what may be a path: on Windows, backslashes are not doubled.
+func QuoteArgument(word string) string {
+	if runtime.GOOS == "windows" {
+		return strings.ReplaceAll(strconv.Quote(word), `\\`, `\`)
+	}
+	return strconv.Quote(word)
 }
