@@ -109,6 +109,11 @@ func (d *dialer) attempt(ctx context.Context, number int) (*connection, *Error) 
 		return d.start(ctx, note, func(conn *connection) *Error { return conn.handshake(ctx, settings.profile.Revision) })
 	case !d.diesOnProbe:
 		conn, failure := d.start(ctx, note, func(conn *connection) *Error { return conn.detect(ctx) })
+		if failure != nil && errors.Is(failure, errInitializedToo) {
+			d.timeout.restart()
+			note += ", again without " + schema.MethodInitialize
+			return d.start(ctx, note, func(conn *connection) *Error { return conn.discover(ctx, schema.Revisions()[0]) })
+		}
 		if failure == nil || !has[*wire.ExitError](failure) {
 			return conn, failure
 		}

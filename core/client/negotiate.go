@@ -49,6 +49,9 @@ func (c *connection) detect(ctx context.Context) *Error {
 			}
 			handshake = c.inBackground(racing, c.initializeRequest(settings.fallback))
 		case answer := <-probe:
+			if isStateless(answer) && c.wasInitializedToo(handshake) {
+				return &Error{Kind: ErrConnection, Summary: "The server is in two protocol versions", Cause: errInitializedToo}
+			}
 			if isStateless(answer) {
 				cancel()
 				return c.acceptDiscovery(ctx, newest, answer)
@@ -75,6 +78,23 @@ func (c *connection) detect(ctx context.Context) *Error {
 		}
 	}
 	return refusal
+}
+
+// errInitializedToo says that a process which was slow to start accepted both server/discover and initialize.
+// It may now refuse stateless requests, as the TypeScript SDK does, so it has to be started again.
+var errInitializedToo = errors.New("the server also accepted initialize")
+
+// wasInitializedToo waits briefly for a handshake, if one is under way. Over HTTP it would be a session of its own.
+func (c *connection) wasInitializedToo(handshake <-chan callResult) bool {
+	if handshake == nil || c.wire.HTTP() {
+		return false
+	}
+	select {
+	case answer := <-handshake:
+		return answer.failure == nil
+	case <-time.After(probeSilence):
+		return false
+	}
 }
 
 func (c *connection) inBackground(ctx context.Context, asked request) <-chan callResult {

@@ -1,6 +1,7 @@
 package client_test
 
 import (
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -54,4 +55,26 @@ func TestAnErrorWithNoIDMatchesNothingAfterProbing(t *testing.T) {
 			t.Errorf("got the faults %q", faults)
 		}
 	})
+}
+
+func TestASlowServerThatAcceptsBothErasIsStartedAgain(t *testing.T) {
+	for initializeReply, want := range map[string]string{
+		`"result":{"protocolVersion":"2025-11-25","capabilities":{}}`: "server/discover initialize server/discover",
+		`"error":{"code":-32601,"message":"no"}`:                      "server/discover initialize",
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			s := connect(t, scripted{handle: func(request transport.Outgoing) []byte {
+				reply := initializeReply
+				delay := 2 * time.Second
+				if request.Method == schema.MethodDiscover {
+					reply = `"result":{"supportedVersions":["2026-07-28"],"capabilities":{}}`
+					delay = 4 * time.Second
+				}
+				time.Sleep(delay)
+				return []byte(`{"jsonrpc":"2.0","id":` + string(request.ID) + `,` + reply + `}`)
+			}}, client.WithConnectTimeout(8*time.Second))
+			mcptest.Equal(t, "version", s.Server().Revision, "2026-07-28")
+			mcptest.Equal(t, "sent", strings.Join(s.sentMethods(), " "), want)
+		})
+	}
 }
