@@ -55,8 +55,11 @@ func (b *bench) serverAlone(server string) (time.Duration, error) {
 	}
 	client := newCaller(started.Stdin, started.Stdout)
 	client.echo()
-	started.stop()
-	return time.Since(began), client.err
+	defer started.stop()
+	// Like the command, this closes the server's stdin and lets it exit by itself.
+	err = errors.Join(client.err, started.Stdin.Close())
+	<-started.Exited()
+	return time.Since(began), err
 }
 
 // echoCommand times a command that calls echo, from its start to its exit.

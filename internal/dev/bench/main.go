@@ -144,7 +144,7 @@ func cleanEnv(home string) []string {
 	cache, _ := os.UserCacheDir()
 	return []string{
 		"HOME=" + home, "MCPLOUPE_HOME=" + home, "XDG_CONFIG_HOME=" + home, "XDG_CACHE_HOME=" + cache,
-		"DBUS_SESSION_BUS_ADDRESS=unix:path=" + filepath.Join(home, "no-bus"), "LANG=C.UTF-8",
+		"DBUS_SESSION_BUS_ADDRESS=unix:path=" + filepath.Join(home, "no-bus"), "LANG=C.UTF-8", "LANGUAGE=en",
 	}
 }
 

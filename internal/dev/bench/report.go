@@ -24,7 +24,7 @@ func seconds(s float64) string {
 
 func megabytes(bytes float64) string { return fmt.Sprintf("%.0f MB", bytes/1e6) }
 func times(factor float64) string    { return fmt.Sprintf("%.2f×", factor) }
-func percent(share float64) string   { return fmt.Sprintf("%.1f%%", share*100) }
+func percent(share float64) string   { return fmt.Sprintf("%.2f%%", share*100) }
 
 // line is one figure and its goal, if it has one: a limit, or a ratio to another figure of the same run.
 type line struct {

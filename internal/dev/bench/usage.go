@@ -33,22 +33,27 @@ func statField(stat string, number int) int {
 	return value
 }
 
-// processorTime is the user and system time of a process, which Linux gives in hundredths of a second.
-func processorTime(pid int) time.Duration {
-	stat := procFile(pid, "stat")
-	return time.Duration(statField(stat, 14)+statField(stat, 15)) * 10 * time.Millisecond
-}
-
-// busyTime is the time that a process's threads have run or waited for a core. Unlike
-// processorTime, it tells a busy process from a resting one on a loaded machine.
-func busyTime(pid int) (sum time.Duration) {
+// schedulerTimes adds up how long a process's threads have run, and have waited for a core.
+func schedulerTimes(pid int) (ran, waited time.Duration) {
 	threads, _ := os.ReadDir(fmt.Sprintf("/proc/%d/task", pid))
 	for _, thread := range threads {
-		var ran, waited time.Duration
-		_, _ = fmt.Sscan(procFile(pid, "task/"+thread.Name()+"/schedstat"), &ran, &waited)
-		sum += ran + waited
+		var threadRan, threadWaited time.Duration
+		_, _ = fmt.Sscan(procFile(pid, "task/"+thread.Name()+"/schedstat"), &threadRan, &threadWaited)
+		ran += threadRan
+		waited += threadWaited
 	}
-	return sum
+	return ran, waited
+}
+
+func processorTime(pid int) time.Duration {
+	ran, _ := schedulerTimes(pid)
+	return ran
+}
+
+// busyTime, unlike processorTime, tells a busy process from a resting one on a loaded machine.
+func busyTime(pid int) time.Duration {
+	ran, waited := schedulerTimes(pid)
+	return ran + waited
 }
 
 // descendants returns all the processes under this one, except those that run one program.

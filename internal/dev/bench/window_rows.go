@@ -6,11 +6,15 @@ import "fmt"
 
 func launchRow(b *bench) error {
 	few := serverLoad{tools: fewTools}
-	ours, theirs, err := b.both(b.connected("launch", few, nil), b.inspectorLists("launch", few))
+	// A launch is short, so each run of ours and of the empty window is a median too.
+	repeated := func(run scenario) scenario {
+		return func() (figures, error) { return medians(3, run) }
+	}
+	ours, theirs, err := b.both(repeated(b.connected("launch", few, nil)), b.inspectorLists("launch", few))
 	if err != nil {
 		return err
 	}
-	empty, err := medians(b.runs, b.inEmptyWindow(nil))
+	empty, err := medians(b.runs, repeated(b.inEmptyWindow(nil)))
 	if err != nil {
 		return err
 	}

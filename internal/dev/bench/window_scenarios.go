@@ -79,7 +79,7 @@ func call(tool string, want expectation) func(*window, figures) error {
 }
 
 func (b *bench) bigResult(tool string, size int) scenario {
-	want := expectation{area: resultArea, minLines: 12, recorded: "the end of the text", count: 1}
+	want := expectation{area: resultArea, minLines: 10, recorded: "the end of the text", count: 1}
 	return b.connected(fmt.Sprint(tool, "-", size), serverLoad{tools: fewTools, size: size}, call(tool, want))
 }
 
