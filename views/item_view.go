@@ -65,6 +65,7 @@ func newItemView(page *page) *itemView {
 	v.formScroll = widget.Scroll(widget.Pad(10, 12, v.form.view))
 	v.json = page.w.newJSONEditor("{}", 2, 2, func(text string) {
 		v.jsonOf.SetJSON(text)
+		v.markJSONShown(text) // the editor has this text, and has checked it
 		v.edited()
 	})
 	v.jsonVariables = newNote()
@@ -165,10 +166,16 @@ func (v *itemView) refreshJSON() {
 		return
 	}
 	v.jsonOf = arguments
-	v.jsonRevision = arguments.Revision()
+	text := arguments.JSON()
 	v.json.check = arguments.Check()
-	v.json.setTextSilently(arguments.JSON())
-	v.jsonVariables.Set(arguments.DescribeVariables(arguments.JSON()), widget.Muted)
+	v.json.setTextSilently(text)
+	v.markJSONShown(text)
+}
+
+// markJSONShown notes that the JSON tab is up to date, and says what the variables in its text stand for.
+func (v *itemView) markJSONShown(text string) {
+	v.jsonRevision = v.jsonOf.Revision()
+	v.jsonVariables.Set(v.jsonOf.DescribeVariables(text), widget.Muted)
 }
 
 func (v *itemView) takeFocus() {
