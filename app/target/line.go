@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -63,7 +62,7 @@ func (t Target) WithLine(line string) (Target, error) {
 			return t, fmt.Errorf("%s needs a shell, but commands run without one: "+
 				"set the working directory under Options, or use sh -c '…'", word)
 		}
-		if home != "" && (word == "~" || strings.HasPrefix(filepath.ToSlash(word), "~/")) {
+		if home != "" && (word == "~" || isUnderHome(word)) {
 			words[i] = home + word[1:]
 		}
 	}

@@ -91,9 +91,12 @@ func (o Origin) builtIn(name string) (value string, ok bool) {
 	return value, value != "" && err == nil
 }
 
+// isUnderHome reports whether a path starts with ~ and a separator.
+func isUnderHome(path string) bool { return strings.HasPrefix(filepath.ToSlash(path), "~/") }
+
 // path makes a path of the entry independent of where its file is.
 func (o Origin) path(path string) string {
-	if home, ok := o.builtIn("userHome"); ok && (path == "~" || strings.HasPrefix(filepath.ToSlash(path), "~/")) {
+	if home, ok := o.builtIn("userHome"); ok && (path == "~" || isUnderHome(path)) {
 		return home + path[1:]
 	}
 	if path == "" || filepath.IsAbs(path) || withScheme.MatchString(path) || strings.HasPrefix(path, "${") {
@@ -109,7 +112,7 @@ func (t *Target) anchorPaths(origin Origin) {
 	if t.Command != "" {
 		t.Dir = cmp.Or(t.Dir, origin.Folder)
 	}
-	if strings.HasPrefix(filepath.ToSlash(t.Command), "~/") {
+	if isUnderHome(t.Command) {
 		t.Command = origin.path(t.Command)
 	}
 }
