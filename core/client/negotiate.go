@@ -49,10 +49,11 @@ func (c *connection) detect(ctx context.Context) *Error {
 			}
 			handshake = c.inBackground(racing, c.initializeRequest(settings.fallback))
 		case answer := <-probe:
-			if isStateless(answer) && c.wasInitializedToo(handshake) {
-				return &Error{Kind: ErrConnection, Summary: "The server is in two protocol versions", Cause: errInitializedToo}
-			}
 			if isStateless(answer) {
+				initialized := c.wasInitializedToo(handshake)
+				if initialized {
+					return &Error{Kind: ErrConnection, Summary: "The server is in two protocol versions", Cause: errInitializedToo}
+				}
 				cancel()
 				return c.acceptDiscovery(ctx, newest, answer)
 			}
